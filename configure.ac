@@ -1,0 +1,55 @@
+AC_PREREQ([2.69])
+AC_INIT([kickdrift], [1.0.0])
+AC_CONFIG_SRCDIR([core/include/kickdrift.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT
+m4_pattern_forbid([^PKG_[A-Z_]*(MODULES|PKG_CONFIG)$], [pkg-config is missing; on Debian, install pkg-config])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+dnl The bit contract. These flags go after the user's, however those are given. -Ofast has to go:
+dnl no later flag stops it from linking code that turns subnormals off.
+AC_SUBST([EXACT_CFLAGS], ["-fno-fast-math -fno-unsafe-math-optimizations -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize -ffp-contract=off"])
+AC_SUBST([ENFORCE_EXACT_CFLAGS], ['override CFLAGS := $(patsubst -Ofast,-O3,$(CFLAGS)) $(EXACT_CFLAGS)
+override LDFLAGS := $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(LDFLAGS))'])
+AM_SUBST_NOTMAKE([ENFORCE_EXACT_CFLAGS])
+
+AS_CASE([$host_cpu],
+    [x86_64], [BACKENDS="scalar avx2 avx512"],
+    [aarch64], [BACKENDS="scalar neon"],
+    [BACKENDS="scalar"])
+AC_SUBST([BACKENDS])
+AC_SUBST([AVX2_CFLAGS], ["-mavx2 -mfma"])
+AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mfma"])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
+
+KDK_REQUIRE([SLEEF], [sleef], [libsleef-dev])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+KDK_REQUIRE([JANSSON], [jansson], [libjansson-dev])
+KDK_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
+AC_CHECK_LIB([csv], [csv_init], [AC_SUBST([CSV_LIBS], [-lcsv])],
+    [AC_MSG_ERROR([libcsv is missing; on Debian, install libcsv-dev])])
+
+KDK_OPTIONAL([CHECK], [check], [check], [check], [the tests])
+KDK_OPTIONAL([HDF5], [hdf5], [hdf5-serial hdf5], [libhdf5-dev], [.h5 files])
+KDK_OPTIONAL([MPI], [mpi], [mpich mpi-c ompi-c], [libmpich-dev], [kickdrift-mpi])
+KDK_OPTIONAL([BENCHMARK], [benchmark], [benchmark], [libbenchmark-dev], [make bench])
+
+AC_CONFIG_FILES([Makefile kickdrift.pc:core/kickdrift.pc.in])
+AC_OUTPUT
+
+AC_MSG_NOTICE([kickdrift $PACKAGE_VERSION
+    prefix           $prefix
+    compiler         $CC $CFLAGS
+    backends         $BACKENDS$kdk_summary])

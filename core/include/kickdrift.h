@@ -1,0 +1,285 @@
+/* kickdrift: steps many bodies through x'' = a(x, v, t), with the same bits on every machine.
+ *
+ * A call that returns kdk_status can fail. It then leaves a message for kdk_error_message() and
+ * changes nothing. The library never prints, exits or installs a signal handler.
+ * A system may be used by one thread at a time; different systems are independent. */
+#ifndef KICKDRIFT_H
+#define KICKDRIFT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "kickdrift/plugin.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum kdk_status {
+    KDK_OK = 0,
+    KDK_CANCELLED = 1,      /* no failure: the system is whole, at an earlier step than asked for */
+    KDK_ERROR_ARGUMENT = 2, /* a wrong name or value */
+    KDK_ERROR_CONFLICT = 3, /* settings that cannot be combined, or one that is missing */
+    KDK_ERROR_MEMORY = 4,
+    KDK_ERROR_PLUGIN = 5,  /* a file or descriptor that cannot serve as a force */
+    KDK_ERROR_BACKEND = 6, /* a backend that this CPU lacks */
+    KDK_ERROR_RANGE = 7    /* units that overflow or underflow float32 */
+} kdk_status;
+
+/* Why the calling thread's last failed call failed. Valid until its next one. */
+const char *kdk_error_message(void);
+/* The release, such as "1.0.0". */
+const char *kdk_version(void);
+
+/* ---- Kernels: in place on your own arrays, of any length and alignment ----
+ * dt_count is 1 for a shared step, or count for one per element. x and v may overlap no other array. */
+
+/* v += a·dt; x += v·dt */
+kdk_status kdk_symplectic_euler(size_t count, float *x, float *v, const float *a, const float *dt,
+                                size_t dt_count);
+/* The first half of a Verlet step: v += a·(0.5·dt); x += v·dt */
+kdk_status kdk_kick_drift(size_t count, float *x, float *v, const float *a, const float *dt, size_t dt_count);
+/* The second half, with the new accelerations: v += a·(0.5·dt) */
+kdk_status kdk_kick(size_t count, float *v, const float *a, const float *dt, size_t dt_count);
+/* The same three in float64. */
+kdk_status kdk_symplectic_euler_f64(size_t count, double *x, double *v, const double *a, const double *dt,
+                                    size_t dt_count);
+kdk_status kdk_kick_drift_f64(size_t count, double *x, double *v, const double *a, const double *dt,
+                              size_t dt_count);
+kdk_status kdk_kick_f64(size_t count, double *v, const double *a, const double *dt, size_t dt_count);
+
+/* ---- What there is to choose from. Each list ends with NULL. ---- */
+
+typedef enum kdk_precision {
+    KDK_FLOAT32 = 0,
+    KDK_COMPENSATED = 1, /* float32 lanes and forces, with compensated sums for x and v */
+    KDK_FLOAT64 = 2
+} kdk_precision;
+
+/* "float32", "compensated", "float64", and the way back. */
+const char *kdk_precision_name(kdk_precision precision);
+kdk_status kdk_precision_parse(const char *name, kdk_precision *precision);
+
+/* The backends that this CPU runs, from "scalar" at index 0 to the widest. */
+const char *kdk_backend_name(size_t index);
+/* The number of CPUs that this process may use. */
+int kdk_default_threads(void);
+
+/* Later releases may append members: reach these only through the library's pointers. */
+typedef struct kdk_method_info {
+    const char *name;
+    const char *aliases; /* separated by ", " */
+    const char *description;
+    const char *source;
+    int order;
+    int evaluations; /* of the forces, per step */
+    int symplectic;
+} kdk_method_info;
+
+const kdk_method_info *kdk_method_at(size_t index);
+
+/* ---- Forces ---- */
+
+typedef struct kdk_force kdk_force;
+
+/* Loads a plugin. A name is looked up in KICKDRIFT_PLUGIN_PATH, then in the installed folder, and never in
+ * the working directory; a path has a '/'. Loading runs the file's code. */
+kdk_status kdk_force_open(kdk_force **force, const char *name_or_path);
+/* Makes a force of a descriptor in your own program, which must outlive every system that uses it. */
+kdk_status kdk_force_adopt(kdk_force **force, const kdk_plugin *descriptor);
+
+/* Fills a[axis][i] for count bodies, from t[i], x[axis][i] and v[axis][i]. It is called from several
+ * threads at once, and also for stages between steps. Its results are outside the bit contract. */
+typedef void kdk_callback(void *context, size_t count, int dimension, const double *t, const double *const *x,
+                          const double *const *v, double *const *a);
+/* Makes a force of a function. flags are KDK_READS_TIME and KDK_READS_VELOCITY; without its flag, t or v is
+ * NULL. name and context must outlive every system that uses the force. */
+kdk_status kdk_force_create(kdk_force **force, const char *name, unsigned flags, kdk_callback *callback,
+                            void *context);
+/* Systems that use the force are not affected. NULL is allowed. */
+void kdk_force_close(kdk_force *force);
+
+/* The descriptor, with zero for what an older plugin lacks. These three are valid until the force closes. */
+const kdk_plugin *kdk_force_describe(const kdk_force *force);
+/* NULL past the last one. */
+const kdk_parameter *kdk_force_parameter(const kdk_force *force, size_t index);
+/* The file that it was loaded from, or NULL. */
+const char *kdk_force_path(const kdk_force *force);
+/* Fails unless the force has this parameter and the value is in its range. */
+kdk_status kdk_force_check_value(const kdk_force *force, const char *parameter, double value);
+/* Calls visit with each name that kdk_force_open can find, in alphabetical order, loading none. */
+kdk_status kdk_force_list(void (*visit)(void *context, const char *name), void *context);
+/* The installed folder of plugins. */
+const char *kdk_force_folder(void);
+
+/* ---- A system of bodies ---- */
+
+typedef struct kdk_system kdk_system;
+
+/* Bodies at rest at the origin at t = 0, with 1 to KDK_MAX_DIMENSION components, no force and "verlet". */
+kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, kdk_precision precision);
+/* An independent twin, with every setting but the observer. */
+kdk_status kdk_system_copy(kdk_system **copy, const kdk_system *system);
+/* NULL is allowed. */
+void kdk_system_destroy(kdk_system *system);
+
+size_t kdk_system_count(const kdk_system *system);
+int kdk_system_dimension(const kdk_system *system);
+kdk_precision kdk_system_precision(const kdk_system *system);
+
+typedef enum kdk_body_status {
+    KDK_BODY_OK = 0,
+    KDK_BODY_NONFINITE = 1,
+    KDK_BODY_ESCAPED = 2,
+    KDK_BODY_COLLIDED = 3,
+    KDK_BODY_UNCONVERGED = 4
+} kdk_body_status;
+
+/* "ok", "nonfinite", "escaped", "collided", "unconverged"; NULL for any other number. */
+const char *kdk_body_status_name(kdk_body_status status);
+
+/* Per-body quantities. A vector has `dimension` values for each body, side by side; the rest have one. */
+typedef enum kdk_field {
+    /* These can be set. */
+    KDK_POSITION = 0, /* vector */
+    KDK_VELOCITY = 1, /* vector */
+    KDK_TIME = 2,     /* for a stopped body, when it stopped */
+    KDK_DT = 3,       /* after a run with a tolerance, the step that the body took */
+    KDK_STATUS = 4,   /* a kdk_body_status; KDK_BODY_NONFINITE follows from the state and cannot be set */
+    /* These are evaluated when asked for: the vectors in the system's lanes, the energies in float64. */
+    KDK_ACCELERATION_FIELD = 5, /* vector: dv/dt */
+    KDK_RATE_FIELD = 6,         /* vector: dx/dt */
+    KDK_POTENTIAL_ENERGY = 7,   /* per unit mass */
+    KDK_ENERGY = 8,             /* kinetic plus potential */
+    /* These need kdk_system_track. */
+    KDK_RMIN = 9,
+    KDK_RMAX = 10,
+    KDK_ZMAX = 11,
+    KDK_ENERGY_DRIFT = 12,
+    /* This needs a run with a tolerance. */
+    KDK_ERROR_ESTIMATE = 13
+} kdk_field;
+
+/* Writes and reads a field of the bodies first … first + count − 1. Values are rounded to the precision. */
+kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, size_t count,
+                          const double *values);
+kdk_status kdk_system_get(kdk_system *system, kdk_field field, size_t first, size_t count, double *values);
+/* One axis of KDK_POSITION or KDK_VELOCITY in the system's own memory: count floats, or doubles in float64,
+ * to read and write between calls until the system is destroyed. The axes are evenly spaced. In compensated
+ * precision these are the high parts. NULL for any other field or axis. */
+void *kdk_system_view(kdk_system *system, kdk_field field, int axis);
+/* Fills a 3-D system with "disc" (orbits for `galaxy`) or "cloud" (bound orbits for `kepler`, gm = 1).
+ * Body i depends only on the seed and on first_index + i. */
+kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t seed, uint64_t first_index);
+
+/* Writes part of a named per-body column, which starts as zeros; and reads it. */
+kdk_status kdk_system_set_column(kdk_system *system, const char *name, size_t first, size_t count,
+                                 const double *values);
+kdk_status kdk_system_get_column(const kdk_system *system, const char *name, size_t first, size_t count,
+                                 double *values);
+
+/* Appends a force with its default parameters. Forces are numbered from 0 and sum in that order. */
+kdk_status kdk_system_add_force(kdk_system *system, const char *name_or_path);
+/* The same for an open force, which you may then close. */
+kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force);
+/* Gives a parameter one value, or one per body from a column. */
+kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char *parameter, double value);
+kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const char *parameter,
+                                     const char *column);
+
+/* A name or alias from kdk_method_at. */
+kdk_status kdk_system_set_method(kdk_system *system, const char *name);
+/* "auto", "scalar", "avx2", "avx512" or "neon". */
+kdk_status kdk_system_set_backend(kdk_system *system, const char *name);
+/* The most threads to use, up to KDK_MAX_THREADS; 0 is kdk_default_threads(). */
+kdk_status kdk_system_set_threads(kdk_system *system, int threads);
+/* One time, or one step, for all bodies; KDK_TIME and KDK_DT give one per body. dt may be negative. */
+kdk_status kdk_system_set_time(kdk_system *system, double t);
+kdk_status kdk_system_set_dt(kdk_system *system, double dt);
+
+/* Follows "rmin", "rmax", "zmax" or "energy" at every step from now on; a second call starts it afresh. */
+kdk_status kdk_system_track(kdk_system *system, const char *quantity);
+/* Freezes a body at the first step that finds it further from the origin, or nearer to it, than radius. */
+kdk_status kdk_system_stop_beyond(kdk_system *system, double radius);
+kdk_status kdk_system_stop_within(kdk_system *system, double radius);
+/* Puts "periodic" or "reflect" walls on one axis, or on KDK_ALL_AXES. */
+kdk_status kdk_system_set_walls(kdk_system *system, int axis, double low, double high, const char *boundary);
+/* From now on, stepping halves each body's dt, at most `halvings` times (2 to 30; 0 is the default, 12),
+ * until its estimated relative error is within tolerance. A tolerance of 0 turns this off. Each call that
+ * steps starts again from the dt that you set, and one that is cancelled leaves the system where it was. */
+kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int halvings);
+
+/* Checks that the settings fit together, and reserves memory. Stepping does this itself. */
+kdk_status kdk_system_prepare(kdk_system *system);
+/* Fails with KDK_ERROR_RANGE if float32 gets the present acceleration of an extreme body wrong. */
+kdk_status kdk_system_check_range(kdk_system *system);
+
+/* Takes a number of steps. */
+kdk_status kdk_system_step(kdk_system *system, int64_t steps);
+/* Steps to time t, ending with one shorter step unless t is a whole number of steps away. */
+kdk_status kdk_system_step_to(kdk_system *system, double t);
+/* Takes the whole steps that do not pass t, then gives a copy that has gone on to t, for you to destroy.
+ * The run keeps the bits that it would have had without the sample. */
+kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample);
+
+/* A frame is count × dimension values: floats in float32, and doubles otherwise.
+ * Gives the bytes that x or v needs for so many frames, and fails if the two would not fit in memory. */
+kdk_status kdk_system_record_size(const kdk_system *system, size_t frames, size_t *bytes);
+/* Takes steps, recording the start and every `every`th step: steps / every + 1 times and frames.
+ * Any of the three arrays may be NULL. */
+kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, double *times, void *x,
+                             void *v);
+/* Records a frame at each of the times, which are in the order of the run, as kdk_system_sample does. */
+kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double *times, void *x, void *v);
+
+/* Called on the stepping thread every few tenths of a second, when all bodies are at one step, with the part
+ * of the call that is done. It may read the system but not change it. A result other than 0 cancels. */
+typedef int kdk_observer(void *context, double fraction);
+/* NULL removes the observer. */
+void kdk_system_observe(kdk_system *system, kdk_observer *observer, void *context);
+/* Makes the running call that steps, or else the next one, return KDK_CANCELLED soon.
+ * This alone may be called from any thread, or from a signal handler. */
+void kdk_system_cancel(kdk_system *system);
+
+/* The time of the bodies that have not stopped, or NaN if it differs between them. */
+double kdk_system_time(const kdk_system *system);
+/* The steps taken since the system was created, or −1 if bodies were given different numbers of them. */
+int64_t kdk_system_steps(const kdk_system *system);
+/* The work done since it was created: one for each step of each body. */
+double kdk_system_body_steps(const kdk_system *system);
+/* The method's name, without aliases. */
+const char *kdk_system_method(const kdk_system *system);
+/* The system's backend, and the one that a force runs on: narrower if its plugin lacks the system's. */
+const char *kdk_system_backend(const kdk_system *system);
+const char *kdk_system_force_backend(const kdk_system *system, size_t force);
+/* The most threads that have stepped the system at once. */
+int kdk_system_threads(const kdk_system *system);
+/* Whether the forces are the rates of a first-order system, which has positions only. */
+int kdk_system_is_first_order(const kdk_system *system);
+/* Whether the laws keep each body's KDK_ENERGY constant, so that its change measures the error. */
+int kdk_system_conserves_energy(const kdk_system *system);
+/* The total energy of the bodies that are sources of a force, with their strengths as masses.
+ * Fails with KDK_ERROR_CONFLICT unless there is such a force and the laws conserve that total. */
+kdk_status kdk_system_source_energy(kdk_system *system, double *energy);
+
+/* A hash of every body's index, state bits and status. */
+uint64_t kdk_system_digest(const kdk_system *system);
+/* The share of some bodies, numbered from first_index. Shares add up, mod 2⁶⁴, to the digest of the whole. */
+kdk_status kdk_system_digest_part(const kdk_system *system, size_t first, size_t count, uint64_t first_index,
+                                  uint64_t *share);
+
+/* A body's record holds all that stepping changes: state, low parts, status, clock and tracked quantities.
+ * Restored into a system with the same settings, on any machine and with any later release, records
+ * continue the run with the same bits. The size is in bytes, and depends only on the settings. */
+size_t kdk_system_saved_size(const kdk_system *system);
+kdk_status kdk_system_save(const kdk_system *system, size_t first, size_t count, void *records);
+kdk_status kdk_system_restore(kdk_system *system, size_t first, size_t count, const void *records);
+
+enum { KDK_ALL_AXES = -1, KDK_MAX_THREADS = 1024 };
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif
