@@ -1,0 +1,94 @@
+#include "cli/gnuplot.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <jansson.h>
+
+#include "cli/replacement.h"
+#include "cli/report.h"
+
+static bool spawn(char *option, int input, int output, pid_t *child)
+{
+    char *arguments[] = {"gnuplot", option, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    int error = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (!error) return true;
+    return fail("pictures need gnuplot, which did not start (%s); on Debian, install gnuplot-nox",
+                strerror(error));
+}
+
+/* The picture comes back through a pipe, because gnuplot does not report a full disk. */
+static bool run_gnuplot(char *option, int input, FILE *picture)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return fail("cannot start gnuplot: %m");
+    pid_t child;
+    bool started = spawn(option, input, ends[1], &child);
+    close(ends[1]);
+    char bytes[BUFSIZ];
+    ssize_t size;
+    while ((size = read(ends[0], bytes, sizeof bytes)) > 0)
+        if (picture) fwrite(bytes, 1, (size_t)size, picture);
+    close(ends[0]);
+    if (!started) return false;
+    int status;
+    if (waitpid(child, &status, 0) == child && status == 0 && size == 0) return true;
+    return fail("gnuplot failed to draw; on Debian, gnuplot-nox has all that is needed");
+}
+
+bool gnuplot_check(const char *path)
+{
+    if (!has_extension(path, ".png") && !has_extension(path, ".svg"))
+        return fail_usage("cannot tell what kind of picture %s is; end its name with .png or .svg", path);
+    return replacement_check(path) && run_gnuplot("--version", STDIN_FILENO, NULL);
+}
+
+FILE *gnuplot_begin(const char *path, int width, int height)
+{
+    FILE *script = tmpfile();
+    if (!script) {
+        fail("cannot make a temporary file for gnuplot: %m");
+        return NULL;
+    }
+    bool svg = has_extension(path, ".svg");
+    fprintf(script,
+            "set encoding utf8\nset terminal %s size %d,%d noenhanced background 'white' font 'sans,%d'\n",
+            svg ? "svg" : "pngcairo", width, height, svg ? 15 : 12);
+    return script;
+}
+
+/* Between single quotes gnuplot substitutes nothing. Bytes that are not UTF-8 would spoil an SVG file. */
+void gnuplot_quote(FILE *script, const char *text)
+{
+    json_t *utf8 = json_string(text);
+    /* gnuplot misreads a literal that opens with a doubled quote. */
+    fputs(*text == '\'' ? "' " : "'", script);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '\'') fputc('\'', script);
+        fputc(iscntrl(*c) ? ' ' : isascii(*c) || utf8 ? *c : '?', script);
+    }
+    fputc('\'', script);
+    json_decref(utf8);
+}
+
+bool gnuplot_finish(FILE *script, const char *path)
+{
+    struct replacement picture = {0};
+    bool written = fflush(script) == 0 && !ferror(script) && lseek(fileno(script), 0, SEEK_SET) == 0;
+    bool drawn = (written || fail("cannot write a temporary file for gnuplot: %m")) &&
+                 replacement_open(&picture, path) &&
+                 run_gnuplot("--default-settings", fileno(script), picture.file) &&
+                 replacement_commit(&picture);
+    replacement_discard(&picture);
+    fclose(script);
+    return drawn;
+}
