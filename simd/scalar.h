@@ -1,0 +1,10 @@
+/* One lane. It is a vector all the same, so that 1.5 * x is never silently computed in double. */
+#define KDK_VECTOR_BYTES KDK_WIDTH
+#define KDK_BACKEND_ID KDK_SCALAR
+#define KDK_NATIVE_SQRT(x) ((kdk_real){KDK_BY_WIDTH(__builtin_sqrtf, __builtin_sqrt)((x)[0])})
+#define KDK_NATIVE_FMA(a, b, c)                                                                              \
+    ((kdk_real){KDK_BY_WIDTH(__builtin_fmaf, __builtin_fma)((a)[0], (b)[0], (c)[0])})
+#define KDK_NATIVE_ANY(mask) ((mask)[0] != 0)
+#define KDK_SLEEF(name) KDK_BY_WIDTH(Sleef_cinz_##name##f1_u10purec, Sleef_cinz_##name##d1_u10purec)
+#define KDK_TO_SLEEF(x) ((x)[0])
+#define KDK_FROM_SLEEF(x) ((kdk_real){x})
