@@ -1,0 +1,38 @@
+plugins = \
+    forces/bar.so \
+    forces/decay.so \
+    forces/dipole.so \
+    forces/drag.so \
+    forces/duffing.so \
+    forces/electromagnetic.so \
+    forces/galaxy.so \
+    forces/gravity.so \
+    forces/henon-heiles.so \
+    forces/hernquist.so \
+    forces/isochrone.so \
+    forces/j2.so \
+    forces/kepler.so \
+    forces/logarithmic.so \
+    forces/lorenz.so \
+    forces/miyamoto-nagai.so \
+    forces/mwpotential2014.so \
+    forces/nfw.so \
+    forces/pendulum.so \
+    forces/plummer.so \
+    forces/relativistic.so \
+    forces/spring.so \
+    forces/uniform.so
+
+plugindir = $(libdir)/kickdrift-forces
+plugin_DATA = $(plugins)
+EXTRA_DIST += $(plugins:.so=.c) forces/galactic.h
+CLEANFILES += $(plugins)
+
+# Every plugin in this tree is built as a user's would be.
+%.so: %.c kickdrift-cc $(kit_HEADERS) $(lanes_HEADERS) forces/galactic.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)CC='$(CC)' ./kickdrift-cc $< -o $@ -Wextra $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+
+# The library looks for plugins in a folder beside itself, so this makes the build tree work as it stands.
+all-local: $(plugins)
+	@$(MKDIR_P) .libs && rm -f .libs/kickdrift-forces && $(LN_S) ../forces .libs/kickdrift-forces
