@@ -1,0 +1,49 @@
+/* Time is never accumulated: it is origin + n·dt for a whole number n. */
+#ifndef KICKDRIFT_CLOCK_H
+#define KICKDRIFT_CLOCK_H
+
+#include <stdbool.h>
+
+/* Counts of steps are doubles, which hold them exactly up to this. */
+#define MAX_STEPS 0x1p53
+
+typedef struct {
+    double origin, dt, steps;
+} body_clock;
+
+/* The time `share` of the way through the step that starts `steps` from now. */
+static inline double clock_time(body_clock clock, double steps, double share)
+{
+    return clock.origin + ((clock.steps + steps) + share) * clock.dt;
+}
+
+static inline double clock_now(body_clock clock)
+{
+    return clock_time(clock, 0, 0);
+}
+
+/* The whole steps that do not pass a time, negative if it is behind; and whether they land on it. */
+typedef struct {
+    double steps;
+    bool lands;
+} clock_span;
+
+clock_span kdki_span_to(body_clock clock, double target);
+
+/* What all bodies are asked to do before they next meet. */
+typedef struct {
+    enum { TAKE_STEPS, STEP_TOWARD, FINISH_AT } kind;
+    double steps; /* at most, toward a target */
+    double target;
+} stretch;
+
+/* One body's part in a stretch. */
+typedef struct {
+    body_clock clock;
+    double steps;
+} leg;
+
+leg kdki_leg_of(body_clock clock, const stretch *stretch);
+body_clock kdki_clock_after(body_clock clock, const stretch *stretch);
+
+#endif

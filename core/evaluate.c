@@ -1,0 +1,171 @@
+/* Calls into the plugins. */
+#include "tile.h"
+
+typedef enum { EVALUATE, POTENTIAL, FUSED } kernel_choice;
+
+void kdki_set_stage_time(tile *tile, double step, double share)
+{
+    if (!tile->plan->reads_time) return;
+    double *time = (double *)tile->time.values;
+    for (size_t lane = 0; lane < (tile->time.per_body ? tile->count : 1); lane++)
+        time[lane] = clock_time(leg_at(tile, lane).clock, step, share);
+}
+
+/* Points the call at the sources' positions for this evaluation: the sources' own tile records them. */
+static void show_sources(tile *tile, kdk_tile *call)
+{
+    const source_set *sources = &tile->plan->sources;
+    call->source_count = sources->count;
+    call->source_strength = sources->strength;
+    call->first_source = holds_sources(tile) ? 0 : -1;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        char *recorded =
+            sources->record ? sources->record + (3 * tile->evaluations + axis) * sources->row_bytes : NULL;
+        call->source_x[axis] = axis >= call->dimension ? sources->zeros
+                               : holds_sources(tile)   ? call->x[axis]
+                                                       : recorded;
+        if (recorded && holds_sources(tile)) memcpy(recorded, call->source_x[axis], sources->row_bytes);
+    }
+    tile->evaluations++;
+}
+
+/* Many sources make one large tile, whose sum over sources the threads share in slices. */
+typedef struct {
+    const kdk_tile *whole;
+    void (*kernel)(const kdk_tile *);
+    size_t width, parameter_count;
+    atomic_size_t next;
+} sliced_call;
+
+static kdk_operand operand_from(kdk_operand operand, size_t first, size_t size)
+{
+    return operand.per_body ? (kdk_operand){(const char *)operand.values + first * size, true} : operand;
+}
+
+static void evaluate_slices(void *context, int worker)
+{
+    (void)worker;
+    sliced_call *job = context;
+    const kdk_tile *whole = job->whole;
+    void *x[3], *out[3];
+    kdk_operand lanes[KDK_MAX_PARAMETERS], exact[KDK_MAX_PARAMETERS];
+    kdk_tile slice = *whole;
+    slice.x = slice.v = x;
+    slice.out = out;
+    slice.parameters = lanes;
+    slice.exact_parameters = exact;
+    for (size_t first; (first = atomic_fetch_add(&job->next, KDK_PADDING)) < whole->count;) {
+        slice.count = smaller(KDK_PADDING, whole->count - first);
+        slice.first_source = (ptrdiff_t)first;
+        slice.time = operand_from(whole->time, first, sizeof(double));
+        for (uint32_t axis = 0; axis < whole->dimension; axis++) {
+            x[axis] = (char *)whole->x[axis] + first * job->width;
+            out[axis] = (char *)whole->out[axis] + first * job->width;
+        }
+        for (size_t k = 0; k < job->parameter_count; k++) {
+            lanes[k] = operand_from(whole->parameters[k], first, job->width);
+            exact[k] = operand_from(whole->exact_parameters[k], first, sizeof(double));
+        }
+        job->kernel(&slice);
+    }
+}
+
+static void call_pair_kernel(tile *tile, const kdk_plugin *law, void (*kernel)(const kdk_tile *),
+                             kdk_tile *call)
+{
+    show_sources(tile, call);
+    if (!holds_sources(tile) || (double)tile->count * (double)tile->count < WORTH_A_THREAD) {
+        kernel(call);
+        return;
+    }
+    sliced_call job = {call, kernel, tile->system->width, law->parameter_count, 0};
+    int wanted = (int)smaller(tile->plan->thread_limit, tile->count / KDK_PADDING);
+    int used = kdki_pool_run(&tile->pool_owner->pool, wanted, evaluate_slices, &job);
+    if (used > tile->system->threads_used) tile->system->threads_used = used;
+}
+
+static void call_term(tile *tile, size_t index, kernel_choice choice, void *const *x, void *const *v,
+                      void *const *out, const kdk_stage *stage)
+{
+    const planned_term *term = &tile->plan->terms[index];
+    const kdk_plugin *law = &term->term->force->plugin;
+    const arguments *given = &tile->arguments[index];
+    const uint32_t dimension = (uint32_t)tile->system->dimension;
+    kdk_tile call;
+    call.count = tile->count;
+    call.dimension = law->flags & KDK_PER_AXIS ? 1 : dimension;
+    call.add = index > 0 && law->kind != KDK_LAW_KINETIC;
+    call.magnetic = tile->magnetic;
+    call.parameters = given->lanes;
+    call.exact_parameters = given->exact;
+    call.time = tile->time;
+    call.any_per_body =
+        given->any_per_body || (tile->time.per_body && (stage || law->flags & KDK_READS_TIME));
+    call.source_count = 0;
+    call.context = term->term->force;
+
+    void (*kernel)(const kdk_tile *) =
+        choice == POTENTIAL ? term->kernels->potential : term->kernels->evaluate;
+    for (uint32_t axis = 0; axis < dimension; axis += call.dimension) {
+        call.x = x + axis;
+        call.v = v + axis;
+        call.out = out + axis;
+        if (choice == FUSED)
+            term->kernels->fused(&call, stage);
+        else if (law->kind == KDK_LAW_PAIR)
+            call_pair_kernel(tile, law, kernel, &call);
+        else
+            kernel(&call);
+    }
+}
+
+static void clear(const tile *tile, void *const *rows, int count)
+{
+    for (int i = 0; i < count; i++)
+        memset(rows[i], 0, round_up(tile->count, KDK_PADDING) * tile->system->width);
+}
+
+void kdki_sum_forces(tile *tile, void *const *x, void *const *v)
+{
+    if (tile->plan->force_count == 0) clear(tile, tile->a, tile->system->dimension);
+    if (tile->plan->has_fields) clear(tile, tile->magnetic, 3);
+    for (size_t i = 0; i < tile->plan->force_count; i++) call_term(tile, i, EVALUATE, x, v, tile->a, NULL);
+}
+
+void kdki_accelerate(tile *tile, void *const *x, void *const *v)
+{
+    static const lane_value zero = {.float64 = 0};
+    kdki_sum_forces(tile, x, v);
+    if (tile->plan->has_fields)
+        tile->plan->lanes->add_magnetic(tile->count, tile->system->dimension, tile->a, v, tile->magnetic,
+                                        (kdk_operand){&zero, false});
+}
+
+void kdki_fused_stage(tile *tile, const kdk_stage *stage)
+{
+    size_t last = tile->plan->force_count - 1;
+    for (size_t i = 0; i <= last; i++)
+        call_term(tile, i, i < last ? EVALUATE : FUSED, tile->x, tile->v, tile->a, i < last ? NULL : stage);
+}
+
+void *const *kdki_velocity_rate(tile *tile, void *const *v)
+{
+    if (tile->plan->term_count == tile->plan->force_count) return v;
+    call_term(tile, tile->plan->force_count, EVALUATE, v, v, tile->rate, NULL);
+    return tile->rate;
+}
+
+void kdki_sum_energy(tile *tile, bool with_kinetic)
+{
+    const plan *plan = tile->plan;
+    axes energy; /* every axis of a per-axis law adds to the same row */
+    for (int axis = 0; axis < tile->system->dimension; axis++) energy[axis] = tile->energy;
+    clear(tile, &tile->energy, 1);
+    for (size_t i = 0; i < plan->force_count; i++)
+        call_term(tile, i, POTENTIAL, tile->x, tile->v, energy, NULL);
+    if (!with_kinetic) return;
+    if (plan->term_count > plan->force_count)
+        call_term(tile, plan->force_count, POTENTIAL, tile->v, tile->v, energy, NULL);
+    else
+        plan->lanes->add_kinetic_energy(tile->count, tile->system->dimension, tile->energy, tile->v);
+}

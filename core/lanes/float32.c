@@ -1,0 +1,2 @@
+#define KDK_WIDTH 4
+#include "kernels.h"

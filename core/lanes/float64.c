@@ -1,0 +1,2 @@
+#define KDK_WIDTH 8
+#include "kernels.h"
