@@ -17,5 +17,6 @@ EXTRA_DIST = LICENSE README.md quickstart
 
 include core/build.mk
 include forces/build.mk
+include cli/self_test/build.mk
 include cli/build.mk
 include tests/build.mk

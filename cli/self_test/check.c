@@ -1,0 +1,219 @@
+/* kickdrift check PLUGIN: holds any plugin to the bit contract, and to its own potential. */
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "trial.h"
+#include "verdict.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define GRADIENT_BOUND 1e-5
+#define WIDTH_BOUND 1e-4
+#define NUDGE 1e-5
+
+static const kdk_precision widths[] = {KDK_FLOAT32, KDK_FLOAT64};
+static outcome expected[CAST_SIZE], found[CAST_SIZE];
+
+/* The bodies of the second trial that do not have the first one's bits. */
+static size_t count_differences(trial first, trial second)
+{
+    memset(expected, 0, sizeof expected);
+    memset(found, 0, sizeof found);
+    if (!run_trial(first, expected) || !run_trial(second, found)) return CAST_SIZE;
+    size_t differences = 0;
+    for (size_t i = second.first; i < second.end; i++)
+        differences += memcmp((const char *)&expected[i], (const char *)&found[i], sizeof *found) != 0;
+    return differences;
+}
+
+/* A comparison of one trial with variations of it. */
+typedef size_t comparison(trial setup);
+
+static size_t against_scalar(trial setup)
+{
+    trial scalar = setup;
+    scalar.backend = "scalar";
+    return count_differences(scalar, setup);
+}
+
+static size_t against_other_batches(trial setup)
+{
+    static const size_t sizes[] = {1, 3, 7, 15, 17, 33, 65};
+    trial other = setup;
+    other.bad_neighbours = true;
+    size_t differences = count_differences(setup, other);
+    other.bad_neighbours = false;
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        other.first = SOURCE_COUNT + i;
+        other.end = other.first + sizes[i];
+        differences += count_differences(setup, other);
+    }
+    return differences;
+}
+
+static bool adopt_without_fused(kdk_force **plain, const kdk_force *force)
+{
+    enum { MAX_KERNELS = 32 };
+    kdk_plugin law = *kdk_force_describe(force);
+    kdk_kernels kernels[MAX_KERNELS];
+    const kdk_kernels *list[MAX_KERNELS];
+    for (size_t i = 0; i < law.kernels_count; i++) {
+        kernels[i] = *law.kernels[i];
+        kernels[i].fused = NULL;
+        list[i] = &kernels[i];
+    }
+    law.kernels = list;
+    return library_ok(kdk_force_adopt(plain, &law));
+}
+
+static size_t against_plain_kernels(trial setup)
+{
+    /* Between them these take every shape of stage. The first two also suit a law that reads v. */
+    static const char *const methods[] = {"symplectic-euler", "symplectic-euler-drift-first", "yoshida4",
+                                          "position-verlet"};
+    kdk_force *plain;
+    if (!adopt_without_fused(&plain, setup.force)) return CAST_SIZE;
+    size_t differences = 0, method_count = kdk_force_describe(plain)->flags & KDK_READS_VELOCITY ? 2 : 4;
+    for (size_t i = 0; i < 2 * method_count; i++) {
+        setup.method = methods[i / 2];
+        setup.twice = i % 2;
+        trial unfused = setup;
+        unfused.force = plain;
+        differences += count_differences(unfused, setup);
+    }
+    kdk_force_close(plain);
+    return differences;
+}
+
+/* In both widths, with shared and per-body parameters, in the usual and the fewest dimensions. */
+static int check_bits(const kdk_force *force, const char *backend, const char *name, comparison *compare)
+{
+    size_t differences[2] = {0, 0};
+    for (int variant = 0; variant < 8; variant++) {
+        trial setup = plain_trial(force, widths[variant % 2]);
+        setup.backend = backend;
+        setup.per_body = variant & 2;
+        if (variant & 4) setup.dimension = (int)kdk_force_describe(force)->min_dimension;
+        differences[variant % 2] += compare(setup);
+    }
+    char title[64];
+    snprintf(title, sizeof title, "%s: %s", backend, name);
+    if (differences[0] + differences[1] == 0)
+        return verdict(true, title, "the same bits in float32 and float64");
+    return verdict(false, title, "%zu results differ in float32, and %zu in float64", differences[0],
+                   differences[1]);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Judges the slopes in `found` against those in `expected`. A tenth of the bodies may miss, because some
+ * will sit at a kink or where terms cancel; so may those outside the law's domain. */
+static int judge_slopes(const char *name, int axes, double bound)
+{
+    double errors[CAST_SIZE];
+    size_t count = 0;
+    for (size_t i = SOURCE_COUNT; i < CAST_SIZE; i++) {
+        double size = 0, gap = 0;
+        for (int axis = 0; axis < axes; axis++) {
+            size = hypot(size, expected[i].slope[axis]);
+            gap = hypot(gap, found[i].slope[axis] - expected[i].slope[axis]);
+        }
+        if (isfinite(size)) errors[count++] = gap == 0 ? 0 : isnan(gap) ? INFINITY : gap / size;
+    }
+    if (count == 0)
+        return verdict(false, name,
+                       "the law is not finite at any of the points tried, all within 2 of the origin");
+    qsort(errors, count, sizeof *errors, by_value);
+    double most = errors[count * 9 / 10];
+    return verdict(most <= bound, name, "relative error %.1e at the 90th percentile (bound %.0e), worst %.1e",
+                   most, bound, errors[count - 1]);
+}
+
+static int check_gradient(const kdk_force *force)
+{
+    static outcome ahead[CAST_SIZE], behind[CAST_SIZE];
+    const bool is_kinetic = kdk_force_describe(force)->kind == KDK_LAW_KINETIC;
+    trial setup = plain_trial(force, KDK_FLOAT64);
+    setup.per_body = true;
+    for (setup.nudged_axis = 0; setup.nudged_axis < setup.dimension; setup.nudged_axis++) {
+        setup.nudge = NUDGE;
+        if (!run_trial(setup, ahead)) return 1;
+        setup.nudge = -NUDGE;
+        if (!run_trial(setup, behind)) return 1;
+        for (size_t i = 0; i < CAST_SIZE; i++) {
+            expected[i].slope[setup.nudged_axis] =
+                0.5 * (ahead[i].slope[setup.nudged_axis] + behind[i].slope[setup.nudged_axis]);
+            found[i].slope[setup.nudged_axis] =
+                (is_kinetic ? 1 : -1) * (ahead[i].potential - behind[i].potential) / (2 * NUDGE);
+        }
+    }
+    return judge_slopes("gradient of the potential", setup.dimension, GRADIENT_BOUND);
+}
+
+static int check_widths(const kdk_force *force)
+{
+    trial narrow = plain_trial(force, KDK_FLOAT32);
+    if (!run_trial(plain_trial(force, KDK_FLOAT64), expected) || !run_trial(narrow, found)) return 1;
+    return judge_slopes("float32 against float64", narrow.dimension, WIDTH_BOUND);
+}
+
+static bool has_backend(const kdk_force *force, const char *backend)
+{
+    kdk_system *system = NULL;
+    bool has =
+        library_ok(kdk_system_create(&system, 0, plain_trial(force, KDK_FLOAT32).dimension, KDK_FLOAT32)) &&
+        library_ok(kdk_system_set_backend(system, backend)) &&
+        library_ok(kdk_system_attach_force(system, force)) &&
+        strcmp(kdk_system_force_backend(system, 0), backend) == 0;
+    kdk_system_destroy(system);
+    return has;
+}
+
+static int check_backend(const kdk_force *force, const char *backend)
+{
+    char title[64];
+    snprintf(title, sizeof title, "%s: speed", backend);
+    if (!has_backend(force, backend)) {
+        remark(backend, "not in this plugin, which will run on a narrower backend");
+        return 0;
+    }
+    int failures =
+        strcmp(backend, "scalar") ? check_bits(force, backend, "against scalar", against_scalar) : 0;
+    failures += check_bits(force, backend, "tails, bad neighbours", against_other_batches);
+    if (kdk_force_describe(force)->kind == KDK_LAW_ACCELERATION)
+        failures += check_bits(force, backend, "fused against plain", against_plain_kernels);
+
+    double speeds[2];
+    trial setup;
+    for (int i = 0; i < 2; i++) {
+        setup = plain_trial(force, widths[i]);
+        setup.backend = backend;
+        speeds[i] = time_trial(setup);
+    }
+    remark(title, "%.3g body-steps/s in float32, %.3g in float64 (%s, one thread)", speeds[0], speeds[1],
+           setup.method);
+    return failures;
+}
+
+int command_check(int argc, char **argv)
+{
+    kdk_force *force;
+    if (argc != 2 || argv[1][0] == '-') {
+        fail_usage("check takes one force: a name, or the path of a plugin");
+    } else if (library_ok(kdk_force_open(&force, argv[1]))) {
+        const kdk_plugin *law = kdk_force_describe(force);
+        printf("%s, from %s\n", law->name, kdk_force_path(force));
+        int failures = 0;
+        for (size_t i = 0; kdk_backend_name(i); i++) failures += check_backend(force, kdk_backend_name(i));
+        if (has_potential(law)) failures += check_gradient(force);
+        failures += check_widths(force);
+        if (failures) fail("%s fails %d of the checks", law->name, failures);
+        kdk_force_close(force);
+    }
+    return exit_status();
+}

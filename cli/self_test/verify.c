@@ -1,0 +1,87 @@
+/* kickdrift verify: measures the methods' properties, and compares the backends, on this machine. */
+#include "cli/commands.h"
+#include "cli/gnuplot.h"
+#include "cli/report.h"
+#include "proofs.h"
+#include "verdict.h"
+#include "verify_plot.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool same_finding(finding a, finding b)
+{
+    bool same = a.holds == b.holds;
+    for (int i = 0; i < a.count; i++) same &= a.figures[i] == b.figures[i];
+    return same;
+}
+
+static int verify_proof(const proof *proof)
+{
+    finding found = proof->measure("scalar");
+    bool agree = true;
+    for (size_t i = 1; kdk_backend_name(i); i++)
+        agree &= same_finding(found, proof->measure(kdk_backend_name(i)));
+
+    char figures[256] = "";
+    for (int i = 0; i < found.count; i++) {
+        size_t used = strlen(figures);
+        snprintf(figures + used, sizeof figures - used, " %.4g", found.figures[i]);
+    }
+    return verdict(found.holds && agree, proof->name, "%s:%s (bound: %s)%s", proof->figure, figures,
+                   proof->bound, agree ? "" : "; the backends disagree");
+}
+
+static uint64_t run_digest(const char *force, kdk_precision precision, const char *backend, int threads)
+{
+    kdk_system *system = NULL;
+    bool ok = library_ok(kdk_system_create(&system, 1003, 3, precision)) &&
+              library_ok(kdk_system_generate(system, "disc", 1, 0)) &&
+              library_ok(kdk_system_add_force(system, force)) &&
+              library_ok(kdk_system_set_method(system, "yoshida4")) &&
+              library_ok(kdk_system_set_dt(system, 0.5)) &&
+              library_ok(kdk_system_set_backend(system, backend)) &&
+              library_ok(kdk_system_set_threads(system, threads)) && library_ok(kdk_system_step(system, 100));
+    uint64_t digest = ok ? kdk_system_digest(system) : 0;
+    kdk_system_destroy(system);
+    return digest;
+}
+
+static int verify_backends(const char *force, kdk_precision precision)
+{
+    uint64_t expected = run_digest(force, precision, "scalar", 1);
+    char name[64], found[256] = "";
+    bool agree = expected != 0;
+    for (size_t i = 0; kdk_backend_name(i); i++) {
+        uint64_t digest = run_digest(force, precision, kdk_backend_name(i), 2);
+        size_t used = strlen(found);
+        snprintf(found + used, sizeof found - used, "%s %016" PRIx64 ", ", kdk_backend_name(i), digest);
+        agree &= digest == expected;
+    }
+    snprintf(name, sizeof name, "digest: %s, %s", force, kdk_precision_name(precision));
+    return verdict(agree, name, "%son two threads (bound: equal to scalar's on one)", found);
+}
+
+static bool verify(const char *picture)
+{
+    if (picture && !gnuplot_check(picture)) return false;
+    int failures = 0;
+    for (size_t i = 0; proof_at(i) && !exit_status(); i++) failures += verify_proof(proof_at(i));
+    for (kdk_precision precision = KDK_FLOAT32; kdk_precision_name(precision) && !exit_status(); precision++)
+        failures += verify_backends("galaxy", precision) + verify_backends("pendulum", precision);
+    if (picture && !exit_status() && !plot_proofs(picture)) return false;
+    return failures == 0 || fail("%d of the checks failed", failures);
+}
+
+int command_verify(int argc, char **argv)
+{
+    if (argc == 1)
+        verify(NULL);
+    else if (argc == 3 && strcmp(argv[1], "--plot") == 0)
+        verify(argv[2]);
+    else if (argc == 2 && strncmp(argv[1], "--plot=", strlen("--plot=")) == 0)
+        verify(strchr(argv[1], '=') + 1);
+    else
+        fail_usage("verify takes no arguments but --plot FILE.png or --plot FILE.svg");
+    return exit_status();
+}

@@ -1,0 +1,9 @@
+#ifndef CLI_VERIFY_PLOT_H
+#define CLI_VERIFY_PLOT_H
+
+#include <stdbool.h>
+
+/* Draws the energy drift, the order lines and the orbit of the proofs. */
+bool plot_proofs(const char *file);
+
+#endif
