@@ -1,0 +1,69 @@
+#include "cli/csv_decimal.h"
+
+#include <string.h>
+
+#include "cli/csv_lines.h"
+#include "cli/number.h"
+#include "cli/report.h"
+#include "cli/table.h"
+
+static bool could_be_thousands(const char *cell, const char *comma)
+{
+    const char *digits = cell + strspn(cell, " \t+-");
+    return comma > digits && comma - digits <= 3 && *digits != '0' && strspn(comma + 1, "0123456789") == 3 &&
+           csv_is_blank(comma + 4);
+}
+
+bool read_decimal(char *cell, size_t line, struct decimal_marks *marks, double *value)
+{
+    char *comma = strchr(cell, ',');
+    if (!comma) {
+        if (!marks->point && strchr(cell, '.')) marks->point = line;
+        return parse_number(cell, value);
+    }
+    if (!marks->comma) marks->comma = line;
+    if (!marks->certain_comma && !could_be_thousands(cell, comma)) marks->certain_comma = line;
+    *comma = '.';
+    bool is_number = parse_number(cell, value);
+    *comma = ',';
+    return is_number;
+}
+
+/* Spreadsheets separate by semicolons because the comma is their decimal mark. */
+static bool commas_are_decimal(const struct decimal_marks *marks, char separator)
+{
+    return !marks->point && (marks->certain_comma || separator == ';');
+}
+
+bool check_decimal_marks(const struct decimal_marks *marks, char separator, const char *file)
+{
+    if (!marks->comma || commas_are_decimal(marks, separator)) return true;
+    if (marks->point)
+        return fail("%s has a number with a comma on line %zu and one with a point on line %zu; "
+                    "use one decimal mark, and no thousands separators",
+                    file, marks->comma, marks->point);
+    return fail("%s, line %zu: the comma in a number could mark decimals or thousands; "
+                "use decimal points, and no thousands separators",
+                file, marks->comma);
+}
+
+void respell_decimal_commas(char *text, size_t rows, int columns, const struct decimal_marks *state,
+                            char separator)
+{
+    if (!state->comma && separator != ';') return;
+    bool numeric[MAX_COLUMNS];
+    memset(numeric, true, sizeof numeric);
+    struct decimal_marks marks[MAX_COLUMNS] = {0};
+    char *cell = text;
+    double value;
+    for (size_t row = 0; row < rows; row++)
+        for (int i = 0; i < columns; i++, cell += strlen(cell) + 1)
+            numeric[i] = numeric[i] && (csv_is_blank(cell) || read_decimal(cell, 1, &marks[i], &value));
+    cell = text;
+    for (size_t row = 0; row < rows; row++)
+        for (int i = 0; i < columns; i++, cell += strlen(cell) + 1) {
+            char *comma = strchr(cell, ',');
+            if (comma && numeric[i] && !marks[i].point && (marks[i].certain_comma || !state->point))
+                *comma = '.';
+        }
+}

@@ -1,0 +1,79 @@
+#include "cli/csv_lines.h"
+
+#include <string.h>
+
+#include "cli/report.h"
+
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+static const char *read_ending(FILE *file, int first)
+{
+    if (first != '\r') return "\n";
+    int next = getc_unlocked(file);
+    if (next == '\n') return "\r\n";
+    ungetc(next, file);
+    return "\r";
+}
+
+bool csv_next_line(struct csv_lines *lines)
+{
+    size_t length = 0;
+    int c;
+    lines->number++;
+    while ((c = getc_unlocked(lines->file)) != EOF && c != '\n' && c != '\r') {
+        if (c == '\0')
+            return fail(
+                "%s, line %zu: a NUL byte, so this is a binary or UTF-16 file; save it as CSV in UTF-8",
+                lines->name, lines->number);
+        if (length == MAX_ROW_BYTES)
+            return fail("%s, line %zu: longer than the limit of %d bytes", lines->name, lines->number,
+                        MAX_ROW_BYTES);
+        lines->text[length++] = (char)c;
+    }
+    if (ferror_unlocked(lines->file)) return fail("cannot read %s: %m", lines->name);
+    lines->text[length] = '\0';
+    size_t mark = sizeof byte_order_mark - 1;
+    if (lines->number == 1 && strncmp(lines->text, byte_order_mark, mark) == 0) {
+        length -= mark;
+        memmove(lines->text, lines->text + mark, length + 1);
+    }
+    lines->length = length;
+    lines->ending = read_ending(lines->file, c);
+    return c != EOF || length > 0;
+}
+
+const char *csv_comment(const char *line)
+{
+    line += strspn(line, " \t");
+    return *line == '#' ? line + strspn(line, "#") : NULL;
+}
+
+bool csv_is_blank(const char *text)
+{
+    return text[strspn(text, " \t")] == '\0';
+}
+
+size_t csv_squeeze_spaces(char *line, int cells)
+{
+    size_t length = 0;
+    bool quoted = false, gap = false;
+    for (const char *c = line; *c; c++) {
+        if (!quoted && (*c == ' ' || *c == '\t')) {
+            gap = length > 0;
+            continue;
+        }
+        if (gap && --cells <= 0 && *c == '#') break;
+        if (gap) line[length++] = ' ';
+        gap = false;
+        quoted ^= *c == '"';
+        line[length++] = *c;
+    }
+    line[length] = '\0';
+    return length;
+}
+
+int csv_is_never_space(unsigned char c)
+{
+    (void)c;
+    return 0;
+}

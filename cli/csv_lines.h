@@ -1,0 +1,29 @@
+/* The layer before libcsv: lines of bounded length, comments, and aligned spaces. */
+#ifndef CLI_CSV_LINES_H
+#define CLI_CSV_LINES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { MAX_ROW_BYTES = 65536 };
+
+struct csv_lines {
+    FILE *file;
+    const char *name;
+    size_t number; /* of the line in text, from 1 */
+    size_t length;
+    const char *ending;           /* the line break that followed it */
+    char text[MAX_ROW_BYTES + 1]; /* without the line break */
+};
+
+/* False at the end of the file, and on a failure. */
+bool csv_next_line(struct csv_lines *lines);
+/* What follows the # of a comment line, or NULL for any other line. */
+const char *csv_comment(const char *line);
+bool csv_is_blank(const char *text);
+/* Leaves one space between cells, and drops a comment after the first `cells` of them. Gives the length. */
+size_t csv_squeeze_spaces(char *line, int cells);
+/* For libcsv, so that it trims nothing. */
+int csv_is_never_space(unsigned char c);
+
+#endif
