@@ -150,8 +150,7 @@ static bool is_body_in_comment(const char *line, const struct csv_header *header
 bool csv_check_comment(const struct csv_lines *lines, const struct csv_header *header,
                        const struct schema *schema)
 {
-    const char *comment = csv_comment(lines->text);
-    if (*comment == ' ' || !is_body_in_comment(lines->text, header, schema)) return true;
+    if (strchr(lines->text, '#')[1] == ' ' || !is_body_in_comment(lines->text, header, schema)) return true;
     return fail("%s, line %zu: this could be a comment, or a body whose name starts with #; "
                 "put a space after the # of a comment, or the name in quotes",
                 lines->name, lines->number);

@@ -45,7 +45,7 @@ bool csv_next_line(struct csv_lines *lines)
 const char *csv_comment(const char *line)
 {
     line += strspn(line, " \t");
-    return *line == '#' ? line + strspn(line, "#") : NULL;
+    return *line == '#' ? line + strspn(line, "# \t") : NULL;
 }
 
 bool csv_is_blank(const char *text)

@@ -18,7 +18,7 @@ struct csv_lines {
 
 /* False at the end of the file, and on a failure. */
 bool csv_next_line(struct csv_lines *lines);
-/* What follows the # of a comment line, or NULL for any other line. */
+/* The text of a comment line, or NULL for any other line. */
 const char *csv_comment(const char *line);
 bool csv_is_blank(const char *text);
 /* Leaves one space between cells, and drops a comment after the first `cells` of them. Gives the length. */

@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "cli/interrupt.h"
 #include "cli/replacement.h"
 #include "cli/report.h"
 
@@ -41,7 +42,9 @@ static bool run_gnuplot(char *option, int input, FILE *picture)
     close(ends[0]);
     if (!started) return false;
     int status;
-    if (waitpid(child, &status, 0) == child && status == 0 && size == 0) return true;
+    bool done = waitpid(child, &status, 0) == child && status == 0 && size == 0;
+    if (pending_interrupt()) return fail_with(EXIT_SIGNAL + pending_interrupt(), "interrupted while drawing");
+    if (done) return true;
     return fail("gnuplot failed to draw; on Debian, gnuplot-nox has all that is needed");
 }
 
@@ -83,6 +86,7 @@ void gnuplot_quote(FILE *script, const char *text)
 bool gnuplot_finish(FILE *script, const char *path)
 {
     struct replacement picture = {0};
+    interrupts_defer();
     bool written = fflush(script) == 0 && !ferror(script) && lseek(fileno(script), 0, SEEK_SET) == 0;
     bool drawn = (written || fail("cannot write a temporary file for gnuplot: %m")) &&
                  replacement_open(&picture, path) &&

@@ -1,0 +1,34 @@
+command_tests = \
+    tests/cli/bad_input.sh \
+    tests/cli/checkpoint_damage.sh \
+    tests/cli/csv.sh \
+    tests/cli/full_disk.sh \
+    tests/cli/h5md_readers.sh \
+    tests/cli/hdf5.sh \
+    tests/cli/help.sh \
+    tests/cli/kills.sh \
+    tests/cli/locale.sh \
+    tests/cli/memory.sh \
+    tests/cli/mpi.sh \
+    tests/cli/old_files.sh \
+    tests/cli/pictures.sh \
+    tests/cli/progress.sh \
+    tests/cli/restart.sh \
+    tests/cli/run.sh \
+    tests/cli/snapshots.sh
+TESTS += $(command_tests)
+EXTRA_DIST += $(command_tests) docs/command.md tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \
+    tests/cli/fuzz_seeds tests/cli/h5md_readers.py
+
+# make fuzz [FUZZ_SECONDS=N] needs clang and its libFuzzer.
+FUZZ_CC = clang
+FUZZ_SECONDS = 180
+fuzz-parsers: tests/cli/fuzz.c $(parser_sources) libkickdrift.la
+	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -std=c17 -g -O1 -fsanitize=fuzzer,address,undefined \
+	    -fno-sanitize-recover=all $(filter %.c,$^) -L.libs -Wl,-rpath,$(abs_builddir)/.libs -lkickdrift \
+	    $(CSV_LIBS) -lm -o $@
+.PHONY: fuzz
+fuzz: fuzz-parsers
+	$(MKDIR_P) fuzz-corpus
+	./fuzz-parsers -max_total_time=$(FUZZ_SECONDS) -timeout=10 fuzz-corpus $(srcdir)/tests/cli/fuzz_seeds
+CLEANFILES += fuzz-parsers

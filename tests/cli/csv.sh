@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# CSV as people save it gives the clean file's bits, or a message that names the cause.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+convert() {
+    printf '%b' "$1" >in.csv
+    kickdrift run in.csv --dt 1 --steps 0 --precision float64 -o - 2>summary.txt || cat summary.txt
+}
+clean() {
+    same "$(convert "$1")" $'x,y,vx,vy,status\n1.5,-2,1250,0.125,ok\n3,4,5,6,ok'
+}
+rejects() {
+    printf '%b' "$1" >in.csv
+    refuses 1 "$2" run in.csv --dt 1 --steps 0
+}
+
+clean 'x,y,vx,vy\n1.5,-2,1250,0.125\n3,4,5,6\n'
+clean '\xef\xbb\xbfx,y,vx,vy\r\n1.5,-2,1250,0.125\r\n3,4,5,6'
+clean 'x,y,vx,vy\r1.5,-2,1250,0.125\r3,4,5,6\r'
+clean 'sep=;\nx;y;vx;vy\n1,5;-2;1,25E+03;0,125\n;;;\n3;4;5;6\n'
+clean 'x\ty\tvx\tvy\n1,5\t-2\t1250\t0,125\n3\t4\t5\t6\n'
+clean 'x\t\ty\t\tvx\tvy\n1.5\t\t-2\t\t1250\t0.125\n3\t\t4\t\t5\t6\n'
+clean '   x     y    vx    vy\n  1.5   -2  1.25D+03  0.125  # a "note\n    3    4     5     6\n'
+clean '# made by "numpy\n# x y vx vy\n# x is in kpc\n1.5 -2 1250 .125\n# 5" later\n3 4 5 +6\n'
+clean '#\tx\ty\tvx\tvy\n1.5\t-2\t1250\t0.125\n3\t4\t5\t6\n'
+clean 'Orbits in the x y plane\n\n"VY","Vx","X","y"\n"0.125",1250,1.5,-2\n\n6,5,3,4\n'
+clean 'Run 7,,,\nx, y, vx, vy,\n1.5, -2, 1250, 0.125,\n3, 4, 5, 6,\n'
+clean 'x,y,vx,vy\n"1,5",-2,1250,"0,125"\n3,4,5,6\n'
+
+# Other columns pass through.
+same "$(convert ',x,vx,id,name\n0,1,2,4295806720123456789," M\xe9, ""a""\n# b"\n1,3,4,007,\n')" \
+    $'x,vx,status,index,id,name\n1,2,ok,0,4295806720123456789," M\xe9, ""a""\n# b"\n3,4,ok,1,007,'
+same "$(convert 'x;vx;m;note\n1;2;0,5;1,2\n3;4;7;a\n')" $'x,vx,status,m,note\n1,2,ok,0.5,"1,2"\n3,4,ok,7,a'
+same "$(convert 'x,vx,status,t\n1,2,escaped,9\n')" $'x,vx,t,status\n1,2,0,ok'
+same "$(convert 'name,x,vx\n"#1",1,2\n')" $'x,vx,status,name\n1,2,ok,#1'
+
+rejects '' 'no header'
+rejects '1,2\n3,4\n' 'no header with a column x'
+rejects 'x,vx\n' 'no bodies'
+rejects 'x,y,vx\n1,2,3\n' 'line 1: the header has no column vy'
+rejects 'x,z,vx,vz\n1,2,3,4\n' 'no column y'
+rejects 'x\n1\n' 'no column vx'
+rejects 'x,vx,X\n1,2,3\n' 'columns 1 and 3 are both named x'
+rejects 'x,vx\n1,2\n\n3,abc\n' "in.csv, line 4, column 2 \(vx\): 'abc' is not a number"
+rejects 'x,vx\nkpc,km/s\n1,2\n' "line 2, column 1 \(x\): 'kpc'"
+for cell in '' ' ' nan -inf 1e999; do rejects "x,vx\n1,$cell\n" 'line 2, column 2 \(vx\): .*missing or not finite'; done
+rejects 'x,vx\n1,1e39\n' 'too large for float32.*float64'
+rejects 'x,vx\n1\n' 'line 2: .*column 2 \(vx\) is missing'
+rejects 'x,vx\n1,5,2,5\n' 'line 2: more cells.*semicolons'
+rejects 'x;vx\n1,5;2\n1.234;2\n' 'comma on line 2 and one with a point on line 3'
+rejects 'x\tvx\n1,234\t2\n' 'decimals or thousands'
+rejects 'x,vx,name\n1,2,"open\n3,4,b\n' 'line 2: a quote is never closed'
+rejects 'x,vx,name\n1,2,"a\n3,4,"b\n' 'line 2, column 3: a stray quote'
+rejects 'name,x,vx\n#1,1,2\nb,3,4\n' 'line 2: this could be a comment'
+rejects '\xff\xfex\x00,\x00' 'UTF-16'
+rejects "x,vx\n1,$(printf '%070000d' 1)\n" 'line 2: longer than the limit of 65536 bytes'
+rejects "x,vx$(printf ',c%d' {1..1100})\n1\n" 'past the limit of 1024'
+rejects "x0$(printf ',x%d' {1..64})\n1\n" 'past the limit of 64'
+
+# An endless input is refused as soon as it passes a limit.
+refuses 1 'no header' run - --dt 1 --steps 0 < <(yes)
+refuses 1 'still open after 65536 bytes' run - --dt 1 --steps 0 < <(printf 'x,vx\n1,"' && yes)

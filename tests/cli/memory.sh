@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Peak memory: 40 bytes a body, and none for more snapshots.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+python=${PYTHON:-python3}
+command -v "$python" >/dev/null || skip "$python is missing"
+((${#command[@]} == 1)) || skip "an emulator's memory is not the command's"
+[[ $(ASAN_OPTIONS=help=1 TSAN_OPTIONS=help=1 kickdrift --version 2>&1) != *Sanitizer* ]] ||
+    skip "a sanitizer's memory is not the command's"
+
+# peak BODIES FLAG...: in KiB.
+peak() {
+    "$python" -c 'import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' \
+        "${command[@]}" run --generate "disc:n=$1" --force galaxy --dt 0.5 "${@:2}"
+}
+
+holds "($(peak 3e6 --steps 1) - $(peak 1e6 --steps 1)) * 1024 / 2e6 <= 40"
+
+# Keeping 90 more snapshots of so many bodies would take over 10 MiB.
+flat() {
+    holds "$(peak "$@" --steps 100 --every 1) - $(peak "$@" --steps 100 --every 10) < 1024"
+}
+flat 5000 -o -
+if [[ -n ${HAVE_HDF5:-} ]]; then
+    flat 20000 -o out.h5
+    flat 20000 -o out.h5 --checkpoint run.ckpt
+fi

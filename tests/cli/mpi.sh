@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Any number of ranks gives the single process's files.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+[[ -n ${KICKDRIFT_MPI:-} ]] || skip "built without MPI"
+launcher=$(command -v "${MPIEXEC:-mpiexec.mpich}" || command -v mpiexec) || skip "mpiexec is missing"
+export UCX_TLS=${UCX_TLS:-self,sm}
+
+# on RANKS ARGUMENT...
+on() {
+    "$launcher" -n "$1" "$KICKDRIFT_MPI" "${@:2}" </dev/null
+}
+
+format=csv
+[[ -z ${HAVE_HDF5:-} ]] || format=h5
+
+# agrees 'RANKS...' FORMAT ARGUMENT...
+agrees() {
+    local ranks key
+    kickdrift "${@:3}" -o "one.$2" --json >one.json
+    for ranks in $1; do
+        on "$ranks" "${@:3}" -o "several.$2" --threads 1 --json >several.json
+        same "$(field ranks <several.json)" "$ranks"
+        cmp "one.$2" "several.$2"
+        for key in digest steps t ok energy_error_median energy_error_worst energy_error_total; do
+            same "$(field $key <several.json)" "$(field $key <one.json)"
+        done
+    done
+}
+
+# The sources lie first, in the middle and last.
+awk 'NR == 3 { middle = $0; next } NR == 4 { last = $0; next } { print } NR == 35 { print middle } END { print last }' \
+    "$reference/asteroids.initial.csv" >planets.csv
+kickdrift run planets.csv --dt 1 --steps 0 --precision float64 -o "input.$format"
+planets=(run "input.$format" --force gravity --dt 0.01 --steps 40 --every 10)
+
+agrees '1 2 3' $format run --generate disc:n=10001 --force galaxy --dt 0.5 --at 1.2,10 --stop-beyond 12 --track rmin
+agrees 3 csv run --generate cloud:n=2 --force gravity:gm=0.1 --dt 0.01 --steps 10
+agrees 2 csv run planets.csv --force kepler:gm=39.5 --dt 0.1 --until 1 --precision float64 --tolerance 1e-4
+agrees '2 3' $format "${planets[@]}"
+
+# A checkpoint resumes on another number of ranks.
+exits 1 'cannot write' within 16 kickdrift "${planets[@]}" -o "out.$format" --checkpoint c --checkpoint-every 1e-9
+on 3 resume c --checkpoint-every 100
+cmp "one.$format" "out.$format"
+on 2 resume c -o "again.$format"
+cmp "one.$format" "again.$format"
+
+# fails_once STATUS PATTERN ARGUMENT...
+fails_once() {
+    exits "$1" "$2" on 3 "${@:3}"
+    same "$(grep -c '^kickdrift:' stderr.txt)" 1
+}
+printf 'x,vx\n1,1\n2,2\n3,\n' >last_is_bad.csv
+fails_once 1 'line 4' run last_is_bad.csv --dt 1 --steps 1e15
+fails_once 1 'cannot write none/out.csv' run planets.csv --dt 1 --steps 1e15 -o none/out.csv
+fails_once 2 'standard input' run - --dt 1 --steps 1
+fails_once 2 'more than 1024' run --generate cloud:n=2000 --force gravity:gm=1 --dt 1 --steps 1
+no_partial_files

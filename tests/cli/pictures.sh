@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Pictures, in which users' names stay text.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+command -v gnuplot >/dev/null || skip "gnuplot is missing"
+
+disc=(--force galaxy --dt 0.5 --steps 100)
+kickdrift run --generate disc:n=20000 "${disc[@]}" --plot density.png
+same "$(head -c 4 density.png | tail -c 3)" PNG
+kickdrift run --generate disc:n=20000 "${disc[@]}" --plot density.svg --columns x,vx
+grep -q 'bodies in a cell' density.svg
+grep -q '>vx<' density.svg
+
+# Tracks need no snapshots, and drawing them changes no output.
+kickdrift run --generate disc:n=3 "${disc[@]}" -o plain.csv
+kickdrift run --generate disc:n=3 "${disc[@]}" -o drawn.csv --plot tracks.svg
+cmp plain.csv drawn.csv
+grep -q 'galaxy: 3 bodies up to t = 50' tracks.svg
+for format in csv ${HAVE_HDF5:+h5}; do
+    kickdrift run --generate disc:n=3 "${disc[@]}" --every 5 --track rmin -o "series.$format"
+    kickdrift plot "series.$format" --columns t,rmin -o series.svg
+    grep -q "series.$format: 3 bodies up to t = 50" series.svg
+done
+
+# shellcheck disable=SC2016 # the backquotes are the point
+name='a_b^c`touch ran`'"'"'@d'
+printf 'x,vx,%s\n1,2,3\n2,3,4\n' "$name" >"<$name.csv"
+kickdrift plot "<$name.csv" --columns "x,$name" -o "|$name.svg"
+grep -qF ">$name<" "|$name.svg"
+grep -qF "&lt;$name.csv" "|$name.svg"
+[[ ! -e ran ]] || fail "a name was run as a command"
+
+refuses 2 "no column 'speed' to draw; choose from x, y" plot plain.csv --columns x,speed -o bad.png
+refuses 2 "no column 'speed'" run plain.csv --dt 1 --steps 1e15 --columns x,speed --plot bad.png
+refuses 1 'nothing to draw' plot plain.csv --columns x,status -o bad.png
+refuses 2 '\.png or \.svg' plot plain.csv -o bad.jpg
+refuses 2 'needs -o' plot plain.csv
+
+# A gnuplot that fails leaves the old picture.
+mkdir broken
+printf '#!/bin/sh\necho half\ntest "$*" = --version\n' >broken/gnuplot
+chmod +x broken/gnuplot
+cp density.png before.png
+PATH=$PWD/broken:$PATH refuses 1 'gnuplot failed' plot plain.csv -o density.png
+cmp density.png before.png
+no_partial_files
+
+# A missing gnuplot is named before the run. libtool's wrapper needs the programs that are left.
+mkdir bare
+for program in ls sed expr "${command[0]}"; do ln -s "$(command -v "$program")" bare/; done
+exits 1 'pictures need gnuplot' env PATH="$PWD/bare" "${command[@]}" run plain.csv --dt 1 --steps 1e15 --plot bad.png
