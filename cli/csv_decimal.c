@@ -7,18 +7,20 @@
 #include "cli/report.h"
 #include "cli/table.h"
 
-static bool could_be_thousands(const char *cell, const char *comma)
+static bool could_be_thousands(const char *cell, const char *mark)
 {
     const char *digits = cell + strspn(cell, " \t+-");
-    return comma > digits && comma - digits <= 3 && *digits != '0' && strspn(comma + 1, "0123456789") == 3 &&
-           csv_is_blank(comma + 4);
+    return mark > digits && mark - digits <= 3 && *digits != '0' && strspn(mark + 1, "0123456789") == 3 &&
+           csv_is_blank(mark + 4);
 }
 
 bool read_decimal(char *cell, size_t line, struct decimal_marks *marks, double *value)
 {
     char *comma = strchr(cell, ',');
     if (!comma) {
-        if (!marks->point && strchr(cell, '.')) marks->point = line;
+        const char *point = strchr(cell, '.');
+        if (point && !marks->point) marks->point = line;
+        if (point && !marks->doubtful_point && could_be_thousands(cell, point)) marks->doubtful_point = line;
         return parse_number(cell, value);
     }
     if (!marks->comma) marks->comma = line;
@@ -32,7 +34,7 @@ bool read_decimal(char *cell, size_t line, struct decimal_marks *marks, double *
 /* Spreadsheets separate by semicolons because the comma is their decimal mark. */
 static bool commas_are_decimal(const struct decimal_marks *marks, char separator)
 {
-    return !marks->point && (marks->certain_comma || separator == ';');
+    return separator == ';' ? !marks->doubtful_point : marks->certain_comma && !marks->point;
 }
 
 bool check_decimal_marks(const struct decimal_marks *marks, char separator, const char *file)
@@ -41,7 +43,7 @@ bool check_decimal_marks(const struct decimal_marks *marks, char separator, cons
     if (marks->point)
         return fail("%s has a number with a comma on line %zu and one with a point on line %zu; "
                     "use one decimal mark, and no thousands separators",
-                    file, marks->comma, marks->point);
+                    file, marks->comma, marks->doubtful_point ? marks->doubtful_point : marks->point);
     return fail("%s, line %zu: the comma in a number could mark decimals or thousands; "
                 "use decimal points, and no thousands separators",
                 file, marks->comma);
@@ -63,7 +65,8 @@ void respell_decimal_commas(char *text, size_t rows, int columns, const struct d
     for (size_t row = 0; row < rows; row++)
         for (int i = 0; i < columns; i++, cell += strlen(cell) + 1) {
             char *comma = strchr(cell, ',');
-            if (comma && numeric[i] && !marks[i].point && (marks[i].certain_comma || !state->point))
-                *comma = '.';
+            bool decimal =
+                commas_are_decimal(&marks[i], separator) || (state->certain_comma && !marks[i].point);
+            if (comma && numeric[i] && decimal) *comma = '.';
         }
 }

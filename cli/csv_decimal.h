@@ -1,4 +1,4 @@
-/* Decimal commas. A file keeps to one decimal mark, so that 1,234 or 1.234 is never guessed at. */
+/* Decimal commas. The rest of the file must show what 1,234 or 1.234 means: it is never guessed. */
 #ifndef CLI_CSV_DECIMAL_H
 #define CLI_CSV_DECIMAL_H
 
@@ -8,13 +8,14 @@
 /* The first line with each kind of number, or 0. */
 struct decimal_marks {
     size_t point;
+    size_t doubtful_point; /* one that could be a thousands separator */
     size_t comma;
     size_t certain_comma; /* one that cannot be a thousands separator */
 };
 
 /* Reads a number with either mark, and notes which it has. */
 bool read_decimal(char *cell, size_t line, struct decimal_marks *marks, double *value);
-/* Fails if the state's marks are mixed, or its commas could all be thousands separators. */
+/* Fails if either mark of the state's numbers could be a thousands separator. */
 bool check_decimal_marks(const struct decimal_marks *marks, char separator, const char *file);
 /* Gives points to those columns of text that hold only numbers with decimal commas. */
 void respell_decimal_commas(char *text, size_t rows, int columns, const struct decimal_marks *state,

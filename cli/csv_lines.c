@@ -6,13 +6,28 @@
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
-static const char *read_ending(FILE *file, int first)
+/* The next byte, which stays unread, or EOF. */
+static int peek(struct csv_lines *lines)
 {
-    if (first != '\r') return "\n";
-    int next = getc_unlocked(file);
-    if (next == '\n') return "\r\n";
-    ungetc(next, file);
-    return "\r";
+    if (lines->read == lines->filled) {
+        lines->filled = fread(lines->ahead, 1, sizeof lines->ahead - 1, lines->file);
+        lines->ahead[lines->filled] = '\0';
+        lines->read = 0;
+    }
+    return lines->filled ? (unsigned char)lines->ahead[lines->read] : EOF;
+}
+
+static bool take(struct csv_lines *lines, int byte)
+{
+    bool found = peek(lines) == byte;
+    lines->read += found;
+    return found;
+}
+
+static const char *read_ending(struct csv_lines *lines)
+{
+    bool carriage_return = take(lines, '\r'), line_feed = take(lines, '\n');
+    return !carriage_return ? "\n" : line_feed ? "\r\n" : "\r";
 }
 
 bool csv_next_line(struct csv_lines *lines)
@@ -20,17 +35,20 @@ bool csv_next_line(struct csv_lines *lines)
     size_t length = 0;
     int c;
     lines->number++;
-    while ((c = getc_unlocked(lines->file)) != EOF && c != '\n' && c != '\r') {
+    while ((c = peek(lines)) != EOF && c != '\n' && c != '\r') {
         if (c == '\0')
             return fail(
                 "%s, line %zu: a NUL byte, so this is a binary or UTF-16 file; save it as CSV in UTF-8",
                 lines->name, lines->number);
-        if (length == MAX_ROW_BYTES)
+        size_t part = strcspn(lines->ahead + lines->read, "\r\n");
+        if (length + part > MAX_ROW_BYTES)
             return fail("%s, line %zu: longer than the limit of %d bytes", lines->name, lines->number,
                         MAX_ROW_BYTES);
-        lines->text[length++] = (char)c;
+        memcpy(lines->text + length, lines->ahead + lines->read, part);
+        length += part;
+        lines->read += part;
     }
-    if (ferror_unlocked(lines->file)) return fail("cannot read %s: %m", lines->name);
+    if (ferror(lines->file)) return fail("cannot read %s: %m", lines->name);
     lines->text[length] = '\0';
     size_t mark = sizeof byte_order_mark - 1;
     if (lines->number == 1 && strncmp(lines->text, byte_order_mark, mark) == 0) {
@@ -38,7 +56,7 @@ bool csv_next_line(struct csv_lines *lines)
         memmove(lines->text, lines->text + mark, length + 1);
     }
     lines->length = length;
-    lines->ending = read_ending(lines->file, c);
+    lines->ending = read_ending(lines);
     return c != EOF || length > 0;
 }
 
@@ -50,7 +68,8 @@ const char *csv_comment(const char *line)
 
 bool csv_is_blank(const char *text)
 {
-    return text[strspn(text, " \t")] == '\0';
+    while (*text == ' ' || *text == '\t') text++;
+    return *text == '\0';
 }
 
 size_t csv_squeeze_spaces(char *line, int cells)

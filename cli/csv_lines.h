@@ -14,6 +14,8 @@ struct csv_lines {
     size_t length;
     const char *ending;           /* the line break that followed it */
     char text[MAX_ROW_BYTES + 1]; /* without the line break */
+    char ahead[BUFSIZ + 1];
+    size_t filled, read; /* bytes of ahead */
 };
 
 /* False at the end of the file, and on a failure. */

@@ -9,7 +9,7 @@
 static int rank, size;
 
 /* The first rank known to have failed, and its exit status. Laid out as MPI_2INT. */
-static struct {
+static struct verdict {
     int rank, status;
 } failed;
 
@@ -25,9 +25,8 @@ void ranks_start(int *argc, char ***argv)
 static bool agree(int status)
 {
     if (failed.status) return false;
-    failed.rank = status ? rank : size;
-    failed.status = status;
-    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_2INT, MPI_MINLOC, MPI_COMM_WORLD);
+    struct verdict own = {status ? rank : size, status};
+    MPI_Allreduce(&own, &failed, 1, MPI_2INT, MPI_MINLOC, MPI_COMM_WORLD);
     return !failed.status;
 }
 
@@ -51,6 +50,7 @@ int ranks_index(void)
 static bool reduce(void *values, int count, MPI_Datatype type, MPI_Op operation)
 {
     if (!agree(exit_status())) return false;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): MPI_IN_PLACE is such a cast */
     MPI_Allreduce(MPI_IN_PLACE, values, count, type, operation, MPI_COMM_WORLD);
     return true;
 }

@@ -23,10 +23,21 @@ clean 'x\ty\tvx\tvy\n1,5\t-2\t1250\t0,125\n3\t4\t5\t6\n'
 clean 'x\t\ty\t\tvx\tvy\n1.5\t\t-2\t\t1250\t0.125\n3\t\t4\t\t5\t6\n'
 clean '   x     y    vx    vy\n  1.5   -2  1.25D+03  0.125  # a "note\n    3    4     5     6\n'
 clean '# made by "numpy\n# x y vx vy\n# x is in kpc\n1.5 -2 1250 .125\n# 5" later\n3 4 5 +6\n'
+clean 'x;y;vx;vy\n1,5;-2;1250;0.125\n3;4;5;6\n'
 clean '#\tx\ty\tvx\tvy\n1.5\t-2\t1250\t0.125\n3\t4\t5\t6\n'
 clean 'Orbits in the x y plane\n\n"VY","Vx","X","y"\n"0.125",1250,1.5,-2\n\n6,5,3,4\n'
 clean 'Run 7,,,\nx, y, vx, vy,\n1.5, -2, 1250, 0.125,\n3, 4, 5, 6,\n'
 clean 'x,y,vx,vy\n"1,5",-2,1250,"0,125"\n3,4,5,6\n'
+
+# Numbers round as the C library's do, which awk uses: random ones, and ties between two doubles.
+LC_ALL=C awk 'BEGIN {
+    print "x,vx\n9007199254740993,4503599627370497.5\n4503599627370496.501,9999999999999999999"
+    srand(6)
+    for (i = 0; i < 20000; i++)
+        printf "%." i % 20 "e,%." i % 29 "f\n", (rand() - 0.5) * 10 ^ (i % 47 - 23), rand() * 10 ^ (i % 13 - 3)
+}' >numbers.csv
+kickdrift run numbers.csv --dt 1 --steps 0 --precision float64 -o read.csv
+LC_ALL=C awk -F, 'NR > 1 { printf "%.17g,%.17g,ok\n", $1, $2 }' numbers.csv | cmp - <(tail -n +2 read.csv)
 
 # Other columns pass through.
 same "$(convert ',x,vx,id,name\n0,1,2,4295806720123456789," M\xe9, ""a""\n# b"\n1,3,4,007,\n')" \

@@ -1,9 +1,11 @@
 /* A libFuzzer target. An input that starts with "--" is a command line, one argument a line; any other is
  * CSV. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/input.h"
+#include "cli/number.h"
 #include "cli/report.h"
 #include "cli/schedule.h"
 
@@ -31,8 +33,16 @@ static void visit_rows(struct input *input)
     }
 }
 
+static void compare_with_strtod(const char *text)
+{
+    double value;
+    if (parse_number(text, &value) && !strpbrk(text, "dD") && !isnan(value))
+        require(value == strtod(text, NULL));
+}
+
 static void read_csv(char *text, size_t size)
 {
+    compare_with_strtod(text);
     FILE *file = fmemopen(text, size, "r");
     struct input input = {.name = "fuzz"};
     bool read = csv_input_open(&input, file);

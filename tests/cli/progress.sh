@@ -10,7 +10,6 @@ press_control_c() {
     printf '\003'
     wait_for grep -q interrupted screen.txt
 }
-status=0
-script -qefc "exec $KICKDRIFT run --generate disc:n=1000 --force galaxy --dt 0.5 --steps 1e10" screen.txt \
-    < <(press_control_c) || status=$?
-same $status 130
+endless="$KICKDRIFT run --generate disc:n=1000 --force galaxy --dt 0.5 --steps 1e10"
+SHELL=/bin/sh script -qfc "trap : INT; $endless; echo status \$?" screen.txt < <(press_control_c)
+grep -q 'status 130' screen.txt
