@@ -1,0 +1,38 @@
+"""Steps many bodies through x'' = a(x, v, t), with the same bits on every machine.
+
+`integrate` does a whole run; a `System` is stepped a frame at a time. libkickdrift does all the arithmetic.
+"""
+
+from ._callback import callback_force
+from ._catalog import Method, backends, force_names, library_version, methods
+from ._compile import CompileError, compile_force
+from ._force import Force, Parameter, force
+from ._generate import generate
+from ._integrate import integrate
+from ._kernels import kick, kick_drift, symplectic_euler
+from ._library import Cancelled
+from ._result import Result
+from ._system import System, Trajectory
+
+__all__ = [
+    "Cancelled",
+    "CompileError",
+    "Force",
+    "Method",
+    "Parameter",
+    "Result",
+    "System",
+    "Trajectory",
+    "backends",
+    "callback_force",
+    "compile_force",
+    "force",
+    "force_names",
+    "generate",
+    "integrate",
+    "kick",
+    "kick_drift",
+    "library_version",
+    "methods",
+    "symplectic_euler",
+]

@@ -1,0 +1,93 @@
+"""Turns Python values into C arguments, refusing those that would change on the way."""
+
+import operator
+import os
+from ctypes import c_void_p
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Doubles = NDArray[np.float64]
+
+
+def _refuse_lossy(name: str, value: object) -> None:
+    if isinstance(value, list | tuple):
+        # NumPy strips the units of a list's items too.
+        for item in value:
+            if type(item) not in (float, int):
+                _refuse_lossy(name, item)
+    elif any(getattr(value, attribute, None) is not None for attribute in ("unit", "units")):
+        raise ValueError(
+            f"{name} carries units, and kickdrift has none: convert everything to one system of units, "
+            "as with quantity.to_value('kpc')"
+        )
+    elif isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
+        raise ValueError(f"{name} has masked values: fill them, or leave those bodies out")
+
+
+def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
+    _refuse_lossy(name, value)
+    try:
+        array = np.asarray(value)
+        # An integer beyond 64 bits, such as a mass in SI units, arrives as an object.
+        if array.dtype == object and all(isinstance(item, int | float) for item in array.flat):
+            array = array.astype(np.float64)
+    except ValueError as error:
+        raise ValueError(f"{name} is no array of numbers: {error}") from None
+    if array.dtype.kind not in "fiu":
+        raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def packed(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """The array itself if C can read it as it is, and else a copy."""
+    return np.require(array, dtype, ("C_CONTIGUOUS", "ALIGNED"))
+
+
+def address(array: NDArray[Any] | None) -> c_void_p:
+    """A pointer that keeps the array alive. Bare `array.ctypes` would turn Ctrl-C into an ArgumentError."""
+    return c_void_p() if array is None else array.ctypes.data_as(c_void_p)
+
+
+def doubles(name: str, value: ArrayLike) -> Doubles:
+    return packed(numbers(name, value), np.float64)
+
+
+def number(name: str, value: float) -> float:
+    array = numbers(name, value)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, but has the shape {array.shape}")
+    return float(array)
+
+
+def one_or_each(name: str, value: ArrayLike, count: int) -> Doubles:
+    array = doubles(name, value)
+    if array.shape not in ((), (count,)):
+        raise ValueError(
+            f"{name} must be one number, or one for each of the {count} bodies, not of shape {array.shape}"
+        )
+    return array
+
+
+def integer(name: str, value: SupportsIndex, allowed: range = range(-(2**31), 2**31)) -> int:
+    """ctypes would wrap a value that its C type cannot hold."""
+    _refuse_lossy(name, value)
+    try:
+        whole = operator.index(value)
+    except TypeError:
+        raise ValueError(f"{name} must be an integer, not {value!r}") from None
+    if whole not in allowed:
+        raise ValueError(f"{name} must be from {allowed.start} to {allowed.stop - 1}, not {whole}")
+    return whole
+
+
+INT64 = range(-(2**63), 2**63)
+UINT64 = range(2**64)
+
+
+def text(name: str, value: str) -> bytes:
+    if not isinstance(value, str) or "\0" in value:
+        raise ValueError(f"{name} must be a string with no NUL in it, not {value!r}")
+    return os.fsencode(value)

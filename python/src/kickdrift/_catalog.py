@@ -1,0 +1,53 @@
+"""What there is to choose from."""
+
+import os
+from dataclasses import dataclass
+
+from ._library import NameVisitor, decoded, lib, listed
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way of stepping. `evaluations` counts those of the forces in one step."""
+
+    name: str
+    aliases: tuple[str, ...]
+    description: str
+    source: str
+    order: int
+    evaluations: int
+    symplectic: bool
+
+
+def methods() -> dict[str, Method]:
+    """Every method, by name."""
+    return {
+        decoded(info.name): Method(
+            decoded(info.name),
+            tuple(filter(None, decoded(info.aliases).split(", "))),
+            decoded(info.description),
+            decoded(info.source),
+            info.order,
+            info.evaluations,
+            bool(info.symplectic),
+        )
+        for info in (pointer.contents for pointer in listed(lib.kdk_method_at))
+    }
+
+
+def backends() -> list[str]:
+    """The backends that this CPU runs, from "scalar" to the widest."""
+    return [decoded(name) for name in listed(lib.kdk_backend_name)]
+
+
+def force_names() -> list[str]:
+    """The names that `force` can find, in alphabetical order."""
+    found: list[bytes] = []
+    # A built-in as the callback, since an exception in Python code there, such as Ctrl-C, would be lost.
+    lib.kdk_force_list(NameVisitor(list.append), found)
+    return [os.fsdecode(name) for name in found]
+
+
+def library_version() -> str:
+    """The release of libkickdrift, on which the bits depend."""
+    return decoded(lib.kdk_version())

@@ -1,0 +1,136 @@
+"""A law, with values for its parameters."""
+
+import math
+import os
+import weakref
+from collections.abc import Mapping
+from ctypes import byref, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from numpy.typing import ArrayLike
+
+from ._arguments import Doubles, doubles, text
+from ._handle import Handle
+from ._library import decoded, lib, listed
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`dimension` is in length L and time T. `default` is None if a value must be given."""
+
+    name: str
+    dimension: str
+    description: str
+    default: float | None
+    minimum: float
+    maximum: float
+
+
+class Law(Protocol):
+    """What a plugin and a Python function have in common."""
+
+    name: str
+    description: str
+    formula: str
+    path: Path | None
+    parameters: dict[str, Parameter]
+
+    def check(self, parameter: str, values: Doubles) -> None: ...
+
+    def attach(self, system: Handle) -> None: ...
+
+
+class Plugin:
+    path: Path | None
+
+    def __init__(self, name_or_path: str) -> None:
+        self._pointer = c_void_p()
+        lib.kdk_force_open(byref(self._pointer), text("a force's name", name_or_path))
+        weakref.finalize(self, lib.kdk_force_close, self._pointer).atexit = False
+        info = lib.kdk_force_describe(self._pointer).contents
+        self.name, self.description, self.formula = map(decoded, (info.name, info.description, info.formula))
+        self.path = Path(os.fsdecode(lib.kdk_force_path(self._pointer))).absolute()
+        self.parameters = {}
+        for pointer in listed(lambda index: lib.kdk_force_parameter(self._pointer, index)):
+            entry = pointer.contents
+            self.parameters[decoded(entry.name)] = Parameter(
+                decoded(entry.name),
+                decoded(entry.dimension),
+                decoded(entry.description),
+                None if math.isnan(entry.default) else entry.default,
+                entry.minimum,
+                entry.maximum,
+            )
+
+    def __reduce__(self) -> tuple[type["Plugin"], tuple[str]]:
+        return Plugin, (str(self.path),)
+
+    def check(self, parameter: str, values: Doubles) -> None:
+        for extreme in (values.min(), values.max()) if values.size else ():
+            lib.kdk_force_check_value(self._pointer, text("a parameter's name", parameter), extreme)
+
+    def attach(self, system: Handle) -> None:
+        system.call(lib.kdk_system_attach_force, self._pointer)
+
+
+class Force:
+    """A law and its values, from `force`, `compile_force` or `callback_force`. It never changes."""
+
+    def __init__(self, law: Law, values: Mapping[str, Doubles]) -> None:
+        self._law = law
+        self._values = values
+
+    @property
+    def name(self) -> str:
+        return self._law.name
+
+    @property
+    def description(self) -> str:
+        return self._law.description
+
+    @property
+    def formula(self) -> str:
+        return self._law.formula
+
+    @property
+    def path(self) -> Path | None:
+        """The plugin's file, which the command takes as a force too. None for a Python function."""
+        return self._law.path
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """The parameters that the law has."""
+        return dict(self._law.parameters)
+
+    @property
+    def values(self) -> dict[str, Doubles]:
+        """The values that have been given; the other parameters keep their defaults."""
+        return dict(self._values)
+
+    def with_values(self, /, **values: ArrayLike) -> "Force":
+        """The same law with some values replaced, each by a number or by an array with one per body."""
+        merged = dict(self._values)
+        for name, value in values.items():
+            merged[name] = doubles(name, value).copy()
+            merged[name].flags.writeable = False
+            self._law.check(name, merged[name])
+        return Force(self._law, merged)
+
+    def __repr__(self) -> str:
+        shown = "".join(
+            f", {name}={f'<{value.size} values>' if value.ndim else value}"
+            for name, value in self._values.items()
+        )
+        return f"force({self.name!r}{shown})"
+
+
+def force(name_or_path: str | os.PathLike[str], /, **values: ArrayLike) -> Force:
+    """Loads a bundled force or a plugin, as in `force("nfw", gm=2.43, rs=15.62)`.
+
+    A string is a path only if it has a "/". Each value is a number, or an array with one per body.
+    """
+    if isinstance(name_or_path, os.PathLike):
+        name_or_path = str(Path(name_or_path).absolute())  # Path drops a leading "./"
+    return Force(Plugin(name_or_path), {}).with_values(**values)

@@ -1,0 +1,89 @@
+"""The end of a run."""
+
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Doubles, Floats
+from ._system import System, Trajectory
+
+T = TypeVar("T")
+
+
+class _Final(Generic[T]):
+    """The system's attribute of that name, read on first use, since most cost a pass over the bodies."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: "Result", owner: type) -> T:
+        value: T = self if result is None else result._read(self._name)
+        return value
+
+    def __set__(self, result: "Result", value: None) -> None:
+        raise AttributeError("a Result cannot be changed")
+
+
+class Result:
+    """What `integrate` gives: the attributes of the `System` at the end, and any trajectory.
+
+    The arrays are read-only, so they always agree with the digest. A quantity that the run does not have,
+    such as `rmin` without tracking, raises ValueError.
+    """
+
+    x = _Final[Floats]()
+    v = _Final[Floats]()
+    t = _Final[float]()
+    body_t = _Final[Doubles]()
+    dt = _Final[Doubles]()
+    status = _Final[NDArray[np.str_]]()
+    digest = _Final[str]()
+    energy = _Final[Doubles]()
+    rmin = _Final[Doubles]()
+    rmax = _Final[Doubles]()
+    zmax = _Final[Doubles]()
+    energy_drift = _Final[Doubles]()
+    error = _Final[Doubles]()
+    steps = _Final[int | None]()
+    body_steps = _Final[int]()
+    method = _Final[str]()
+    precision = _Final[str]()
+    backend = _Final[str]()
+    threads_used = _Final[int]()
+
+    def __init__(self, system: System, trajectory: Trajectory | None) -> None:
+        self._system = system
+        self._trajectory = trajectory
+        self._known: dict[str, Any] = {}
+
+    @property
+    def trajectory(self) -> Trajectory:
+        """The frames of a run with `every` or `at`."""
+        if self._trajectory is None:
+            raise ValueError("this run recorded no trajectory: give integrate `every` or `at`")
+        return self._trajectory
+
+    def _fetch(self, name: str) -> object:
+        if name not in self._known:
+            try:
+                self._known[name] = getattr(self._system, name)
+            except ValueError as absence:
+                self._known[name] = ValueError(f"this run has no {name}: {absence}")
+        return self._known[name]
+
+    def _read(self, name: str) -> Any:  # noqa: ANN401
+        value = self._fetch(name)
+        if isinstance(value, ValueError):
+            raise ValueError(*value.args)
+        if isinstance(value, np.ndarray):
+            value.flags.writeable = False
+        return value
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds every value in place of the system, so that it can leave a worker process."""
+        names = (name for name, attribute in vars(Result).items() if isinstance(attribute, _Final))
+        return {"_trajectory": self._trajectory, "_known": {name: self._fetch(name) for name in names}}
+
+    def __repr__(self) -> str:
+        return f"<Result of {len(self.x)} bodies at t = {self.t}, {self.method}, {self.precision}>"

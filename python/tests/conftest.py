@@ -1,0 +1,14 @@
+import pytest
+
+import kickdrift
+
+
+@pytest.fixture
+def cloud():
+    """37 bodies, which fill no whole number of lanes."""
+    return kickdrift.generate("cloud", 37, seed=5)
+
+
+@pytest.fixture
+def system(cloud):
+    return kickdrift.System(*cloud, forces="kepler", dt=0.01)

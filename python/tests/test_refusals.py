@@ -1,0 +1,102 @@
+"""Bad input raises an error that names the cause."""
+
+import numpy as np
+import pytest
+
+from kickdrift import force, generate, integrate
+
+X = np.ones((4, 3))
+GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"x": X[0]}, r"x must have the shape \(n, dim\)"),
+        ({"v": X[:1]}, r"v must have the shape \(4, 3\)"),
+        ({"v": None}, "v is missing"),
+        ({"x": [[1, 2], [3]]}, "x is no array of numbers"),
+        ({"x": X * 1j}, "real numbers"),
+        ({"x": X.astype(str)}, "real numbers"),
+        ({"x": np.ma.masked_equal(X, 1)}, "masked"),
+        ({"x": np.ones((4, 65))}, "1 to 64 components"),
+        ({"x": X * 1e40, "precision": "float32"}, "overflows float32"),
+        ({"x": X * 1.5e13, "forces": force("kepler", gm=1327 * 10**17), "precision": "float32"}, "rescale"),
+        ({"forces": "keplr"}, "keplr"),
+        ({"forces": "kepler\0x"}, "NUL"),
+        ({"forces": [np.negative]}, "callback_force"),
+        ({"forces": force("kepler", gm=[1, 2])}, "gm must be one number, or one for each of the 4"),
+        ({"forces": "gravity"}, "needs a value"),
+        ({"forces": "drag"}, "reads the velocity.*rk4"),
+        ({"forces": "lorenz", "method": "rk4"}, "no velocities"),
+        ({"method": "rk5"}, "unknown method 'rk5'.*verlet"),
+        ({"precision": "half"}, "half.*float64"),
+        ({"backend": "gpu"}, "gpu"),
+        ({"track": "speed"}, "speed.*rmin"),
+        ({"threads": -1}, "threads is -1"),
+        ({"threads": 2**32 + 1}, "threads must be from"),
+        ({"dt": 0}, "dt must be finite and not zero"),
+        ({"dt": [1, 2]}, "dt must be one number"),
+        ({"steps": -1}, "negative"),
+        ({"steps": 2.5}, "steps must be an integer"),
+        ({"steps": 2**64 + 1}, "steps must be from"),
+        ({"steps": None}, "needs an end"),
+        ({"until": 1}, "not both"),
+        ({"every": 0}, "every must be from 1"),
+        ({"steps": None, "until": 1, "every": 2}, "`every` needs `steps`"),
+        ({"steps": None, "until": -1}, "opposite sign"),
+        ({"steps": None, "at": [2, 1]}, "order of the run"),
+        ({"steps": None, "at": []}, "no times"),
+        ({"steps": None, "at": [1.05], "until": 1.02}, "past the end"),
+        ({"box": [0, 1, 2]}, "box must be"),
+        ({"boundary": "reflect"}, "needs a box"),
+        ({"max_halvings": 4}, "needs a tolerance"),
+        ({"tolerance": 1e-4, "precision": "float32"}, "compensated or float64"),
+        ({"tolerance": 1e-4, "every": 1}, "cannot be combined with samples"),
+    ],
+)
+def test_bad_argument(change, message):
+    with pytest.raises(ValueError, match=message):
+        integrate(**GOOD | change)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [({"mass": 1}, "mass.*rs"), ({"rs": -1}, "rs"), ({"rs": [1, -1]}, "rs"), ({"gm": [1, np.nan]}, "gm")],
+)
+def test_bad_parameter(values, message):
+    with pytest.raises(ValueError, match=message):
+        force("nfw", **values)
+
+
+def test_too_large_for_memory():
+    with pytest.raises(MemoryError, match=r"trajectory need 200000\.0 GB"):
+        integrate(**GOOD | {"steps": 10**12, "every": 1})
+    with pytest.raises(MemoryError, match="GB"):
+        generate("disc", 10**14)
+
+
+class WithUnit(np.ndarray):
+    unit = "kpc"
+
+
+def with_astropy_unit(value):
+    return value * pytest.importorskip("astropy.units").kpc
+
+
+@pytest.mark.parametrize("attach", [lambda value: np.asarray(value).view(WithUnit), with_astropy_unit])
+def test_units_are_not_stripped(attach):
+    changes = [
+        {"x": attach(X)},
+        {"v": list(attach(X))},
+        {"dt": attach(0.1)},
+        {"stop_beyond": attach(5.0)},
+        {"box": (attach(0.0), attach(5.0))},
+        {"steps": None, "until": attach(1.0)},
+        {"steps": None, "at": attach([1.0])},
+    ]
+    for change in changes:
+        with pytest.raises(ValueError, match="carries units"):
+            integrate(**GOOD | change)
+    with pytest.raises(ValueError, match="rs carries units"):
+        force("nfw", rs=attach(1.0))
