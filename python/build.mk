@@ -1,4 +1,5 @@
 EXTRA_DIST += \
+    python/overhead.py \
     python/pyproject.toml \
     python/src/kickdrift/__init__.py \
     python/src/kickdrift/_arguments.py \
@@ -25,4 +26,6 @@ EXTRA_DIST += \
     python/tests/test_kernels.py \
     python/tests/test_refusals.py \
     python/tests/test_system.py \
-    python/tests/install.sh
+    python/tests/install.sh \
+    examples/halo_orbits.py \
+    examples/chaos_map.py

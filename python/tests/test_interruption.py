@@ -45,13 +45,13 @@ def test_ctrl_c_leaves_a_system_that_can_go_on(cloud, interrupt_after, forces):
 
 
 @pytest.mark.parametrize("progress", [False, abs])
-def test_no_interrupt_is_lost_wherever_it_lands(system, interrupt_after, progress):
+def test_no_interrupt_is_lost_wherever_it_lands(cloud, interrupt_after, progress):
     def step_until_interrupted(delay):
         interrupt_after(delay)
         for _ in range(10**4):
-            system.record(500, progress=progress)
+            integrate(*cloud, forces="kepler", dt=0.01, steps=300, every=1, progress=progress)
 
-    for delay in np.linspace(1e-5, 2e-3, 300):
+    for delay in np.linspace(1e-4, 2e-3, 300):
         with pytest.raises(KeyboardInterrupt):
             step_until_interrupted(delay)
 

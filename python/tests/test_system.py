@@ -2,8 +2,10 @@
 
 import copy
 import gc
+import mmap
 import pickle
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,6 +42,17 @@ def test_a_view_keeps_its_memory_and_then_frees_it():
     assert (view == 2).all()
     del view
     assert memory() is None
+
+
+def test_dropped_systems_give_their_memory_back():
+    def resident_bytes():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+    ones = np.ones((10**6, 3))
+    before = resident_bytes()
+    for _ in range(8):
+        System(ones, ones, dt=1)
+    assert resident_bytes() - before < 4 * ones.nbytes
 
 
 def test_compensated_state_changes_only_by_assignment(cloud):

@@ -1,7 +1,7 @@
 """A Python function as a force."""
 
 from collections.abc import Callable
-from ctypes import byref, c_void_p
+from ctypes import byref
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ._arguments import Doubles, numbers
 from ._force import Force, Parameter
 from ._handle import Handle
-from ._library import READS_TIME, READS_VELOCITY, Callback, lib
+from ._library import READS_TIME, READS_VELOCITY, Callback, ForcePointer, lib
 
 Acceleration = Callable[..., ArrayLike]
 CArray = Any  # a ctypes pointer, which is false if it is NULL
@@ -59,13 +59,10 @@ class _Function:
             for axis in range(dimension):
                 as_array(a[axis], (count,))[:] = values[:, axis]
 
-        name, callback, made = self.name.encode(), Callback(fill), c_void_p()
+        name, callback, made = self.name.encode(), Callback(fill), ForcePointer()
         lib.kdk_force_create(byref(made), name, self._flags, callback, None)
-        try:
-            system.callbacks.append((name, callback))
-            system.call(lib.kdk_system_attach_force, made)
-        finally:
-            lib.kdk_force_close(made)
+        system.callbacks.append((name, callback))
+        system.call(lib.kdk_system_attach_force, made)
 
 
 def callback_force(

@@ -2,9 +2,8 @@
 
 import math
 import os
-import weakref
 from collections.abc import Mapping
-from ctypes import byref, c_void_p
+from ctypes import byref
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, doubles, text
 from ._handle import Handle
-from ._library import decoded, lib, listed
+from ._library import ForcePointer, decoded, lib, listed
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,8 @@ class Plugin:
     path: Path | None
 
     def __init__(self, name_or_path: str) -> None:
-        self._pointer = c_void_p()
+        self._pointer = ForcePointer()
         lib.kdk_force_open(byref(self._pointer), text("a force's name", name_or_path))
-        weakref.finalize(self, lib.kdk_force_close, self._pointer).atexit = False
         info = lib.kdk_force_describe(self._pointer).contents
         self.name, self.description, self.formula = map(decoded, (info.name, info.description, info.formula))
         self.path = Path(os.fsdecode(lib.kdk_force_path(self._pointer))).absolute()

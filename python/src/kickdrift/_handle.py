@@ -1,10 +1,9 @@
 """Owns one kdk_system: its memory, its lock, and the exceptions of the Python code that it calls."""
 
 import threading
-import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import byref, c_int, c_void_p
+from ctypes import byref, c_int
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Doubles, Floats, address, integer, packed, text
-from ._library import VECTOR_FIELDS, Cancelled, Field, lib
+from ._library import VECTOR_FIELDS, Cancelled, Field, SystemPointer, lib
 from ._progress import RESUME_WATCHER, Progress, Report, reporter, watcher
 
 
@@ -39,9 +38,7 @@ class Handle:
         self.dtype = np.dtype(np.float32 if precision == "float32" else np.float64)
         self.guard = _Guard()
         self.callbacks: list[object] = []  # which must outlive the system
-        self.pointer = c_void_p()
-        # Not at exit, when a daemon thread may still be stepping.
-        weakref.finalize(self, lib.kdk_system_destroy, self.pointer).atexit = False
+        self.pointer = SystemPointer()
 
     @classmethod
     def create(cls, count: int, dimension: int, precision: str) -> "Handle":

@@ -15,7 +15,9 @@ from ctypes import (
     c_void_p,
 )
 from enum import IntEnum
+from functools import partial
 from itertools import count, takewhile
+from types import MethodType
 from typing import Any
 
 from ._installation import load_library
@@ -164,6 +166,11 @@ def listed(entry_at: Callable[[int], Any]) -> Iterator[Any]:
     return takewhile(bool, map(entry_at, count()))
 
 
+def _owning_pointer(release: Callable[[c_void_p], None]) -> type[c_void_p]:
+    # __del__ is made of built-ins, because Ctrl-C would be lost if it landed in a finalizer's Python code.
+    return type("OwningPointer", (c_void_p,), {"__del__": property(partial(MethodType, release))})
+
+
 def _raise_failure(status: int, *_call: object) -> None:
     if status:
         raise _EXCEPTIONS.get(status, ValueError)(decoded(lib.kdk_error_message()))
@@ -181,3 +188,6 @@ for _name, _signature in _FUNCTIONS.items():
     _declare(_name, *_signature)
 for _name, (_result, *_arguments) in _SYSTEM_FUNCTIONS.items():
     _declare(f"system_{_name}", _result, _POINTER, *_arguments)
+
+SystemPointer = _owning_pointer(lib.kdk_system_destroy)
+ForcePointer = _owning_pointer(lib.kdk_force_close)
