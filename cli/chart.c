@@ -128,7 +128,7 @@ static void write_tracks(FILE *script, const struct chart *chart)
     static const char *const colours[] = {"0072b2", "d55e00", "009e73", "cc79a7",
                                           "e69f00", "56b4e9", "7b52ab", "555555"};
     for (int i = 0; i < 8; i++) fprintf(script, "set linetype %d linecolor rgb '#%s'\n", i + 1, colours[i]);
-    fputs("set grid linecolor rgb '#dddddd' dashtype solid\n", script);
+    fputs("set grid linetype 8 linecolor rgb '#e6e6e6'\n", script);
     write_points(script, chart, "$ends", chart->frames - 1);
     if (chart->frames == 1) {
         fprintf(script, "plot $ends using 1:2 with points pointtype 7 pointsize %.2f linetype 1\n",

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +11,13 @@
 #include "cli/interrupt.h"
 #include "cli/replacement.h"
 #include "cli/report.h"
+
+enum { COULD_NOT_EXECUTE = 127 };
+
+static bool fail_to_start(void)
+{
+    return fail("pictures need gnuplot, which could not be started; on Debian, install gnuplot-nox");
+}
 
 static bool spawn(char *option, int input, int output, pid_t *child)
 {
@@ -22,9 +28,7 @@ static bool spawn(char *option, int input, int output, pid_t *child)
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     int error = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (!error) return true;
-    return fail("pictures need gnuplot, which did not start (%s); on Debian, install gnuplot-nox",
-                strerror(error));
+    return !error || fail_to_start();
 }
 
 /* The picture comes back through a pipe, because gnuplot does not report a full disk. */
@@ -41,10 +45,11 @@ static bool run_gnuplot(char *option, int input, FILE *picture)
         if (picture) fwrite(bytes, 1, (size_t)size, picture);
     close(ends[0]);
     if (!started) return false;
-    int status;
+    int status = 0;
     bool done = waitpid(child, &status, 0) == child && status == 0 && size == 0;
     if (pending_interrupt()) return fail_with(EXIT_SIGNAL + pending_interrupt(), "interrupted while drawing");
     if (done) return true;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == COULD_NOT_EXECUTE) return fail_to_start();
     return fail("gnuplot failed to draw; on Debian, gnuplot-nox has all that is needed");
 }
 

@@ -78,7 +78,9 @@ bool h5_read_cells(const struct h5_column *column, const struct rows *rows, stru
     H5Tclose(stored);
     char *values = is_readable(&holding) ? allocate(rows->count, holding.size) : NULL;
     bool read = values && h5_read_values(column, rows, holding.type, values);
-    for (size_t i = 0; values && i < rows->count; i++) {
+    /* After a failed read the values are raw bytes, not pointers to free. */
+    size_t count = read ? rows->count : 0;
+    for (size_t i = 0; i < count; i++) {
         void *value = values + i * holding.size;
         read = read && append_cell(&holding, value, cells);
         if (holding.is_pointer) H5free_memory(*(char **)value);

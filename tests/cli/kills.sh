@@ -5,8 +5,10 @@
 
 format=csv
 [[ -z ${HAVE_HDF5:-} ]] || format=h5
-job=(run --generate disc:n=600 --force galaxy --dt 0.5 --steps 12000 --every 100 --precision compensated
-    --track rmin --stop-beyond 15 --threads 1)
+# An emulator needs fewer steps for a run to last some tenths of a second.
+steps=$((${#command[@]} > 1 ? 200 : 12000))
+job=(run --generate disc:n=600 --force galaxy --dt 0.5 --steps "$steps" --every $((steps / 100))
+    --precision compensated --track rmin --stop-beyond 15 --threads 1)
 expected=$(digest "${job[@]}" -o unbroken.$format)
 
 # A run may finish before its kill, so rounds are repeated until enough kills have landed.
@@ -40,13 +42,13 @@ interrupt() {
     wait $!
 }
 echo precious >out.csv
-exits 130 'interrupted' interrupt INT out.csv.kdk-partial -o out.csv --every 1000
+exits 130 'interrupted' interrupt INT out.csv.kdk-partial -o out.csv --every $((steps / 10))
 same "$(cat out.csv)" precious
 [[ ! -e out.csv.kdk-partial ]] || fail "a partial file was left"
 exits 130 'kickdrift resume int.ckpt' interrupt INT int.ckpt --checkpoint int.ckpt
 
 # The signal writes a checkpoint, since no other is due, and the run goes on from it.
-"${command[@]}" "${job[@]}" --steps 1e12 --every 1000 -o out.csv --checkpoint term.ckpt &
+"${command[@]}" "${job[@]}" --steps 1e12 -o out.csv --checkpoint term.ckpt &
 wait_for test -s term.ckpt.snapshots
 cp term.ckpt first.ckpt
 kill -TERM $!
