@@ -1,0 +1,21 @@
+EXTRA_DIST += \
+    bench/peers/expert_loop.c \
+    bench/peers/chart.py \
+    bench/peers/compare.py \
+    bench/peers/expert_loop.py \
+    bench/peers/expert_numba.py \
+    bench/peers/formulas.py \
+    bench/peers/gravity.py \
+    bench/peers/match.py \
+    bench/peers/orbits.py \
+    bench/peers/report.py \
+    bench/peers/tolerance.py \
+    bench/peers/with_gala.py \
+    bench/peers/with_galpy.py \
+    bench/peers/with_jax.py \
+    bench/peers/with_mathematicskit.py \
+    bench/peers/with_numba.py \
+    bench/peers/with_rebound.py \
+    bench/peers/mypy.ini \
+    bench/peers/requirements.txt \
+    bench/peers/run
