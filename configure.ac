@@ -11,6 +11,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_LN_S
+: "${AR_FLAGS=cr}"
 AM_PROG_AR
 LT_INIT
 m4_pattern_forbid([^PKG_[A-Z_]*(MODULES|PKG_CONFIG)$], [pkg-config is missing; on Debian, install pkg-config])

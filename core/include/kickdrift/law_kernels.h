@@ -24,7 +24,10 @@ KDK_INLINE int kdk_is_general(const kdk_tile *tile)
 KDK_INLINE void kdk_load_operands(kdk_loop *loop, size_t i)
 {
     const kdk_tile *tile = loop->tile;
-    kdk_parameters_load(&loop->p, tile->parameters, tile->exact_parameters, i, loop->general);
+    if (KDK_LAW_IS_BARE)
+        loop->p = (kdk_parameters){0};
+    else
+        kdk_parameters_load(&loop->p, tile->parameters, tile->exact_parameters, i, loop->general);
     if (KDK_LAW_FLAGS & KDK_READS_TIME) {
         kdk_wide t = kdk_operand_wide(tile->time, i, loop->general);
         __builtin_memcpy(&loop->t, &t, sizeof loop->t);

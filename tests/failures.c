@@ -1,0 +1,124 @@
+/* Makes every allocation and thread creation of a long session fail in turn. The linker routes the static
+ * library's calls here. A failed call must say so, leak nothing, and leave the run as it would have been. */
+#include "unit/support.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+static long calls, failing_call, live_blocks;
+
+static bool fails_now(void)
+{
+    return ++calls == failing_call;
+}
+
+static void *counted(void *block)
+{
+    live_blocks += block != NULL;
+    return block;
+}
+
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+char *__real_strdup(const char *text);
+void __real_free(void *block);
+int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return fails_now() ? NULL : counted(__real_calloc(count, size));
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    if (fails_now()) return NULL;
+    live_blocks += block == NULL;
+    return __real_realloc(block, size);
+}
+
+char *__wrap_strdup(const char *text)
+{
+    return fails_now() ? NULL : counted(__real_strdup(text));
+}
+
+void __wrap_free(void *block)
+{
+    live_blocks -= block != NULL;
+    __real_free(block);
+}
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument)
+{
+    return fails_now() ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
+}
+
+/* Only one call fails, so trying again works; and the result is the usual one only if nothing was half done.
+ */
+#define RETRY(call)                                                                                          \
+    do {                                                                                                     \
+        uint64_t before = kdk_system_digest(system);                                                         \
+        kdk_status first = (call);                                                                           \
+        if (first == KDK_OK) break;                                                                          \
+        REQUIRE(first == KDK_ERROR_MEMORY && strstr(kdk_error_message(), "memory"), "%s: %s", #call,         \
+                kdk_error_message());                                                                        \
+        REQUIRE(kdk_system_digest(system) == before, "%s failed and changed the system", #call);             \
+        OK(call);                                                                                            \
+    } while (0)
+
+enum { BODIES = 200 };
+
+static uint64_t session(bool with_sources)
+{
+    kdk_system *system = NULL, *other = NULL;
+    double values[3 * BODIES] = {1e-3, 1e-3};
+    char record[256];
+    RETRY(kdk_system_create(&system, BODIES, 3, KDK_COMPENSATED));
+    RETRY(kdk_system_generate(system, "cloud", 1, 0));
+    RETRY(kdk_system_set_threads(system, 3));
+    RETRY(kdk_system_set_dt(system, 0.01));
+    RETRY(kdk_system_set_column(system, "gm", 0, BODIES, values));
+    RETRY(kdk_system_add_force(system, "kepler"));
+    RETRY(kdk_system_track(system, with_sources ? "rmin" : "energy"));
+    if (with_sources) {
+        RETRY(kdk_system_add_force(system, "gravity"));
+        RETRY(kdk_system_bind_parameter(system, 1, "gm", "gm"));
+        RETRY(kdk_system_stop_beyond(system, 2));
+        RETRY(kdk_system_source_energy(system, values));
+    } else {
+        RETRY(kdk_system_set(system, KDK_DT, 1, 1, VALUES(0.02)));
+    }
+    RETRY(kdk_system_check_range(system));
+    RETRY(kdk_system_step(system, with_sources ? 1 : 1200));
+    RETRY(kdk_system_sample(system, with_sources ? 0.123 : 24.123, &other));
+    RETRY(kdk_system_record_at(system, 1, VALUES(kdk_system_time(other) + 0.1), values, NULL));
+    RETRY(kdk_system_get(system, KDK_ENERGY, 0, BODIES, values));
+    RETRY(kdk_system_save(other, 0, 1, record));
+    RETRY(kdk_system_restore(system, 0, 1, record));
+    if (!with_sources) {
+        RETRY(kdk_system_set_tolerance(system, 1e-3, 2));
+        RETRY(kdk_system_step(system, 2));
+    }
+    uint64_t digest = kdk_system_digest(system) + kdk_system_digest(other);
+    kdk_system_destroy(other);
+    kdk_system_destroy(system);
+    return digest;
+}
+
+TEST_EACH(every_failure_is_survived, 2)
+{
+    calls = 0;
+    const uint64_t expected = session(_i);
+    const long call_count = calls;
+    for (long call = 1; call <= call_count; call++) {
+        const long live_before = live_blocks;
+        calls = 0;
+        failing_call = call;
+        uint64_t digest = session(_i);
+        failing_call = 0;
+        REQUIRE(digest == expected, "the failure of call %ld changed the result", call);
+        REQUIRE(live_blocks == live_before, "the failure of call %ld leaked", call);
+    }
+    ck_assert_int_gt(call_count, 100);
+}

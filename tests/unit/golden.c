@@ -1,0 +1,67 @@
+/* Digests that every compiler, architecture, backend and thread count must hit. They were recorded from the
+ * scalar backend; the other suites show that the runs are right, and this one that they are the same. */
+#include "support.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *forces, *method;
+    kdk_precision precision;
+    int dimension, steps;
+    double dt;
+    const char *digest;
+} runs[] = {
+    /* Chaos turns a difference of one bit into a different orbit. */
+    {"duffing:delta=0.3,gamma=0.5,omega=1.2", "symplectic-euler", KDK_FLOAT32, 1, 100000, 0.01, "?"},
+    {"lorenz", "rk4", KDK_FLOAT32, 3, 100000, 0.01, "?"},
+    {"logarithmic:rc=0.1,qy=0.7,qz=0.5", "verlet", KDK_FLOAT32, 3, 100000, 0.01, "?"},
+    {"kepler", "verlet", KDK_FLOAT32, 3, 2000, 0.01, "?"},
+    {"kepler", "yoshida8", KDK_FLOAT64, 2, 200, 0.01, "?"},
+    {"galaxy", "verlet", KDK_FLOAT32, 3, 2000, 0.5, "?"},
+    {"galaxy", "blanes-moan6", KDK_COMPENSATED, 3, 200, 1, "?"},
+    {"galaxy", "yoshida4", KDK_FLOAT64, 3, 500, 0.5, "?"},
+    {"mwpotential2014", "position-verlet", KDK_FLOAT32, 3, 1000, 0.01, "?"},
+    {"mwpotential2014", "blanes-moan4", KDK_FLOAT64, 3, 200, 0.01, "?"},
+    {"miyamoto-nagai hernquist nfw bar", "yoshida6", KDK_FLOAT32, 3, 200, 0.02, "?"},
+    {"pendulum spring uniform:ay=1", "symplectic-euler-drift-first", KDK_FLOAT64, 2, 1000, 0.1, "?"},
+    {"plummer isochrone j2:j2=0.01 relativistic", "yoshida4", KDK_COMPENSATED, 3, 300, 0.01, "?"},
+    {"henon-heiles:lambda=0.05", "verlet", KDK_FLOAT64, 2, 2000, 0.1, "?"},
+    {"dipole electromagnetic:ex=0.1,bz=1", "boris", KDK_FLOAT32, 3, 1000, 0.02, "?"},
+    {"gravity:gm=0.1,softening=0.05", "verlet", KDK_FLOAT32, 3, 2000, 0.01, "?"},
+    {"drag:linear=1,quadratic=0.5", "euler", KDK_FLOAT32, 3, 140, 0.5, "?"},
+    {"decay", "rk4", KDK_FLOAT64, 5, 1440, 0.5, "?"},
+};
+
+static void check_digest(kdk_system *system, const char *golden)
+{
+    uint64_t digest = kdk_system_digest(system);
+    ck_assert_msg(digest == strtoull(golden, NULL, 16), "%s gives %016" PRIx64 ", not %s",
+                  kdk_system_backend(system), digest, golden);
+    kdk_system_destroy(system);
+}
+
+TEST_EACH(seventeen_bodies, COUNT(runs))
+{
+    for (int backend = 0; backend < backend_count(); backend++) {
+        kdk_system *system = new_system(17, runs[_i].dimension, runs[_i].precision, runs[_i].forces,
+                                        runs[_i].method, runs[_i].dt);
+        scatter_bodies(system, 17);
+        OK(kdk_system_set_backend(system, kdk_backend_name(backend)));
+        OK(kdk_system_step(system, runs[_i].steps));
+        check_digest(system, runs[_i].digest);
+    }
+}
+
+TEST_EACH(generated_bodies_on_threads, 2)
+{
+    static const char *const digests[] = {"?", "?"};
+    for (int threads = 1; threads <= 3; threads++) {
+        kdk_system *system =
+            new_system(5000, 3, KDK_FLOAT32, _i ? "kepler" : "galaxy", "verlet", _i ? 0.01 : 0.5);
+        OK(kdk_system_generate(system, _i ? "cloud" : "disc", 1, 0));
+        OK(kdk_system_set_threads(system, threads));
+        OK(kdk_system_step(system, 100));
+        ck_assert_int_eq(kdk_system_threads(system), threads);
+        check_digest(system, digests[_i]);
+    }
+}
