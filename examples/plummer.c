@@ -1,0 +1,16 @@
+/* A force of your own: kickdrift-cc plummer.c -o plummer.so && kickdrift check ./plummer.so */
+#include <kickdrift/law.h>
+
+KDK_LAW("my-plummer", KDK_SPATIAL, "A star cluster", "Phi = -gm / sqrt(r^2 + b^2)");
+KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the mass"), (b, "L", 1, KDK_POSITIVE, "core radius"));
+
+KDK_ACCELERATION(a, x, v, t, p)
+{
+    kdk_real s2 = kdk_dot(x, x) + p.b * p.b;
+    kdk_scale(a, -p.gm / (s2 * kdk_sqrt(s2)), x);
+}
+
+KDK_POTENTIAL(x, t, p)
+{
+    return -p.gm / kdk_sqrt(kdk_dot(x, x) + p.b * p.b);
+}

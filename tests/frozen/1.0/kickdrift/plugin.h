@@ -1,0 +1,108 @@
+/* The plugin ABI. kickdrift-cc generates all of this from a law: see <kickdrift/law.h>.
+ *
+ * A plugin exports one const kdk_plugin named kdk_plugin_descriptor and imports nothing from the host.
+ * Every struct grows only by appending, and zero in a new member means the old behaviour.
+ * Kernels are called from several threads at once, in the default floating-point mode. They keep no state,
+ * and no pointer past the call. */
+#ifndef KICKDRIFT_PLUGIN_H
+#define KICKDRIFT_PLUGIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    KDK_ABI_VERSION = 1,
+    KDK_MAX_DIMENSION = 64,
+    KDK_MAX_PARAMETERS = 32,
+    KDK_PADDING =
+        64 /* per-body arrays are 64-byte aligned, and have room for a multiple of this many bodies */
+};
+
+typedef enum kdk_law_kind {
+    KDK_LAW_ACCELERATION = 0, /* dv/dt = a(x, v, t) */
+    KDK_LAW_KINETIC =
+        1,              /* dx/dt = f(t, v); its kernels get v as x, and its potential is the kinetic energy */
+    KDK_LAW_RATE = 2,   /* y' = f(y, t) */
+    KDK_LAW_FIELDS = 3, /* dv/dt = e(x, t) + v × b(x, t) */
+    KDK_LAW_PAIR = 4    /* dv/dt = a sum over sources, whose strength is the first parameter */
+} kdk_law_kind;
+
+enum {
+    KDK_READS_TIME = 1 << 0,
+    KDK_READS_VELOCITY = 1 << 1,
+    KDK_PER_AXIS = 1 << 2 /* the kernels are 1-D, and the host repeats them over the axes */
+};
+
+typedef enum kdk_backend_id { KDK_SCALAR = 0, KDK_NEON = 1, KDK_AVX2 = 2, KDK_AVX512 = 3 } kdk_backend_id;
+
+enum { KDK_ABOVE_MINIMUM = 1 << 0 };
+
+typedef struct kdk_parameter {
+    const char *name;
+    const char *dimension; /* in length L and time T, such as "L^3/T^2" */
+    const char *description;
+    double default_value; /* NaN if the user must give one */
+    double minimum, maximum;
+    uint64_t flags; /* KDK_ABOVE_MINIMUM excludes the minimum itself */
+} kdk_parameter;
+
+/* One value for the whole tile, or an array with one per body. */
+typedef struct kdk_operand {
+    const void *values;
+    size_t per_body;
+} kdk_operand;
+
+/* The bodies of one call. Values have the kernel's width unless stated. */
+typedef struct kdk_tile {
+    size_t count;
+    uint32_t dimension; /* arrays in x, v and out; a law of more axes takes the rest as zero */
+    uint32_t add;       /* whether out holds a sum that this law adds to */
+    void *const *x;
+    void *const *v;
+    void *const *out;
+    void *const *magnetic; /* three arrays that a law of fields always adds to */
+    const kdk_operand *parameters;
+    const kdk_operand *exact_parameters; /* double */
+    kdk_operand time;                    /* double; set only for a law that reads it */
+    size_t any_per_body;                 /* whether any operand of this call is per body */
+    size_t source_count;
+    const void *source_x[3]; /* zeros for a missing axis */
+    const void *source_strength;
+    ptrdiff_t first_source; /* if the tile's bodies are sources, the index of its first among them; else −1 */
+    void *context;          /* the host's own */
+} kdk_tile;
+
+/* `kicks` times v += a·kick, then `drifts` times x += v·drift. A fused kernel gets 1 or 2 kicks, 0 to 2
+ * drifts. */
+typedef struct kdk_stage {
+    kdk_operand kick, drift;
+    uint32_t kicks, drifts;
+} kdk_stage;
+
+typedef struct kdk_kernels {
+    uint32_t backend; /* a kdk_backend_id */
+    uint32_t width;   /* bytes in a value: 4 or 8 */
+    /* Stores the law's value in out, or adds it. */
+    void (*evaluate)(const kdk_tile *tile);
+    /* Optional. Adds the potential to out[0]. */
+    void (*potential)(const kdk_tile *tile);
+    /* Optional. Moves x and v through a stage with the bits of evaluate, leaving out as it is. */
+    void (*fused)(const kdk_tile *tile, const kdk_stage *stage);
+} kdk_kernels;
+
+typedef struct kdk_plugin {
+    uint32_t abi_version;
+    uint32_t size; /* of this struct */
+    const char *name;
+    const char *description;
+    const char *formula;
+    uint32_t kind; /* a kdk_law_kind */
+    uint32_t flags;
+    uint32_t min_dimension, max_dimension;
+    uint32_t parameter_count, parameter_size;
+    const kdk_parameter *parameters;
+    uint32_t kernels_count, kernels_size;
+    const kdk_kernels *const *kernels; /* the scalar backend in both widths, at least */
+} kdk_plugin;
+
+#endif
