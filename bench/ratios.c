@@ -1,0 +1,149 @@
+/* kickdrift against itself and against the hardware. A shared machine's speed swings from second to second,
+ * so the two sides of a ratio take turns, and each is given its best of many short runs.
+ * usage: ratios [WORD], to run only the rows that contain it. */
+#include "bare_pass.h"
+#include "workload.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef enum { STEPPING, BARE_PASS, TWO_PROCESSES, SUBNORMAL, TRACKING } variation;
+
+typedef struct {
+    workload job;
+    variation variation;
+} side;
+
+static const struct {
+    const char *name;
+    side measured, against;
+} rows[] = {
+    {"default job: widest backend / scalar",
+     {.job = {"galaxy", .steps = 100}},
+     {.job = {"galaxy", .backend = "scalar", .steps = 20}}},
+    {"galaxy as three plugins / fused",
+     {.job = {"three-plugins", .steps = 100}},
+     {.job = {"galaxy", .steps = 100}}},
+    {"frame of 16M bodies, verlet / bare pass",
+     {.job = {"kepler", .bodies = 1 << 24, .steps = 1}},
+     {{"kepler", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
+    {"frame of 16M bodies, symplectic-euler / bare pass",
+     {.job = {"kepler", "symplectic-euler", .bodies = 1 << 24, .steps = 1}},
+     {{"kepler", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
+    {"two threads / two processes",
+     {.job = {"kepler", .threads = 2, .bodies = 400000}},
+     {{"kepler", .bodies = 200000}, TWO_PROCESSES}},
+    {"10^8 bodies / 10^5", {.job = {"kepler", .bodies = 100000000}}, {.job = {"kepler"}}},
+    {"kepler: float64 / float32",
+     {.job = {"kepler", .precision = KDK_FLOAT64, .steps = 200}},
+     {.job = {"kepler", .steps = 200}}},
+    {"galaxy: float64 / float32",
+     {.job = {"galaxy", .precision = KDK_FLOAT64, .steps = 100}},
+     {.job = {"galaxy", .steps = 100}}},
+    {"galaxy, yoshida4: compensated / float32",
+     {.job = {"galaxy", "yoshida4", .precision = KDK_COMPENSATED, .steps = 50}},
+     {.job = {"galaxy", "yoshida4", .steps = 50}}},
+    {"galaxy, yoshida4: tracking all four / none",
+     {{"galaxy", "yoshida4", .steps = 50}, TRACKING},
+     {.job = {"galaxy", "yoshida4", .steps = 50}}},
+    {"one step of 1,000 bodies, verlet / long run",
+     {.job = {"kepler", .bodies = 1000, .steps = 1}},
+     {.job = {"kepler", .bodies = 1000}}},
+    {"one step of 1,000 bodies, symplectic-euler / long run",
+     {.job = {"kepler", "symplectic-euler", .bodies = 1000, .steps = 1}},
+     {.job = {"kepler", "symplectic-euler", .bodies = 1000}}},
+    {"a star, three planets and 10^6 asteroids / kepler",
+     {.job = {"gravity", .bodies = 1000000, .steps = 100, .sources = 4}},
+     {.job = {"kepler", .bodies = 1000000, .steps = 100}}},
+    {"drag: subnormal speeds / normal", {{"drag", .steps = 100}, SUBNORMAL}, {.job = {"drag", .steps = 100}}},
+};
+
+static void must(kdk_status status)
+{
+    if (status == KDK_OK) return;
+    fprintf(stderr, "ratios: %s\n", kdk_error_message());
+    exit(1);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static kdk_system *prepare(side side)
+{
+    static const char *const quantities[] = {"rmin", "rmax", "zmax", "energy"};
+    kdk_system *system = NULL;
+    must(make_system(&system, side.job));
+    if (strcmp(side.job.force, "drag") == 0) must(kdk_system_set_parameter(system, 0, "linear", 1));
+    for (size_t i = 0; side.variation == SUBNORMAL && i < kdk_system_count(system); i++)
+        must(kdk_system_set(system, KDK_VELOCITY, i, 1, (double[]){1e-40, 1e-40, 1e-40}));
+    for (int i = 0; side.variation == TRACKING && i < 4; i++) must(kdk_system_track(system, quantities[i]));
+    return system;
+}
+
+static void work(kdk_system *system, side side, int64_t steps)
+{
+    if (side.variation != BARE_PASS) {
+        must(kdk_system_step(system, steps));
+        return;
+    }
+    float *arrays[6];
+    for (int i = 0; i < 6; i++)
+        arrays[i] = kdk_system_view(system, i < 3 ? KDK_POSITION : KDK_VELOCITY, i % 3);
+    bare_pass(kdk_system_count(system), arrays[0], arrays[1], arrays[2], arrays[3], arrays[4], arrays[5]);
+}
+
+static double speed(kdk_system *system, side side)
+{
+    const workload job = with_defaults(side.job);
+    double start = now(), calls = 0, elapsed;
+    do {
+        for (int i = 0; i < (job.bodies * job.steps < 100000 ? 100 : 1); i++, calls++)
+            work(system, side, job.steps);
+    } while ((elapsed = now() - start) < 0.02);
+    return calls * (double)job.bodies * (double)job.steps / elapsed;
+}
+
+/* Each process times itself, after a step that takes the page faults of the fork. */
+static double speed_of_two_processes(kdk_system *system, side side)
+{
+    int channel[2];
+    if (pipe(channel) != 0) return NAN;
+    pid_t child = fork();
+    work(system, side, 1);
+    double own = speed(system, side), other = NAN;
+    if (child == 0) _exit(write(channel[1], &own, sizeof own) < 0);
+    close(channel[1]);
+    if (read(channel[0], &other, sizeof other) < 0 || waitpid(child, NULL, 0) < 0) other = NAN;
+    close(channel[0]);
+    return own + other;
+}
+
+int main(int argc, char **argv)
+{
+    puts("| comparison | body-steps/s | against | ratio |\n|---|---|---|---|");
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        if (argc > 1 && !strstr(rows[i].name, argv[1])) continue;
+        const side sides[] = {rows[i].measured, rows[i].against};
+        kdk_system *systems[] = {prepare(sides[0]), prepare(sides[1])};
+        double best[] = {0, 0}, start = now();
+        for (int turn = 0; turn < 4 || turn % 2 || now() - start < 3; turn++) {
+            int k = turn % 2;
+            best[k] = fmax(best[k], (sides[k].variation == TWO_PROCESSES ? speed_of_two_processes
+                                                                         : speed)(systems[k], sides[k]));
+        }
+        printf("| %s | %.3g | %.3g | %.2f |\n", rows[i].name, best[0], best[1], best[0] / best[1]);
+        fflush(stdout);
+        kdk_system_destroy(systems[0]);
+        kdk_system_destroy(systems[1]);
+    }
+    return 0;
+}
