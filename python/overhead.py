@@ -15,11 +15,8 @@ for law, kind, dt in [("kepler", "cloud", 0.01), ("galaxy", "disc", 0.5)]:
         start = time.perf_counter()
         system.step(STEPS)
         middle = time.perf_counter()
-        result = kickdrift.integrate(x, v, forces=law, dt=dt, steps=0)
-        arrays = result.x, result.v
-        del result, arrays
+        kickdrift.integrate(x, v, forces=law, dt=dt, steps=0)
         stepping.append(middle - start)
         added.append(time.perf_counter() - middle)
-    print(
-        f"{law}: {min(added):.3f} s added to {min(stepping):.3f} s of stepping, {min(added) / min(stepping):.1%}"
-    )
+    share = min(added) / min(stepping)
+    print(f"{law}: {min(added):.3f} s added to {min(stepping):.3f} s of stepping, {share:.1%}")

@@ -49,7 +49,7 @@ def test_a_force_keeps_its_values(cloud):
     assert digest(cloud, original) == digest(cloud, pickle.loads(pickle.dumps(original))) == expected
 
 
-def test_a_path_object_is_never_a_name(cloud, tmp_path, monkeypatch):
+def test_a_path_object_is_never_a_name(tmp_path, monkeypatch):
     shutil.copy(force("spring").path, tmp_path / "kepler")
     monkeypatch.chdir(tmp_path)
     assert (force(Path("./kepler")).name, force("kepler").name) == ("spring", "kepler")

@@ -1,6 +1,7 @@
 """Signals, progress, threads and fork. An endless run here fails by the watchdog, rather than hanging."""
 
 import faulthandler
+import gc
 import multiprocessing
 import signal
 import threading
@@ -35,11 +36,9 @@ def interrupt_after():
 @pytest.mark.parametrize("forces", ["kepler", callback_force(np.negative)])
 def test_ctrl_c_leaves_a_system_that_can_go_on(cloud, interrupt_after, forces):
     system = System(*cloud, forces=forces, dt=0.01)
+    delays = [0.02]  # once, after the first report shows that the run is under way
     with pytest.raises(KeyboardInterrupt):
-        system.step(
-            FOREVER, progress=lambda _: signal.getitimer(signal.ITIMER_REAL)[0] or interrupt_after(0.02)
-        )
-    interrupt_after(0)
+        system.step(FOREVER, progress=lambda _: delays and interrupt_after(delays.pop()))
     system.step(3)
     assert system.digest == integrate(*cloud, forces=forces, dt=0.01, steps=system.steps).digest
 
@@ -51,6 +50,7 @@ def test_no_interrupt_is_lost_wherever_it_lands(cloud, interrupt_after, progress
         for _ in range(10**4):
             integrate(*cloud, forces="kepler", dt=0.01, steps=300, every=1, progress=progress)
 
+    gc.collect()  # other tests' garbage has finalizers, in which Python itself drops an interrupt
     for delay in np.linspace(1e-4, 2e-3, 300):
         with pytest.raises(KeyboardInterrupt):
             step_until_interrupted(delay)
