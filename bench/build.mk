@@ -19,14 +19,14 @@ bench/bare_pass.o: bench/bare_pass.c
 
 .PHONY: bench bench-ratios bench-peers
 if HAVE_BENCHMARK
-bench: all bench/steps
+bench: all-am bench/steps
 	bench/steps $(BENCH_FLAGS)
 else
 bench:
 	@echo 'Google Benchmark is missing. On Debian, install libbenchmark-dev, and configure again.' >&2; false
 endif
 
-bench-ratios: all bench/ratios
+bench-ratios: all-am bench/ratios
 	bench/ratios $(BENCH_FLAGS)
 
 bench-peers: all

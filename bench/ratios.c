@@ -35,6 +35,9 @@ static const struct {
     {"frame of 16M bodies, symplectic-euler / bare pass",
      {.job = {"kepler", "symplectic-euler", .bodies = 1 << 24, .steps = 1}},
      {{"kepler", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
+    {"frame of 16M bodies, verlet, spring / bare pass",
+     {.job = {"spring", .bodies = 1 << 24, .steps = 1}},
+     {{"spring", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
     {"two threads / two processes",
      {.job = {"kepler", .threads = 2, .bodies = 400000}},
      {{"kepler", .bodies = 200000}, TWO_PROCESSES}},
@@ -135,7 +138,7 @@ int main(int argc, char **argv)
         const side sides[] = {rows[i].measured, rows[i].against};
         kdk_system *systems[] = {prepare(sides[0]), prepare(sides[1])};
         double best[] = {0, 0}, start = now();
-        for (int turn = 0; turn < 4 || turn % 2 || now() - start < 3; turn++) {
+        for (int turn = 0; turn < 4 || turn % 2 || now() - start < 8; turn++) {
             int k = turn % 2;
             best[k] = fmax(best[k], (sides[k].variation == TWO_PROCESSES ? speed_of_two_processes
                                                                          : speed)(systems[k], sides[k]));

@@ -5,6 +5,7 @@ kit_HEADERS = \
     core/include/kickdrift/law.h \
     core/include/kickdrift/law_descriptor.h \
     core/include/kickdrift/law_kernels.h \
+    core/include/kickdrift/law_loop.h \
     core/include/kickdrift/operands.h \
     core/include/kickdrift/plugin.h
 lanesdir = $(kitdir)/simd

@@ -40,7 +40,7 @@ static void take_stage(tile *tile, double step, stage stage)
 
     /* A watched tile goes step by step, and keeps each step's last evaluation for the next. */
     bool keeps_a = stage.drifts == 0 && plan->watches && !plan->has_walls;
-    if (plan->fuses && !tile->a_is_current && !keeps_a) {
+    if (plan->fuses && !tile->a_is_current && !keeps_a && !holds_sources(tile)) {
         kdki_fused_stage(tile,
                          &(kdk_stage){kick, drift_coefficient(tile, stage.drift), stage.kicks, stage.drifts});
         return;

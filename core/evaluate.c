@@ -29,11 +29,13 @@ static void show_sources(tile *tile, kdk_tile *call)
     tile->evaluations++;
 }
 
-/* Many sources make one large tile, whose sum over sources the threads share in slices. */
+/* Many sources make one large tile, whose sum over sources the threads share in slices that fit L1. */
+enum { SLICE_BYTES = 3072 };
+
 typedef struct {
     const kdk_tile *whole;
     void (*kernel)(const kdk_tile *);
-    size_t width, parameter_count;
+    size_t width, parameter_count, slice_size;
     atomic_size_t next;
 } sliced_call;
 
@@ -54,8 +56,8 @@ static void evaluate_slices(void *context, int worker)
     slice.out = out;
     slice.parameters = lanes;
     slice.exact_parameters = exact;
-    for (size_t first; (first = atomic_fetch_add(&job->next, KDK_PADDING)) < whole->count;) {
-        slice.count = smaller(KDK_PADDING, whole->count - first);
+    for (size_t first; (first = atomic_fetch_add(&job->next, job->slice_size)) < whole->count;) {
+        slice.count = smaller(job->slice_size, whole->count - first);
         slice.first_source = (ptrdiff_t)first;
         slice.time = operand_from(whole->time, first, sizeof(double));
         for (uint32_t axis = 0; axis < whole->dimension; axis++) {
@@ -73,13 +75,15 @@ static void evaluate_slices(void *context, int worker)
 static void call_pair_kernel(tile *tile, const kdk_plugin *law, void (*kernel)(const kdk_tile *),
                              kdk_tile *call)
 {
-    show_sources(tile, call);
     if (!holds_sources(tile) || (double)tile->count * (double)tile->count < WORTH_A_THREAD) {
         kernel(call);
         return;
     }
-    sliced_call job = {call, kernel, tile->system->width, law->parameter_count, 0};
-    int wanted = (int)smaller(tile->plan->thread_limit, tile->count / KDK_PADDING);
+    const size_t threads = (size_t)tile->plan->thread_limit;
+    const size_t slice_size =
+        smaller(round_up(tile->count / threads + 1, KDK_PADDING), SLICE_BYTES / tile->system->width);
+    sliced_call job = {call, kernel, tile->system->width, law->parameter_count, slice_size, 0};
+    int wanted = (int)smaller(threads, (tile->count + slice_size - 1) / slice_size);
     int used = kdki_pool_run(&tile->pool_owner->pool, wanted, evaluate_slices, &job);
     if (used > tile->system->threads_used) tile->system->threads_used = used;
 }
@@ -110,6 +114,9 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
         call.x = x + axis;
         call.v = v + axis;
         call.out = out + axis;
+        call.upcoming_count = smaller(tile->upcoming_count, tile->upcoming_share);
+        call.upcoming = tile->upcoming + (tile->upcoming_count -= call.upcoming_count);
+        if (law->kind == KDK_LAW_PAIR) show_sources(tile, &call);
         if (choice == FUSED)
             term->kernels->fused(&call, stage);
         else if (law->kind == KDK_LAW_PAIR)

@@ -43,9 +43,14 @@ static void plan_work(const kdk_system *system, plan *plan)
     plan->has_fields = kdki_term_of_kind(system, KDK_LAW_FIELDS);
     plan->reads_time = kdki_force_with(system, KDK_READS_TIME);
     const planned_term *last = plan->force_count ? &plan->terms[plan->force_count - 1] : NULL;
-    plan->fuses = last && last->kernels->fused && last->term->force->plugin.kind == KDK_LAW_ACCELERATION &&
-                  !plan->has_fields && plan->force_count == plan->term_count &&
-                  system->precision != KDK_COMPENSATED;
+    plan->fuses = last && last->kernels->fused && !plan->first_order && !plan->has_fields &&
+                  plan->force_count == plan->term_count && system->precision != KDK_COMPENSATED;
+
+    double calls = 0;
+    for (size_t i = 0; i < plan->force_count; i++)
+        calls += plan->terms[i].term->force->plugin.flags & KDK_PER_AXIS ? system->dimension : 1;
+    plan->calls_in_step = calls * plan->scheme.method->info.evaluations;
+    plan->calls_at_end = calls * (plan->scheme.kicks.count - plan->scheme.method->info.evaluations);
 
     plan->tracks_extremes =
         system->tracked[TRACK_RMIN2] || system->tracked[TRACK_RMAX2] || system->tracked[TRACK_ZMAX];
@@ -75,6 +80,7 @@ static bool plan_sources(kdk_system *system, plan *plan)
     if (!(sources->term = kdki_term_of_kind(system, KDK_LAW_PAIR))) return true;
     for (size_t body = 0; body < system->count; body++)
         sources->count += is_source(system, sources->term, body);
+    if (sources->count == 0) plan->fuses = false;
     sources->bodies = kdki_array_create(sources->count, sizeof(size_t));
     sources->strength = kdki_array_create(sources->count, system->width);
     sources->zeros = kdki_array_create(sources->count, system->width);
@@ -92,9 +98,11 @@ static bool plan_sources(kdk_system *system, plan *plan)
 static size_t choose_tile_size(const kdk_system *system, const plan *plan)
 {
     size_t rows = (size_t)system->row_count;
-    if (!plan->fuses || plan->force_count > 1 || plan->watches) rows += (size_t)system->dimension;
+    if (!plan->fuses || plan->force_count > 1 || plan->sources.term || plan->watches)
+        rows += (size_t)system->dimension;
     if (plan->scheme.method->form == RUNGE_KUTTA) rows += 4 * (size_t)system->dimension;
-    if (plan->watches || plan->has_fields || system->clocks || system->column_count) rows += 4;
+    if (plan->watches || plan->has_fields || system->clocks) rows += 4;
+    rows += (size_t)system->column_count - (plan->sources.term && system->column_count);
     size_t fitting = smaller(TILE_BYTES / (rows * system->width), MAX_TILE_SIZE) / KDK_PADDING * KDK_PADDING;
     size_t share = round_up((system->count + plan->thread_limit - 1) / plan->thread_limit, KDK_PADDING);
     return larger(smaller(fitting, share), KDK_PADDING);

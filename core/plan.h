@@ -33,6 +33,7 @@ typedef struct plan {
     source_set sources;
 
     size_t tile_size;
+    double calls_in_step, calls_at_end; /* of the forces' kernels, on one tile */
     int thread_limit;
     int tile_count; /* one for each thread that can have work */
     struct tile *tiles[KDK_MAX_THREADS];

@@ -19,14 +19,24 @@ static void add_extreme(extreme_bodies *found, size_t body)
     if (found->count < MAX_EXTREMES) found->bodies[found->count++] = body;
 }
 
-/* Quantity 0 is |x|, 1 is |v|, and the columns follow. */
+/* Quantity 0 is |x|², 1 is |v|², and the columns follow. */
+static double size_of(const kdk_system *system, int quantity, size_t body)
+{
+    if (quantity > PART_V) return fabs(system->columns[quantity - 2].values[body]);
+    double sum = 0;
+    for (int axis = 0; axis < system->dimension; axis++) {
+        double value = ((const float *)part_row(system, (state_part)quantity, axis))[body];
+        sum += value * value;
+    }
+    return sum;
+}
+
 static void find_extremes(const kdk_system *system, int quantity, extreme_bodies *found)
 {
     double least = INFINITY, most = 0;
     size_t at_least = 0, at_most = 0;
     for (size_t body = 0; body < system->count; body++) {
-        double size = quantity <= PART_V ? kdki_length(system, (state_part)quantity, body)
-                                         : fabs(system->columns[quantity - 2].values[body]);
+        double size = size_of(system, quantity, body);
         if (size > 0 && size < least) least = size, at_least = body;
         if (size > most && size < INFINITY) most = size, at_most = body;
     }

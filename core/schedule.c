@@ -10,6 +10,7 @@
 #define USUAL_SECONDS 0.2
 #define LONGEST_SECONDS 0.8
 #define STEPS_THAT_HIDE_MEMORY 64
+#define CACHE_BYTES (32 << 20)
 
 typedef struct {
     kdk_system *system;
@@ -20,8 +21,13 @@ typedef struct {
 
 static void run_bodies(tile *tile, size_t first, size_t end, const stretch *stretch)
 {
-    for (const size_t size = tile->plan->tile_size; first < end; first += size) {
+    /* One step of a system that no cache holds is bound by memory, which small tiles keep busier. */
+    const bool streams =
+        stretch->steps == 1 && tile->system->stride * (size_t)tile->system->row_count > CACHE_BYTES;
+    const size_t size = streams ? round_up(tile->plan->tile_size / 3, KDK_PADDING) : tile->plan->tile_size;
+    for (; first < end; first += size) {
         kdki_tile_load(tile, first, smaller(size, end - first), stretch);
+        if (first + 2 * size <= end) kdki_tile_expect(tile, first + size, stretch);
         kdki_tile_run(tile);
     }
 }

@@ -158,7 +158,7 @@ static void load_values(tile *tile, size_t first, const stretch *stretch)
         load_arguments(tile, tile->plan->terms[i].term, &tile->arguments[i], first);
     load_coefficients(tile);
     tile->a_is_current = false;
-    tile->evaluations = 0;
+    tile->evaluations = tile->upcoming_count = 0;
 }
 
 void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stretch)
@@ -171,6 +171,18 @@ void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stret
         if (!is_stopped(system, body) && !is_source(system, pair, body))
             tile->owners[tile->count++].body = body;
     load_values(tile, first, stretch);
+}
+
+void kdki_tile_expect(tile *tile, size_t first, const stretch *stretch)
+{
+    const kdk_system *system = tile->system;
+    const size_t rows = (size_t)system->dimension * (tile->plan->first_order ? 1 : 2);
+    for (size_t row = 0; row < rows; row++)
+        tile->upcoming[row] = (char *)row_at(system, (int)row) + first * system->width;
+    /* What they leave goes with the search for NaNs. */
+    double calls = stretch->steps * tile->plan->calls_in_step + tile->plan->calls_at_end;
+    tile->upcoming_count = rows;
+    tile->upcoming_share = calls >= (double)rows || calls < 1 ? 1 : (rows - 1) / (size_t)calls;
 }
 
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch)
@@ -215,6 +227,7 @@ void kdki_tile_store(tile *tile)
     if (tile->gathered)
         store_lanes(tile, 0, tile->count);
     else
-        tile->plan->lanes->canonicalize_nans(tile->count, tile->rows, (size_t)tile->system->row_count);
+        tile->plan->lanes->canonicalize_nans(tile->count, tile->rows, (size_t)tile->system->row_count,
+                                             tile->upcoming, tile->upcoming_count);
     tile->count = 0;
 }

@@ -33,6 +33,10 @@ typedef struct tile {
     void **x, **v, **x_low, **v_low;
     void *tracked[TRACK_COUNT];
 
+    /* The next tile's rows that are yet to be prefetched, and how many of them one call of a kernel takes. */
+    void *upcoming[2 * KDK_MAX_DIMENSION];
+    size_t upcoming_count, upcoming_share;
+
     leg leg;            /* of every body, unless the system has a clock for each */
     lane_owner *owners; /* filled in if the tile is gathered or has a clock for each body */
     kdk_operand coefficients[MAX_COEFFICIENTS];
@@ -72,6 +76,8 @@ tile *kdki_tile_create(kdk_system *system, size_t capacity);
 void kdki_tile_destroy(tile *tile);
 /* Takes up those of the bodies from `first` on that move and are no sources. */
 void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stretch);
+/* Has the kernels of this stretch prefetch the tile that starts at `first`. */
+void kdki_tile_expect(tile *tile, size_t first, const stretch *stretch);
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch);
 /* Hands one gathered body back to the system, and moves the last lane into its place. */
 void kdki_tile_retire(tile *tile, size_t lane);

@@ -28,10 +28,10 @@ plugin_DATA = $(plugins)
 EXTRA_DIST += $(plugins:.so=.c) forces/galactic.h
 CLEANFILES += $(plugins)
 
-# Every plugin in this tree is built as a user's would be.
+# Every plugin in this tree is built as a user's would be. Full debug information would double the time.
 %.so: %.c kickdrift-cc $(kit_HEADERS) $(lanes_HEADERS) forces/galactic.h
 	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)CC='$(CC)' ./kickdrift-cc $< -o $@ -Wextra $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	$(AM_V_CC)CC='$(CC)' ./kickdrift-cc $< -o $@ -Wextra $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
 
 # The library looks for plugins in a folder beside itself, so this makes the build tree work as it stands.
 all-local: $(plugins)

@@ -1,12 +1,12 @@
 /* The disc, bulge and halo that the galactic laws are made of. */
 #include <kickdrift/law.h>
 
-/* r, kept just far enough from 0 for r³ to be normal, so that a cusp's force at the centre is 0 and no NaN.
+/* r², kept just far enough from 0 for r³ to be normal, so that a cusp's force at the centre is 0 and no NaN.
  */
-KDK_INLINE kdk_real radius(const kdk_real *x)
+KDK_INLINE kdk_real radius2(const kdk_real *x)
 {
     kdk_real floor = kdk_splat(KDK_BY_WIDTH(1e-24F, 1e-190));
-    return kdk_sqrt(kdk_fma(x[2], x[2], kdk_fma(x[1], x[1], kdk_fma(x[0], x[0], floor))));
+    return kdk_fma(x[2], x[2], kdk_fma(x[1], x[1], kdk_fma(x[0], x[0], floor)));
 }
 
 /* Miyamoto & Nagai 1975, PASJ 27, 533. The acceleration is (in_plane·x, in_plane·y, vertical·z). */

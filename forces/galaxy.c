@@ -13,14 +13,14 @@ KDK_PARAMETERS((disc_gm, "L^3/T^2", 0.306, KDK_ANY, "G times the disc's mass"),
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
-    kdk_real r = radius(x), bulge = r / (r + p.bulge_c);
+    kdk_real r = kdk_sqrt(radius2(x)), bulge = r / (r + p.bulge_c);
     kdk_real mass = kdk_fma(-p.halo_gm, nfw_mass(r, p.halo_rs), -p.bulge_gm * (bulge * bulge));
     disc_and_sphere(a, x, disc(x, p.disc_gm, p.disc_a, p.disc_b), mass / ((r * r) * r));
 }
 
 KDK_POTENTIAL(x, t, p)
 {
-    kdk_real r = radius(x);
+    kdk_real r = kdk_sqrt(radius2(x));
     return disc_potential(x, p.disc_gm, p.disc_a, p.disc_b) - p.bulge_gm / (r + p.bulge_c) +
            nfw_potential(r, p.halo_gm, p.halo_rs);
 }

@@ -14,8 +14,8 @@ KDK_INLINE kdk_real distance2(const kdk_real *d, kdk_real softening)
 
 KDK_PAIR(a, d, t, p)
 {
-    kdk_real s2 = distance2(d, p.softening);
-    kdk_scale(a, p.gm / (s2 * kdk_sqrt(s2)), d);
+    kdk_real s = kdk_sqrt(distance2(d, p.softening));
+    kdk_scale(a, p.gm / (s * s * s), d);
 }
 
 KDK_POTENTIAL(d, t, p)

@@ -6,11 +6,11 @@ KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the mass"), (c, "L", 1, KDK_
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
-    kdk_real r = radius(x), outer = r + p.c;
+    kdk_real r = kdk_sqrt(radius2(x)), outer = r + p.c;
     kdk_scale(a, -p.gm / ((outer * outer) * r), x);
 }
 
 KDK_POTENTIAL(x, t, p)
 {
-    return -p.gm / (radius(x) + p.c);
+    return -p.gm / (kdk_sqrt(radius2(x)) + p.c);
 }

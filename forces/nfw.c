@@ -7,11 +7,11 @@ KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the scale mass, 4 pi rho0 rs
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
-    kdk_real r = radius(x);
+    kdk_real r = kdk_sqrt(radius2(x));
     kdk_scale(a, -p.gm * nfw_mass(r, p.rs) / ((r * r) * r), x);
 }
 
 KDK_POTENTIAL(x, t, p)
 {
-    return nfw_potential(radius(x), p.gm, p.rs);
+    return nfw_potential(kdk_sqrt(radius2(x)), p.gm, p.rs);
 }

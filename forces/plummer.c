@@ -6,8 +6,8 @@ KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the mass"), (b, "L", 1, KDK_
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
-    kdk_real s2 = kdk_dot(x, x) + p.b * p.b;
-    kdk_scale(a, -p.gm / (s2 * kdk_sqrt(s2)), x);
+    kdk_real s = kdk_sqrt(kdk_dot(x, x) + p.b * p.b);
+    kdk_scale(a, -p.gm / (s * s * s), x);
 }
 
 KDK_POTENTIAL(x, t, p)

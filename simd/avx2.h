@@ -8,3 +8,4 @@
 #define KDK_NATIVE_ANY(mask) (_mm256_movemask_ps((__m256)(mask)) != 0)
 #define KDK_SLEEF(name) KDK_BY_WIDTH(Sleef_cinz_##name##f8_u10avx, Sleef_cinz_##name##d4_u10avx)
 #define KDK_NATIVE_SELECT(mask, a, b) KDK_BY_WIDTH(_mm256_blendv_ps, _mm256_blendv_pd)(b, a, (kdk_real)(mask))
+#define KDK_NATIVE_REGISTER "+x"

@@ -8,3 +8,4 @@
 #define KDK_NATIVE_ANY(mask) (_mm512_test_epi32_mask((__m512i)(mask), (__m512i)(mask)) != 0)
 #define KDK_SLEEF(name)                                                                                      \
     KDK_BY_WIDTH(Sleef_cinz_##name##f16_u10avx512fnofma, Sleef_cinz_##name##d8_u10avx512fnofma)
+#define KDK_NATIVE_REGISTER "+v"

@@ -86,6 +86,15 @@ KDK_INLINE kdk_real kdk_fma(kdk_real a, kdk_real b, kdk_real c)
     return KDK_NATIVE_FMA(a, b, c);
 }
 
+/* x itself, computed by this point: the compiler may not put it off until it is used. */
+KDK_INLINE kdk_real kdk_pinned(kdk_real x)
+{
+#ifdef KDK_NATIVE_REGISTER
+    __asm__ volatile("" : KDK_NATIVE_REGISTER(x));
+#endif
+    return x;
+}
+
 KDK_INLINE int kdk_any(kdk_mask mask)
 {
     return KDK_NATIVE_ANY(mask);

@@ -8,3 +8,4 @@
 #define KDK_NATIVE_ANY(mask) (vmaxvq_u32((uint32x4_t)(mask)) != 0)
 #define KDK_SLEEF(name)                                                                                      \
     KDK_BY_WIDTH(Sleef_cinz_##name##f4_u10advsimdnofma, Sleef_cinz_##name##d2_u10advsimdnofma)
+#define KDK_NATIVE_REGISTER "+w"

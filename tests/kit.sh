@@ -21,11 +21,11 @@ mistake() {
     same "$(grep -c 'error: \|^kickdrift-cc: ' stderr.txt)" 1
     [[ ! -e wrong.so ]] || fail "a plugin was written"
 }
-mistake 's/-p.gm \/ (s2/-p.mass \/ (s2/' mass
-mistake 's/kdk_real s2 = /&0.1 * /' truncation
-mistake 's/kdk_real s2 = /&kdk_narrow(t) + /' KDK_READS_TIME
+mistake 's/-p.gm \/ (s /-p.mass \/ (s /' mass
+mistake 's/kdk_real s = /&0.1 * /' truncation
+mistake 's/kdk_real s = /&kdk_narrow(t) + /' KDK_READS_TIME
 mistake "/^KDK_ACCELERATION/,\$d" 'has no law'
-sed 's/kdk_real s2 = /&v[0] + /' 'my law.c' >wrong.c
+sed 's/kdk_real s = /&v[0] + /' 'my law.c' >wrong.c
 exits 1 KDK_READS_VELOCITY "$KICKDRIFT_CC" wrong.c
 exits 1 'cannot read' "$KICKDRIFT_CC" absent.c
 exits 2 'no law was given' "$KICKDRIFT_CC"

@@ -78,7 +78,7 @@ static size_t against_plain_kernels(trial setup)
     size_t differences = 0, method_count = kdk_force_describe(plain)->flags & KDK_READS_VELOCITY ? 2 : 4;
     for (size_t i = 0; i < 2 * method_count; i++) {
         setup.method = methods[i / 2];
-        setup.twice = i % 2;
+        setup.twice = i % 2 && kdk_force_describe(plain)->kind != KDK_LAW_PAIR;
         trial unfused = setup;
         unfused.force = plain;
         differences += count_differences(unfused, setup);
@@ -185,7 +185,7 @@ static int check_backend(const kdk_force *force, const char *backend)
     int failures =
         strcmp(backend, "scalar") ? check_bits(force, backend, "against scalar", against_scalar) : 0;
     failures += check_bits(force, backend, "tails, bad neighbours", against_other_batches);
-    if (kdk_force_describe(force)->kind == KDK_LAW_ACCELERATION)
+    if (kdk_force_describe(force)->kernels[0]->fused)
         failures += check_bits(force, backend, "fused against plain", against_plain_kernels);
 
     double speeds[2];

@@ -32,12 +32,16 @@ KDK_INLINE void accumulate_loop(size_t count, void *sum, void *low, const void *
 static void accumulate(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
                        uint32_t times)
 {
-    if (coefficient.per_body || times > 1)
+    if (coefficient.per_body)
         accumulate_loop(count, sum, low, rate, coefficient, times, true);
-    else if (low)
+    else if (low && times == 1)
         accumulate_loop(count, sum, low, rate, coefficient, 1, false);
-    else
+    else if (low)
+        accumulate_loop(count, sum, low, rate, coefficient, 2, false);
+    else if (times == 1)
         accumulate_loop(count, sum, NULL, rate, coefficient, 1, false);
+    else
+        accumulate_loop(count, sum, NULL, rate, coefficient, 2, false);
 }
 
 static void combine(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient)
@@ -102,15 +106,25 @@ KDK_INLINE kdk_real canonical(kdk_real x)
     return kdk_select(is_nan(x), kdk_splat(__builtin_nanf("")), x);
 }
 
-static void canonicalize_nans(size_t count, void *const *rows, size_t row_count)
+static void canonicalize_nans(size_t count, void *const *rows, size_t row_count, void *const *upcoming,
+                              size_t upcoming_count)
 {
-    /* A sum is NaN if any term is, so the usual case costs little more than reading. */
-    kdk_mask found = {0};
+    /* A sum is NaN if any term is, so the usual case costs little more than reading.
+     * The padding is left out, since it is often NaN. */
+    const size_t in_fours = count - count % (4 * KDK_LANES), in_vectors = count - count % KDK_LANES;
+    kdk_mask found = {0}, in_tail = {0};
+    for (size_t lane = 0; lane < count % KDK_LANES; lane++) in_tail[lane] = -1;
     for (size_t row = 0; row < row_count; row++) {
         const kdk_scalar *values = rows[row];
-        for (size_t i = 0; i < count; i += 4 * KDK_LANES)
+        const kdk_scalar *next = row < upcoming_count ? upcoming[row] : NULL;
+        for (size_t i = 0; i < in_fours; i += 4 * KDK_LANES) {
+            for (size_t k = 0; next && k < 4 * KDK_LANES; k += 64 / KDK_WIDTH)
+                __builtin_prefetch(next + i + k, 0, 2);
             found |= is_nan((kdk_load(values, i) + kdk_load(values, i + KDK_LANES)) +
                             (kdk_load(values, i + 2 * KDK_LANES) + kdk_load(values, i + 3 * KDK_LANES)));
+        }
+        for (size_t i = in_fours; i < in_vectors; i += KDK_LANES) found |= is_nan(kdk_load(values, i));
+        if (in_vectors < count) found |= is_nan(kdk_load(values, in_vectors)) & in_tail;
     }
     if (!kdk_any(found)) return;
     for (size_t row = 0; row < row_count; row++)

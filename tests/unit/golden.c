@@ -12,24 +12,27 @@ static const struct {
     const char *digest;
 } runs[] = {
     /* Chaos turns a difference of one bit into a different orbit. */
-    {"duffing:delta=0.3,gamma=0.5,omega=1.2", "symplectic-euler", KDK_FLOAT32, 1, 100000, 0.01, "?"},
-    {"lorenz", "rk4", KDK_FLOAT32, 3, 100000, 0.01, "?"},
-    {"logarithmic:rc=0.1,qy=0.7,qz=0.5", "verlet", KDK_FLOAT32, 3, 100000, 0.01, "?"},
-    {"kepler", "verlet", KDK_FLOAT32, 3, 2000, 0.01, "?"},
-    {"kepler", "yoshida8", KDK_FLOAT64, 2, 200, 0.01, "?"},
-    {"galaxy", "verlet", KDK_FLOAT32, 3, 2000, 0.5, "?"},
-    {"galaxy", "blanes-moan6", KDK_COMPENSATED, 3, 200, 1, "?"},
-    {"galaxy", "yoshida4", KDK_FLOAT64, 3, 500, 0.5, "?"},
-    {"mwpotential2014", "position-verlet", KDK_FLOAT32, 3, 1000, 0.01, "?"},
-    {"mwpotential2014", "blanes-moan4", KDK_FLOAT64, 3, 200, 0.01, "?"},
-    {"miyamoto-nagai hernquist nfw bar", "yoshida6", KDK_FLOAT32, 3, 200, 0.02, "?"},
-    {"pendulum spring uniform:ay=1", "symplectic-euler-drift-first", KDK_FLOAT64, 2, 1000, 0.1, "?"},
-    {"plummer isochrone j2:j2=0.01 relativistic", "yoshida4", KDK_COMPENSATED, 3, 300, 0.01, "?"},
-    {"henon-heiles:lambda=0.05", "verlet", KDK_FLOAT64, 2, 2000, 0.1, "?"},
-    {"dipole electromagnetic:ex=0.1,bz=1", "boris", KDK_FLOAT32, 3, 1000, 0.02, "?"},
-    {"gravity:gm=0.1,softening=0.05", "verlet", KDK_FLOAT32, 3, 2000, 0.01, "?"},
-    {"drag:linear=1,quadratic=0.5", "euler", KDK_FLOAT32, 3, 140, 0.5, "?"},
-    {"decay", "rk4", KDK_FLOAT64, 5, 1440, 0.5, "?"},
+    {"duffing:delta=0.3,gamma=0.5,omega=1.2", "symplectic-euler", KDK_FLOAT32, 1, 100000, 0.01,
+     "ac82bab6ace30dc5"},
+    {"lorenz", "rk4", KDK_FLOAT32, 3, 100000, 0.01, "d756c3df7438c301"},
+    {"logarithmic:rc=0.1,qy=0.7,qz=0.5", "verlet", KDK_FLOAT32, 3, 100000, 0.01, "74d5e803472f6fbc"},
+    {"kepler", "verlet", KDK_FLOAT32, 3, 2000, 0.01, "9f2b46061d023958"},
+    {"kepler", "yoshida8", KDK_FLOAT64, 2, 200, 0.01, "e95d71e6cfd22f60"},
+    {"galaxy", "verlet", KDK_FLOAT32, 3, 2000, 0.5, "97e08dedd9ff8d41"},
+    {"galaxy", "blanes-moan6", KDK_COMPENSATED, 3, 200, 1, "021b6947cb8401b3"},
+    {"galaxy", "yoshida4", KDK_FLOAT64, 3, 500, 0.5, "71a9ace4a57380b8"},
+    {"mwpotential2014", "position-verlet", KDK_FLOAT32, 3, 1000, 0.01, "737aee52e0317f2d"},
+    {"mwpotential2014", "blanes-moan4", KDK_FLOAT64, 3, 200, 0.01, "f6ab3ace940fada4"},
+    {"miyamoto-nagai hernquist nfw bar", "yoshida6", KDK_FLOAT32, 3, 200, 0.02, "73ba5a05d219c4c1"},
+    {"pendulum spring uniform:ay=1", "symplectic-euler-drift-first", KDK_FLOAT64, 2, 1000, 0.1,
+     "007c13fe955044cf"},
+    {"plummer isochrone j2:j2=0.01 relativistic", "yoshida4", KDK_COMPENSATED, 3, 300, 0.01,
+     "67ba5210b5e290b5"},
+    {"henon-heiles:lambda=0.05", "verlet", KDK_FLOAT64, 2, 2000, 0.1, "6781e74b10aa6a96"},
+    {"dipole electromagnetic:ex=0.1,bz=1", "boris", KDK_FLOAT32, 3, 1000, 0.02, "5caf8fa709978ef4"},
+    {"gravity:gm=0.1,softening=0.05", "verlet", KDK_FLOAT32, 3, 2000, 0.01, "fe74469389f24f46"},
+    {"drag:linear=1,quadratic=0.5", "euler", KDK_FLOAT32, 3, 140, 0.5, "b3aa5a08aa2541cd"},
+    {"decay", "rk4", KDK_FLOAT64, 5, 1440, 0.5, "32c1b4ed644102d4"},
 };
 
 static void check_digest(kdk_system *system, const char *golden)
@@ -54,7 +57,7 @@ TEST_EACH(seventeen_bodies, COUNT(runs))
 
 TEST_EACH(generated_bodies_on_threads, 2)
 {
-    static const char *const digests[] = {"?", "?"};
+    static const char *const digests[] = {"2adafb0f759adcc6", "a2d278bf176e9fd4"};
     for (int threads = 1; threads <= 3; threads++) {
         kdk_system *system =
             new_system(5000, 3, KDK_FLOAT32, _i ? "kepler" : "galaxy", "verlet", _i ? 0.01 : 0.5);

@@ -109,10 +109,31 @@ KDK_INLINE void kdk_scale(kdk_real *out, kdk_real k, const kdk_real *a)
 /* ---- The rest is machinery, and no part of the interface. ---- */
 
 #define KDK_UNUSED __attribute__((unused))
+
+/* The first kdk_sqrt in the body of a law is computed a few vectors ahead of the rest: see law_kernels.h.
+ * There kdk_early is a hidden argument; everywhere else it is this null pointer, and the root is plain. */
+typedef struct {
+    enum { KDK_ROOT_WANTED, KDK_ROOT_READY, KDK_ROOT_PASSED } state;
+    kdk_real root;
+} kdk_early_root;
+
+KDK_UNUSED static kdk_early_root *const kdk_early = NULL;
+
+KDK_INLINE kdk_real kdk_sqrt_with(kdk_early_root *early, kdk_real x)
+{
+    if (!early || early->state == KDK_ROOT_PASSED) return kdk_sqrt(x);
+    if (early->state == KDK_ROOT_WANTED) early->root = kdk_pinned(kdk_sqrt(x));
+    early->state = KDK_ROOT_PASSED;
+    return early->root;
+}
+
+#define kdk_sqrt(...) kdk_sqrt_with(kdk_early, __VA_ARGS__)
+
 #define KDK_LAW_FUNCTION(kind, out, b, x, v, t, p)                                                           \
     enum { KDK_LAW_KIND = (kind) };                                                                          \
-    KDK_INLINE void kdk_law(kdk_real *out, KDK_UNUSED kdk_real *b, KDK_UNUSED const kdk_real *x,             \
-                            KDK_UNUSED kdk_velocity v, KDK_UNUSED kdk_time t, KDK_UNUSED kdk_parameters p)
+    KDK_INLINE void kdk_law(KDK_UNUSED kdk_early_root *kdk_early, kdk_real *out, KDK_UNUSED kdk_real *b,     \
+                            KDK_UNUSED const kdk_real *x, KDK_UNUSED kdk_velocity v, KDK_UNUSED kdk_time t,  \
+                            KDK_UNUSED kdk_parameters p)
 
 #define KDK_PARAMETER_MEMBER(name, ...) kdk_real name;
 #define KDK_PARAMETER_EXACT_MEMBER(name, ...) kdk_wide name;

@@ -1,142 +1,141 @@
-/* The loops around a law. kickdrift-cc compiles this after the law, once for each backend and width.
- *
- * Each loop is instantiated twice. The usual case, `general` = 0, has every axis and only shared operands,
- * so whatever the law derives from its parameters and the time is computed once, outside the loop. */
+/* The kernels of a law. kickdrift-cc compiles this after the law, once for each backend and width. */
+#include "law_loop.h"
 
-#define KDK_FOR_AXES(axis) _Pragma("GCC unroll 8") for (uint32_t axis = 0; axis < KDK_AXES; axis++)
-
-/* A private copy of the tile, which the compiler knows that no store to an array can change. */
+/* The shape of a stage, as constants where a loop is instantiated for it. No kicks means: only evaluate. */
 typedef struct {
-    kdk_scalar *x[KDK_AXES], *v[KDK_AXES], *out[KDK_AXES];
-    size_t count;
-    uint32_t dimension, add;
-    int general;
-    const kdk_tile *tile;
-    kdk_parameters p;
-    kdk_time t;
-} kdk_loop;
+    uint32_t kicks, drifts;
+} kdk_shape;
 
-KDK_INLINE int kdk_is_general(const kdk_tile *tile)
+KDK_INLINE void kdk_finish(const kdk_loop *loop, kdk_shape shape, const kdk_real *value, size_t i)
 {
-    return tile->any_per_body || tile->dimension != KDK_AXES;
-}
-
-KDK_INLINE void kdk_load_operands(kdk_loop *loop, size_t i)
-{
-    const kdk_tile *tile = loop->tile;
-    if (KDK_LAW_IS_BARE)
-        loop->p = (kdk_parameters){0};
-    else
-        kdk_parameters_load(&loop->p, tile->parameters, tile->exact_parameters, i, loop->general);
-    if (KDK_LAW_FLAGS & KDK_READS_TIME) {
-        kdk_wide t = kdk_operand_wide(tile->time, i, loop->general);
-        __builtin_memcpy(&loop->t, &t, sizeof loop->t);
-    }
-}
-
-KDK_INLINE void kdk_loop_start(kdk_loop *loop, const kdk_tile *tile, int general)
-{
-    loop->tile = tile;
-    loop->general = general;
-    loop->count = tile->count;
-    loop->add = tile->add;
-    loop->dimension = general ? tile->dimension : KDK_AXES;
-    loop->t = (kdk_time){0};
     KDK_FOR_AXES(axis) {
-        uint32_t present = axis < loop->dimension ? axis : 0;
-        loop->x[axis] = tile->x[present];
-        loop->v[axis] = tile->v[present];
-        loop->out[axis] = tile->out[present];
+        if (axis >= loop->dimension) break;
+        kdk_real a = loop->add ? kdk_load(loop->out[axis], i) + value[axis] : value[axis];
+        if (shape.kicks == 0) {
+            kdk_store(loop->out[axis], i, a);
+            continue;
+        }
+        kdk_real v = kdk_add_times(kdk_load(loop->v[axis], i), a * loop->kick, shape.kicks);
+        kdk_store(loop->v[axis], i, v);
+        if (shape.drifts)
+            kdk_store(loop->x[axis], i,
+                      kdk_add_times(kdk_load(loop->x[axis], i), v * loop->drift, shape.drifts));
     }
-    kdk_load_operands(loop, 0);
 }
 
-KDK_INLINE void kdk_load_axes(const kdk_loop *loop, kdk_real *lanes, kdk_scalar *const *arrays, size_t i)
+/* Spread through the loop, the next tile's trip from memory hides behind this one's arithmetic. */
+KDK_INLINE void kdk_prefetch(const kdk_tile *tile, size_t i, size_t count)
 {
-    KDK_FOR_AXES(axis) lanes[axis] = axis < loop->dimension ? kdk_load(arrays[axis], i) : kdk_splat(0);
+    enum { PER_LINE = 64 / KDK_WIDTH };
+    for (size_t row = 0; row < tile->upcoming_count && i % PER_LINE == 0; row++)
+        for (size_t k = 0; k < count; k += PER_LINE)
+            __builtin_prefetch((const kdk_scalar *)tile->upcoming[row] + i + k, 0, 2);
 }
 
-/* The law, or its potential in value[0]. */
-KDK_INLINE void kdk_call_law(const kdk_loop *loop, int potential, kdk_real *value, kdk_real *b,
-                             const kdk_real *x, const kdk_real *v)
+/* Any tile, one vector after another. */
+static void kdk_general_loop(const kdk_tile *tile, const kdk_stage *stage)
 {
-    KDK_FOR_AXES(axis) value[axis] = kdk_splat(0);
-#if KDK_LAW_HAS_POTENTIAL
-    if (potential) value[0] = kdk_law_potential(x, loop->t, loop->p);
-#endif
-    if (!potential) kdk_law(value, b, x, (kdk_velocity)v, loop->t, loop->p);
-}
-
-KDK_INLINE void kdk_add_source(kdk_loop *loop, int potential, kdk_real *sum, const kdk_real *x, size_t source,
-                               int own_lane)
-{
-    const kdk_tile *tile = loop->tile;
-    kdk_real d[KDK_AXES], term[KDK_AXES], unused[3];
-    KDK_FOR_AXES(axis) d[axis] = ((const kdk_scalar *)tile->source_x[axis % 3])[source] - x[axis];
-    *(kdk_real *)&loop->p = kdk_splat(((const kdk_scalar *)tile->source_strength)[source]);
-    kdk_call_law(loop, potential, term, unused, d, d);
-    kdk_mask itself = {0};
-    if (own_lane >= 0) itself[own_lane] = -1;
-    KDK_FOR_AXES(axis)
-        sum[axis] =
-            own_lane >= 0 ? kdk_select(itself, sum[axis], sum[axis] + term[axis]) : sum[axis] + term[axis];
-}
-
-/* In index order, each body skipping itself. */
-KDK_INLINE void kdk_sum_sources(kdk_loop *loop, int potential, kdk_real *sum, const kdk_real *x, size_t i)
-{
-    size_t count = loop->tile->source_count, source = 0;
-    size_t own = loop->tile->first_source < 0 ? count : (size_t)loop->tile->first_source + i;
-    KDK_FOR_AXES(axis) sum[axis] = kdk_splat(0);
-    for (; source < own; source++) kdk_add_source(loop, potential, sum, x, source, -1);
-    for (; source < own + KDK_LANES && source < count; source++)
-        kdk_add_source(loop, potential, sum, x, source, (int)(source - own));
-    for (; source < count; source++) kdk_add_source(loop, potential, sum, x, source, -1);
-}
-
-KDK_INLINE void kdk_value_at(kdk_loop *loop, int potential, kdk_real *value, kdk_real *b, size_t i)
-{
-    kdk_real x[KDK_AXES], v[KDK_AXES];
-    if (loop->general) kdk_load_operands(loop, i);
-    kdk_load_axes(loop, x, loop->x, i);
-    kdk_load_axes(loop, v, loop->v, i);
-    if ((int)KDK_LAW_KIND == KDK_LAW_PAIR)
-        kdk_sum_sources(loop, potential, value, x, i);
-    else
-        kdk_call_law(loop, potential, value, b, x, v);
-}
-
-/* The law plus the forces before it. */
-KDK_INLINE void kdk_total_at(kdk_loop *loop, kdk_real *total, size_t i)
-{
-    kdk_real b[3] = {{0}};
-    kdk_value_at(loop, 0, total, b, i);
-    if (loop->add)
-        KDK_FOR_AXES(axis)
-            if (axis < loop->dimension) total[axis] = kdk_load(loop->out[axis], i) + total[axis];
-    if ((int)KDK_LAW_KIND == KDK_LAW_FIELDS)
-        KDK_FOR_AXES(axis)
-            kdk_store(loop->tile->magnetic[axis], i, kdk_load(loop->tile->magnetic[axis], i) + b[axis % 3]);
-}
-
-KDK_INLINE void kdk_evaluate_loop(const kdk_tile *tile, int general)
-{
+    const kdk_shape shape = stage ? (kdk_shape){stage->kicks, stage->drifts} : (kdk_shape){0, 0};
     kdk_loop loop;
-    kdk_loop_start(&loop, tile, general);
+    kdk_loop_start(&loop, tile, 1);
     for (size_t i = 0; i < loop.count; i += KDK_LANES) {
-        kdk_real total[KDK_AXES];
-        kdk_total_at(&loop, total, i);
-        KDK_FOR_AXES(axis)
-            if (axis < loop.dimension) kdk_store(loop.out[axis], i, total[axis]);
+        kdk_real a[KDK_AXES];
+        kdk_prefetch(tile, i, KDK_LANES);
+        kdk_law_at(&loop, NULL, a, i);
+        if (stage)
+            loop.kick = kdk_operand_lanes(stage->kick, i, 1),
+            loop.drift = kdk_operand_lanes(stage->drift, i, 1);
+        kdk_finish(&loop, shape, a, i);
     }
+}
+
+/* A step is one long chain: a root, a division, the kick, the drift. Issued in that order, the operations
+ * that wait fill the CPU's scheduler and starve the rest. So three groups of vectors are in flight, and one
+ * turn finishes a vector of the first, evaluates the law for the second, and starts the root for the third.
+ */
+enum {
+    KDK_GROUP_VECTORS = KDK_AXES <= 3 && KDK_LANES > 1 ? 4 : 1,
+    KDK_GROUP = KDK_GROUP_VECTORS * KDK_LANES
+};
+
+#define KDK_FOR_GROUP(k) _Pragma("GCC unroll 4") for (size_t k = 0; k < KDK_GROUP_VECTORS; k++)
+
+typedef struct {
+    kdk_loop loop;
+    kdk_real a[KDK_GROUP_VECTORS][KDK_AXES], root[KDK_GROUP_VECTORS];
+} kdk_pipeline;
+
+/* Evaluates the law for vector k of the group at i, and starts the root for its place in the next group. */
+KDK_INLINE void kdk_feed(kdk_pipeline *pipe, size_t i, size_t k)
+{
+    size_t next = i + KDK_GROUP < pipe->loop.count ? i + KDK_GROUP : i;
+    kdk_law_at(&pipe->loop, &(kdk_early_root){KDK_ROOT_READY, pipe->root[k]}, pipe->a[k], i + k * KDK_LANES);
+    pipe->root[k] = kdk_root_at(&pipe->loop, next + k * KDK_LANES);
+    __asm__ volatile("" ::: "memory"); /* or the compiler would undo the order */
+}
+
+KDK_INLINE void kdk_turn(kdk_pipeline *pipe, kdk_shape shape, uint32_t add)
+{
+    pipe->loop.add = add;
+    for (size_t i = KDK_GROUP; i < pipe->loop.count; i += KDK_GROUP) {
+        kdk_prefetch(pipe->loop.tile, i, KDK_GROUP);
+        KDK_FOR_GROUP(k) {
+            kdk_finish(&pipe->loop, shape, pipe->a[k], i - KDK_GROUP + k * KDK_LANES);
+            kdk_feed(pipe, i, k);
+        }
+    }
+}
+
+KDK_INLINE void kdk_pipelined_loop(const kdk_tile *tile, const kdk_stage *stage, kdk_shape shape)
+{
+    kdk_pipeline pipe;
+    kdk_loop_start(&pipe.loop, tile, 0);
+    if (shape.kicks)
+        pipe.loop.kick = kdk_operand_lanes(stage->kick, 0, 0),
+        pipe.loop.drift = kdk_operand_lanes(stage->drift, 0, 0);
+    KDK_FOR_GROUP(k) pipe.root[k] = kdk_root_at(&pipe.loop, k * KDK_LANES);
+    kdk_prefetch(tile, 0, KDK_GROUP);
+    KDK_FOR_GROUP(k) kdk_feed(&pipe, 0, k);
+
+    /* Testing the shape at each vector would cost a light law a quarter of its speed. */
+    const uint32_t add = KDK_IS_PAIR_LAW;
+    const int is_usual = tile->add == add && KDK_LANES > 1;
+    if (is_usual && shape.kicks == 0)
+        kdk_turn(&pipe, (kdk_shape){0, 0}, add);
+    else if (is_usual && shape.kicks == 2 && shape.drifts == 1)
+        kdk_turn(&pipe, (kdk_shape){2, 1}, add);
+    else if (is_usual && shape.kicks == 1 && shape.drifts == 1)
+        kdk_turn(&pipe, (kdk_shape){1, 1}, add);
+    else if (is_usual && shape.kicks == 1 && shape.drifts == 2)
+        kdk_turn(&pipe, (kdk_shape){1, 2}, add);
+    else if (is_usual && shape.kicks == 1 && shape.drifts == 0)
+        kdk_turn(&pipe, (kdk_shape){1, 0}, add);
+    else
+        kdk_turn(&pipe, shape, tile->add);
+
+    const size_t last = (pipe.loop.count - 1) / KDK_GROUP * KDK_GROUP;
+    KDK_FOR_GROUP(k) kdk_finish(&pipe.loop, shape, pipe.a[k], last + k * KDK_LANES);
+}
+
+static int kdk_suits_pipeline(const kdk_tile *tile)
+{
+    return !tile->any_per_body && tile->dimension == KDK_AXES && tile->count > KDK_GROUP / 2;
 }
 
 static void kdk_evaluate(const kdk_tile *tile)
 {
-    if (kdk_is_general(tile))
-        kdk_evaluate_loop(tile, 1);
+    if (kdk_suits_pipeline(tile))
+        kdk_pipelined_loop(tile, NULL, (kdk_shape){0, 0});
     else
-        kdk_evaluate_loop(tile, 0);
+        kdk_general_loop(tile, NULL);
+}
+
+static void kdk_fused(const kdk_tile *tile, const kdk_stage *stage)
+{
+    if (kdk_suits_pipeline(tile))
+        kdk_pipelined_loop(tile, stage, (kdk_shape){1 + (stage->kicks > 1), stage->drifts});
+    else
+        kdk_general_loop(tile, stage);
 }
 
 static void kdk_potential(const kdk_tile *tile)
@@ -145,41 +144,70 @@ static void kdk_potential(const kdk_tile *tile)
     kdk_loop_start(&loop, tile, 1);
     for (size_t i = 0; i < loop.count; i += KDK_LANES) {
         kdk_real value[KDK_AXES], unused[3];
-        kdk_value_at(&loop, 1, value, unused, i);
+        kdk_value_at(&loop, NULL, 1, value, unused, i);
         kdk_store(loop.out[0], i, kdk_load(loop.out[0], i) + value[0]);
     }
 }
 
-KDK_INLINE void kdk_fused_loop(const kdk_tile *tile, kdk_stage stage, int general)
+/* A pair law takes its sources one after another, in index order, through the kernels above. */
+KDK_INLINE void kdk_choose_source(kdk_tile *one, const kdk_tile *tile, size_t source)
 {
-    kdk_loop loop;
-    kdk_loop_start(&loop, tile, general);
-    kdk_real kick = kdk_operand_lanes(stage.kick, 0, 0), drift = kdk_operand_lanes(stage.drift, 0, 0);
-    for (size_t i = 0; i < loop.count; i += KDK_LANES) {
-        kdk_real a[KDK_AXES];
-        kdk_total_at(&loop, a, i);
-        if (general) kick = kdk_operand_lanes(stage.kick, i, 1), drift = kdk_operand_lanes(stage.drift, i, 1);
-        KDK_FOR_AXES(axis) {
-            if (axis >= loop.dimension) break;
-            kdk_real v = kdk_add_times(kdk_load(loop.v[axis], i), a[axis] * kick, stage.kicks);
-            kdk_store(loop.v[axis], i, v);
-            kdk_store(loop.x[axis], i, kdk_add_times(kdk_load(loop.x[axis], i), v * drift, stage.drifts));
-        }
+    for (int axis = 0; axis < 3; axis++)
+        one->source_x[axis] = (const kdk_scalar *)tile->source_x[axis] + source;
+    one->source_strength = (const kdk_scalar *)tile->source_strength + source;
+    one->upcoming_count = source ? 0 : tile->upcoming_count;
+    one->add = 1;
+}
+
+/* A source's term for itself is taken back. */
+KDK_INLINE void kdk_add_sources(const kdk_tile *tile, size_t count, void (*kernel)(const kdk_tile *),
+                                uint32_t rows)
+{
+    kdk_tile one = *tile;
+    for (size_t source = 0; source < count; source++) {
+        size_t own = source - (size_t)tile->first_source;
+        uint32_t skipped = tile->first_source >= 0 && own < tile->count ? rows : 0;
+        kdk_scalar before[3];
+        for (uint32_t row = 0; row < skipped; row++) before[row] = ((kdk_scalar *)tile->out[row])[own];
+        kdk_choose_source(&one, tile, source);
+        kernel(&one);
+        for (uint32_t row = 0; row < skipped; row++) ((kdk_scalar *)tile->out[row])[own] = before[row];
     }
 }
 
-static void kdk_fused(const kdk_tile *tile, const kdk_stage *stage)
+static void kdk_sum_sources(const kdk_tile *tile, size_t count)
 {
-    if (kdk_is_general(tile))
-        kdk_fused_loop(tile, *stage, 1);
-    else
-        kdk_fused_loop(tile, *stage, 0);
+    for (uint32_t axis = 0; !tile->add && axis < tile->dimension; axis++)
+        __builtin_memset(tile->out[axis], 0, tile->count * KDK_WIDTH);
+    kdk_add_sources(tile, count, kdk_evaluate, tile->dimension);
+}
+
+static void kdk_pair_evaluate(const kdk_tile *tile)
+{
+    kdk_sum_sources(tile, tile->source_count);
+}
+
+static void kdk_pair_potential(const kdk_tile *tile)
+{
+    kdk_add_sources(tile, tile->source_count, kdk_potential, 1);
+}
+
+static void kdk_pair_fused(const kdk_tile *tile, const kdk_stage *stage)
+{
+    kdk_tile last = *tile;
+    kdk_sum_sources(tile, tile->source_count - 1);
+    kdk_choose_source(&last, tile, tile->source_count - 1);
+    kdk_fused(&last, stage);
 }
 
 const kdk_kernels KDK_VARIANT(kdk_kernels, KDK_BACKEND, KDK_WIDTH) = {
     .backend = KDK_BACKEND_ID,
     .width = KDK_WIDTH,
-    .evaluate = kdk_evaluate,
-    .potential = KDK_LAW_HAS_POTENTIAL ? kdk_potential : 0,
-    .fused = (int)KDK_LAW_KIND == KDK_LAW_ACCELERATION ? kdk_fused : 0,
+    .evaluate = KDK_IS_PAIR_LAW ? kdk_pair_evaluate : kdk_evaluate,
+    .potential = !KDK_LAW_HAS_POTENTIAL ? 0
+                 : KDK_IS_PAIR_LAW      ? kdk_pair_potential
+                                        : kdk_potential,
+    .fused = KDK_IS_PAIR_LAW                             ? kdk_pair_fused
+             : (int)KDK_LAW_KIND == KDK_LAW_ACCELERATION ? kdk_fused
+                                                         : 0,
 };

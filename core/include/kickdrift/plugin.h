@@ -69,7 +69,10 @@ typedef struct kdk_tile {
     const void *source_x[3]; /* zeros for a missing axis */
     const void *source_strength;
     ptrdiff_t first_source; /* if the tile's bodies are sources, the index of its first among them; else −1 */
-    void *context;          /* the host's own */
+    /* A hint: arrays of `count` values that the host needs next, for the kernel to prefetch as it goes. */
+    void *const *upcoming;
+    size_t upcoming_count;
+    void *context; /* the host's own */
 } kdk_tile;
 
 /* `kicks` times v += a·kick, then `drifts` times x += v·drift. A fused kernel gets 1 or 2 kicks, 0 to 2
@@ -86,7 +89,8 @@ typedef struct kdk_kernels {
     void (*evaluate)(const kdk_tile *tile);
     /* Optional. Adds the potential to out[0]. */
     void (*potential)(const kdk_tile *tile);
-    /* Optional. Moves x and v through a stage with the bits of evaluate, leaving out as it is. */
+    /* Optional. Moves x and v through a stage with the bits of evaluate, and may use out as scratch.
+     * A pair law's is called only with one source or more, and never on the sources themselves. */
     void (*fused)(const kdk_tile *tile, const kdk_stage *stage);
 } kdk_kernels;
 
