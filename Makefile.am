@@ -3,6 +3,7 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/core/include -I$(srcdir)
 AM_CFLAGS = -std=c17 -Wall -Wextra -Wno-psabi -pthread
+ARFLAGS = cr
 
 # Each folder's fragment adds to these.
 bin_PROGRAMS =
@@ -19,4 +20,16 @@ include core/build.mk
 include forces/build.mk
 include cli/self_test/build.mk
 include cli/build.mk
+include bench/build.mk
 include tests/build.mk
+include tests/cli/build.mk
+include python/build.mk
+include bench/peers/build.mk
+
+dist_doc_DATA = README.md
+manualdir = $(docdir)/docs
+dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/command.md docs/contract.md \
+    docs/files.md docs/forces.md docs/mpi.md docs/performance.md docs/plugins.md docs/python.md
+examplesdir = $(docdir)/examples
+dist_examples_DATA = examples/CMakeLists.txt examples/lockstep.c examples/orbit.c examples/plummer.c
+EXTRA_DIST += docs/images
