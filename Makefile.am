@@ -32,4 +32,6 @@ dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/comman
     docs/files.md docs/forces.md docs/mpi.md docs/performance.md docs/plugins.md docs/python.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/CMakeLists.txt examples/lockstep.c examples/orbit.c examples/plummer.c
-EXTRA_DIST += docs/images
+imagesdir = $(manualdir)/images
+dist_images_DATA = docs/images/chaos_map.png docs/images/error_against_cost.png docs/images/galaxy.png \
+    docs/images/halo_orbits.png docs/images/peers.png

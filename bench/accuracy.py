@@ -13,7 +13,14 @@ REFERENCE = Path(__file__).resolve().parent.parent / "tests" / "reference"
 START, END = (
     np.loadtxt(REFERENCE / f"galaxy2048.{end}.csv", delimiter=",", skiprows=1) for end in ("initial", "final")
 )
-METHODS = {"verlet": 17, "yoshida4": 15, "yoshida6": 13, "yoshida8": 12, "blanes-moan4": 14, "blanes-moan6": 12}
+METHODS = {
+    "verlet": 17,
+    "yoshida4": 15,
+    "yoshida6": 13,
+    "yoshida8": 12,
+    "blanes-moan4": 14,
+    "blanes-moan6": 12,
+}
 ROUNDS = 3
 
 

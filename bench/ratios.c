@@ -41,7 +41,6 @@ static const struct {
     {"two threads / two processes",
      {.job = {"kepler", .threads = 2, .bodies = 400000}},
      {{"kepler", .bodies = 200000}, TWO_PROCESSES}},
-    {"10^8 bodies / 10^5", {.job = {"kepler", .bodies = 100000000}}, {.job = {"kepler"}}},
     {"kepler: float64 / float32",
      {.job = {"kepler", .precision = KDK_FLOAT64, .steps = 200}},
      {.job = {"kepler", .steps = 200}}},
@@ -130,23 +129,63 @@ static double speed_of_two_processes(kdk_system *system, side side)
     return own + other;
 }
 
+static void print_row(const char *name, double measured, double against)
+{
+    printf("| %s | %.3g | %.3g | %.2f |\n", name, measured, against, measured / against);
+    fflush(stdout);
+}
+
+static void compare(const char *name, side measured, side against)
+{
+    const side sides[] = {measured, against};
+    kdk_system *systems[] = {prepare(measured), prepare(against)};
+    double best[] = {0, 0}, start = now();
+    for (int turn = 0; turn % 2 || now() - start < 8; turn++) {
+        int k = turn % 2;
+        best[k] = fmax(best[k], (sides[k].variation == TWO_PROCESSES ? speed_of_two_processes
+                                                                     : speed)(systems[k], sides[k]));
+    }
+    print_row(name, best[0], best[1]);
+    kdk_system_destroy(systems[0]);
+    kdk_system_destroy(systems[1]);
+}
+
+typedef struct {
+    kdk_system *system;
+    double seconds;
+} bystander;
+
+static int take_a_turn(void *context, double fraction)
+{
+    (void)fraction;
+    bystander *small = context;
+    double start = now();
+    for (int i = 0; i < 4; i++) must(kdk_system_step(small->system, 1000));
+    small->seconds += now() - start;
+    return 0;
+}
+
+/* The large run takes a minute, so the small one takes its turns between its stretches, and both get their
+ * mean. */
+static void compare_sizes(const char *name)
+{
+    kdk_system *large = prepare((side){.job = {"kepler", .bodies = 100000000}});
+    bystander small = {prepare((side){.job = {"kepler"}}), 0};
+    kdk_system_observe(large, take_a_turn, &small);
+    double start = now();
+    must(kdk_system_step(large, 1000));
+    print_row(name, kdk_system_body_steps(large) / (now() - start - small.seconds),
+              kdk_system_body_steps(small.system) / small.seconds);
+    kdk_system_destroy(large);
+    kdk_system_destroy(small.system);
+}
+
 int main(int argc, char **argv)
 {
+    const char *word = argc > 1 ? argv[1] : "", *sizes = "10^8 bodies / 10^5";
     puts("| comparison | body-steps/s | against | ratio |\n|---|---|---|---|");
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        if (argc > 1 && !strstr(rows[i].name, argv[1])) continue;
-        const side sides[] = {rows[i].measured, rows[i].against};
-        kdk_system *systems[] = {prepare(sides[0]), prepare(sides[1])};
-        double best[] = {0, 0}, start = now();
-        for (int turn = 0; turn < 4 || turn % 2 || now() - start < 8; turn++) {
-            int k = turn % 2;
-            best[k] = fmax(best[k], (sides[k].variation == TWO_PROCESSES ? speed_of_two_processes
-                                                                         : speed)(systems[k], sides[k]));
-        }
-        printf("| %s | %.3g | %.3g | %.2f |\n", rows[i].name, best[0], best[1], best[0] / best[1]);
-        fflush(stdout);
-        kdk_system_destroy(systems[0]);
-        kdk_system_destroy(systems[1]);
-    }
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        if (strstr(rows[i].name, word)) compare(rows[i].name, rows[i].measured, rows[i].against);
+    if (strstr(sizes, word)) compare_sizes(sizes);
     return 0;
 }

@@ -1,6 +1,5 @@
 #include "cli/schedule.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "cli/report.h"
@@ -17,17 +16,20 @@ static double time_after(const struct options *options, int64_t steps)
     return options->t0 + (double)steps * options->dt.value;
 }
 
-/* The library's rule for a time that is a whole number of steps away. */
 static bool is_step_time(const struct options *options, int64_t steps, double time)
 {
-    return fabs(time - time_after(options, steps)) <= 4 * DBL_EPSILON * fmax(fabs(options->t0), fabs(time));
+    int64_t whole;
+    int lands;
+    return kdk_steps_to(options->t0, options->dt.value, time, &whole, &lands) == KDK_OK && lands && whole == steps;
 }
 
-/* Counts a last, shorter step. */
+/* Counts a last, shorter step. The time has been checked. */
 static int64_t steps_to(const struct options *options, double time)
 {
-    double steps = fmin((time - options->t0) / options->dt.value, MOST_STEPS);
-    return is_step_time(options, llround(steps), time) ? llround(steps) : (int64_t)ceil(steps);
+    int64_t whole = 0;
+    int lands = true;
+    kdk_steps_to(options->t0, options->dt.value, time, &whole, &lands);
+    return whole + !lands;
 }
 
 static bool check_until(const struct options *options)

@@ -2,7 +2,7 @@
 #ifndef KICKDRIFT_CLOCK_H
 #define KICKDRIFT_CLOCK_H
 
-#include <stdbool.h>
+#include "error.h"
 
 /* Counts of steps are doubles, which hold them exactly up to this. */
 #define MAX_STEPS 0x1p53
@@ -43,6 +43,8 @@ typedef struct {
     double steps;
 } leg;
 
+/* The span of a whole run, or why the clock cannot go that far. */
+kdk_status kdki_span_of(body_clock clock, stretch goal, clock_span *span);
 leg kdki_leg_of(body_clock clock, const stretch *stretch);
 body_clock kdki_clock_after(body_clock clock, const stretch *stretch);
 

@@ -106,6 +106,8 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     call.any_per_body =
         given->any_per_body || (tile->time.per_body && (stage || law->flags & KDK_READS_TIME));
     call.source_count = 0;
+    call.upcoming = tile->upcoming;
+    call.upcoming_shift = tile->upcoming_shift;
     call.context = term->term->force;
 
     void (*kernel)(const kdk_tile *) =
@@ -114,8 +116,9 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
         call.x = x + axis;
         call.v = v + axis;
         call.out = out + axis;
-        call.upcoming_count = smaller(tile->upcoming_count, tile->upcoming_share);
-        call.upcoming = tile->upcoming + (tile->upcoming_count -= call.upcoming_count);
+        call.upcoming_count = tile->upcoming_first < tile->count ? tile->upcoming_count : 0;
+        call.upcoming_first = tile->upcoming_first;
+        tile->upcoming_first += tile->count >> tile->upcoming_shift;
         if (law->kind == KDK_LAW_PAIR) show_sources(tile, &call);
         if (choice == FUSED)
             term->kernels->fused(&call, stage);

@@ -5,11 +5,12 @@
 
 #include <time.h>
 
-/* A stretch aims at the first time. Up to the second, it takes enough steps to hide a tile's trip to memory.
- */
+/* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
+ * forces, so to reach enough steps it may be longer, and in a very large system longer still. */
 #define USUAL_SECONDS 0.2
-#define LONGEST_SECONDS 0.8
-#define STEPS_THAT_HIDE_MEMORY 64
+#define ENOUGH_STEPS 64
+#define LONGER_SECONDS 0.7
+#define LONGEST_SECONDS_A_BODY 20e-9
 #define CACHE_BYTES (32 << 20)
 
 typedef struct {
@@ -101,8 +102,9 @@ static void run_timed_stretch(kdk_system *system, kdk_system *owner, const stret
     double start = seconds_now();
     run_stretch(system, owner, stretch);
     double per_second = stretch->steps / fmax(seconds_now() - start, 1e-6);
-    double steps =
-        fmax(per_second * USUAL_SECONDS, fmin(per_second * LONGEST_SECONDS, STEPS_THAT_HIDE_MEMORY));
+    double longest =
+        fmax(LONGER_SECONDS, LONGEST_SECONDS_A_BODY * (double)system->count / system->plan->tile_count);
+    double steps = fmax(per_second * USUAL_SECONDS, fmin(per_second * longest, ENOUGH_STEPS));
     system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->most_steps);
 }
 
@@ -110,20 +112,10 @@ kdk_status kdki_measure_goal(const kdk_system *system, stretch goal, double *mos
 {
     *most = 0;
     *lands = true;
-    if (goal.kind != TAKE_STEPS && !isfinite(goal.target))
-        return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", goal.target);
     for (size_t i = 0; i < (system->clocks ? system->count : 1); i++) {
-        body_clock clock = clock_of(system, i);
-        clock_span span =
-            goal.kind == TAKE_STEPS ? (clock_span){goal.steps, true} : kdki_span_to(clock, goal.target);
-        if (span.steps < 0)
-            return FAIL(KDK_ERROR_ARGUMENT,
-                        "the time %.15g cannot be reached from t = %.15g with dt = %g: it lies on the other "
-                        "side, so dt needs the opposite sign",
-                        goal.target, clock_now(clock), clock.dt);
-        if (!(clock.steps + span.steps < MAX_STEPS))
-            return FAIL(KDK_ERROR_ARGUMENT, "the run would take %g steps of dt = %g; the limit is 2^53",
-                        clock.steps + span.steps, clock.dt);
+        clock_span span;
+        kdk_status status = kdki_span_of(clock_of(system, i), goal, &span);
+        if (status) return status;
         if (span.steps > *most) *most = span.steps;
         *lands &= span.lands;
     }

@@ -179,10 +179,10 @@ void kdki_tile_expect(tile *tile, size_t first, const stretch *stretch)
     const size_t rows = (size_t)system->dimension * (tile->plan->first_order ? 1 : 2);
     for (size_t row = 0; row < rows; row++)
         tile->upcoming[row] = (char *)row_at(system, (int)row) + first * system->width;
-    /* What they leave goes with the search for NaNs. */
     double calls = stretch->steps * tile->plan->calls_in_step + tile->plan->calls_at_end;
     tile->upcoming_count = rows;
-    tile->upcoming_share = calls >= (double)rows || calls < 1 ? 1 : (rows - 1) / (size_t)calls;
+    tile->upcoming_first = 0;
+    tile->upcoming_shift = calls >= 8 ? 3 : calls >= 4 ? 2 : calls >= 2;
 }
 
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch)
@@ -227,7 +227,6 @@ void kdki_tile_store(tile *tile)
     if (tile->gathered)
         store_lanes(tile, 0, tile->count);
     else
-        tile->plan->lanes->canonicalize_nans(tile->count, tile->rows, (size_t)tile->system->row_count,
-                                             tile->upcoming, tile->upcoming_count);
+        tile->plan->lanes->canonicalize_nans(tile->count, tile->rows, (size_t)tile->system->row_count);
     tile->count = 0;
 }

@@ -33,9 +33,9 @@ typedef struct tile {
     void **x, **v, **x_low, **v_low;
     void *tracked[TRACK_COUNT];
 
-    /* The next tile's rows that are yet to be prefetched, and how many of them one call of a kernel takes. */
+    /* The next tile's rows. Each call of a kernel prefetches one of 2^shift parts, until all are done. */
     void *upcoming[2 * KDK_MAX_DIMENSION];
-    size_t upcoming_count, upcoming_share;
+    size_t upcoming_count, upcoming_first, upcoming_shift;
 
     leg leg;            /* of every body, unless the system has a clock for each */
     lane_owner *owners; /* filled in if the tile is gathered or has a clock for each body */

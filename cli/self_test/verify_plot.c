@@ -25,7 +25,8 @@ static void draw_orders(FILE *script)
 {
     static const char *const methods[] = {"symplectic-euler", "verlet"};
     fputs("set title 'Error at t = 0.3'; set xlabel 'dt'; set ylabel 'error'; set logscale xy\n"
-          "set xtics autofreq; set autoscale y; set format y '%.0e'; set xrange [0.001:0.025]\n"
+          "set key bottom right; set xtics autofreq; set autoscale y; set format y '%.0e'; set xrange "
+          "[0.001:0.025]\n"
           "plot '-' with linespoints lw 2 pt 7 lc 2 title 'symplectic-euler (order 1)', '-' with linespoints "
           "lw 2 pt 7 lc 4 title 'verlet (order 2)'\n",
           script);

@@ -79,6 +79,10 @@ typedef struct kdk_method_info {
 
 const kdk_method_info *kdk_method_at(size_t index);
 
+/* How a run from t0 gets to t: the whole steps of dt that do not pass it, and whether they land on it, to
+ * rounding, or a shorter step has to follow. Fails if t is on the wrong side of t0 for dt's sign. */
+kdk_status kdk_steps_to(double t0, double dt, double t, int64_t *steps, int *lands);
+
 /* ---- Forces ---- */
 
 typedef struct kdk_force kdk_force;

@@ -106,8 +106,7 @@ KDK_INLINE kdk_real canonical(kdk_real x)
     return kdk_select(is_nan(x), kdk_splat(__builtin_nanf("")), x);
 }
 
-static void canonicalize_nans(size_t count, void *const *rows, size_t row_count, void *const *upcoming,
-                              size_t upcoming_count)
+static void canonicalize_nans(size_t count, void *const *rows, size_t row_count)
 {
     /* A sum is NaN if any term is, so the usual case costs little more than reading.
      * The padding is left out, since it is often NaN. */
@@ -116,13 +115,9 @@ static void canonicalize_nans(size_t count, void *const *rows, size_t row_count,
     for (size_t lane = 0; lane < count % KDK_LANES; lane++) in_tail[lane] = -1;
     for (size_t row = 0; row < row_count; row++) {
         const kdk_scalar *values = rows[row];
-        const kdk_scalar *next = row < upcoming_count ? upcoming[row] : NULL;
-        for (size_t i = 0; i < in_fours; i += 4 * KDK_LANES) {
-            for (size_t k = 0; next && k < 4 * KDK_LANES; k += 64 / KDK_WIDTH)
-                __builtin_prefetch(next + i + k, 0, 2);
+        for (size_t i = 0; i < in_fours; i += 4 * KDK_LANES)
             found |= is_nan((kdk_load(values, i) + kdk_load(values, i + KDK_LANES)) +
                             (kdk_load(values, i + 2 * KDK_LANES) + kdk_load(values, i + 3 * KDK_LANES)));
-        }
         for (size_t i = in_fours; i < in_vectors; i += KDK_LANES) found |= is_nan(kdk_load(values, i));
         if (in_vectors < count) found |= is_nan(kdk_load(values, in_vectors)) & in_tail;
     }

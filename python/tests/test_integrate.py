@@ -21,6 +21,14 @@ def test_a_frequency_and_a_step_per_body():
     assert np.isnan(result.t)
 
 
+def test_recording_every_few_steps_to_a_time():
+    result = integrate([[0]], [[1]], dt=0.25, until=1.125, every=2)
+    assert result.trajectory.t.tolist() == result.trajectory.x.ravel().tolist() == [0, 0.5, 1]
+    assert result.t == result.x[0, 0] == 1.125
+    with pytest.raises(ValueError, match="share one dt"):
+        integrate([[0], [0]], [[1], [1]], dt=[0.25, 0.5], until=1, every=2)
+
+
 def test_two_forces_keep_their_own_arrays():
     forces = [force("uniform", ax=[1, 2]), force("uniform", ax=[10, 20])]
     result = integrate(np.zeros((2, 1)), np.zeros((2, 1)), forces=forces, dt=1, steps=1)

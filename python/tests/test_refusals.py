@@ -43,7 +43,7 @@ GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
         ({"steps": None}, "needs an end"),
         ({"until": 1}, "not both"),
         ({"every": 0}, "every must be from 1"),
-        ({"steps": None, "until": 1, "every": 2}, "`every` needs `steps`"),
+        ({"steps": None, "at": [1], "every": 2}, "not both"),
         ({"steps": None, "until": -1}, "opposite sign"),
         ({"steps": None, "at": [2, 1]}, "order of the run"),
         ({"steps": None, "at": []}, "no times"),

@@ -17,7 +17,7 @@ command_tests = \
     tests/cli/run.sh \
     tests/cli/snapshots.sh
 TESTS += $(command_tests)
-EXTRA_DIST += $(command_tests) docs/command.md tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \
+EXTRA_DIST += $(command_tests) tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \
     tests/cli/fuzz_seeds tests/cli/h5md_readers.py
 
 # make fuzz [FUZZ_SECONDS=N] needs clang and its libFuzzer.

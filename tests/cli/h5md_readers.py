@@ -19,9 +19,7 @@ with h5py.File("forward.h5") as file:
     assert_array_equal(columns["h"], [0.5, 0.25])
     assert list(columns["name"].asstr()) == ["a", "b"]
     run = file["parameters/kickdrift"]
-    settings = [
-        run.attrs[key] for key in ("format_version", "method", "dt", "precision")
-    ]
+    settings = [run.attrs[key] for key in ("format_version", "method", "dt", "precision")]
     assert settings == [1, "verlet", 0.5, "float32"]
     assert run["forces/0"].attrs["name"] == "uniform"
     assert dict(run["forces/0/parameters"].attrs) == {"ax": 0, "ay": 0, "az": 0}
@@ -36,17 +34,13 @@ with h5py.File("each.h5") as file:
     assert file["parameters/kickdrift"].attrs["dt"] == "@h"
 
 for name, path in ("forward.h5", [1, 2, 3]), ("backward.h5", [1, 0, -1]):
-    universe = MDAnalysis.Universe.empty(2).load_new(
-        name, format="H5MD", convert_units=False
-    )
+    universe = MDAnalysis.Universe.empty(2).load_new(name, format="H5MD", convert_units=False)
     assert [frame.positions[0, 0] for frame in universe.trajectory] == path
     assert [frame.time for frame in universe.trajectory] == [0, 1, 2]
 
 with h5py.File("foreign.h5", "w") as file:
     bodies = file.create_group("particles/all")
-    bodies.create_dataset(
-        "position/value", data=np.arange(8.0).reshape(2, 2, 2), compression="gzip"
-    )
+    bodies.create_dataset("position/value", data=np.arange(8.0).reshape(2, 2, 2), compression="gzip")
     bodies["velocity/value"] = np.ones((2, 2, 2), dtype=">f4")
     bodies["mass"] = np.array([0.5, 2], dtype="f4")
     bodies["name"] = np.array([b"ab", b"cde"])

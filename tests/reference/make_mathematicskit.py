@@ -40,7 +40,9 @@ for method, integrate in enumerate([integrators.euler_integrate, integrators.rk4
         show(method, problem, X, V, states[-1])
     _, states = integrate(lorenz, X, 0.0, DT, STEPS, NO_PARAMETERS)
     show(method, 2, X, 0 * V, states[-1], 0 * V)
-for method, integrate in enumerate([integrators.velocity_verlet_integrate, integrators.yoshida4_integrate], 2):
+for method, integrate in enumerate(
+    [integrators.velocity_verlet_integrate, integrators.yoshida4_integrate], 2
+):
     for problem, force in enumerate([spring, kepler]):
         _, positions, velocities = integrate(force, X, V, 0.0, DT, STEPS, NO_PARAMETERS)
         show(method, problem, X, V, positions[-1], velocities[-1])

@@ -45,6 +45,19 @@ TEST(a_time_within_rounding_is_a_whole_number_of_steps)
     kdk_system_destroy(system);
 }
 
+TEST(the_steps_to_a_time)
+{
+    int64_t steps;
+    int lands;
+    OK(kdk_steps_to(0, 0.1, 0.3, &steps, &lands));
+    ck_assert(steps == 3 && lands);
+    OK(kdk_steps_to(1, -0.3, 0, &steps, &lands));
+    ck_assert(steps == 3 && !lands);
+    REFUSED(kdk_steps_to(1, 0.3, 0, &steps, &lands), KDK_ERROR_ARGUMENT, "opposite sign");
+    REFUSED(kdk_steps_to(1, 0, 2, &steps, &lands), KDK_ERROR_ARGUMENT, "not zero");
+    REFUSED(kdk_steps_to(1, 1, 2, NULL, &lands), KDK_ERROR_ARGUMENT, "NULL");
+}
+
 TEST(each_body_takes_its_own_steps)
 {
     kdk_system *system = free_flight(3, "verlet", 1);

@@ -27,9 +27,12 @@ KDK_INLINE void kdk_finish(const kdk_loop *loop, kdk_shape shape, const kdk_real
 KDK_INLINE void kdk_prefetch(const kdk_tile *tile, size_t i, size_t count)
 {
     enum { PER_LINE = 64 / KDK_WIDTH };
-    for (size_t row = 0; row < tile->upcoming_count && i % PER_LINE == 0; row++)
-        for (size_t k = 0; k < count; k += PER_LINE)
-            __builtin_prefetch((const kdk_scalar *)tile->upcoming[row] + i + k, 0, 2);
+    if (tile->upcoming_count == 0) return;
+    const size_t end = (i + count) >> tile->upcoming_shift;
+    for (size_t at = ((i >> tile->upcoming_shift) + PER_LINE - 1) / PER_LINE * PER_LINE; at < end;
+         at += PER_LINE)
+        for (size_t row = 0; row < tile->upcoming_count; row++)
+            __builtin_prefetch((const kdk_scalar *)tile->upcoming[row] + tile->upcoming_first + at, 0, 2);
 }
 
 /* Any tile, one vector after another. */

@@ -1,11 +1,13 @@
 """A whole run in one call."""
 
 from collections.abc import Iterable
+from ctypes import c_int, c_int64
 from typing import Required, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
 from ._arguments import doubles, number
+from ._library import lib
 from ._progress import Progress
 from ._result import Result
 from ._system import ForceLike, System, Trajectory
@@ -43,6 +45,16 @@ def _sample_to_the_end(system: System, at: ArrayLike, until: float | None, progr
     return trajectory
 
 
+def _record_to(system: System, until: float, every: int, progress: Progress) -> Trajectory:
+    dt, steps = set(system.dt.tolist()), c_int64()
+    if len(dt) != 1:
+        raise ValueError("`every` with `until` needs bodies that share one dt; give the sample times as `at`")
+    lib.kdk_steps_to(system.t, dt.pop(), number("until", until), steps, c_int())
+    trajectory = system.record(steps.value, every=every, progress=progress)
+    system.step_to(until)
+    return trajectory
+
+
 def integrate(
     x: ArrayLike,
     v: ArrayLike | None = None,
@@ -57,22 +69,24 @@ def integrate(
     """Steps the bodies x and v, of shape (n, dim), and leaves those arrays as they are.
 
     steps, until: the end, as a number of steps or as a time.
-    every: with `steps`, records the start and every so many steps in the result's trajectory.
+    every: records the start and every so many steps in the result's trajectory.
     at: records these times instead. `until` is then the last of them, unless it is given.
     progress: True for a bar, or a function that gets the part that is done, from 0 to 1.
     settings: dt, and any of forces, t0, method, precision, backend, threads, track, stop_beyond,
         stop_within, box, boundary, tolerance and max_halvings. See `System`.
     """
     if steps is not None and (until is not None or at is not None):
-        raise ValueError("give the run in steps (`steps`, `every`) or in times (`until`, `at`), not both")
-    if every is not None and steps is None:
-        raise ValueError("`every` needs `steps`; to record a run to a time, give the sample times as `at`")
+        raise ValueError("give the run in `steps` or in times (`until`, `at`), not both")
+    if every is not None and at is not None:
+        raise ValueError("record either `every` so many steps or `at` given times, not both")
     if steps is None and until is None and at is None:
         raise ValueError("a run needs an end: give `steps` or `until`")
 
     system, trajectory = System(x, v, **settings), None
     if at is not None:
         trajectory = _sample_to_the_end(system, at, until, progress)
+    elif until is not None and every is not None:
+        trajectory = _record_to(system, until, every, progress)
     elif until is not None:
         system.step_to(until, progress=progress)
     elif steps is not None and every is not None:

@@ -86,6 +86,7 @@ _KICK_AND_DRIFT = (_STATUS, c_size_t, _POINTER, _POINTER, _POINTER, _POINTER, c_
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "error_message": (c_char_p,),
     "version": (c_char_p,),
+    "steps_to": (_STATUS, c_double, c_double, c_double, POINTER(c_int64), POINTER(c_int)),
     "symplectic_euler": _KICK_AND_DRIFT,
     "symplectic_euler_f64": _KICK_AND_DRIFT,
     "kick_drift": _KICK_AND_DRIFT,

@@ -69,9 +69,10 @@ typedef struct kdk_tile {
     const void *source_x[3]; /* zeros for a missing axis */
     const void *source_strength;
     ptrdiff_t first_source; /* if the tile's bodies are sources, the index of its first among them; else −1 */
-    /* A hint: arrays of `count` values that the host needs next, for the kernel to prefetch as it goes. */
+    /* A hint: the arrays that the host needs next. The kernel may prefetch, as it goes, their values from
+     * upcoming_first on, one for every 2^upcoming_shift bodies. */
     void *const *upcoming;
-    size_t upcoming_count;
+    size_t upcoming_count, upcoming_first, upcoming_shift;
     void *context; /* the host's own */
 } kdk_tile;
 
