@@ -1,4 +1,4 @@
-/* Makes every allocation and thread creation of a long session fail in turn. The linker routes the static
+/* Makes every allocation and thread creation of a long scenario fail in turn. The linker routes the static
  * library's calls here. A failed call must say so, leak nothing, and leave the run as it would have been. */
 #include "unit/support.h"
 
@@ -69,7 +69,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 
 enum { BODIES = 200 };
 
-static uint64_t session(bool with_sources)
+static uint64_t scenario(bool with_sources)
 {
     kdk_system *system = NULL, *other = NULL;
     double values[3 * BODIES] = {1e-3, 1e-3};
@@ -109,13 +109,13 @@ static uint64_t session(bool with_sources)
 TEST_EACH(every_failure_is_survived, 2)
 {
     calls = 0;
-    const uint64_t expected = session(_i);
+    const uint64_t expected = scenario(_i);
     const long call_count = calls;
     for (long call = 1; call <= call_count; call++) {
         const long live_before = live_blocks;
         calls = 0;
         failing_call = call;
-        uint64_t digest = session(_i);
+        uint64_t digest = scenario(_i);
         failing_call = 0;
         REQUIRE(digest == expected, "the failure of call %ld changed the result", call);
         REQUIRE(live_blocks == live_before, "the failure of call %ld leaked", call);
