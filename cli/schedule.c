@@ -20,7 +20,8 @@ static bool is_step_time(const struct options *options, int64_t steps, double ti
 {
     int64_t whole;
     int lands;
-    return kdk_steps_to(options->t0, options->dt.value, time, &whole, &lands) == KDK_OK && lands && whole == steps;
+    return kdk_steps_to(options->t0, options->dt.value, time, &whole, &lands) == KDK_OK && lands &&
+           whole == steps;
 }
 
 /* Counts a last, shorter step. The time has been checked. */
