@@ -189,7 +189,7 @@ bool job_summarize(struct job *job)
     if (!gather_figures(job, &figures)) return false;
     if (ranks_index() != 0) return true;
     warn_of(job, &figures, KDK_BODY_NONFINITE, "a smaller --dt or --precision float64 may help");
-    warn_of(job, &figures, KDK_BODY_UNCONVERGED, "a higher order or more --max-halvings may help");
+    warn_of(job, &figures, KDK_BODY_UNCONVERGED, "a higher order, more --max-halvings or float64 may help");
     if (job->options.json) return print_json(job, &figures);
     print_text(job, &figures);
     return true;

@@ -2,12 +2,14 @@
 #include "force.h"
 
 #include "memory.h"
+#include "simd/float_mode.h"
 #include "values.h"
 
 enum { BLOCK_VALUES = 1024 };
 
 static void evaluate(const kdk_tile *tile, size_t width)
 {
+    USE_DEFAULT_FLOAT_MODE; /* undoes whatever the host's code does to the mode */
     const kdk_force *force = tile->context;
     const bool reads_t = force->plugin.flags & KDK_READS_TIME,
                reads_v = force->plugin.flags & KDK_READS_VELOCITY;

@@ -1,5 +1,5 @@
 /* Refuses settings that do not fit together, saying why. */
-#include "system.h"
+#include "plan.h"
 
 #include <stdio.h>
 
@@ -68,6 +68,17 @@ static kdk_status check_clocks(const kdk_system *system)
                 pair->force->plugin.name);
 }
 
+static kdk_status check_sources(const kdk_system *system)
+{
+    const term *pair = kdki_term_of_kind(system, KDK_LAW_PAIR);
+    for (size_t i = 0; pair && i < system->count; i++)
+        if (is_stopped(system, i) && is_source(system, pair, i))
+            return FAIL(KDK_ERROR_CONFLICT,
+                        "body %zu is stopped, but a source of %s cannot be: set its %s to 0", i,
+                        pair->force->plugin.name, pair->force->parameters[0].name);
+    return KDK_OK;
+}
+
 static bool has_wall(const kdk_system *system, wall_kind kind)
 {
     for (int axis = 0; axis < system->dimension; axis++)
@@ -114,6 +125,7 @@ kdk_status kdki_check_stepping(const kdk_system *system)
 {
     kdk_status status = check_method(system);
     if (!status) status = check_clocks(system);
+    if (!status) status = check_sources(system);
     if (status) return status;
     const char *reason = clash_of_options(system);
     return reason ? FAIL(KDK_ERROR_CONFLICT, "%s", reason) : check_energy_tracking(system);

@@ -94,15 +94,16 @@ static kdk_status check_clock_value(const kdk_system *system, kdk_field field, d
 }
 
 /* A new time, or a different dt, restarts a clock. */
-static body_clock clock_with(body_clock clock, kdk_field field, double value)
+static body_clock clock_with(const kdk_system *system, body_clock clock, kdk_field field, double value)
 {
     if (field == KDK_TIME) return (body_clock){value, clock.dt, 0};
-    return value == clock.dt ? clock : (body_clock){clock_now(clock), value, 0};
+    double now = isnan(system->landed_at) ? clock_now(clock) : system->landed_at;
+    return value == clock.dt ? clock : (body_clock){now, value, 0};
 }
 
 static void set_body_clock(kdk_system *system, size_t body, kdk_field field, double value)
 {
-    if (system->clocks) system->clocks[body] = clock_with(system->clocks[body], field, value);
+    if (system->clocks) system->clocks[body] = clock_with(system, system->clocks[body], field, value);
     double *shown_instead = system->extras[field == KDK_TIME ? STOP_TIME : TAKEN_DT];
     if (shown_instead) shown_instead[body] = value;
 }
@@ -124,7 +125,7 @@ static kdk_status set_all_clocks(kdk_system *system, kdk_field field, double val
     USE_DEFAULT_FLOAT_MODE;
     kdk_status status = check_clock_value(system, field, value);
     if (status) return status;
-    system->clock = clock_with(system->clock, field, value);
+    system->clock = clock_with(system, system->clock, field, value);
     if (system->clocks) kdki_discard_plan(system);
     if (system->clocks || system->extras[field == KDK_TIME ? STOP_TIME : TAKEN_DT])
         for (size_t i = 0; i < system->count; i++) set_body_clock(system, i, field, value);
@@ -151,6 +152,8 @@ static kdk_status set_statuses(kdk_system *system, size_t first, size_t count, c
             return FAIL(KDK_ERROR_ARGUMENT, "%g is no status that can be set", values[i]);
         stops |= stopped;
     }
+    if (stops && kdki_term_of_kind(system, KDK_LAW_PAIR))
+        kdki_discard_plan(system); /* the next checks for stopped sources */
     kdk_status status = stops ? kdki_need_extra(system, STOP_TIME) : KDK_OK;
     for (size_t i = 0; !status && i < count; i++) {
         if (stops) system->extras[STOP_TIME][first + i] = kdki_body_time(system, first + i);

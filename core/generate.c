@@ -29,13 +29,14 @@ static void normalize(double *vector)
 /* A unit vector, even over the first `axes` axes. */
 static void direction(uint64_t *random, int axes, double *vector)
 {
-    for (double length2 = 0; length2 > 1 || length2 < 1e-6;) {
+    double length2;
+    do {
         length2 = 0;
         for (int axis = 0; axis < 3; axis++) {
             vector[axis] = axis < axes ? uniform(random, -1, 1) : 0;
             length2 += vector[axis] * vector[axis];
         }
-    }
+    } while (length2 > 1 || length2 < 1e-6);
     normalize(vector);
 }
 

@@ -2,9 +2,11 @@
  * float64's for the bodies most likely to show that: those with the least and most of any quantity. */
 #include "system.h"
 
+#include <fenv.h>
 #include <float.h>
 
 enum { MAX_EXTREMES = 128 };
+#define OUT_OF_RANGE (FE_OVERFLOW | FE_UNDERFLOW)
 #define NUDGE (1 + 0x1p-10)
 
 typedef struct {
@@ -55,6 +57,8 @@ static kdk_status evaluate_version(kdk_system *system, const extreme_bodies *fou
         kdki_select(&copy, system, found->bodies, found->count, version == ROUGH ? KDK_FLOAT32 : KDK_FLOAT64);
     for (int row = 0; !status && version == NUDGED && row < copy->row_count; row++)
         for (size_t i = 0; i < copy->count; i++) ((double *)row_at(copy, row))[i] *= NUDGE;
+    /* Vectors have lanes of padding, which would raise exceptions of their own. */
+    if (!status) status = kdk_system_set_backend(copy, "scalar");
     if (!status) status = kdki_probe(copy, field, 0, found->count, slopes);
     kdk_system_destroy(copy);
     return status;
@@ -70,13 +74,15 @@ static double distance(const double *a, const double *b, int axes)
     return largest;
 }
 
+/* If nothing in float32 left its range, any difference is the rounding of terms that cancel. */
 static kdk_status compare(kdk_system *system, const extreme_bodies *found, kdk_field field, double *slopes)
 {
     const int axes = system->dimension;
     const size_t size = found->count * (size_t)axes;
+    feclearexcept(OUT_OF_RANGE);
     for (int version = 0; version < VERSIONS; version++) {
         kdk_status status = evaluate_version(system, found, field, version, slopes + version * size);
-        if (status) return status;
+        if (status || !fetestexcept(OUT_OF_RANGE)) return status;
     }
     for (size_t i = 0; i < found->count; i++) {
         const double *rough = slopes + i * axes, *exact = rough + TRUE_SLOPE * size,
@@ -95,6 +101,20 @@ static kdk_status compare(kdk_system *system, const extreme_bodies *found, kdk_f
     return KDK_OK;
 }
 
+static kdk_status check_tracked_radii(const kdk_system *system, const extreme_bodies *found)
+{
+    for (size_t i = 0; i < found->count && (system->tracked[TRACK_RMIN2] || system->tracked[TRACK_RMAX2]);
+         i++) {
+        double r2 = size_of(system, PART_X, found->bodies[i]);
+        if (isfinite(r2) && r2 > FLT_MAX)
+            return FAIL(KDK_ERROR_RANGE,
+                        "the radius of body %zu, %g, is too large to track in float32: rescale the units, or "
+                        "use the precision float64",
+                        found->bodies[i], sqrt(r2));
+    }
+    return KDK_OK;
+}
+
 kdk_status kdk_system_check_range(kdk_system *system)
 {
     if (!system) return FAIL_NULL("system");
@@ -106,6 +126,7 @@ kdk_status kdk_system_check_range(kdk_system *system)
     for (int quantity = 0; quantity < 2 + system->column_count; quantity++)
         find_extremes(system, quantity, &found);
 
+    if ((status = check_tracked_radii(system, &found))) return status;
     double *slopes = kdki_array_create(VERSIONS * found.count, system->dimension * sizeof(double));
     if (!slopes) return FAIL_MEMORY();
     status = compare(system, &found, KDK_RATE_FIELD, slopes);

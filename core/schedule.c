@@ -128,6 +128,13 @@ static bool is_cancelled(kdk_system *owner)
            atomic_exchange(&owner->cancelled, false);
 }
 
+static bool observer_cancels(const kdk_system *owner, double fraction)
+{
+    if (!owner->observer) return false;
+    USE_DEFAULT_FLOAT_MODE; /* undoes whatever the host's code does to the mode */
+    return owner->observer(owner->observer_context, fraction);
+}
+
 kdk_status kdki_advance(kdk_system *system, stretch goal, run_part part)
 {
     double total;
@@ -150,8 +157,7 @@ kdk_status kdki_advance(kdk_system *system, stretch goal, run_part part)
             system->landed_at = goal.target;
         }
         double fraction = part.done + part.share * (is_last ? 1 : done / total);
-        if (owner->observer && owner->observer(owner->observer_context, fraction) &&
-            !(is_last && fraction >= 1))
+        if (observer_cancels(owner, fraction) && !(is_last && fraction >= 1))
             return FAIL(KDK_CANCELLED, "the observer cancelled the run");
     } while (done < total);
     return KDK_OK;

@@ -43,17 +43,30 @@ static kdk_status run_pass(const refinement *work, int halvings, run_part part, 
     return kdki_advance(pass, goal, part);
 }
 
-static double estimate_error(const refinement *work, const kdk_system *pass, size_t i)
+/* A distance, relative to where the body ended. */
+static double relative(const refinement *work, const kdk_system *pass, size_t i, double distance)
+{
+    double one_step = kdki_length(pass, PART_V, i) * fabs(clock_of(pass, i).dt);
+    double least = fmax(NEAR_ORIGIN * kdki_length(work->system, PART_X, work->open[i]), one_step);
+    return distance == 0 ? 0 : distance / fmax(kdki_length(pass, PART_X, i), least);
+}
+
+static double change_since_last_pass(const refinement *work, const kdk_system *pass, size_t i)
 {
     double sum = 0;
     for (int axis = 0; axis < pass->dimension; axis++) {
         double change = kdki_state_value(pass, PART_X, axis, i) - work->coarse_x[i * pass->dimension + axis];
         sum += change * change;
     }
-    double one_step = kdki_length(pass, PART_V, i) * fabs(clock_of(pass, i).dt);
-    double least = fmax(NEAR_ORIGIN * kdki_length(work->system, PART_X, work->open[i]), one_step);
-    double scale = fmax(kdki_length(pass, PART_X, i), least);
-    return sum == 0 ? 0 : sqrt(sum) / scale;
+    return relative(work, pass, i, sqrt(sum));
+}
+
+/* Every pass rounds dt and the parameters alike, so none sees that this shifts the body along its path. */
+static double rounding_floor(const refinement *work, const kdk_system *pass, size_t i)
+{
+    double elapsed = fabs(kdki_body_time(pass, i) - kdki_body_time(work->system, work->open[i]));
+    double half_ulp = pass->width == sizeof(float) ? 0x1p-24 : 0x1p-53;
+    return relative(work, pass, i, half_ulp * elapsed * kdki_length(pass, PART_V, i));
 }
 
 /* One comparison within the tolerance can be luck, so a body needs two in a row. */
@@ -63,13 +76,14 @@ static void settle(refinement *work, kdk_system *pass, int halvings)
     size_t kept = 0;
     for (size_t i = 0; i < work->open_count; i++) {
         size_t body = work->open[i];
-        double error = halvings ? estimate_error(work, pass, i) : NAN;
-        bool agrees = error <= limits->tolerance, converged = agrees && work->agreed[i];
+        double change = halvings ? change_since_last_pass(work, pass, i) : NAN;
+        bool agrees = change <= limits->tolerance, converged = agrees && work->agreed[i];
         if (converged || halvings == limits->halvings ||
             kdki_body_status(work->system, body) == KDK_BODY_NONFINITE) {
-            pass->extras[ERROR_ESTIMATE][i] = error;
+            double floor = rounding_floor(work, pass, i);
+            pass->extras[ERROR_ESTIMATE][i] = floor > change ? floor : change;
             pass->extras[TAKEN_DT][i] = clock_of(pass, i).dt;
-            if (!converged) pass->status[i] = KDK_BODY_UNCONVERGED;
+            if (!converged || floor > limits->tolerance) pass->status[i] = KDK_BODY_UNCONVERGED;
             kdki_copy_body(work->result, body, pass, i);
             continue;
         }

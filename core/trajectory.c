@@ -28,7 +28,7 @@ static void catch_up(kdk_system *twin, const kdk_system *system)
         memcpy(twin->extras[STOP_TIME], system->extras[STOP_TIME], system->count * sizeof(double));
     if (twin->clocks) memcpy(twin->clocks, system->clocks, system->count * sizeof(body_clock));
     memcpy(twin->status, system->status, system->count);
-    twin->clock = system->clock;
+    twin->clock = clock_of(system, 0); /* the twin may have merged clocks that are equal */
     twin->steps = system->steps;
     twin->body_steps = system->body_steps;
 }

@@ -14,6 +14,11 @@ same "$(digest "${cloud[@]}" --force './my law.so:b=0.3')" "$(digest "${cloud[@]
 same "$(digest "${cloud[@]}" --force ./narrow.so)" "$(digest "${cloud[@]}" --force plummer)"
 kickdrift check ./narrow.so
 
+# A law in physical units passes the check, and a warning about a law is shown.
+sed 's/T^2", 1,/T^2", 4.3e7,/; s/"L", 1,/"L", 3000,/; s/kdk_real s = /int spare; &/' 'my law.c' >parsecs.c
+exits 0 'unused variable' "$KICKDRIFT_CC" parsecs.c --backends=scalar
+kickdrift check ./parsecs.so
+
 # mistake EDIT PATTERN: the compiler's message, given once.
 mistake() {
     sed "$1" 'my law.c' >wrong.c
@@ -25,6 +30,7 @@ mistake 's/-p.gm \/ (s /-p.mass \/ (s /' mass
 mistake 's/kdk_real s = /&0.1 * /' truncation
 mistake 's/kdk_real s = /&kdk_narrow(t) + /' KDK_READS_TIME
 mistake "/^KDK_ACCELERATION/,\$d" 'has no law'
+mistake 's/kdk_real s = /&(x[0] > 0) * /' error
 sed 's/kdk_real s = /&v[0] + /' 'my law.c' >wrong.c
 exits 1 KDK_READS_VELOCITY "$KICKDRIFT_CC" wrong.c
 exits 1 'cannot read' "$KICKDRIFT_CC" absent.c

@@ -76,7 +76,7 @@ double spring_energy_error(const path *spring, int step)
 static double orbit_energy_error(const path *orbit, int step)
 {
     const float *x = orbit->x + 2 * step, *v = orbit->v + 2 * step;
-    return 0.5 * ((double)v[0] * v[0] + (double)v[1] * v[1]) - 1 / hypot(x[0], x[1]) + 0.5;
+    return 0.5 * ((double)v[0] * v[0] + (double)v[1] * v[1]) - 1 / hypot((double)x[0], x[1]) + 0.5;
 }
 
 bool spring_errors(const char *backend, const char *method, double errors[ORDER_LEVELS])
@@ -194,7 +194,7 @@ static finding euler_plane(const char *backend)
     const path *run = trace(&whole, circle, STEPS);
     double worst = 0;
     for (int step = 0; step <= STEPS; step++)
-        worst = worse(worst, hypot(run->x[2 * step], run->x[2 * step + 1]) - 1);
+        worst = worse(worst, hypot((double)run->x[2 * step], run->x[2 * step + 1]) - 1);
     return (finding){worst < OMEGA * 0.01 && axis_runs_alone(circle, 0, circle, STEPS) &&
                          axis_runs_alone(circle, 1, circle, STEPS),
                      1,

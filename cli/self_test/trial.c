@@ -141,7 +141,7 @@ static bool collect_start(const kdk_system *system, const trial *setup, const si
 
 bool run_trial(trial setup, outcome *outcomes)
 {
-    size_t members[MAX_BODIES];
+    size_t members[MAX_BODIES] = {0};
     kdk_system *system = NULL;
     bool ok = build(&system, &setup, members, arrange(&setup, members)) &&
               collect_start(system, &setup, members, outcomes) && library_ok(kdk_system_step(system, STEPS));

@@ -66,7 +66,9 @@ static void add_magnetic(size_t count, int dimension, void *const *a, void *cons
     FOR_LANES(i, count) {
         kdk_real half = 0.5 * kdk_operand_lanes(h, i, true), field[3], turn[3], before[3], midway[3];
         FOR_THREE(axis) {
-            field[axis] = kdk_load(b[axis], i);
+            /* Any other part of b would turn the body out of its line or plane, and so slow it. */
+            field[axis] =
+                dimension == 3 || (dimension == 2 && axis == 2) ? kdk_load(b[axis], i) : kdk_splat(0);
             turn[axis] = field[axis] * half;
             before[axis] =
                 axis < dimension ? kdk_load(v[axis], i) + kdk_load(a[axis], i) * half : kdk_splat(0);

@@ -141,3 +141,36 @@ TEST(equilibria_and_bad_bodies_are_no_range_fault)
     OK(kdk_system_check_range(system));
     kdk_system_destroy(system);
 }
+
+TEST(a_rounded_frequency_is_not_hidden_by_agreeing_passes)
+{
+    kdk_system *system = new_system(1, 1, KDK_COMPENSATED, "spring:omega=1.1", "blanes-moan6", 0.3);
+    set_body(system, 0, VALUES(1), VALUES(0));
+    OK(kdk_system_set_tolerance(system, 1e-5, 0));
+    OK(kdk_system_step_to(system, 3000));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_UNCONVERGED);
+    ck_assert_double_lt(fabs(value_of(system, KDK_POSITION, 0, 0) / cos(3300) - 1),
+                        3 * value_of(system, KDK_ERROR_ESTIMATE, 0, 0));
+    kdk_system_destroy(system);
+}
+
+TEST(forces_that_balance_are_no_range_fault)
+{
+    kdk_system *drop =
+        new_system(1, 3, KDK_FLOAT32, "uniform:az=-9.81 electromagnetic:qm=0.01,ez=981", "boris", 1);
+    kdk_system *ring = new_system(4, 2, KDK_FLOAT32, "gravity:gm=1", "verlet", 1);
+    OK(kdk_system_set(ring, KDK_POSITION, 1, 3, VALUES(7, 0, -3.5, 3.5 * sqrt(3), -3.5, -3.5 * sqrt(3))));
+    OK(kdk_system_check_range(drop));
+    OK(kdk_system_check_range(ring));
+    kdk_system_destroy(drop);
+    kdk_system_destroy(ring);
+}
+
+TEST(radii_whose_squares_overflow_are_not_tracked)
+{
+    kdk_system *system = new_system(1, 1, KDK_FLOAT32, "", "verlet", 1);
+    set_body(system, 0, VALUES(1e20), VALUES(0));
+    OK(kdk_system_track(system, "rmax"));
+    REFUSED(kdk_system_check_range(system), KDK_ERROR_RANGE, "too large to track");
+    kdk_system_destroy(system);
+}

@@ -131,3 +131,24 @@ TEST(recording_gives_the_start_first)
     REFUSED(kdk_system_record_size(system, SIZE_MAX, &bytes), KDK_ERROR_MEMORY, "GB");
     kdk_system_destroy(system);
 }
+
+TEST(bodies_brought_to_one_epoch_can_be_sampled)
+{
+    kdk_system *system = free_flight(2, "verlet", 1);
+    OK(kdk_system_set(system, KDK_TIME, 0, 2, VALUES(0.25, 0.5)));
+    OK(kdk_system_step_to(system, 10));
+    double x[2];
+    OK(kdk_system_record_at(system, 1, VALUES(12.5), x, NULL));
+    ck_assert(x[0] == 12.25 && x[1] == 12);
+    kdk_system_destroy(system);
+}
+
+TEST(a_new_dt_starts_from_the_time_that_was_reached)
+{
+    kdk_system *system = free_flight(1, "verlet", 0.1);
+    OK(kdk_system_set_time(system, -0.3));
+    OK(kdk_system_step_to(system, 0));
+    OK(kdk_system_set_dt(system, 0.25));
+    OK(kdk_system_record_at(system, 1, VALUES(0), NULL, NULL));
+    kdk_system_destroy(system);
+}

@@ -151,3 +151,12 @@ TEST_EACH(boris_does_no_work_and_keeps_x_and_v_at_one_time, 3)
     NEAR(x[0] * v[0] + x[1] * v[1], 0, 10 * rounding);
     kdk_system_destroy(system);
 }
+
+TEST(boris_does_no_work_in_a_plane)
+{
+    kdk_system *system = new_system(1, 2, KDK_FLOAT64, "electromagnetic:bx=0.5,bz=1", "boris", 0.1);
+    set_body(system, 0, VALUES(0, 0), VALUES(0, 1));
+    OK(kdk_system_step(system, 1000));
+    NEAR(value_of(system, KDK_ENERGY, 0, 0), 0.5, 1e-13);
+    kdk_system_destroy(system);
+}

@@ -1,6 +1,7 @@
 /* The pool, cancellation, observers and fork. */
 #include "support.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -109,5 +110,21 @@ TEST(an_observer_sees_progress_and_can_cancel)
     seen = (progress){0, 0, 0};
     OK(kdk_system_record(system, 70, 10, NULL, NULL, NULL));
     ck_assert(seen.calls >= 7 && seen.fraction == 1);
+    kdk_system_destroy(system);
+}
+
+static int meddle(void *context, double fraction)
+{
+    (void)context, (void)fraction;
+    return fesetround(FE_UPWARD);
+}
+
+TEST(an_observers_rounding_mode_stays_out_of_the_run)
+{
+    kdk_system *system = orbits(1);
+    kdk_system_observe(system, meddle, NULL);
+    OK(kdk_system_step(system, 1000));
+    fesetround(FE_TONEAREST);
+    ck_assert_uint_eq(kdk_system_digest(system), digest_after(1, 1000));
     kdk_system_destroy(system);
 }

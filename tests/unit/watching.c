@@ -133,5 +133,7 @@ TEST(sources_pass_stops_and_walls)
     OK(kdk_system_step_to(system, 10));
     ck_assert_double_eq(value_of(system, KDK_POSITION, 0, 0), 10);
     ck_assert_double_eq(value_of(system, KDK_POSITION, 1, 0), 2.5);
+    OK(kdk_system_set(system, KDK_STATUS, 0, 1, VALUES(KDK_BODY_COLLIDED)));
+    REFUSED(kdk_system_step(system, 1), KDK_ERROR_CONFLICT, "set its gm to 0");
     kdk_system_destroy(system);
 }

@@ -27,7 +27,7 @@
  * Without its flag either has a type that cannot be used, and whose name says what is missing. */
 #define KDK_LAW(name, traits, description, formula)                                                          \
     enum {                                                                                                   \
-        KDK_LAW_FLAGS = (traits)&0xff,                                                                       \
+        KDK_LAW_FLAGS = (traits) % 256,                                                                      \
         KDK_LAW_IS_FIXED = (traits) >> 16,                                                                   \
         KDK_AXES = (traits)&KDK_PER_AXIS ? 1 : (traits) >> 8 & 0xff                                          \
     };                                                                                                       \

@@ -25,7 +25,11 @@ KDK_INLINE void kdk_load_operands(kdk_loop *loop, size_t i)
         loop->p = (kdk_parameters){0};
     else
         kdk_parameters_load(&loop->p, tile->parameters, tile->exact_parameters, i, loop->general);
-    if (KDK_IS_PAIR_LAW) *(kdk_real *)&loop->p = kdk_splat(*(const kdk_scalar *)tile->source_strength);
+    if (KDK_IS_PAIR_LAW) {
+        kdk_scalar strength = *(const kdk_scalar *)tile->source_strength;
+        *(kdk_real *)&loop->p = kdk_splat(strength);
+        *(kdk_wide *)&loop->p.exact = (double)strength - (kdk_wide){0};
+    }
     if (KDK_LAW_FLAGS & KDK_READS_TIME) {
         kdk_wide t = kdk_operand_wide(tile->time, i, loop->general);
         __builtin_memcpy(&loop->t, &t, sizeof loop->t);
