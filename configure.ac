@@ -21,7 +21,7 @@ PKG_INSTALLDIR
 dnl The bit contract. These flags go after the user's, however those are given. -Ofast has to go:
 dnl no later flag stops it from linking code that turns subnormals off.
 AC_SUBST([EXACT_CFLAGS], ["-fno-fast-math -fno-unsafe-math-optimizations -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize -ffp-contract=off"])
-AC_SUBST([ENFORCE_EXACT_CFLAGS], ['override CFLAGS := $(patsubst -Ofast,-O3,$(CFLAGS)) $(EXACT_CFLAGS)
+AC_SUBST([ENFORCE_EXACT_CFLAGS], ['override CFLAGS := $(patsubst -Ofast,-O3,$(filter-out -ffast-math,$(CFLAGS))) $(EXACT_CFLAGS)
 override LDFLAGS := $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(LDFLAGS))'])
 AM_SUBST_NOTMAKE([ENFORCE_EXACT_CFLAGS])
 
