@@ -1,5 +1,15 @@
 AC_PREREQ([2.69])
 AC_INIT([kickdrift], [1.0.0])
+
+dnl Autoconf keeps removing core dumps, and would trip over the folder core/ each time.
+rm() {
+    for kdk_file; do
+        shift
+        test "$kdk_file" = core || set -- "$@" "$kdk_file"
+    done
+    command rm "$@"
+}
+
 AC_CONFIG_SRCDIR([core/include/kickdrift.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

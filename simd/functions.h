@@ -5,7 +5,15 @@
 
 #include "lanes.h"
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wignored-qualifiers"
 #include <sleef.h>
+#pragma GCC diagnostic pop
+
+/* sleef.h does not say that its functions have no side effects. Knowing it, the compiler can move a call out
+ * of a loop, and drop one whose result is unused. */
+/* NOLINTBEGIN(readability-redundant-declaration) */
+#define KDK_PURE(name) __typeof__(KDK_SLEEF(name)) KDK_SLEEF(name) __attribute__((const));
 
 #ifndef KDK_TO_SLEEF
 #define KDK_TO_SLEEF(x) (x)
@@ -13,11 +21,13 @@
 #endif
 
 #define KDK_UNARY(name)                                                                                      \
+    KDK_PURE(name)                                                                                           \
     KDK_INLINE kdk_real kdk_##name(kdk_real x)                                                               \
     {                                                                                                        \
         return KDK_FROM_SLEEF(KDK_SLEEF(name)(KDK_TO_SLEEF(x)));                                             \
     }
 #define KDK_BINARY(name)                                                                                     \
+    KDK_PURE(name)                                                                                           \
     KDK_INLINE kdk_real kdk_##name(kdk_real a, kdk_real b)                                                   \
     {                                                                                                        \
         return KDK_FROM_SLEEF(KDK_SLEEF(name)(KDK_TO_SLEEF(a), KDK_TO_SLEEF(b)));                            \
@@ -31,6 +41,8 @@ KDK_UNARY(log1p)
 KDK_UNARY(tanh)
 KDK_BINARY(pow)
 KDK_BINARY(atan2)
+KDK_PURE(sincos)
+/* NOLINTEND(readability-redundant-declaration) */
 
 KDK_INLINE void kdk_sincos(kdk_real x, kdk_real *sine, kdk_real *cosine)
 {

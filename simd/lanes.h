@@ -43,7 +43,7 @@ enum { KDK_LANES = KDK_VECTOR_BYTES / KDK_WIDTH, KDK_MANTISSA_BITS = KDK_BY_WIDT
 typedef KDK_BY_WIDTH(float, double) kdk_scalar;
 typedef kdk_scalar kdk_real __attribute__((vector_size(KDK_VECTOR_BYTES)));
 /* What a comparison gives: all ones where it holds. Combine with & | ~. */
-typedef KDK_BY_WIDTH(int32_t, int64_t) kdk_mask __attribute__((vector_size(KDK_VECTOR_BYTES)));
+typedef KDK_BY_WIDTH(int, long long) kdk_mask __attribute__((vector_size(KDK_VECTOR_BYTES)));
 typedef KDK_BY_WIDTH(uint32_t, uint64_t) kdk_bits __attribute__((vector_size(KDK_VECTOR_BYTES)));
 /* A double for each lane, for times and frequencies. */
 typedef double kdk_wide __attribute__((vector_size(KDK_LANES * 8)));
