@@ -3,6 +3,10 @@
  * A loop that is not `general` has every axis and only shared operands, so whatever the law derives from its
  * parameters and the time is computed once, outside the loop. */
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* unrolling is only a wish */
+#endif
+
 #define KDK_IS_PAIR_LAW ((int)KDK_LAW_KIND == KDK_LAW_PAIR)
 #define KDK_FOR_AXES(axis) _Pragma("GCC unroll 8") for (uint32_t axis = 0; axis < KDK_AXES; axis++)
 
