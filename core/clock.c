@@ -2,8 +2,6 @@
 
 #include "simd/float_mode.h"
 
-#include <math.h>
-
 clock_span kdki_span_to(body_clock clock, double target)
 {
     double nearest = nearbyint((target - clock.origin) / clock.dt);
@@ -13,16 +11,16 @@ clock_span kdki_span_to(body_clock clock, double target)
     return (clock_span){nearest - passes - clock.steps, lands};
 }
 
-kdk_status kdki_span_of(body_clock clock, stretch goal, clock_span *span)
+kdk_status kdki_span_of(body_clock clock, const stretch *goal, clock_span *span)
 {
-    if (goal.kind != TAKE_STEPS && !isfinite(goal.target))
-        return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", goal.target);
-    *span = goal.kind == TAKE_STEPS ? (clock_span){goal.steps, true} : kdki_span_to(clock, goal.target);
+    if (goal->kind != TAKE_STEPS && !isfinite(goal->target))
+        return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", goal->target);
+    *span = goal->kind == TAKE_STEPS ? (clock_span){goal->steps, true} : kdki_span_to(clock, goal->target);
     if (span->steps < 0)
         return FAIL(KDK_ERROR_ARGUMENT,
                     "the time %.15g cannot be reached from t = %.15g with dt = %g: it lies on the other "
                     "side, so dt needs the opposite sign",
-                    goal.target, clock_now(clock), clock.dt);
+                    goal->target, clock_now(clock), clock.dt);
     if (!(clock.steps + span->steps < MAX_STEPS))
         return FAIL(KDK_ERROR_ARGUMENT, "the run would take %g steps of dt = %g; the limit is 2^53",
                     clock.steps + span->steps, clock.dt);
@@ -37,26 +35,9 @@ kdk_status kdk_steps_to(double t0, double dt, double t, int64_t *steps, int *lan
         return FAIL(KDK_ERROR_ARGUMENT, "t0 and dt must be finite, and dt not zero, but they are %g and %g",
                     t0, dt);
     clock_span span;
-    kdk_status status = kdki_span_of((body_clock){t0, dt, 0}, (stretch){FINISH_AT, 0, t}, &span);
+    kdk_status status = kdki_span_of((body_clock){t0, dt, 0}, &(stretch){FINISH_AT, 0, t}, &span);
     if (status) return status;
     *steps = (int64_t)span.steps;
     *lands = span.lands;
     return KDK_OK;
-}
-
-leg kdki_leg_of(body_clock clock, const stretch *stretch)
-{
-    if (stretch->kind == TAKE_STEPS) return (leg){clock, stretch->steps};
-    clock_span span = kdki_span_to(clock, stretch->target);
-    if (stretch->kind == STEP_TOWARD) return (leg){clock, fmin(span.steps, stretch->steps)};
-    if (span.lands) return (leg){clock, 0};
-    return (leg){{clock_now(clock), stretch->target - clock_now(clock), 0}, 1};
-}
-
-body_clock kdki_clock_after(body_clock clock, const stretch *stretch)
-{
-    double taken = kdki_leg_of(clock, stretch).steps;
-    if (stretch->kind == FINISH_AT && taken > 0) return (body_clock){stretch->target, clock.dt, 0};
-    clock.steps += taken;
-    return clock;
 }

@@ -4,6 +4,8 @@
 
 #include "error.h"
 
+#include <math.h>
+
 /* Counts of steps are doubles, which hold them exactly up to this. */
 #define MAX_STEPS 0x1p53
 
@@ -44,8 +46,23 @@ typedef struct {
 } leg;
 
 /* The span of a whole run, or why the clock cannot go that far. */
-kdk_status kdki_span_of(body_clock clock, stretch goal, clock_span *span);
-leg kdki_leg_of(body_clock clock, const stretch *stretch);
-body_clock kdki_clock_after(body_clock clock, const stretch *stretch);
+kdk_status kdki_span_of(body_clock clock, const stretch *goal, clock_span *span);
+
+static inline leg leg_of(body_clock clock, const stretch *stretch)
+{
+    if (stretch->kind == TAKE_STEPS) return (leg){clock, stretch->steps};
+    clock_span span = kdki_span_to(clock, stretch->target);
+    if (stretch->kind == STEP_TOWARD) return (leg){clock, fmin(span.steps, stretch->steps)};
+    if (span.lands) return (leg){clock, 0};
+    return (leg){{clock_now(clock), stretch->target - clock_now(clock), 0}, 1};
+}
+
+static inline body_clock clock_after(body_clock clock, const stretch *stretch)
+{
+    double taken = leg_of(clock, stretch).steps;
+    if (stretch->kind == FINISH_AT && taken > 0) return (body_clock){stretch->target, clock.dt, 0};
+    clock.steps += taken;
+    return clock;
+}
 
 #endif

@@ -88,6 +88,14 @@ static void call_pair_kernel(tile *tile, const kdk_plugin *law, void (*kernel)(c
     if (used > tile->system->threads_used) tile->system->threads_used = used;
 }
 
+static void call_fused_kernel(tile *tile, const kdk_kernels *kernels, kdk_tile *call, const kdk_stage *stage)
+{
+    size_t nan_free = 0;
+    call->nan_free = &nan_free;
+    kernels->fused(call, stage);
+    tile->nan_free = smaller(tile->nan_free, nan_free);
+}
+
 static void call_term(tile *tile, size_t index, kernel_choice choice, void *const *x, void *const *v,
                       void *const *out, const kdk_stage *stage)
 {
@@ -121,7 +129,7 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
         tile->upcoming_first += tile->count >> tile->upcoming_shift;
         if (law->kind == KDK_LAW_PAIR) show_sources(tile, &call);
         if (choice == FUSED)
-            term->kernels->fused(&call, stage);
+            call_fused_kernel(tile, term->kernels, &call, stage);
         else if (law->kind == KDK_LAW_PAIR)
             call_pair_kernel(tile, law, kernel, &call);
         else
@@ -154,6 +162,7 @@ void kdki_accelerate(tile *tile, void *const *x, void *const *v)
 void kdki_fused_stage(tile *tile, const kdk_stage *stage)
 {
     size_t last = tile->plan->force_count - 1;
+    tile->nan_free = tile->plan->watches ? 0 : tile->count; /* a wall may yet make a NaN */
     for (size_t i = 0; i <= last; i++)
         call_term(tile, i, i < last ? EVALUATE : FUSED, tile->x, tile->v, tile->a, i < last ? NULL : stage);
 }

@@ -50,7 +50,7 @@ static void collect_work(kdk_system *system, tile *tile)
 static void run_tiles(kdk_system *system, kdk_system *owner, const stretch *stretch)
 {
     plan *plan = system->plan;
-    double worth = plan->cost_of_step * stretch->steps / WORTH_A_THREAD;
+    double worth = plan->cost_of_step * stretch->steps * (1 / WORTH_A_THREAD);
     int threads = worth < plan->tile_count ? (int)worth : plan->tile_count;
     if (threads <= 1) {
         run_bodies(plan->tiles[0], 0, system->count, stretch);
@@ -66,12 +66,12 @@ static void run_tiles(kdk_system *system, kdk_system *owner, const stretch *stre
 
 void kdki_tick(kdk_system *system, const stretch *stretch)
 {
-    double taken = kdki_leg_of(clock_of(system, 0), stretch).steps;
+    double taken = leg_of(clock_of(system, 0), stretch).steps;
     bool alike = true;
-    if (!system->clocks) system->clock = kdki_clock_after(system->clock, stretch);
+    if (!system->clocks) system->clock = clock_after(system->clock, stretch);
     for (size_t i = 0; system->clocks && i < system->count; i++) {
-        alike &= kdki_leg_of(system->clocks[i], stretch).steps == taken;
-        system->clocks[i] = kdki_clock_after(system->clocks[i], stretch);
+        alike &= leg_of(system->clocks[i], stretch).steps == taken;
+        system->clocks[i] = clock_after(system->clocks[i], stretch);
     }
     system->steps = alike && system->steps >= 0 ? system->steps + (int64_t)taken : -1;
     if (taken > 0 || !alike) system->landed_at = NAN;
@@ -108,7 +108,7 @@ static void run_timed_stretch(kdk_system *system, kdk_system *owner, const stret
     system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->most_steps);
 }
 
-kdk_status kdki_measure_goal(const kdk_system *system, stretch goal, double *most, bool *lands)
+kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, double *most, bool *lands)
 {
     *most = 0;
     *lands = true;
@@ -135,26 +135,26 @@ static bool observer_cancels(const kdk_system *owner, double fraction)
     return owner->observer(owner->observer_context, fraction);
 }
 
-kdk_status kdki_advance(kdk_system *system, stretch goal, run_part part)
+kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part)
 {
     double total;
     bool lands;
     kdk_status status = kdk_system_prepare(system);
     if (status || (status = kdki_measure_goal(system, goal, &total, &lands))) return status;
-    if (system->settings.tolerance > 0) return kdki_converge(system, goal, part);
+    if (system->settings.tolerance > 0) return kdki_converge(system, *goal, part);
 
     kdk_system *owner = part.owner;
     double done = 0;
     do {
         if (is_cancelled(owner)) return FAIL(KDK_CANCELLED, "the run was cancelled");
         bool is_last = total - done <= system->plan->stretch_steps;
-        stretch next = {goal.kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
-                        is_last ? total - done : system->plan->stretch_steps, goal.target};
+        stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
+                        is_last ? total - done : system->plan->stretch_steps, goal->target};
         (is_last ? run_stretch : run_timed_stretch)(system, owner, &next);
         done += next.steps;
-        if (is_last && goal.kind == FINISH_AT) {
-            if (!lands) run_stretch(system, owner, &(stretch){FINISH_AT, 1, goal.target});
-            system->landed_at = goal.target;
+        if (is_last && goal->kind == FINISH_AT) {
+            if (!lands) run_stretch(system, owner, &(stretch){FINISH_AT, 1, goal->target});
+            system->landed_at = goal->target;
         }
         double fraction = part.done + part.share * (is_last ? 1 : done / total);
         if (observer_cancels(owner, fraction) && !(is_last && fraction >= 1))
@@ -170,12 +170,12 @@ kdk_status kdk_system_step(kdk_system *system, int64_t steps)
         return FAIL(KDK_ERROR_ARGUMENT,
                     "the number of steps is negative; to go back in time, give a negative dt");
     USE_DEFAULT_FLOAT_MODE;
-    return kdki_advance(system, (stretch){TAKE_STEPS, (double)steps, 0}, (run_part){system, 0, 1});
+    return kdki_advance(system, &(stretch){TAKE_STEPS, (double)steps, 0}, (run_part){system, 0, 1});
 }
 
 kdk_status kdk_system_step_to(kdk_system *system, double t)
 {
     if (!system) return FAIL_NULL("system");
     USE_DEFAULT_FLOAT_MODE;
-    return kdki_advance(system, (stretch){FINISH_AT, 0, t}, (run_part){system, 0, 1});
+    return kdki_advance(system, &(stretch){FINISH_AT, 0, t}, (run_part){system, 0, 1});
 }

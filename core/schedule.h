@@ -11,10 +11,10 @@ typedef struct {
 
 /* Goes the whole way: TAKE_STEPS takes goal.steps, STEP_TOWARD all whole steps that do not pass goal.target,
  * and FINISH_AT those and then the rest. */
-kdk_status kdki_advance(kdk_system *system, stretch goal, run_part part);
+kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part);
 
 /* Checks a goal, and gives the most whole steps that it asks of any body and whether all then land on it. */
-kdk_status kdki_measure_goal(const kdk_system *system, stretch goal, double *most, bool *lands);
+kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, double *most, bool *lands);
 /* Moves the clocks and the count of steps on, as a stretch has moved the bodies. */
 void kdki_tick(kdk_system *system, const stretch *stretch);
 

@@ -145,10 +145,10 @@ static void load_coefficients(tile *tile)
 static void load_values(tile *tile, size_t first, const stretch *stretch)
 {
     kdk_system *system = tile->system;
-    if (!system->clocks) tile->leg = kdki_leg_of(system->clock, stretch);
+    if (!system->clocks) tile->leg = leg_of(system->clock, stretch);
     for (size_t lane = 0; system->clocks && lane < tile->count; lane++)
         tile->owners[lane].leg =
-            kdki_leg_of(system->clocks[tile->gathered ? tile->owners[lane].body : first + lane], stretch);
+            leg_of(system->clocks[tile->gathered ? tile->owners[lane].body : first + lane], stretch);
     for (int row = 0; row < system->row_count; row++)
         tile->rows[row] =
             load_row(tile, row_at(system, row), tile->lane_rows + row * tile->lane_stride, first);
@@ -158,7 +158,7 @@ static void load_values(tile *tile, size_t first, const stretch *stretch)
         load_arguments(tile, tile->plan->terms[i].term, &tile->arguments[i], first);
     load_coefficients(tile);
     tile->a_is_current = false;
-    tile->evaluations = tile->upcoming_count = 0;
+    tile->evaluations = tile->upcoming_count = tile->nan_free = 0;
 }
 
 void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stretch)
@@ -227,6 +227,7 @@ void kdki_tile_store(tile *tile)
     if (tile->gathered)
         store_lanes(tile, 0, tile->count);
     else
-        tile->plan->lanes->canonicalize_nans(tile->count, tile->rows, (size_t)tile->system->row_count);
+        tile->plan->lanes->canonicalize_nans(tile->nan_free, tile->count, tile->rows,
+                                             (size_t)tile->system->row_count);
     tile->count = 0;
 }

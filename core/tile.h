@@ -47,6 +47,7 @@ typedef struct tile {
 
     axes a, rate, trial_x, trial_v, sum_x, sum_v;
     bool a_is_current;
+    size_t nan_free; /* leading bodies that the last fused stage found no NaN in */
     void *magnetic[3], *energy, *last[LAST_COUNT];
     stop_hit *hits;
     size_t evaluations;     /* of the force between bodies, in this stretch */

@@ -40,7 +40,7 @@ static kdk_status run_pass(const refinement *work, int halvings, run_part part, 
     }
     stretch goal = work->goal;
     goal.steps = ldexp(goal.steps, halvings);
-    return kdki_advance(pass, goal, part);
+    return kdki_advance(pass, &goal, part);
 }
 
 /* A distance, relative to where the body ended. */

@@ -35,7 +35,7 @@ static void catch_up(kdk_system *twin, const kdk_system *system)
 
 static kdk_status sample_into(kdk_system *system, kdk_system *twin, double t, run_part part)
 {
-    kdk_status status = kdki_advance(system, (stretch){STEP_TOWARD, 0, t}, part);
+    kdk_status status = kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part);
     if (status) return status;
     catch_up(twin, system);
     return kdk_system_step_to(twin, t);
@@ -91,7 +91,7 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
     bool lands;
     kdk_status status = refuse_tolerance(system);
     if (!status) status = kdk_system_prepare(system);
-    if (!status) status = kdki_measure_goal(system, (stretch){TAKE_STEPS, (double)steps, 0}, &most, &lands);
+    if (!status) status = kdki_measure_goal(system, &(stretch){TAKE_STEPS, (double)steps, 0}, &most, &lands);
 
     for (int64_t done = 0; !status;) {
         if (done % every == 0) {
@@ -102,7 +102,7 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
         if (done == steps) break;
         int64_t next = every < steps - done ? every : steps - done;
         double before = (double)done / most, after = (double)(done + next) / most;
-        status = kdki_advance(system, (stretch){TAKE_STEPS, (double)next, 0},
+        status = kdki_advance(system, &(stretch){TAKE_STEPS, (double)next, 0},
                               (run_part){system, before, after - before});
         done += next;
     }
@@ -118,9 +118,9 @@ static kdk_status check_times(const kdk_system *system, size_t frames, const dou
                         "the sample times must be in the order of the run, but %g follows %g", times[i],
                         times[i - 1]);
     double most;
-    kdk_status status = kdki_measure_goal(system, (stretch){STEP_TOWARD, 0, times[0]}, &most, &lands);
+    kdk_status status = kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[0]}, &most, &lands);
     return status ? status
-                  : kdki_measure_goal(system, (stretch){STEP_TOWARD, 0, times[frames - 1]}, &most, &lands);
+                  : kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[frames - 1]}, &most, &lands);
 }
 
 kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double *times, void *x, void *v)

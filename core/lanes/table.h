@@ -48,7 +48,7 @@ typedef struct {
                          kdk_operand h);
     void (*add_kinetic_energy)(size_t count, int dimension, void *energy, void *const *v);
     void (*narrow)(size_t count, void *out, const double *values);
-    void (*canonicalize_nans)(size_t count, void *const *rows, size_t row_count);
+    void (*canonicalize_nans)(size_t first, size_t count, void *const *rows, size_t row_count);
     /* v += a·(share·dt), then x += v·dt unless x is NULL, on elements first to last of unpadded arrays. */
     void (*step_arrays)(size_t first, size_t last, void *x, void *v, const void *a, kdk_operand dt,
                         double share);

@@ -108,16 +108,18 @@ KDK_INLINE kdk_real canonical(kdk_real x)
     return kdk_select(is_nan(x), kdk_splat(__builtin_nanf("")), x);
 }
 
-static void canonicalize_nans(size_t count, void *const *rows, size_t row_count)
+static void canonicalize_nans(size_t first, size_t count, void *const *rows, size_t row_count)
 {
     /* A sum is NaN if any term is, so the usual case costs little more than reading.
      * The padding is left out, since it is often NaN. */
-    const size_t in_fours = count - count % (4 * KDK_LANES), in_vectors = count - count % KDK_LANES;
-    kdk_mask found = {0}, in_tail = {0};
-    for (size_t lane = 0; lane < count % KDK_LANES; lane++) in_tail[lane] = -1;
+    first -= first % KDK_LANES;
+    const size_t in_fours = count - (count - first) % (4 * KDK_LANES), in_vectors = count - count % KDK_LANES;
+    static const kdk_scalar lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const kdk_mask in_tail = kdk_load(lane_numbers, 0) < (kdk_scalar)(count % KDK_LANES);
+    kdk_mask found = {0};
     for (size_t row = 0; row < row_count; row++) {
         const kdk_scalar *values = rows[row];
-        for (size_t i = 0; i < in_fours; i += 4 * KDK_LANES)
+        for (size_t i = first; i < in_fours; i += 4 * KDK_LANES)
             found |= is_nan((kdk_load(values, i) + kdk_load(values, i + KDK_LANES)) +
                             (kdk_load(values, i + 2 * KDK_LANES) + kdk_load(values, i + 3 * KDK_LANES)));
         for (size_t i = in_fours; i < in_vectors; i += KDK_LANES) found |= is_nan(kdk_load(values, i));

@@ -195,6 +195,27 @@ TEST_EACH(bad_neighbours_are_flagged_and_disturb_nobody, 3 * backend_count())
     kdk_system_destroy(batch);
 }
 
+/* Enough bodies for the pipelined kernels, which look for NaNs themselves. */
+TEST_EACH(a_lone_nan_comes_out_canonical_wherever_it_is, 3 * backend_count())
+{
+    enum { COUNT = 700 };
+    const char *force = (const char *[]){"uniform", "spring", "kepler"}[_i % 3];
+    for (size_t place = 0; place < COUNT; place += 29) {
+        kdk_system *system = new_system(COUNT, 3, KDK_FLOAT32, force, "verlet", 0.01);
+        OK(kdk_system_set_backend(system, kdk_backend_name(_i / 3)));
+        scatter_bodies(system, 5);
+        double x[3] = {1, 1, 1}, v[3] = {1, 1, 1};
+        const int axis = (int)(place % 3);
+        x[axis] = INFINITY; /* the sum's NaN has its sign bit set on x86 */
+        v[axis] = -INFINITY;
+        set_body(system, place, x, v);
+        OK(kdk_system_step(system, 1));
+        ck_assert_mem_eq((float *)kdk_system_view(system, KDK_POSITION, axis) + place,
+                         &(uint32_t){0x7fc00000}, 4);
+        kdk_system_destroy(system);
+    }
+}
+
 TEST_EACH(each_axis_of_a_componentwise_force_is_its_own_run, method_count())
 {
     kdk_system *all = new_system(1, 64, KDK_FLOAT32, "pendulum spring", kdk_method_at(_i)->name, 0.1),

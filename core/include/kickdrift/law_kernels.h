@@ -6,8 +6,10 @@ typedef struct {
     uint32_t kicks, drifts;
 } kdk_shape;
 
-KDK_INLINE void kdk_finish(const kdk_loop *loop, kdk_shape shape, const kdk_real *value, size_t i)
+/* Gives x·v from before the drift, which is NaN if any part is. Where that is unused it is dead code. */
+KDK_INLINE kdk_real kdk_finish(const kdk_loop *loop, kdk_shape shape, const kdk_real *value, size_t i)
 {
+    kdk_real x_dot_v = kdk_splat(0);
     KDK_FOR_AXES(axis) {
         if (axis >= loop->dimension) break;
         kdk_real a = loop->add ? kdk_load(loop->out[axis], i) + value[axis] : value[axis];
@@ -17,10 +19,11 @@ KDK_INLINE void kdk_finish(const kdk_loop *loop, kdk_shape shape, const kdk_real
         }
         kdk_real v = kdk_add_times(kdk_load(loop->v[axis], i), a * loop->kick, shape.kicks);
         kdk_store(loop->v[axis], i, v);
-        if (shape.drifts)
-            kdk_store(loop->x[axis], i,
-                      kdk_add_times(kdk_load(loop->x[axis], i), v * loop->drift, shape.drifts));
+        kdk_real x = kdk_load(loop->x[axis], i);
+        if (shape.drifts) kdk_store(loop->x[axis], i, kdk_add_times(x, v * loop->drift, shape.drifts));
+        x_dot_v = axis ? kdk_fma(x, v, x_dot_v) : x * v;
     }
+    return x_dot_v;
 }
 
 /* Spread through the loop, the next tile's trip from memory hides behind this one's arithmetic. */
@@ -77,16 +80,30 @@ KDK_INLINE void kdk_feed(kdk_pipeline *pipe, size_t i, size_t k)
     __asm__ volatile("" ::: "memory"); /* or the compiler would undo the order */
 }
 
-KDK_INLINE void kdk_turn(kdk_pipeline *pipe, kdk_shape shape, uint32_t add)
+KDK_INLINE void kdk_turn(kdk_pipeline *pipe, kdk_shape shape, uint32_t add, kdk_real *sum)
 {
     pipe->loop.add = add;
     for (size_t i = KDK_GROUP; i < pipe->loop.count; i += KDK_GROUP) {
         kdk_prefetch(pipe->loop.tile, i, KDK_GROUP);
         KDK_FOR_GROUP(k) {
-            kdk_finish(&pipe->loop, shape, pipe->a[k], i - KDK_GROUP + k * KDK_LANES);
+            kdk_real x_dot_v = kdk_finish(&pipe->loop, shape, pipe->a[k], i - KDK_GROUP + k * KDK_LANES);
+            if (sum) *sum += x_dot_v;
             kdk_feed(pipe, i, k);
         }
     }
+}
+
+KDK_INLINE size_t kdk_last_group(const kdk_loop *loop)
+{
+    return (loop->count - 1) / KDK_GROUP * KDK_GROUP;
+}
+
+/* A kick with no drift ends a stretch. Looking for NaNs while it waits on the law spares the host a pass. */
+KDK_INLINE void kdk_closing_turn(kdk_pipeline *pipe, uint32_t add)
+{
+    kdk_real sum = kdk_splat(0);
+    kdk_turn(pipe, (kdk_shape){1, 0}, add, &sum);
+    if (!kdk_any(sum != sum)) *pipe->loop.tile->nan_free = kdk_last_group(&pipe->loop);
 }
 
 KDK_INLINE void kdk_pipelined_loop(const kdk_tile *tile, const kdk_stage *stage, kdk_shape shape)
@@ -104,19 +121,19 @@ KDK_INLINE void kdk_pipelined_loop(const kdk_tile *tile, const kdk_stage *stage,
     const uint32_t add = KDK_IS_PAIR_LAW;
     const int is_usual = tile->add == add && KDK_LANES > 1;
     if (is_usual && shape.kicks == 0)
-        kdk_turn(&pipe, (kdk_shape){0, 0}, add);
+        kdk_turn(&pipe, (kdk_shape){0, 0}, add, NULL);
     else if (is_usual && shape.kicks == 2 && shape.drifts == 1)
-        kdk_turn(&pipe, (kdk_shape){2, 1}, add);
+        kdk_turn(&pipe, (kdk_shape){2, 1}, add, NULL);
     else if (is_usual && shape.kicks == 1 && shape.drifts == 1)
-        kdk_turn(&pipe, (kdk_shape){1, 1}, add);
+        kdk_turn(&pipe, (kdk_shape){1, 1}, add, NULL);
     else if (is_usual && shape.kicks == 1 && shape.drifts == 2)
-        kdk_turn(&pipe, (kdk_shape){1, 2}, add);
+        kdk_turn(&pipe, (kdk_shape){1, 2}, add, NULL);
     else if (is_usual && shape.kicks == 1 && shape.drifts == 0)
-        kdk_turn(&pipe, (kdk_shape){1, 0}, add);
+        kdk_closing_turn(&pipe, add);
     else
-        kdk_turn(&pipe, shape, tile->add);
+        kdk_turn(&pipe, shape, tile->add, NULL);
 
-    const size_t last = (pipe.loop.count - 1) / KDK_GROUP * KDK_GROUP;
+    const size_t last = kdk_last_group(&pipe.loop);
     KDK_FOR_GROUP(k) kdk_finish(&pipe.loop, shape, pipe.a[k], last + k * KDK_LANES);
 }
 

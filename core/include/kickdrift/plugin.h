@@ -73,6 +73,9 @@ typedef struct kdk_tile {
      * upcoming_first on, one for every 2^upcoming_shift bodies. */
     void *const *upcoming;
     size_t upcoming_count, upcoming_first, upcoming_shift;
+    /* A fused kernel may store here how many leading bodies it leaves without a NaN in x and v. The host then
+     * looks for NaNs only among the rest. */
+    size_t *nan_free;
     void *context; /* the host's own */
 } kdk_tile;
 
