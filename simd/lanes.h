@@ -100,6 +100,11 @@ KDK_INLINE int kdk_any(kdk_mask mask)
     return KDK_NATIVE_ANY(mask);
 }
 
+KDK_INLINE kdk_mask kdk_is_nan(kdk_real x)
+{
+    return x != x; /* NOLINT(misc-redundant-expression) */
+}
+
 KDK_INLINE kdk_real kdk_select(kdk_mask mask, kdk_real if_true, kdk_real if_false)
 {
 #ifdef KDK_NATIVE_SELECT

@@ -98,14 +98,9 @@ static void narrow(size_t count, void *out, const double *values)
     FOR_LANES(i, count) kdk_store(out, i, kdk_narrow(kdk_operand_wide((kdk_operand){values, true}, i, true)));
 }
 
-KDK_INLINE kdk_mask is_nan(kdk_real x)
-{
-    return x != x; /* NOLINT(misc-redundant-expression) */
-}
-
 KDK_INLINE kdk_real canonical(kdk_real x)
 {
-    return kdk_select(is_nan(x), kdk_splat(__builtin_nanf("")), x);
+    return kdk_select(kdk_is_nan(x), kdk_splat(__builtin_nanf("")), x);
 }
 
 static void canonicalize_nans(size_t first, size_t count, void *const *rows, size_t row_count)
@@ -120,10 +115,10 @@ static void canonicalize_nans(size_t first, size_t count, void *const *rows, siz
     for (size_t row = 0; row < row_count; row++) {
         const kdk_scalar *values = rows[row];
         for (size_t i = first; i < in_fours; i += 4 * KDK_LANES)
-            found |= is_nan((kdk_load(values, i) + kdk_load(values, i + KDK_LANES)) +
-                            (kdk_load(values, i + 2 * KDK_LANES) + kdk_load(values, i + 3 * KDK_LANES)));
-        for (size_t i = in_fours; i < in_vectors; i += KDK_LANES) found |= is_nan(kdk_load(values, i));
-        if (in_vectors < count) found |= is_nan(kdk_load(values, in_vectors)) & in_tail;
+            found |= kdk_is_nan((kdk_load(values, i) + kdk_load(values, i + KDK_LANES)) +
+                                (kdk_load(values, i + 2 * KDK_LANES) + kdk_load(values, i + 3 * KDK_LANES)));
+        for (size_t i = in_fours; i < in_vectors; i += KDK_LANES) found |= kdk_is_nan(kdk_load(values, i));
+        if (in_vectors < count) found |= kdk_is_nan(kdk_load(values, in_vectors)) & in_tail;
     }
     if (!kdk_any(found)) return;
     for (size_t row = 0; row < row_count; row++)

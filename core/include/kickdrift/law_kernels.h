@@ -103,7 +103,7 @@ KDK_INLINE void kdk_closing_turn(kdk_pipeline *pipe, uint32_t add)
 {
     kdk_real sum = kdk_splat(0);
     kdk_turn(pipe, (kdk_shape){1, 0}, add, &sum);
-    if (!kdk_any(sum != sum)) *pipe->loop.tile->nan_free = kdk_last_group(&pipe->loop);
+    if (!kdk_any(kdk_is_nan(sum))) *pipe->loop.tile->nan_free = kdk_last_group(&pipe->loop);
 }
 
 KDK_INLINE void kdk_pipelined_loop(const kdk_tile *tile, const kdk_stage *stage, kdk_shape shape)
