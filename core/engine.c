@@ -30,7 +30,14 @@ typedef struct {
     int drift;
     uint32_t drifts;
     bool drift_opens_next_step;
+    int64_t repeats;
 } stage;
+
+/* How many of the like steps that follow this one can share its call. Prefetching needs separate calls. */
+static int64_t repeats_among(const tile *tile, int64_t following)
+{
+    return tile->plan->repeats && following > 0 && !is_prefetching(tile) ? following : 0;
+}
 
 static void take_stage(tile *tile, double step, stage stage)
 {
@@ -41,8 +48,8 @@ static void take_stage(tile *tile, double step, stage stage)
     /* A watched tile goes step by step, and keeps each step's last evaluation for the next. */
     bool keeps_a = stage.drifts == 0 && plan->watches && !plan->has_walls;
     if (plan->fuses && !tile->a_is_current && !keeps_a && !holds_sources(tile)) {
-        kdki_fused_stage(tile,
-                         &(kdk_stage){kick, drift_coefficient(tile, stage.drift), stage.kicks, stage.drifts});
+        kdki_fused_stage(tile, &(kdk_stage){kick, drift_coefficient(tile, stage.drift), stage.kicks,
+                                            stage.drifts, (uint64_t)stage.repeats});
         return;
     }
     if (!tile->a_is_current) kdki_sum_forces(tile, tile->x, tile->v);
@@ -58,11 +65,13 @@ static void kick_first(tile *tile, int64_t first, int64_t end)
 {
     const int drifts = tile->plan->scheme.drifts.count;
     const bool ends_with_kick = tile->plan->scheme.kicks.count > drifts;
-    for (int64_t step = first; step < end; step++)
+    for (int64_t step = first, repeats; step < end; step += 1 + repeats) {
+        repeats = step > first ? repeats_among(tile, end - step - 1) : 0;
         for (int i = 0; i < drifts; i++)
             take_stage(tile, (double)step,
-                       (stage){i, 1 + (ends_with_kick && i == 0 && step > first), i, 1, false});
-    if (ends_with_kick) take_stage(tile, (double)(end - 1), (stage){drifts, 1, 0, 0, false});
+                       (stage){i, 1 + (ends_with_kick && i == 0 && step > first), i, 1, false, repeats});
+    }
+    if (ends_with_kick) take_stage(tile, (double)(end - 1), (stage){drifts, 1, 0, 0, false, 0});
 }
 
 static void drift_first(tile *tile, int64_t first, int64_t end)
@@ -70,9 +79,11 @@ static void drift_first(tile *tile, int64_t first, int64_t end)
     const int last = tile->plan->scheme.kicks.count - 1;
     const bool ends_with_drift = tile->plan->scheme.drifts.count > last + 1;
     take_drift(tile, (double)first, 0, 1);
-    for (int64_t step = first; step < end; step++) {
-        for (int i = 0; i < last; i++) take_stage(tile, (double)step, (stage){i, 1, i + 1, 1, false});
-        take_stage(tile, (double)step, (stage){last, 1, 0, ends_with_drift + (step + 1 < end), true});
+    for (int64_t step = first, repeats; step < end; step += 1 + repeats) {
+        repeats = repeats_among(tile, end - step - 2);
+        for (int i = 0; i < last; i++) take_stage(tile, (double)step, (stage){i, 1, i + 1, 1, false, 0});
+        take_stage(tile, (double)step,
+                   (stage){last, 1, 0, ends_with_drift + (step + 1 < end), true, repeats});
     }
 }
 

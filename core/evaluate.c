@@ -124,7 +124,7 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
         call.x = x + axis;
         call.v = v + axis;
         call.out = out + axis;
-        call.upcoming_count = tile->upcoming_first < tile->count ? tile->upcoming_count : 0;
+        call.upcoming_count = is_prefetching(tile) ? tile->upcoming_count : 0;
         call.upcoming_first = tile->upcoming_first;
         tile->upcoming_first += tile->count >> tile->upcoming_shift;
         if (law->kind == KDK_LAW_PAIR) show_sources(tile, &call);

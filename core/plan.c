@@ -45,6 +45,8 @@ static void plan_work(const kdk_system *system, plan *plan)
     const planned_term *last = plan->force_count ? &plan->terms[plan->force_count - 1] : NULL;
     plan->fuses = last && last->kernels->fused && !plan->first_order && !plan->has_fields &&
                   plan->force_count == plan->term_count && system->precision != KDK_COMPENSATED;
+    plan->repeats = plan->fuses && plan->force_count == 1 && plan->scheme.method->info.evaluations == 1 &&
+                    !plan->reads_time && !kdki_term_of_kind(system, KDK_LAW_PAIR);
 
     double calls = 0;
     for (size_t i = 0; i < plan->force_count; i++)

@@ -27,7 +27,8 @@ typedef struct plan {
     planned_term terms[MAX_TERMS]; /* those that sum to dv/dt, then the kinetic rule if there is one */
     size_t force_count, term_count;
     bool first_order, has_fields, reads_time;
-    bool fuses; /* the last force can carry out a whole stage */
+    bool fuses;   /* the last force can carry out a whole stage */
+    bool repeats; /* and steps are one stage each, all alike, so that one call can take many */
     bool tracks_extremes, has_stops, has_walls;
     bool watches; /* something looks at the bodies after every step */
     source_set sources;

@@ -161,11 +161,19 @@ static void load_values(tile *tile, size_t first, const stretch *stretch)
     tile->evaluations = tile->upcoming_count = tile->nan_free = 0;
 }
 
+static bool has_source_among(const source_set *sources, size_t first, size_t count)
+{
+    for (size_t i = 0; i < sources->count && sources->bodies[i] < first + count; i++)
+        if (sources->bodies[i] >= first) return true;
+    return false;
+}
+
 void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stretch)
 {
     const kdk_system *system = tile->system;
     const term *pair = tile->plan->sources.term;
-    tile->gathered = system->extras[STOP_TIME] || pair || (system->clocks && stretch->kind != TAKE_STEPS);
+    tile->gathered = system->extras[STOP_TIME] || has_source_among(&tile->plan->sources, first, count) ||
+                     (system->clocks && stretch->kind != TAKE_STEPS);
     tile->count = tile->gathered ? 0 : count;
     for (size_t body = first; tile->gathered && body < first + count; body++)
         if (!is_stopped(system, body) && !is_source(system, pair, body))

@@ -1,5 +1,6 @@
 /* A tile is the few hundred bodies that one thread takes through a whole stretch, with its scratch rows.
- * It works in place on the system's arrays or, where bodies can drop out on the way, on gathered copies. */
+ * It works in place on the system's arrays or, where some bodies drop out or are left out, on gathered
+ * copies. */
 #ifndef KICKDRIFT_TILE_H
 #define KICKDRIFT_TILE_H
 
@@ -64,6 +65,11 @@ typedef struct tile {
 static inline bool holds_sources(const tile *tile)
 {
     return tile == tile->plan->sources.tile;
+}
+
+static inline bool is_prefetching(const tile *tile)
+{
+    return tile->upcoming_count && tile->upcoming_first < tile->count;
 }
 
 static inline leg leg_at(const tile *tile, size_t lane)

@@ -18,11 +18,12 @@
     static void fused_##type(const kdk_tile *tile, const kdk_stage *stage)                                   \
     {                                                                                                        \
         __typeof__(type) *x = tile->x[0], *v = tile->v[0], *a = tile->out[0];                                \
-        for (size_t i = 0; i < tile->count; i++) {                                                           \
-            v[i] += (tile->add ? a[i] - x[i] : -x[i]) *                                                      \
-                    (*(const type *)stage->kick.values * (type)stage->kicks);                                \
-            x[i] += v[i] * (*(const type *)stage->drift.values * (type)stage->drifts);                       \
-        }                                                                                                    \
+        for (uint64_t lap = 0; lap <= stage->repeats; lap++)                                                 \
+            for (size_t i = 0; i < tile->count; i++) {                                                       \
+                v[i] += (tile->add ? a[i] - x[i] : -x[i]) *                                                  \
+                        (*(const type *)stage->kick.values * (type)stage->kicks);                            \
+                x[i] += v[i] * (*(const type *)stage->drift.values * (type)stage->drifts);                   \
+            }                                                                                                \
     }                                                                                                        \
     static const kdk_kernels kernels_##type = {KDK_SCALAR, sizeof(type), evaluate_##type, NULL, fused_##type}
 

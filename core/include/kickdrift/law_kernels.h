@@ -12,7 +12,9 @@ KDK_INLINE kdk_real kdk_finish(const kdk_loop *loop, kdk_shape shape, const kdk_
     kdk_real x_dot_v = kdk_splat(0);
     KDK_FOR_AXES(axis) {
         if (axis >= loop->dimension) break;
-        kdk_real a = loop->add ? kdk_load(loop->out[axis], i) + value[axis] : value[axis];
+        /* A sum over sources starts at +0, which changes a first term of −0. */
+        kdk_real first = KDK_IS_PAIR_LAW ? 0 + value[axis] : value[axis];
+        kdk_real a = loop->add ? kdk_load(loop->out[axis], i) + value[axis] : first;
         if (shape.kicks == 0) {
             kdk_store(loop->out[axis], i, a);
             continue;
@@ -35,7 +37,7 @@ KDK_INLINE void kdk_prefetch(const kdk_tile *tile, size_t i, size_t count)
     for (size_t at = ((i >> tile->upcoming_shift) + PER_LINE - 1) / PER_LINE * PER_LINE; at < end;
          at += PER_LINE)
         for (size_t row = 0; row < tile->upcoming_count; row++)
-            __builtin_prefetch((const kdk_scalar *)tile->upcoming[row] + tile->upcoming_first + at, 0, 2);
+            __builtin_prefetch((const kdk_scalar *)tile->upcoming[row] + tile->upcoming_first + at, 0, 3);
 }
 
 /* Any tile, one vector after another. */
@@ -122,6 +124,8 @@ KDK_INLINE void kdk_pipelined_loop(const kdk_tile *tile, const kdk_stage *stage,
     const int is_usual = tile->add == add && KDK_LANES > 1;
     if (is_usual && shape.kicks == 0)
         kdk_turn(&pipe, (kdk_shape){0, 0}, add, NULL);
+    else if (KDK_LANES > 1 && shape.kicks == 0)
+        kdk_turn(&pipe, (kdk_shape){0, 0}, !add, NULL);
     else if (is_usual && shape.kicks == 2 && shape.drifts == 1)
         kdk_turn(&pipe, (kdk_shape){2, 1}, add, NULL);
     else if (is_usual && shape.kicks == 1 && shape.drifts == 1)
@@ -152,10 +156,15 @@ static void kdk_evaluate(const kdk_tile *tile)
 
 static void kdk_fused(const kdk_tile *tile, const kdk_stage *stage)
 {
-    if (kdk_suits_pipeline(tile))
-        kdk_pipelined_loop(tile, stage, (kdk_shape){1 + (stage->kicks > 1), stage->drifts});
-    else
-        kdk_general_loop(tile, stage);
+    const kdk_shape shape = {1 + (stage->kicks > 1), stage->drifts};
+    uint64_t repeats = stage->repeats;
+    if (kdk_suits_pipeline(tile)) {
+        do kdk_pipelined_loop(tile, stage, shape);
+        while (repeats--);
+    } else {
+        do kdk_general_loop(tile, stage);
+        while (repeats--);
+    }
 }
 
 static void kdk_potential(const kdk_tile *tile)
@@ -176,7 +185,7 @@ KDK_INLINE void kdk_choose_source(kdk_tile *one, const kdk_tile *tile, size_t so
         one->source_x[axis] = (const kdk_scalar *)tile->source_x[axis] + source;
     one->source_strength = (const kdk_scalar *)tile->source_strength + source;
     one->upcoming_count = source ? 0 : tile->upcoming_count;
-    one->add = 1;
+    one->add = tile->add || source > 0;
 }
 
 /* A source's term for itself is taken back. */
@@ -188,34 +197,32 @@ KDK_INLINE void kdk_add_sources(const kdk_tile *tile, size_t count, void (*kerne
         size_t own = source - (size_t)tile->first_source;
         uint32_t skipped = tile->first_source >= 0 && own < tile->count ? rows : 0;
         kdk_scalar before[3];
-        for (uint32_t row = 0; row < skipped; row++) before[row] = ((kdk_scalar *)tile->out[row])[own];
         kdk_choose_source(&one, tile, source);
+        for (uint32_t row = 0; row < skipped; row++)
+            before[row] = one.add ? ((kdk_scalar *)tile->out[row])[own] : 0;
         kernel(&one);
         for (uint32_t row = 0; row < skipped; row++) ((kdk_scalar *)tile->out[row])[own] = before[row];
     }
 }
 
-static void kdk_sum_sources(const kdk_tile *tile, size_t count)
-{
-    for (uint32_t axis = 0; !tile->add && axis < tile->dimension; axis++)
-        __builtin_memset(tile->out[axis], 0, tile->count * KDK_WIDTH);
-    kdk_add_sources(tile, count, kdk_evaluate, tile->dimension);
-}
-
 static void kdk_pair_evaluate(const kdk_tile *tile)
 {
-    kdk_sum_sources(tile, tile->source_count);
+    for (uint32_t axis = 0; !tile->add && tile->source_count == 0 && axis < tile->dimension; axis++)
+        __builtin_memset(tile->out[axis], 0, tile->count * KDK_WIDTH);
+    kdk_add_sources(tile, tile->source_count, kdk_evaluate, tile->dimension);
 }
 
 static void kdk_pair_potential(const kdk_tile *tile)
 {
-    kdk_add_sources(tile, tile->source_count, kdk_potential, 1);
+    kdk_tile adding = *tile;
+    adding.add = 1;
+    kdk_add_sources(&adding, tile->source_count, kdk_potential, 1);
 }
 
 static void kdk_pair_fused(const kdk_tile *tile, const kdk_stage *stage)
 {
     kdk_tile last = *tile;
-    kdk_sum_sources(tile, tile->source_count - 1);
+    kdk_add_sources(tile, tile->source_count - 1, kdk_evaluate, tile->dimension);
     kdk_choose_source(&last, tile, tile->source_count - 1);
     kdk_fused(&last, stage);
 }

@@ -84,6 +84,9 @@ typedef struct kdk_tile {
 typedef struct kdk_stage {
     kdk_operand kick, drift;
     uint32_t kicks, drifts;
+    /* How many more times to evaluate the law and do the same. Zero unless the law acts alone, reads no time
+     * and has no sources. */
+    uint64_t repeats;
 } kdk_stage;
 
 typedef struct kdk_kernels {
