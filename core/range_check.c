@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <float.h>
 
-enum { MAX_EXTREMES = 128 };
+enum { MAX_EXTREMES = 128, BLOCK = 256 };
 #define OUT_OF_RANGE (FE_OVERFLOW | FE_UNDERFLOW)
 #define NUDGE (1 + 0x1p-10)
 
@@ -22,25 +22,33 @@ static void add_extreme(extreme_bodies *found, size_t body)
 }
 
 /* Quantity 0 is |x|², 1 is |v|², and the columns follow. */
-static double size_of(const kdk_system *system, int quantity, size_t body)
+static void measure(const kdk_system *system, int quantity, size_t first, size_t count,
+                    double *restrict sizes)
 {
-    if (quantity > PART_V) return fabs(system->columns[quantity - 2].values[body]);
-    double sum = 0;
-    for (int axis = 0; axis < system->dimension; axis++) {
-        double value = ((const float *)part_row(system, (state_part)quantity, axis))[body];
-        sum += value * value;
+    if (quantity > PART_V) {
+        for (size_t i = 0; i < count; i++) sizes[i] = fabs(system->columns[quantity - 2].values[first + i]);
+        return;
     }
-    return sum;
+    memset(sizes, 0, count * sizeof *sizes);
+    for (int axis = 0; axis < system->dimension; axis++) {
+        const float *row = (const float *)part_row(system, (state_part)quantity, axis) + first;
+        for (size_t i = 0; i < count; i++) sizes[i] += (double)row[i] * row[i];
+    }
 }
 
 static void find_extremes(const kdk_system *system, int quantity, extreme_bodies *found)
 {
-    double least = INFINITY, most = 0;
+    double least = INFINITY, most = 0, sizes[BLOCK];
     size_t at_least = 0, at_most = 0;
-    for (size_t body = 0; body < system->count; body++) {
-        double size = size_of(system, quantity, body);
-        if (size > 0 && size < least) least = size, at_least = body;
-        if (size > most && size < INFINITY) most = size, at_most = body;
+    for (size_t first = 0; first < system->count; first += BLOCK) {
+        const size_t count = smaller(BLOCK, system->count - first);
+        measure(system, quantity, first, count, sizes);
+        for (size_t i = 0; i < count; i++) {
+            const double size = sizes[i];
+            if (size >= least && size <= most) continue; /* as nearly all are */
+            if (size > 0 && size < least) least = size, at_least = first + i;
+            if (size > most && size < INFINITY) most = size, at_most = first + i;
+        }
     }
     add_extreme(found, at_least);
     add_extreme(found, at_most);
@@ -105,7 +113,8 @@ static kdk_status check_tracked_radii(const kdk_system *system, const extreme_bo
 {
     for (size_t i = 0; i < found->count && (system->tracked[TRACK_RMIN2] || system->tracked[TRACK_RMAX2]);
          i++) {
-        double r2 = size_of(system, PART_X, found->bodies[i]);
+        double r2;
+        measure(system, PART_X, found->bodies[i], 1, &r2);
         if (isfinite(r2) && r2 > FLT_MAX)
             return FAIL(KDK_ERROR_RANGE,
                         "the radius of body %zu, %g, is too large to track in float32: rescale the units, or "

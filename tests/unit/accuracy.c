@@ -118,13 +118,13 @@ TEST(a_cancelled_refinement_leaves_the_start)
 
 TEST_EACH(si_units_are_refused_in_float32, 3)
 {
-    kdk_system *system = new_system(100, 3, _i, "kepler:gm=1.327e20", "verlet", 86400);
-    for (size_t i = 0; i < 100; i++)
-        set_body(system, i, VALUES(i == 57 ? 1.5e13 : 1.5e11, 0, 0), VALUES(0, 3e3, 0));
+    kdk_system *system = new_system(600, 3, _i, "kepler:gm=1.327e20", "verlet", 86400);
+    for (size_t i = 0; i < 600; i++)
+        set_body(system, i, VALUES(i == 557 ? 1.5e13 : 1.5e11, 0, 0), VALUES(0, 3e3, 0));
     if (_i == KDK_FLOAT64) {
         OK(kdk_system_check_range(system));
     } else {
-        REFUSED(kdk_system_check_range(system), KDK_ERROR_RANGE, "body 57");
+        REFUSED(kdk_system_check_range(system), KDK_ERROR_RANGE, "body 557");
         REFUSED(kdk_system_check_range(system), KDK_ERROR_RANGE,
                 "rescale the units so that values are nearer 1, or use the precision float64");
         REFUSED(kdk_system_set(system, KDK_POSITION, 0, 1, VALUES(1e40, 0, 0)), KDK_ERROR_RANGE,
