@@ -106,7 +106,7 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     kdk_tile call;
     call.count = tile->count;
     call.dimension = law->flags & KDK_PER_AXIS ? 1 : dimension;
-    call.add = index > 0 && law->kind != KDK_LAW_KINETIC;
+    call.add = choice == POTENTIAL || (index > 0 && law->kind != KDK_LAW_KINETIC);
     call.magnetic = tile->magnetic;
     call.parameters = given->lanes;
     call.exact_parameters = given->exact;

@@ -214,9 +214,7 @@ static void kdk_pair_evaluate(const kdk_tile *tile)
 
 static void kdk_pair_potential(const kdk_tile *tile)
 {
-    kdk_tile adding = *tile;
-    adding.add = 1;
-    kdk_add_sources(&adding, tile->source_count, kdk_potential, 1);
+    kdk_add_sources(tile, tile->source_count, kdk_potential, 1);
 }
 
 static void kdk_pair_fused(const kdk_tile *tile, const kdk_stage *stage)
