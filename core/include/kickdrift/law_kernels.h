@@ -196,10 +196,10 @@ KDK_INLINE void kdk_add_sources(const kdk_tile *tile, size_t count, void (*kerne
     for (size_t source = 0; source < count; source++) {
         size_t own = source - (size_t)tile->first_source;
         uint32_t skipped = tile->first_source >= 0 && own < tile->count ? rows : 0;
-        kdk_scalar before[3];
+        kdk_scalar before[3] = {0};
         kdk_choose_source(&one, tile, source);
-        for (uint32_t row = 0; row < skipped; row++)
-            before[row] = one.add ? ((kdk_scalar *)tile->out[row])[own] : 0;
+        for (uint32_t row = 0; one.add && row < skipped; row++)
+            before[row] = ((kdk_scalar *)tile->out[row])[own];
         kernel(&one);
         for (uint32_t row = 0; row < skipped; row++) ((kdk_scalar *)tile->out[row])[own] = before[row];
     }
