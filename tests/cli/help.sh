@@ -22,6 +22,10 @@ kickdrift forces nfw >nfw.txt
 grep -E '^  rs +L +[^ ]+ +\(0, inf\)' nfw.txt
 grep -E '^  gm +L\^3/T\^2 ' nfw.txt
 kickdrift forces spring | grep -F 'a = -omega^2 x'
+kickdrift forces relativistic | grep '^  kind  *a kinetic rule'
+kickdrift forces lorenz | grep '^  kind  *the rate of a first-order system'
+kickdrift forces dipole | grep '^  kind  *electric and magnetic fields'
+kickdrift forces gravity | grep '^  kind  *a force between bodies'
 refuses 2 'kepler' forces keppler
 kickdrift methods | grep '^verlet (also velocity-verlet, leapfrog)'
 kickdrift info | grep '^backends  *scalar'
