@@ -16,13 +16,13 @@ TESTS =
 CLEANFILES =
 EXTRA_DIST = LICENSE README.md quickstart
 
+include core/include/build.mk
 include core/build.mk
 include forces/build.mk
 include cli/self_test/build.mk
 include cli/build.mk
 include bench/build.mk
 include tests/build.mk
-include tests/cli/build.mk
 include python/build.mk
 include bench/peers/build.mk
 

@@ -1,0 +1,6 @@
+test_laws = tests/laws/ageing.so tests/laws/forced.so tests/laws/meddling.so tests/laws/vocabulary.so
+check_DATA += $(test_laws)
+CLEANFILES += $(test_laws)
+
+TESTS += tests/kit.sh tests/self_test.sh
+EXTRA_DIST += $(test_laws:.so=.c) tests/laws/faulty.c tests/laws/handmade.c tests/kit.sh tests/self_test.sh

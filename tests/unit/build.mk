@@ -1,0 +1,34 @@
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/unit tests/failures
+TESTS += tests/unit/unit tests/failures
+test_cppflags = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DREFERENCE_FOLDER='"$(abs_srcdir)/tests/reference"'
+
+tests_unit_unit_SOURCES = $(proof_sources) cli/report.c \
+    tests/unit/accuracy.c \
+    tests/unit/clock.c \
+    tests/unit/contract.c \
+    tests/unit/forces.c \
+    tests/unit/golden.c \
+    tests/unit/kernels.c \
+    tests/unit/main.c \
+    tests/unit/methods.c \
+    tests/unit/plugins.c \
+    tests/unit/proofs.c \
+    tests/unit/reference.c \
+    tests/unit/refusals.c \
+    tests/unit/support.c tests/unit/support.h \
+    tests/unit/threads.c \
+    tests/unit/vocabulary.c \
+    tests/unit/watching.c
+tests_unit_unit_CPPFLAGS = $(test_cppflags)
+tests_unit_unit_LDADD = libkickdrift.la $(CHECK_LIBS) -lm
+tests_unit_unit_LDFLAGS = -no-install
+
+tests_failures_SOURCES = tests/failures.c tests/unit/main.c
+tests_failures_CPPFLAGS = $(test_cppflags)
+tests_failures_LDADD = libkickdrift.la $(CHECK_LIBS)
+tests_failures_LDFLAGS = -static -Wl,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free,--wrap=pthread_create
+else
+check-local:
+	@echo 'The unit tests were not run: Check is missing. On Debian, install check, and configure again.'
+endif
