@@ -20,6 +20,7 @@ EXTRA_DIST += \
     python/tests/conftest.py \
     python/tests/test_command.py \
     python/tests/test_forces.py \
+    python/tests/test_frozen.py \
     python/tests/test_installation.py \
     python/tests/test_integrate.py \
     python/tests/test_interruption.py \

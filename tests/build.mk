@@ -6,6 +6,11 @@ check_DATA += tests/locales
 TESTS += tests/frozen.sh
 EXTRA_DIST += tests/frozen.sh tests/frozen tests/reference
 
+check_PROGRAMS += tests/frozen-records
+tests_frozen_records_SOURCES = tests/frozen/1.0/records.c
+tests_frozen_records_LDADD = libkickdrift.la
+tests_frozen_records_LDFLAGS = -no-install
+
 # A locale with a decimal comma. Without the system's locale sources, the tests that need it do not run.
 tests/locales:
 	$(AM_V_GEN)$(MKDIR_P) $@ && { localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8 || true; }
@@ -21,6 +26,7 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = \
     export KICKDRIFT='$(strip $(emulated) $(abs_builddir)/kickdrift)' \
         KICKDRIFT_MPI='$(if $(EMULATOR),,$(if $(filter kickdrift-mpi,$(bin_PROGRAMS)),$(abs_builddir)/kickdrift-mpi))' \
+        FROZEN_RECORDS='$(strip $(emulated) $(abs_builddir)/tests/frozen-records)' \
         CC='$(CC)' KICKDRIFT_CC='$(abs_builddir)/kickdrift-cc' \
         KICKDRIFT_PLUGIN_PATH='$(abs_builddir)/forces:$(abs_builddir)/tests/laws' \
         HAVE_HDF5='$(if $(HDF5_LIBS),yes)' $(if $(EMULATOR),NO_THREADS_AFTER_FORK=yes); \

@@ -1,19 +1,72 @@
 #!/usr/bin/env bash
-# Plugins and laws of every release still run.
+# What users wrote against each release still works, and what they stored with it still opens.
 # shellcheck source=tests/cli/common.sh
 source "${srcdir:?}/tests/cli/common.sh"
 
 read -ra compiler <<<"${CC:?}"
-printf 'x,vx,k\n1,2,3\n1,2,5\n' >bodies.csv
-for release in "$root"/tests/frozen/*/; do
+read -ra restorer <<<"${FROZEN_RECORDS:?}"
+
+check_plugins() {
+    local force precision
+    printf 'x,vx,k\n1,2,3\n1,2,5\n' >stiff.csv
     "${compiler[@]}" -shared -fPIC "$release/plugin.c" -o plugin.so
     "$KICKDRIFT_CC" "$release/law.c" -o law.so
     for force in plugin law; do
         for precision in float32 float64; do
             # a = 1 + 4·2 − k − 2/4, then a kick and a drift of a half.
-            kickdrift run bodies.csv --force uniform:ax=1 --force "./$force.so:ramp=4,stiffness=@k" --t0 2 --dt 0.5 \
+            kickdrift run stiff.csv --force uniform:ax=1 --force "./$force.so:ramp=4,stiffness=@k" --t0 2 --dt 0.5 \
                 --steps 1 --method symplectic-euler --precision $precision -o end.csv
             same "$(column vx end.csv) $(column x end.csv)" "4.75 3.75 3.375 2.875"
         done
     done
+}
+
+# ends_as STORED ARGUMENT...: the command gives that run's output and summary.
+ends_as() {
+    local key
+    kickdrift "${@:2}" -o end.csv --json >end.json
+    cmp "$1.csv" end.csv
+    for key in digest bodies dimension method precision steps t escaped collided; do
+        same "$key $(field $key <end.json)" "$key $(field $key <"$1.json")"
+    done
+}
+
+# reads_back OUTPUT: a run starts from its last frame, with every other column.
+reads_back() {
+    local still=(--dt 1 --steps 0 --precision float64)
+    [[ $1 != */first-order.* ]] || still+=(--force decay --method rk4)
+    kickdrift run "$1" "${still[@]}" -o - | cmp "$1.read" -
+}
+
+check_runs() {
+    local name arguments job stored file
+    cp "$release"/*.csv .
+    while read -r name _ arguments; do
+        echo "--- $name"
+        stored=$release/runs/$name
+        read -ra job <<<"$arguments"
+        ends_as "$stored" run "${job[@]}"
+        reads_back "$stored.csv"
+        [[ -z ${HAVE_HDF5:-} || ! -f $stored.h5 ]] || reads_back "$stored.h5"
+        [[ -f $stored.ckpt ]] || continue
+        for file in "$stored".ckpt*; do cat "$file" >"${file##*/}"; done
+        ends_as "$stored" resume "$name.ckpt" --checkpoint-every 100
+    done <"$release/runs.txt"
+    same "$(sed -nE 's/^( *"[a-z_]+"):.*/\1/p' end.json | grep -Fxf "$release/keys.txt" | sort -u)" \
+        "$(sort -u "$release/keys.txt")"
+}
+
+# An empty value is refused, in the name of the flag that the abbreviation stands for.
+check_flags() {
+    local subcommand flag shortest
+    while read -r subcommand flag shortest; do
+        refuses 2 "^kickdrift: $flag " "$subcommand" "$shortest="
+    done <"$release/flags.txt"
+}
+
+for release in "$root"/tests/frozen/*/; do
+    check_runs
+    check_flags
+    "${restorer[@]}" restore "$release/records" | diff "$release/records/digests.txt" -
+    check_plugins
 done

@@ -1,0 +1,77 @@
+"""What users wrote and stored with each release: see tests/frozen."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import kickdrift
+
+RELEASES = sorted(path.parent for path in (Path(__file__).parents[2] / "tests/frozen").glob("*/program.py"))
+assert RELEASES
+
+
+def lines(name):
+    return [
+        pytest.param(release, line.split(), id=f"{release.name}-{'-'.join(line.split()[:2])}")
+        for release in RELEASES
+        for line in (release / name).read_text().splitlines()
+    ]
+
+
+def stored_files(pattern):
+    paths = sorted(path for release in RELEASES for path in release.glob(pattern))
+    return [pytest.param(path, id=f"{path.parents[1].name}-{path.name}") for path in paths]
+
+
+def arguments_of(stored):
+    runs = (line.split() for line in (stored.parents[1] / "runs.txt").read_text().splitlines())
+    return next(arguments for name, _, *arguments in runs if name == stored.stem)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_program_prints_what_it_did(release):
+    printed = subprocess.check_output([sys.executable, release / "program.py"], text=True)
+    assert printed.splitlines() == (release / "program.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(("release", "line"), lines("records/digests.txt"))
+def test_records_continue_their_run(release, line):
+    case, precision, digest, *expected = line
+    settings = {
+        "plain": {},
+        "watched": {"track": ["rmin", "rmax", "zmax", "energy"], "stop_beyond": 2, "stop_within": 0.5},
+        "tolerance": {"forces": "spring", "tolerance": 1e-4},
+    }[case]
+    blank = np.ones((4, 3))
+    system = kickdrift.System(
+        blank, blank, **{"forces": "kepler", "dt": 0.05, **settings}, precision=precision
+    )
+    system.restore((release / f"records/{case}-{precision}.records").read_bytes())
+    system.step(10)
+    results = [system.body_t, *([system.rmin, system.rmax, system.zmax] if case == "watched" else [])]
+    assert system.digest == digest
+    assert np.concatenate(results).tolist() == [float(value) for value in expected]
+
+
+@pytest.mark.parametrize("stored", stored_files("runs/*.h5"))
+def test_an_h5_output_has_every_dataset_that_it_had(stored, tmp_path):
+    h5py = pytest.importorskip("h5py")
+    command = [
+        os.environ.get("KICKDRIFT", "kickdrift"),
+        "run",
+        *arguments_of(stored),
+        "-o",
+        tmp_path / "new.h5",
+    ]
+    subprocess.run(command, cwd=stored.parents[1], check=True, capture_output=True)
+    with h5py.File(stored) as old, h5py.File(tmp_path / "new.h5") as new:
+        paths = []
+        old.visit(paths.append)
+        datasets = [path for path in paths if isinstance(old[path], h5py.Dataset)]
+        assert "particles/trajectory/position/value" in datasets
+        for path in datasets:
+            np.testing.assert_array_equal(new[path][()], old[path][()], err_msg=path)
