@@ -24,7 +24,9 @@ typedef enum kdk_status {
     KDK_ERROR_MEMORY = 4,
     KDK_ERROR_PLUGIN = 5,  /* a file or descriptor that cannot serve as a force */
     KDK_ERROR_BACKEND = 6, /* a backend that this CPU lacks */
-    KDK_ERROR_RANGE = 7    /* units that overflow or underflow float32 */
+    KDK_ERROR_RANGE = 7,   /* units that overflow or underflow float32 */
+    KDK_ERROR_FILE = 8,    /* libkickdrift-io: a file that cannot be read or written */
+    KDK_ERROR_DATA = 9     /* libkickdrift-io: bodies, or a file, whose contents cannot serve */
 } kdk_status;
 
 /* Why the calling thread's last failed call failed. Valid until its next one. */
