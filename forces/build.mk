@@ -29,7 +29,7 @@ EXTRA_DIST += $(plugins:.so=.c) forces/galactic.h
 CLEANFILES += $(plugins)
 
 # Every plugin in this tree is built as a user's would be. Full debug information would double the time.
-%.so: %.c kickdrift-cc $(kit_HEADERS) $(lanes_HEADERS) forces/galactic.h
+%.so: %.c kickdrift-cc $(kit_HEADERS) $(cpu_generator_HEADERS) $(lanes_HEADERS) forces/galactic.h
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CC)CC='$(CC)' ./kickdrift-cc $< -o $@ -Wextra $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
 

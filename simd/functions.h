@@ -5,50 +5,59 @@
 
 #include "lanes.h"
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wignored-qualifiers"
-#include <sleef.h>
-#pragma GCC diagnostic pop
-
-/* sleef.h does not say that its functions have no side effects. Knowing it, the compiler can move a call out
- * of a loop, and drop one whose result is unused. */
-/* NOLINTBEGIN(readability-redundant-declaration) */
-#define KDK_PURE(name) __typeof__(KDK_SLEEF(name)) KDK_SLEEF(name) __attribute__((const));
-
-#ifndef KDK_TO_SLEEF
+#ifndef KDK_SLEEF_TYPE
+#define KDK_SLEEF_TYPE kdk_real
 #define KDK_TO_SLEEF(x) (x)
 #define KDK_FROM_SLEEF(x) (x)
 #endif
 
+/* Declares SLEEF's function as kdk_sleef_NAME. <sleef.h> takes as long to parse as a law to compile, and does
+ * not say `const`, which lets the compiler move a call out of a loop and drop one whose result is unused. */
+#define KDK_IMPORT(result, name, ...)                                                                        \
+    __attribute__((const)) result kdk_sleef_##name(__VA_ARGS__) __asm__("Sleef_"                             \
+                                                                        "cinz_" #name KDK_SLEEF_SUFFIX)
+
 #define KDK_UNARY(name)                                                                                      \
-    KDK_PURE(name)                                                                                           \
+    KDK_IMPORT(KDK_SLEEF_TYPE, name, KDK_SLEEF_TYPE);                                                        \
     KDK_INLINE kdk_real kdk_##name(kdk_real x)                                                               \
     {                                                                                                        \
-        return KDK_FROM_SLEEF(KDK_SLEEF(name)(KDK_TO_SLEEF(x)));                                             \
+        return KDK_FROM_SLEEF(kdk_sleef_##name(KDK_TO_SLEEF(x)));                                            \
     }
 #define KDK_BINARY(name)                                                                                     \
-    KDK_PURE(name)                                                                                           \
+    KDK_IMPORT(KDK_SLEEF_TYPE, name, KDK_SLEEF_TYPE, KDK_SLEEF_TYPE);                                        \
     KDK_INLINE kdk_real kdk_##name(kdk_real a, kdk_real b)                                                   \
     {                                                                                                        \
-        return KDK_FROM_SLEEF(KDK_SLEEF(name)(KDK_TO_SLEEF(a), KDK_TO_SLEEF(b)));                            \
+        return KDK_FROM_SLEEF(kdk_sleef_##name(KDK_TO_SLEEF(a), KDK_TO_SLEEF(b)));                           \
     }
 
 KDK_UNARY(sin)
 KDK_UNARY(cos)
+KDK_UNARY(asin)
+KDK_UNARY(acos)
+KDK_UNARY(atan)
+KDK_UNARY(sinh)
+KDK_UNARY(cosh)
+KDK_UNARY(tanh)
 KDK_UNARY(exp)
+KDK_UNARY(expm1)
 KDK_UNARY(log)
 KDK_UNARY(log1p)
-KDK_UNARY(tanh)
+KDK_UNARY(cbrt)
+KDK_UNARY(erf)
 KDK_BINARY(pow)
 KDK_BINARY(atan2)
-KDK_PURE(sincos)
-/* NOLINTEND(readability-redundant-declaration) */
+
+typedef struct {
+    KDK_SLEEF_TYPE sine, cosine;
+} kdk_sleef_pair;
+
+KDK_IMPORT(kdk_sleef_pair, sincos, KDK_SLEEF_TYPE);
 
 KDK_INLINE void kdk_sincos(kdk_real x, kdk_real *sine, kdk_real *cosine)
 {
-    __auto_type both = KDK_SLEEF(sincos)(KDK_TO_SLEEF(x));
-    *sine = KDK_FROM_SLEEF(both.x);
-    *cosine = KDK_FROM_SLEEF(both.y);
+    kdk_sleef_pair both = kdk_sleef_sincos(KDK_TO_SLEEF(x));
+    *sine = KDK_FROM_SLEEF(both.sine);
+    *cosine = KDK_FROM_SLEEF(both.cosine);
 }
 
 /* ω·t reduced to about [−π, π] in double, and only then rounded, so that a drive keeps its phase at large t.

@@ -49,7 +49,8 @@ typedef KDK_BY_WIDTH(uint32_t, uint64_t) kdk_bits __attribute__((vector_size(KDK
 typedef double kdk_wide __attribute__((vector_size(KDK_LANES * 8)));
 typedef kdk_real kdk_unaligned __attribute__((aligned(1)));
 
-/* An inexact constant in the lane's width: KDK_C(0.1) * x. Exact ones, such as 2 or 0.5, need nothing. */
+/* A number in the lane's width: KDK_C(0.1) * x. A whole constant, or a bare exact one like 0.5, needs
+ * nothing. */
 #define KDK_C(constant) ((kdk_scalar)(constant))
 /* The smallest normal number. */
 #define KDK_TINY KDK_BY_WIDTH(FLT_MIN, DBL_MIN)
@@ -58,6 +59,11 @@ typedef kdk_real kdk_unaligned __attribute__((aligned(1)));
 KDK_INLINE kdk_real kdk_splat(kdk_scalar value)
 {
     return value - (kdk_real){0};
+}
+
+KDK_INLINE kdk_wide kdk_splat_wide(double value)
+{
+    return value - (kdk_wide){0};
 }
 
 KDK_INLINE kdk_real kdk_load(const void *array, size_t i)

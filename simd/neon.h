@@ -6,6 +6,5 @@
 #define KDK_NATIVE_SQRT KDK_BY_WIDTH(vsqrtq_f32, vsqrtq_f64)
 #define KDK_NATIVE_FMA(a, b, c) KDK_BY_WIDTH(vfmaq_f32, vfmaq_f64)(c, a, b)
 #define KDK_NATIVE_ANY(mask) (vmaxvq_u32((uint32x4_t)(mask)) != 0)
-#define KDK_SLEEF(name)                                                                                      \
-    KDK_BY_WIDTH(Sleef_cinz_##name##f4_u10advsimdnofma, Sleef_cinz_##name##d2_u10advsimdnofma)
+#define KDK_SLEEF_SUFFIX KDK_BY_WIDTH("f4_u10advsimdnofma", "d2_u10advsimdnofma")
 #define KDK_NATIVE_REGISTER "+w"

@@ -5,6 +5,7 @@
 #define KDK_NATIVE_FMA(a, b, c)                                                                              \
     ((kdk_real){KDK_BY_WIDTH(__builtin_fmaf, __builtin_fma)((a)[0], (b)[0], (c)[0])})
 #define KDK_NATIVE_ANY(mask) ((mask)[0] != 0)
-#define KDK_SLEEF(name) KDK_BY_WIDTH(Sleef_cinz_##name##f1_u10purec, Sleef_cinz_##name##d1_u10purec)
+#define KDK_SLEEF_SUFFIX KDK_BY_WIDTH("f1_u10purec", "d1_u10purec")
+#define KDK_SLEEF_TYPE kdk_scalar
 #define KDK_TO_SLEEF(x) ((x)[0])
 #define KDK_FROM_SLEEF(x) ((kdk_real){x})

@@ -23,7 +23,7 @@ kickdrift check ./parsecs.so
 mistake() {
     sed "$1" 'my law.c' >wrong.c
     exits 1 "$2" "$KICKDRIFT_CC" wrong.c
-    same "$(grep -c 'error: \|^kickdrift-cc: ' stderr.txt)" 1
+    same "$(grep -c 'error: \|has no law' stderr.txt)" 1
     [[ ! -e wrong.so ]] || fail "a plugin was written"
 }
 mistake 's/-p.gm \/ (s /-p.mass \/ (s /' mass

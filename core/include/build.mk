@@ -2,11 +2,16 @@ kitdir = $(includedir)/kickdrift
 kit_HEADERS = \
     core/include/kickdrift/each.h \
     core/include/kickdrift/law.h \
-    core/include/kickdrift/law_descriptor.h \
-    core/include/kickdrift/law_kernels.h \
-    core/include/kickdrift/law_loop.h \
     core/include/kickdrift/operands.h \
-    core/include/kickdrift/plugin.h
+    core/include/kickdrift/plugin.h \
+    core/include/kickdrift/vocabulary.h
+cpu_generatordir = $(kitdir)/cpu
+cpu_generator_HEADERS = \
+    core/include/kickdrift/cpu/descriptor.h \
+    core/include/kickdrift/cpu/early_root.h \
+    core/include/kickdrift/cpu/kernels.h \
+    core/include/kickdrift/cpu/loop.h \
+    core/include/kickdrift/cpu/pipeline.h
 lanesdir = $(kitdir)/simd
 lanes_HEADERS = simd/lanes.h simd/functions.h simd/scalar.h simd/avx2.h simd/avx512.h simd/neon.h
 
@@ -15,11 +20,11 @@ noinst_SCRIPTS = kickdrift-cc
 bin_SCRIPTS = installed/kickdrift-cc
 kickdrift-cc: law_includes = "-I$(abs_srcdir)/core/include" "-I$(abs_srcdir)"
 installed/kickdrift-cc: law_includes = "-I$(includedir)"
-kickdrift-cc installed/kickdrift-cc: core/kickdrift-cc.in config.status
+kickdrift-cc installed/kickdrift-cc: core/include/compiler/kickdrift-cc.in config.status
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)sed -e 's|@LAW_INCLUDES[@]|$(law_includes)|' -e 's|@LAW_CC[@]|$(CC)|' $< \
 	    | ./config.status --file=- >$@.new && chmod +x $@.new && mv $@.new $@
 
-dist_man_MANS += core/kickdrift-cc.1
-EXTRA_DIST += core/kickdrift-cc.in
+dist_man_MANS += core/include/compiler/kickdrift-cc.1
+EXTRA_DIST += core/include/compiler/kickdrift-cc.in
 CLEANFILES += kickdrift-cc installed/kickdrift-cc

@@ -16,8 +16,18 @@
 #define KICKDRIFT_LAW_H
 
 #include "each.h"
-#include "operands.h"
-#include "simd/functions.h"
+#include "plugin.h"
+#include "vocabulary.h"
+
+/* This header is the language alone; a generator, such as cpu/kernels.h, is compiled after the law and calls
+ * it. One that must act before the law names a header here, which may give the law a hidden first argument.
+ */
+#ifdef KDK_GENERATOR_PRELUDE
+#include KDK_GENERATOR_PRELUDE
+#endif
+#ifndef KDK_HIDDEN_ARGUMENT
+#define KDK_HIDDEN_ARGUMENT
+#endif
 
 /* Shapes. KDK_PER_AXIS is the third: one axis, repeated over any number of components. */
 #define KDK_SPATIAL (3 << 8)                    /* three axes; those that the bodies lack are zero */
@@ -31,20 +41,13 @@
         KDK_LAW_IS_FIXED = (traits) >> 16,                                                                   \
         KDK_AXES = (traits)&KDK_PER_AXIS ? 1 : (traits) >> 8 & 0xff                                          \
     };                                                                                                       \
-    __attribute__((unused)) static const char kdk_law_name[] = {name},                                       \
-                                              kdk_law_description[] = {description},                         \
-                                              kdk_law_formula[] = {formula};                                 \
-    typedef __typeof__(__builtin_choose_expr(KDK_LAW_FLAGS & KDK_READS_TIME, (kdk_wide){0},                  \
-                                             (struct KDK_LAW_lacks_KDK_READS_TIME){0})) kdk_time;            \
-    typedef __typeof__(__builtin_choose_expr(KDK_LAW_FLAGS & KDK_READS_VELOCITY, (const kdk_real *)0,        \
-                                             (struct KDK_LAW_lacks_KDK_READS_VELOCITY *)0)) kdk_velocity;    \
+    KDK_UNUSED static const char kdk_law_name[] = {name}, kdk_law_description[] = {description},             \
+                                 kdk_law_formula[] = {formula};                                              \
+    static const int kdk_law_axes = KDK_AXES;                                                                \
+    typedef __typeof__(KDK_TIME_ARGUMENT((kdk_wide){0})) kdk_time;                                           \
+    typedef __typeof__(KDK_VELOCITY_ARGUMENT((const kdk_real *)0)) kdk_velocity;                             \
     _Static_assert(KDK_AXES >= 1 && KDK_AXES <= (int)KDK_MAX_DIMENSION,                                      \
                    "a law needs a shape: KDK_PER_AXIS, KDK_SPATIAL or KDK_DIMENSION(1 to 64)")
-
-struct KDK_LAW_lacks_KDK_READS_TIME {
-    char unusable;
-};
-struct KDK_LAW_lacks_KDK_READS_VELOCITY;
 
 /* Ranges of a parameter, which is finite in any case. */
 #define KDK_BETWEEN(minimum, maximum) minimum, maximum, 0
@@ -55,26 +58,9 @@ struct KDK_LAW_lacks_KDK_READS_VELOCITY;
 #define KDK_REQUIRED __builtin_nan("")
 
 /* Each argument is (name, physical dimension, default, range, description). */
-#define KDK_PARAMETERS(...)                                                                                  \
-    typedef struct {                                                                                         \
-        KDK_EACH(KDK_PARAMETER_MEMBER, __VA_ARGS__)                                                          \
-        struct {                                                                                             \
-            KDK_EACH(KDK_PARAMETER_EXACT_MEMBER, __VA_ARGS__)                                                \
-        } exact;                                                                                             \
-    } kdk_parameters;                                                                                        \
-    KDK_INLINE void kdk_parameters_load(kdk_parameters *p, const kdk_operand *lanes,                         \
-                                        const kdk_operand *exact, size_t i, int may_vary)                    \
-    {                                                                                                        \
-        KDK_EACH(KDK_PARAMETER_LOAD, __VA_ARGS__)                                                            \
-    }                                                                                                        \
-    __attribute__((unused)) static const kdk_parameter kdk_law_parameters[] = {                              \
-        KDK_EACH(KDK_PARAMETER_ENTRY, __VA_ARGS__)};                                                         \
-    enum { KDK_PARAMETER_COUNT = KDK_COUNT(__VA_ARGS__) }
-
-#define KDK_NO_PARAMETERS()                                                                                  \
-    KDK_PARAMETERS((kdk_none, "", 0, KDK_ANY, ""));                                                          \
-    KDK_NOTE(KDK_LAW_IS_BARE)                                                                                \
-    enum { KDK_LAW_HAS_NO_PARAMETERS }
+#define KDK_PARAMETERS(...) KDK_DECLARE_PARAMETERS(KDK_COUNT(__VA_ARGS__), __VA_ARGS__)
+/* C has no empty struct or array, so this declares a parameter that is not counted. */
+#define KDK_NO_PARAMETERS() KDK_DECLARE_PARAMETERS(0, (kdk_none, "", 0, KDK_ANY, ""))
 
 /* A law is one of these five. It sets every axis of what comes first in its list. */
 #define KDK_ACCELERATION(a, x, v, t, p) KDK_LAW_FUNCTION(KDK_LAW_ACCELERATION, a, kdk_b, x, v, t, p)
@@ -87,71 +73,59 @@ struct KDK_LAW_lacks_KDK_READS_VELOCITY;
 
 /* Optional: returns the potential per unit mass, of one axis or one source if the law is such. */
 #define KDK_POTENTIAL(x, t, p)                                                                               \
-    KDK_NOTE(KDK_LAW_HAS_POTENTIAL)                                                                          \
     KDK_INLINE kdk_real kdk_law_potential(KDK_UNUSED const kdk_real *x, KDK_UNUSED kdk_time t,               \
                                           KDK_UNUSED kdk_parameters p)
 /* The same for a kinetic rule, which is its gradient. */
 #define KDK_KINETIC_ENERGY(v, t, p) KDK_POTENTIAL(v, t, p)
 
-/* Of three axes: (a₀b₀ + a₁b₁) + a₂b₂, and out = k·a. */
-KDK_INLINE kdk_real kdk_dot(const kdk_real *a, const kdk_real *b)
-{
-    return (a[0] * b[0] + a[1] * b[1]) + a[2] * b[2];
-}
+/* ---- The rest is for generators, and no part of the interface. ---- */
 
-KDK_INLINE void kdk_scale(kdk_real *out, kdk_real k, const kdk_real *a)
-{
-    out[0] = k * a[0];
-    out[1] = k * a[1];
-    out[2] = k * a[2];
-}
+/* What a generator passes as t and v. */
+#define KDK_TIME_ARGUMENT(t)                                                                                 \
+    __builtin_choose_expr(KDK_LAW_FLAGS & KDK_READS_TIME, t, (struct KDK_LAW_lacks_KDK_READS_TIME){0})
+#define KDK_VELOCITY_ARGUMENT(v)                                                                             \
+    __builtin_choose_expr(KDK_LAW_FLAGS & KDK_READS_VELOCITY, v, (struct KDK_LAW_lacks_KDK_READS_VELOCITY *)0)
 
-/* ---- The rest is machinery, and no part of the interface. ---- */
+struct KDK_LAW_lacks_KDK_READS_TIME {
+    char unusable;
+};
+struct KDK_LAW_lacks_KDK_READS_VELOCITY;
 
-#define KDK_UNUSED __attribute__((unused))
+/* The length of each array that a law is given. It is zero beyond KDK_AXES, so that kdk_dot can read three.
+ */
+#define KDK_ARRAY_LENGTH (KDK_AXES < 3 ? 3 : KDK_AXES)
 
-/* The first kdk_sqrt in the body of a law is computed a few vectors ahead of the rest: see law_kernels.h.
- * There kdk_early is a hidden argument; everywhere else it is this null pointer, and the root is plain. */
-typedef struct {
-    enum { KDK_ROOT_WANTED, KDK_ROOT_READY, KDK_ROOT_PASSED } state;
-    kdk_real root;
-} kdk_early_root;
-
-KDK_UNUSED static kdk_early_root *const kdk_early = NULL;
-
-KDK_INLINE kdk_real kdk_sqrt_with(kdk_early_root *early, kdk_real x)
-{
-    if (!early || early->state == KDK_ROOT_PASSED) return kdk_sqrt(x);
-    if (early->state == KDK_ROOT_WANTED) early->root = kdk_pinned(kdk_sqrt(x));
-    early->state = KDK_ROOT_PASSED;
-    return early->root;
-}
-
-#define kdk_sqrt(...) kdk_sqrt_with(kdk_early, __VA_ARGS__)
-
+/* Every kind of law is this one function; b is the magnetic field. */
 #define KDK_LAW_FUNCTION(kind, out, b, x, v, t, p)                                                           \
     enum { KDK_LAW_KIND = (kind) };                                                                          \
-    KDK_INLINE void kdk_law(KDK_UNUSED kdk_early_root *kdk_early, kdk_real *out, KDK_UNUSED kdk_real *b,     \
+    _Static_assert(KDK_AXES == 3 || ((kind) != KDK_LAW_FIELDS && (kind) != KDK_LAW_PAIR),                    \
+                   "KDK_FIELDS and KDK_PAIR need a law of three axes");                                      \
+    _Static_assert(!(KDK_LAW_FLAGS & KDK_READS_VELOCITY) || (kind) == KDK_LAW_ACCELERATION,                  \
+                   "KDK_READS_VELOCITY is for KDK_ACCELERATION only");                                       \
+    KDK_INLINE void kdk_law(KDK_HIDDEN_ARGUMENT kdk_real *out, KDK_UNUSED kdk_real *b,                       \
                             KDK_UNUSED const kdk_real *x, KDK_UNUSED kdk_velocity v, KDK_UNUSED kdk_time t,  \
                             KDK_UNUSED kdk_parameters p)
 
+/* The type of p, a function that fills it from values in the order of their declaration, and their table. */
+#define KDK_DECLARE_PARAMETERS(count, ...)                                                                   \
+    typedef struct {                                                                                         \
+        KDK_EACH(KDK_PARAMETER_MEMBER, __VA_ARGS__)                                                          \
+        struct {                                                                                             \
+            KDK_EACH(KDK_PARAMETER_EXACT_MEMBER, __VA_ARGS__)                                                \
+        } exact;                                                                                             \
+    } kdk_parameters;                                                                                        \
+    KDK_INLINE void kdk_parameters_fill(kdk_parameters *p, const kdk_real *rounded, const kdk_wide *exact){  \
+        KDK_EACH(KDK_PARAMETER_FILL,                                                                         \
+                 __VA_ARGS__)} KDK_UNUSED static const kdk_parameter kdk_law_parameters[] = {                \
+        KDK_EACH(KDK_PARAMETER_ENTRY, __VA_ARGS__)};                                                         \
+    enum { KDK_PARAMETER_COUNT = (count) }
+
 #define KDK_PARAMETER_MEMBER(name, ...) kdk_real name;
 #define KDK_PARAMETER_EXACT_MEMBER(name, ...) kdk_wide name;
-#define KDK_PARAMETER_LOAD(name, ...)                                                                        \
-    p->name = kdk_operand_lanes(*lanes++, i, may_vary);                                                      \
-    p->exact.name = kdk_operand_wide(*exact++, i, may_vary);
+#define KDK_PARAMETER_FILL(name, ...)                                                                        \
+    p->name = *rounded++;                                                                                    \
+    p->exact.name = *exact++;
 #define KDK_PARAMETER_ENTRY(name, dimension, default_value, minimum, maximum, flags, description)            \
     {#name, dimension, description, default_value, minimum, maximum, flags},
-
-/* A macro cannot #define, but it can pop a definition that was pushed for it: KDK_NOTE turns a 0 into 1. */
-#define KDK_NOTE(fact) _Pragma(KDK_QUOTE_(pop_macro(#fact)))
-#define KDK_LAW_HAS_POTENTIAL 1
-#define KDK_LAW_IS_BARE 1
-#pragma push_macro("KDK_LAW_HAS_POTENTIAL")
-#pragma push_macro("KDK_LAW_IS_BARE")
-#undef KDK_LAW_HAS_POTENTIAL
-#undef KDK_LAW_IS_BARE
-#define KDK_LAW_HAS_POTENTIAL 0
-#define KDK_LAW_IS_BARE 0
 
 #endif

@@ -16,7 +16,7 @@ KDK_INLINE kdk_wide kdk_operand_wide(kdk_operand operand, size_t i, int may_vary
 {
     typedef kdk_wide unaligned __attribute__((aligned(1)));
     const double *values = operand.values;
-    return may_vary && operand.per_body ? *(const unaligned *)(values + i) : *values - (kdk_wide){0};
+    return may_vary && operand.per_body ? *(const unaligned *)(values + i) : kdk_splat_wide(*values);
 }
 
 /* Adds an increment 0, 1 or 2 times. Two additions are not one of twice the size: they round differently. */

@@ -1,10 +1,5 @@
 /* kickdrift-cc compiles this once after a law, with KDK_VARIANTS listing what it built: V(avx2, 4) … */
 
-_Static_assert(KDK_AXES == 3 || ((int)KDK_LAW_KIND != KDK_LAW_FIELDS && (int)KDK_LAW_KIND != KDK_LAW_PAIR),
-               "KDK_FIELDS and KDK_PAIR need a law of three axes");
-_Static_assert(!(KDK_LAW_FLAGS & KDK_READS_VELOCITY) || (int)KDK_LAW_KIND == KDK_LAW_ACCELERATION,
-               "KDK_READS_VELOCITY is for KDK_ACCELERATION only");
-
 #define V(backend, width) extern const kdk_kernels KDK_VARIANT(kdk_kernels, backend, width);
 KDK_VARIANTS
 #undef V
@@ -23,7 +18,7 @@ __attribute__((visibility("default"))) const kdk_plugin kdk_plugin_descriptor = 
     .flags = KDK_LAW_FLAGS,
     .min_dimension = KDK_LAW_IS_FIXED != 0 ? KDK_AXES : 1,
     .max_dimension = KDK_LAW_FLAGS & KDK_PER_AXIS ? (int)KDK_MAX_DIMENSION : (int)KDK_AXES,
-    .parameter_count = KDK_LAW_IS_BARE ? 0 : KDK_PARAMETER_COUNT,
+    .parameter_count = KDK_PARAMETER_COUNT,
     .parameter_size = sizeof(kdk_parameter),
     .parameters = kdk_law_parameters,
     .kernels_count = sizeof kdk_all_kernels / sizeof(void *),

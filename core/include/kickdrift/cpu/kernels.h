@@ -1,0 +1,114 @@
+/* The kernels of a law on a CPU. kickdrift-cc compiles this after the law, once for each backend and width,
+ * with early_root.h as KDK_GENERATOR_PRELUDE, and with KDK_LAW_HAS_POTENTIAL if it has one. */
+#include "pipeline.h"
+
+/* Any tile, one vector after another. */
+static void kdk_general_loop(const kdk_tile *tile, const kdk_stage *stage)
+{
+    const kdk_action action = stage ? kdk_stage_action(tile, stage) : (kdk_action){.add = tile->add};
+    kdk_loop loop;
+    kdk_loop_start(&loop, 1, tile);
+    for (size_t i = 0; i < loop.count; i += KDK_LANES) {
+        kdk_real value[KDK_AXES];
+        kdk_prefetch(tile, i, KDK_LANES);
+        kdk_load_operands(&loop, 1, i);
+        kdk_law_at(&loop, 1, NULL, value, i);
+        if (stage) kdk_load_stage(&loop, 1, stage, i);
+        kdk_finish(&loop, 1, action, value, i);
+    }
+}
+
+static void kdk_evaluate(const kdk_tile *tile)
+{
+    if (kdk_suits_pipeline(tile))
+        kdk_pipelined_evaluate(tile);
+    else
+        kdk_general_loop(tile, NULL);
+}
+
+static void kdk_fused(const kdk_tile *tile, const kdk_stage *stage)
+{
+    const kdk_action action = kdk_stage_action(tile, stage);
+    uint64_t repeats = stage->repeats;
+    if (kdk_suits_pipeline(tile)) {
+        do kdk_pipelined_stage(tile, stage, action);
+        while (repeats--);
+    } else {
+        do kdk_general_loop(tile, stage);
+        while (repeats--);
+    }
+}
+
+/* A pair law takes its sources one after another, in index order, through the kernels above. */
+KDK_INLINE void kdk_choose_source(kdk_tile *one, const kdk_tile *tile, size_t source)
+{
+    for (int axis = 0; axis < 3; axis++)
+        one->source_x[axis] = (const kdk_scalar *)tile->source_x[axis] + source;
+    one->source_strength = (const kdk_scalar *)tile->source_strength + source;
+    one->upcoming_count = source ? 0 : tile->upcoming_count;
+    one->add = tile->add || source > 0;
+}
+
+/* A source's term for itself is taken back. */
+KDK_INLINE void kdk_add_sources(const kdk_tile *tile, size_t count, void (*kernel)(const kdk_tile *),
+                                uint32_t rows)
+{
+    kdk_tile one = *tile;
+    for (size_t source = 0; source < count; source++) {
+        size_t own = source - (size_t)tile->first_source;
+        uint32_t skipped = tile->first_source >= 0 && own < tile->count ? rows : 0;
+        kdk_scalar before[3] = {0};
+        kdk_choose_source(&one, tile, source);
+        for (uint32_t row = 0; one.add && row < skipped; row++)
+            before[row] = ((kdk_scalar *)tile->out[row])[own];
+        kernel(&one);
+        for (uint32_t row = 0; row < skipped; row++) ((kdk_scalar *)tile->out[row])[own] = before[row];
+    }
+}
+
+static void kdk_pair_evaluate(const kdk_tile *tile)
+{
+    for (uint32_t axis = 0; !tile->add && tile->source_count == 0 && axis < tile->dimension; axis++)
+        __builtin_memset(tile->out[axis], 0, tile->count * KDK_WIDTH);
+    kdk_add_sources(tile, tile->source_count, kdk_evaluate, tile->dimension);
+}
+
+static void kdk_pair_fused(const kdk_tile *tile, const kdk_stage *stage)
+{
+    kdk_tile last = *tile;
+    kdk_add_sources(tile, tile->source_count - 1, kdk_evaluate, tile->dimension);
+    kdk_choose_source(&last, tile, tile->source_count - 1);
+    kdk_fused(&last, stage);
+}
+
+#ifdef KDK_LAW_HAS_POTENTIAL
+static void kdk_potential(const kdk_tile *tile)
+{
+    kdk_loop loop;
+    kdk_loop_start(&loop, 1, tile);
+    for (size_t i = 0; i < loop.count; i += KDK_LANES) {
+        kdk_real x[KDK_ARRAY_LENGTH];
+        kdk_load_operands(&loop, 1, i);
+        kdk_load_position(&loop, 1, x, i);
+        kdk_store(loop.out[0], i,
+                  kdk_load(loop.out[0], i) + kdk_law_potential(x, KDK_TIME_ARGUMENT(loop.t), loop.p));
+    }
+}
+
+static void kdk_pair_potential(const kdk_tile *tile)
+{
+    kdk_add_sources(tile, tile->source_count, kdk_potential, 1);
+}
+#endif
+
+const kdk_kernels KDK_VARIANT(kdk_kernels, KDK_BACKEND, KDK_WIDTH) = {
+    .backend = KDK_BACKEND_ID,
+    .width = KDK_WIDTH,
+    .evaluate = KDK_LAW_IS(PAIR) ? kdk_pair_evaluate : kdk_evaluate,
+#ifdef KDK_LAW_HAS_POTENTIAL
+    .potential = KDK_LAW_IS(PAIR) ? kdk_pair_potential : kdk_potential,
+#endif
+    .fused = KDK_LAW_IS(PAIR)   ? kdk_pair_fused
+             : KDK_LAW_IS_FUSED ? kdk_fused
+                                : 0,
+};
