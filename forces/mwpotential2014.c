@@ -37,7 +37,7 @@ KDK_INLINE kdk_real lower_gamma(double a, double complete, kdk_real s)
     return kdk_select(s < 4, factor * series * KDK_C(1 / a), KDK_C(complete) - factor * (below / above));
 }
 
-KDK_INLINE kdk_real bulge_share(kdk_real scaled)
+KDK_INLINE kdk_real bulge_fraction(kdk_real scaled)
 {
     return lower_gamma(0.6, GAMMA_OF_0_6, scaled * scaled) * KDK_C(1 / GAMMA_OF_0_6);
 }
@@ -45,7 +45,7 @@ KDK_INLINE kdk_real bulge_share(kdk_real scaled)
 KDK_ACCELERATION(a, x, v, t, p)
 {
     kdk_real r = kdk_sqrt(radius2(x));
-    kdk_real mass = p.halo_gm * nfw_mass(r, p.halo_rs) + p.bulge_gm * bulge_share(r * (1 / p.bulge_rc));
+    kdk_real mass = p.halo_gm * nfw_mass(r, p.halo_rs) + p.bulge_gm * bulge_fraction(r * (1 / p.bulge_rc));
     disc_and_sphere(a, x, disc(x, p.disc_gm, p.disc_a, p.disc_b), -mass / ((r * r) * r));
 }
 
@@ -55,5 +55,5 @@ KDK_POTENTIAL(x, t, p)
     kdk_real outer_shells = (KDK_C(GAMMA_OF_0_1) - lower_gamma(0.1, GAMMA_OF_0_1, scaled * scaled)) /
                             (KDK_C(GAMMA_OF_0_6) * p.bulge_rc);
     return disc_potential(x, p.disc_gm, p.disc_a, p.disc_b) + nfw_potential(r, p.halo_gm, p.halo_rs) -
-           p.bulge_gm * (bulge_share(scaled) / r + outer_shells);
+           p.bulge_gm * (bulge_fraction(scaled) / r + outer_shells);
 }

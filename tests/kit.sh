@@ -27,10 +27,9 @@ mistake() {
     [[ ! -e wrong.so ]] || fail "a plugin was written"
 }
 mistake 's/-p.gm \/ (s /-p.mass \/ (s /' mass
-mistake 's/kdk_real s = /&0.1 * /' truncation
 mistake 's/kdk_real s = /&kdk_narrow(t) + /' KDK_READS_TIME
 mistake "/^KDK_ACCELERATION/,\$d" 'has no law'
-mistake 's/kdk_real s = /&(x[0] > 0) * /' error
+mistake 's/KDK_SPATIAL/KDK_DIMENSION(65)/' 'needs a shape'
 sed 's/kdk_real s = /&v[0] + /' 'my law.c' >wrong.c
 exits 1 KDK_READS_VELOCITY "$KICKDRIFT_CC" wrong.c
 exits 1 'cannot read' "$KICKDRIFT_CC" absent.c

@@ -2,5 +2,6 @@ test_laws = tests/laws/ageing.so tests/laws/forced.so tests/laws/meddling.so tes
 check_DATA += $(test_laws)
 CLEANFILES += $(test_laws)
 
-TESTS += tests/kit.sh tests/self_test.sh
-EXTRA_DIST += $(test_laws:.so=.c) tests/laws/faulty.c tests/laws/handmade.c tests/kit.sh tests/self_test.sh
+TESTS += tests/kit.sh tests/language.sh tests/self_test.sh
+EXTRA_DIST += $(test_laws:.so=.c) tests/laws/faulty.c tests/laws/few_axes.c tests/laws/handmade.c \
+    tests/laws/natural.c tests/kit.sh tests/language.sh tests/self_test.sh

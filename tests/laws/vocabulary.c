@@ -1,7 +1,7 @@
 /* Every function of the vocabulary, one on each axis, of the first three components. */
 #include <kickdrift/law.h>
 
-KDK_LAW("vocabulary", KDK_DIMENSION(18), "For tests", "");
+KDK_LAW("vocabulary", KDK_DIMENSION(26), "For tests", "");
 KDK_NO_PARAMETERS();
 
 KDK_RATE(f, y, t, p)
@@ -23,4 +23,12 @@ KDK_RATE(f, y, t, p)
     f[15] = kdk_floor(y[0]);
     f[16] = kdk_exponent(y[0]);
     f[17] = kdk_select((y[0] > 1) & ~(y[1] > 1), KDK_C(0.1) * y[2], y[1]);
+    f[18] = kdk_asin(y[0]);
+    f[19] = kdk_acos(y[0]);
+    f[20] = kdk_atan(y[0]);
+    f[21] = kdk_sinh(y[0]);
+    f[22] = kdk_cosh(y[0]);
+    f[23] = kdk_cbrt(y[0]);
+    f[24] = kdk_expm1(y[0]);
+    f[25] = kdk_erf(y[0]);
 }

@@ -3,15 +3,17 @@
 
 #include <float.h>
 
-enum { AXES = 18, BODIES = 1500 };
+enum { AXES = 26, BODIES = 3000 };
 
 static double argument(uint64_t *seed, bool any_size)
 {
     static const double special[] = {0,     -0.0,     1,         -1,  0.5,    1e-40,     3e38,
                                      -3e38, INFINITY, -INFINITY, NAN, 0x1p23, -8388607.5};
-    if (!any_size) return random_between(seed, 0.01, 8);
-    if (random_below(seed, 4) == 0) return special[random_below(seed, COUNT(special))];
-    double mantissa = random_between(seed, -1, 1);
+    const double mantissa = random_between(seed, -1, 1);
+    const uint32_t kind = any_size ? random_below(seed, 4) : 0;
+    /* Most of the functions change their method somewhere among these sizes. */
+    if (kind < 2) return ldexp(mantissa, (int)random_below(seed, any_size ? 14 : 8) - 3);
+    if (kind == 2) return special[random_below(seed, COUNT(special))];
     return ldexp(mantissa, (int)random_below(seed, 80) - 40);
 }
 
@@ -46,16 +48,28 @@ TEST_EACH(every_backend_has_the_scalar_bits, 2 * backend_count())
     }
 }
 
-TEST_EACH(the_functions_are_accurate, 2)
+/* The distance from the true value in units of the last place, which is infinite if only one is a NaN. */
+static long double ulps_off(double value, long double truth, bool float64)
+{
+    if (isnan(truth) || isnan(value)) return isnan(truth) && isnan(value) ? 0 : INFINITY;
+    if (value == (float64 ? (double)truth : (float)truth)) return 0;
+    const long double size = fmaxl(fabsl(truth), float64 ? DBL_MIN : FLT_MIN);
+    return fabsl(value - truth) / ldexpl(float64 ? DBL_EPSILON : FLT_EPSILON, ilogbl(size));
+}
+
+TEST_EACH(the_functions_are_within_one_ulp, 2)
 {
     evaluate(_i ? KDK_FLOAT64 : KDK_FLOAT32, "auto", false, found);
     for (int i = 0; i < BODIES; i++) {
-        double a = arguments[i][0], b = arguments[i][1], c = arguments[i][2];
-        const double expected[AXES] = {
-            sin(a),   cos(a),     sin(a),     cos(a),      exp(a),  log(a),
-            log1p(a), tanh(a),    pow(a, b),  atan2(a, b), sqrt(a), fma(a, b, c),
-            a,        fmin(a, b), fmax(a, b), floor(a),    logb(a), a > 1 && b <= 1 ? 0.1 * c : b};
+        const long double a = arguments[i][0], b = arguments[i][1], c = arguments[i][2];
+        const long double chosen = a > 1 && b <= 1 ? (_i ? 0.1 : 0.1F) * c : b;
+        const long double expected[AXES] = {
+            sinl(a),     cosl(a),    sinl(a),      cosl(a),   expl(a),       logl(a),  log1pl(a),
+            tanhl(a),    powl(a, b), atan2l(a, b), sqrtl(a),  fmal(a, b, c), fabsl(a), fminl(a, b),
+            fmaxl(a, b), floorl(a),  logbl(a),     chosen,    asinl(a),      acosl(a), atanl(a),
+            sinhl(a),    coshl(a),   cbrtl(a),     expm1l(a), erfl(a)};
         for (int f = 0; f < AXES; f++)
-            NEAR(found[i][f], expected[f], 2 * (_i ? DBL_EPSILON : FLT_EPSILON) * fabs(expected[f]));
+            REQUIRE(ulps_off(found[i][f], expected[f], _i) <= 1, "function %d of (%La, %La) is %a, not %La",
+                    f, a, b, found[i][f], expected[f]);
     }
 }

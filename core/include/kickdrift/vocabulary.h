@@ -10,7 +10,7 @@
 KDK_UNUSED static const int kdk_law_axes;
 
 /* Whether an array reaches an axis. The law's arguments all reach three, but a law of fewer axes may well
- * declare shorter arrays of its own. */
+ * declare shorter arrays of its own. The first test spares other laws the compiler's search. */
 KDK_INLINE int kdk_reaches(const kdk_real *array, int axis)
 {
     return axis < kdk_law_axes || __builtin_object_size(array, 0) > (size_t)axis * sizeof *array;
