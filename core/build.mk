@@ -3,64 +3,109 @@ pkgconfig_DATA = kickdrift.pc
 
 lib_LTLIBRARIES = libkickdrift.la
 libkickdrift_la_SOURCES = \
-    core/array_kernels.c \
-    core/backend.c core/backend.h \
-    core/callback.c \
-    core/clock.c core/clock.h \
-    core/columns.c \
-    core/compatibility.c \
-    core/digest.c \
-    core/engine.c \
-    core/error.c core/error.h \
-    core/evaluate.c \
-    core/fields.c \
-    core/force.c core/force.h \
-    core/force_folders.c \
-    core/generate.c \
-    core/memory.c core/memory.h \
-    core/methods.c core/methods.h \
-    core/mix.h \
-    core/parameters.c \
-    core/plan.c core/plan.h \
-    core/pool.c core/pool.h \
-    core/probe.c \
-    core/queries.c \
-    core/range_check.c \
-    core/saved.c \
-    core/schedule.c core/schedule.h \
-    core/settings.c \
-    core/system.c core/system.h \
-    core/terms.c \
-    core/tile.c core/tile.h \
-    core/tolerance.c \
-    core/trajectory.c \
-    core/values.h \
-    core/watch.c \
+    core/base/backend.c core/base/backend.h \
+    core/base/error.c core/base/error.h \
+    core/base/lane_source.h \
+    core/base/memory.c core/base/memory.h \
+    core/base/mix.h \
+    core/base/pool.c core/base/pool.h \
+    core/base/values.h \
+    core/base/version.c \
+    core/base/warnings.c core/base/warnings.h \
+    core/law/callback.c \
+    core/law/descriptor.c core/law/descriptor.h \
+    core/law/force.c core/law/force.h \
+    core/law/force_folders.c core/law/force_folders.h \
+    core/law/parameters.c core/law/parameters.h \
+    core/law/plugin_file.c core/law/plugin_file.h \
+    core/law/terms.c core/law/terms.h \
+    core/state/arrays.c core/state/arrays.h \
+    core/state/bodies.c core/state/bodies.h \
+    core/state/clock.c core/state/clock.h \
+    core/state/columns.c core/state/columns.h \
+    core/state/digest.c \
+    core/state/forces.c core/state/forces.h \
+    core/state/generate.c \
+    core/state/machine.c \
+    core/state/outputs.c core/state/outputs.h \
+    core/state/queries.c \
+    core/state/records.c \
+    core/state/select.c core/state/select.h \
+    core/state/settings.c core/state/settings.h \
+    core/state/system.c core/state/system.h \
+    core/state/timing.c core/state/timing.h \
+    core/tile/evaluate.c core/tile/evaluate.h \
+    core/tile/interval.h \
+    core/tile/kernels.h \
+    core/tile/laws.c core/tile/laws.h \
+    core/tile/tile.c core/tile/tile.h \
+    core/steppers/methods.c core/steppers/methods.h \
+    core/steppers/runge_kutta.c core/steppers/runge_kutta.h \
+    core/steppers/scheme.c core/steppers/scheme.h \
+    core/steppers/splitting.c core/steppers/splitting.h \
+    core/steppers/stepper.h \
+    core/watchers/inside.h \
+    core/watchers/watcher.h \
+    core/run/advance.c core/run/advance.h \
+    core/run/array_kernels.c \
+    core/run/compatibility.c core/run/compatibility.h \
+    core/run/executor.h \
+    core/run/extreme_bodies.c core/run/extreme_bodies.h \
+    core/run/fields.c \
+    core/run/halving.c core/run/halving.h \
+    core/run/plan.c core/run/plan.h \
+    core/run/probe.c core/run/probe.h \
+    core/run/range_check.c \
+    core/run/recipe.h \
+    core/run/rounding_check.c core/run/rounding_check.h \
+    core/run/samples.c \
+    core/run/step.c \
+    core/run/threads.c core/run/threads.h \
+    core/run/variant.h \
+    core/run/walk.c core/run/walk.h \
+    core/run/watching.c core/run/watching.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h
 core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
 libkickdrift_la_CFLAGS = $(core_cflags) -DPLUGIN_FOLDER='"$(plugindir)"'
-libkickdrift_la_LIBADD = $(noinst_lanes) $(SLEEF_LIBS) -lm
+libkickdrift_la_LIBADD = $(variants) $(SLEEF_LIBS) -lm
 libkickdrift_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/core/exports.map
 EXTRA_libkickdrift_la_DEPENDENCIES = core/exports.map
 
-# The lane kernels: one source, compiled once for each backend with that backend's flags.
-lanes_sources = core/lanes/float32.c core/lanes/float64.c core/lanes/kernels.h core/lanes/table.h \
-    core/lanes/update.h core/lanes/watch.h
-noinst_lanes = libscalar.la
-libscalar_la_SOURCES = $(lanes_sources)
-libscalar_la_CFLAGS = $(core_cflags) -DKDK_BACKEND=scalar
+# A new watcher is one more line here. They look at a step in this order.
+watchers = \
+    core/watchers/walls.c \
+    core/watchers/extremes.c \
+    core/watchers/energy.c \
+    core/watchers/stops.c
+
+# These are compiled once for each variant: a backend and a width.
+lane_sources = $(watchers) core/run/variant.c core/tile/kernels.c
+lane_cflags = $(core_cflags) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
+variants = libscalar_4.la libscalar_8.la
+libscalar_4_la_SOURCES = $(lane_sources)
+libscalar_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=1
+libscalar_8_la_SOURCES = $(lane_sources)
+libscalar_8_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=8 -DIS_FIRST_VARIANT=0
 if X86_64
-noinst_lanes += libavx2.la libavx512.la
-libavx2_la_SOURCES = $(lanes_sources)
-libavx2_la_CFLAGS = $(core_cflags) -DKDK_BACKEND=avx2 $(AVX2_CFLAGS)
-libavx512_la_SOURCES = $(lanes_sources)
-libavx512_la_CFLAGS = $(core_cflags) -DKDK_BACKEND=avx512 $(AVX512_CFLAGS)
+variants += libavx2_4.la libavx2_8.la libavx512_4.la libavx512_8.la
+libavx2_4_la_SOURCES = $(lane_sources)
+libavx2_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=avx2 -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=0 $(AVX2_CFLAGS)
+libavx2_8_la_SOURCES = $(lane_sources)
+libavx2_8_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=avx2 -DKDK_WIDTH=8 -DIS_FIRST_VARIANT=0 $(AVX2_CFLAGS)
+libavx512_4_la_SOURCES = $(lane_sources)
+libavx512_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=avx512 -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=0 $(AVX512_CFLAGS)
+libavx512_8_la_SOURCES = $(lane_sources)
+libavx512_8_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=avx512 -DKDK_WIDTH=8 -DIS_FIRST_VARIANT=0 $(AVX512_CFLAGS)
 endif
 if AARCH64
-noinst_lanes += libneon.la
-libneon_la_SOURCES = $(lanes_sources)
-libneon_la_CFLAGS = $(core_cflags) -DKDK_BACKEND=neon
+variants += libneon_4.la libneon_8.la
+libneon_4_la_SOURCES = $(lane_sources)
+libneon_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=neon -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=0
+libneon_8_la_SOURCES = $(lane_sources)
+libneon_8_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=neon -DKDK_WIDTH=8 -DIS_FIRST_VARIANT=0
 endif
-noinst_LTLIBRARIES += $(noinst_lanes)
+noinst_LTLIBRARIES += $(variants)
+listing_watchers = $(patsubst %.la,core/run/%_la-variant.lo,$(variants))
+$(listing_watchers): core/build.mk
 
 EXTRA_DIST += core/exports.map

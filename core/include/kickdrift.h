@@ -175,6 +175,25 @@ kdk_status kdk_system_get(kdk_system *system, kdk_field field, size_t first, siz
  * to read and write between calls until the system is destroyed. The axes are evenly spaced. In compensated
  * precision these are the high parts. NULL for any other field or axis. */
 void *kdk_system_view(kdk_system *system, kdk_field field, int axis);
+
+/* What the method, the tolerance and the tracked quantities add to each body's results. */
+typedef enum kdk_output_kind {
+    KDK_OUTPUT_LANE = 0, /* has the system's precision */
+    KDK_OUTPUT_TIME = 1, /* a double in every precision */
+    KDK_OUTPUT_COUNT = 2 /* a whole number */
+} kdk_output_kind;
+
+/* Later releases may append members. */
+typedef struct kdk_output {
+    const char *name;
+    kdk_output_kind kind;
+} kdk_output;
+
+/* In the order of an output file's columns; NULL past the last. It lasts as long as the library. */
+const kdk_output *kdk_system_output(const kdk_system *system, size_t index);
+kdk_status kdk_system_get_output(const kdk_system *system, const char *name, size_t first, size_t count,
+                                 double *values);
+
 /* Fills a 3-D system with "disc" (orbits for `galaxy`) or "cloud" (bound orbits for `kepler`, gm = 1).
  * Body i depends only on the seed and on first_index + i. */
 kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t seed, uint64_t first_index);
@@ -204,9 +223,12 @@ kdk_status kdk_system_set_threads(kdk_system *system, int threads);
 kdk_status kdk_system_set_time(kdk_system *system, double t);
 kdk_status kdk_system_set_dt(kdk_system *system, double dt);
 
-/* Follows "rmin", "rmax", "zmax" or "energy" at every step from now on; a second call starts it afresh. */
+/* The quantities that can be tracked: "rmin", "rmax", "zmax", "energy"; NULL past the last. */
+const char *kdk_tracked_name(size_t index);
+/* Follows one at every step from now on, as an output of that name; a second call starts it afresh. */
 kdk_status kdk_system_track(kdk_system *system, const char *quantity);
-/* Freezes a body at the first step that finds it further from the origin, or nearer to it, than radius. */
+/* Freezes a body at the end of the first step that takes it further from the origin, or nearer to it, than
+ * radius. Sources of a force between bodies pass stops and walls, with a warning. */
 kdk_status kdk_system_stop_beyond(kdk_system *system, double radius);
 kdk_status kdk_system_stop_within(kdk_system *system, double radius);
 /* Puts "periodic" or "reflect" walls on one axis, or on KDK_ALL_AXES. */
@@ -220,6 +242,10 @@ kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int ha
 kdk_status kdk_system_prepare(kdk_system *system);
 /* Fails with KDK_ERROR_RANGE if float32 gets the present acceleration of an extreme body wrong. */
 kdk_status kdk_system_check_range(kdk_system *system);
+
+/* Doubts about input that is legal, from the last two calls and from stepping: each once, in the order in
+ * which they arose, and NULL past the last. Valid until the system is destroyed. */
+const char *kdk_system_warning(const kdk_system *system, size_t index);
 
 /* Takes a number of steps. */
 kdk_status kdk_system_step(kdk_system *system, int64_t steps);
@@ -271,16 +297,23 @@ kdk_status kdk_system_source_energy(kdk_system *system, double *energy);
 
 /* A hash of every body's index, state bits and status. */
 uint64_t kdk_system_digest(const kdk_system *system);
-/* The share of some bodies, numbered from first_index. Shares add up, mod 2⁶⁴, to the digest of the whole. */
+/* The part of some bodies, numbered from first_index. Parts add up, mod 2⁶⁴, to the digest of the whole. */
 kdk_status kdk_system_digest_part(const kdk_system *system, size_t first, size_t count, uint64_t first_index,
-                                  uint64_t *share);
+                                  uint64_t *part);
 
-/* A body's record holds all that stepping changes: state, low parts, status, clock and tracked quantities.
+/* A body's record holds all that stepping changes: state, low parts, status, clock and outputs.
  * Restored into a system with the same settings, on any machine and with any later release, records
  * continue the run with the same bits. The size is in bytes, and depends only on the settings. */
 size_t kdk_system_saved_size(const kdk_system *system);
 kdk_status kdk_system_save(const kdk_system *system, size_t first, size_t count, void *records);
 kdk_status kdk_system_restore(kdk_system *system, size_t first, size_t count, const void *records);
+/* One line with the records' version and the arrays in them, to store beside them. Valid until the next such
+ * call on the system. */
+const char *kdk_system_saved_layout(kdk_system *system);
+/* Restores `size` bytes of records, and refuses those that were saved with other settings. layout is NULL for
+ * records that have none, as those of release 1.0. */
+kdk_status kdk_system_restore_from(kdk_system *system, const char *layout, size_t first, size_t count,
+                                   const void *records, size_t size);
 
 enum { KDK_ALL_AXES = -1, KDK_MAX_THREADS = 1024 };
 

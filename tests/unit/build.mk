@@ -7,6 +7,7 @@ tests_unit_unit_SOURCES = $(proof_sources) cli/report.c \
     tests/unit/accuracy.c \
     tests/unit/clock.c \
     tests/unit/contract.c \
+    tests/unit/doubts.c \
     tests/unit/forces.c \
     tests/unit/golden.c \
     tests/unit/kernels.c \
@@ -14,6 +15,7 @@ tests_unit_unit_SOURCES = $(proof_sources) cli/report.c \
     tests/unit/methods.c \
     tests/unit/plugins.c \
     tests/unit/proofs.c \
+    tests/unit/records.c \
     tests/unit/reference.c \
     tests/unit/refusals.c \
     tests/unit/support.c tests/unit/support.h \

@@ -1,2 +1,0 @@
-#define KDK_WIDTH 4
-#include "kernels.h"

@@ -1,2 +1,0 @@
-#define KDK_WIDTH 8
-#include "kernels.h"

@@ -1,0 +1,107 @@
+#include "descriptor.h"
+
+#include "core/base/memory.h"
+#include "core/law/parameters.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The sizes in ABI 1. They stay when the structs grow. */
+#define END_OF(type, member) (offsetof(type, member) + sizeof(((type *)0)->member))
+#define FIRST_PLUGIN_SIZE (offsetof(kdk_plugin, kernels) + sizeof(void *))
+#define FIRST_PARAMETER_SIZE END_OF(kdk_parameter, flags)
+#define FIRST_KERNELS_SIZE END_OF(kdk_kernels, fused)
+
+static const char *read_parameters(kdk_force *force)
+{
+    kdk_plugin *plugin = &force->plugin;
+    if (plugin->parameter_count > KDK_MAX_PARAMETERS) return "it has more than 32 parameters";
+    if (plugin->parameter_count && (!plugin->parameters || plugin->parameter_size < FIRST_PARAMETER_SIZE))
+        return "its table of parameters is missing or too short";
+    if (plugin->kind == KDK_LAW_PAIR && plugin->parameter_count == 0)
+        return "a pair law needs a parameter for its sources' strength";
+    for (size_t i = 0; i < plugin->parameter_count; i++) {
+        kdk_parameter *parameter = &force->parameters[i];
+        memcpy(parameter, (const char *)plugin->parameters + i * plugin->parameter_size,
+               smaller(plugin->parameter_size, sizeof *parameter));
+        if (!parameter->name || !parameter->dimension || !parameter->description)
+            return "a parameter lacks its name, dimension or description";
+        if (!isnan(parameter->default_value) && !kdki_parameter_allows(parameter, parameter->default_value))
+            return "a parameter's default is outside its range";
+    }
+    plugin->parameters = force->parameters;
+    plugin->parameter_size = sizeof(kdk_parameter);
+    return NULL;
+}
+
+static const char *read_kernels(kdk_force *force)
+{
+    kdk_plugin *plugin = &force->plugin;
+    if (!plugin->kernels || plugin->kernels_size < FIRST_KERNELS_SIZE)
+        return "its table of kernels is missing or too short";
+    uint32_t count = 0;
+    for (size_t i = 0; i < plugin->kernels_count; i++) {
+        const kdk_kernels *given = plugin->kernels[i];
+        if (!given || !given->evaluate) return "a kernel is missing";
+        if (given->backend >= BACKEND_COUNT || (given->width != 4 && given->width != 8))
+            continue; /* a later release's */
+        kdk_kernels *kept = &force->kernels[given->backend][given->width == 8];
+        if (kept->evaluate) return "it lists a backend twice";
+        memcpy(kept, given, smaller(plugin->kernels_size, sizeof *kept));
+        force->present[count++] = kept;
+    }
+    if (!force->kernels[KDK_SCALAR][0].evaluate || !force->kernels[KDK_SCALAR][1].evaluate)
+        return "it lacks the scalar backend in both widths";
+    for (size_t i = 0; i < count; i++)
+        if (!force->present[i]->potential != !force->present[0]->potential)
+            return "only some of its backends have the potential";
+    plugin->kernels = force->present;
+    plugin->kernels_count = count;
+    plugin->kernels_size = sizeof(kdk_kernels);
+    return NULL;
+}
+
+static const char *read_descriptor(kdk_force *force, const kdk_plugin *descriptor)
+{
+    if (descriptor->abi_version == 0) return "its descriptor has no ABI version";
+    if (descriptor->size < FIRST_PLUGIN_SIZE) return "its descriptor is too short";
+    kdk_plugin *plugin = memcpy(&force->plugin, descriptor, smaller(descriptor->size, sizeof *plugin));
+    plugin->size = sizeof *plugin;
+    if (!plugin->name || !plugin->description || !plugin->formula)
+        return "it lacks its name, description or formula";
+    if (plugin->kind > KDK_LAW_PAIR || plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS))
+        return "it is a kind of law that this release does not know";
+    uint32_t most_axes =
+        plugin->kind == KDK_LAW_FIELDS || plugin->kind == KDK_LAW_PAIR ? 3 : KDK_MAX_DIMENSION;
+    if (most_axes == 3 && plugin->flags & KDK_PER_AXIS) return "a law of fields or pairs cannot be per axis";
+    if (plugin->min_dimension < 1 || plugin->min_dimension > plugin->max_dimension ||
+        plugin->max_dimension > most_axes)
+        return "the dimensions that it serves are impossible";
+    const char *cause = read_parameters(force);
+    return cause ? cause : read_kernels(force);
+}
+
+kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin)
+{
+    if (descriptor->abi_version > KDK_ABI_VERSION)
+        return FAIL(KDK_ERROR_PLUGIN,
+                    "%s needs plugin ABI %u, newer than this kickdrift's %d: upgrade kickdrift, or rebuild "
+                    "the plugin",
+                    origin, descriptor->abi_version, KDK_ABI_VERSION);
+    kdk_force *force = calloc(1, sizeof *force);
+    if (!force) return FAIL_MEMORY();
+    const char *cause = read_descriptor(force, descriptor);
+    if (cause) {
+        free(force);
+        return REFUSE_PLUGIN(origin, cause);
+    }
+    *out = force;
+    return KDK_OK;
+}
+
+kdk_status kdk_force_adopt(kdk_force **force, const kdk_plugin *descriptor)
+{
+    if (!force || !descriptor) return FAIL_NULL("force and descriptor");
+    return kdki_adopt(force, descriptor, "the given descriptor");
+}

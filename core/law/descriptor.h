@@ -1,0 +1,13 @@
+/* Checks a plugin's descriptor before trusting any part of it. */
+#ifndef KICKDRIFT_LAW_DESCRIPTOR_H
+#define KICKDRIFT_LAW_DESCRIPTOR_H
+
+#include "core/law/force.h"
+
+#define REFUSE_PLUGIN(origin, cause)                                                                         \
+    FAIL(KDK_ERROR_PLUGIN, "%s is not a usable kickdrift plugin: %s", origin, cause)
+
+/* `origin` names the descriptor in messages. */
+kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin);
+
+#endif

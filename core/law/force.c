@@ -1,0 +1,31 @@
+#include "force.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+void kdk_force_close(kdk_force *force)
+{
+    if (!force) return;
+    if (force->library) dlclose(force->library);
+    free(force->path);
+    free(force->loaded_as);
+    free(force);
+}
+
+const kdk_plugin *kdk_force_describe(const kdk_force *force)
+{
+    return force ? &force->plugin : NULL;
+}
+
+const char *kdk_force_path(const kdk_force *force)
+{
+    return force ? force->path : NULL;
+}
+
+const backend *kdki_force_backend(const kdk_force *force, const backend *limit)
+{
+    const backend *best = kdki_backend_at(0), *next;
+    for (size_t i = 1; (next = kdki_backend_at(i)) && next <= limit; i++)
+        if (kernels_of(force, next, 4)->evaluate && kernels_of(force, next, 8)->evaluate) best = next;
+    return best;
+}

@@ -1,0 +1,27 @@
+/* A checked descriptor, brought to this release's layout. */
+#ifndef KICKDRIFT_LAW_FORCE_H
+#define KICKDRIFT_LAW_FORCE_H
+
+#include "core/base/backend.h"
+
+struct kdk_force {
+    kdk_plugin plugin;
+    kdk_parameter parameters[KDK_MAX_PARAMETERS];
+    /* By backend, then float32 and float64. evaluate is NULL where the plugin lacks them. */
+    kdk_kernels kernels[BACKEND_COUNT][2];
+    const kdk_kernels *present[2 * BACKEND_COUNT];
+    char *path, *loaded_as; /* NULL unless loaded */
+    void *library;          /* likewise */
+    kdk_callback *callback;
+    void *callback_context;
+};
+
+/* The widest backend, no wider than `limit`, for which the force has kernels. */
+const backend *kdki_force_backend(const kdk_force *force, const backend *limit);
+
+static inline const kdk_kernels *kernels_of(const kdk_force *force, const backend *backend, size_t width)
+{
+    return &force->kernels[backend->id][width == sizeof(double)];
+}
+
+#endif

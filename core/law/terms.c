@@ -1,0 +1,98 @@
+#include "terms.h"
+
+#include "core/law/plugin_file.h"
+
+#include <stdlib.h>
+
+const term *kdki_term_of_kind(const term_list *terms, kdk_law_kind kind)
+{
+    for (size_t i = 0; i < terms->count; i++)
+        if (terms->at[i]->force->plugin.kind == kind) return terms->at[i];
+    return NULL;
+}
+
+const kdk_force *kdki_force_with(const term_list *terms, unsigned flags)
+{
+    for (size_t i = 0; i < terms->count; i++)
+        if (terms->at[i]->force->plugin.flags & flags) return terms->at[i]->force;
+    return NULL;
+}
+
+const kdk_force *kdki_force_without_potential(const term_list *terms)
+{
+    for (size_t i = 0; i < terms->count; i++)
+        if (!terms->at[i]->force->present[0]->potential) return terms->at[i]->force;
+    return NULL;
+}
+
+/* Why two kinds of law cannot act together, or NULL. */
+static const char *clash(kdk_law_kind a, kdk_law_kind b)
+{
+    if ((a == KDK_LAW_RATE) != (b == KDK_LAW_RATE)) return "only one is the rate of a first-order system";
+    if (a == b && a == KDK_LAW_KINETIC) return "a body has one kinetic rule";
+    if (a == b && a == KDK_LAW_PAIR) return "a system has one force between bodies";
+    if ((a == KDK_LAW_KINETIC && b == KDK_LAW_FIELDS) || (a == KDK_LAW_FIELDS && b == KDK_LAW_KINETIC))
+        return "the Lorentz force takes v as the velocity, and a kinetic rule takes it as the momentum";
+    return NULL;
+}
+
+static kdk_status check_fit(const term_list *terms, const kdk_plugin *law, int dimension)
+{
+    if (terms->count == MAX_TERMS)
+        return FAIL(KDK_ERROR_CONFLICT, "a system has at most %d forces", MAX_TERMS);
+    uint32_t axes = (uint32_t)dimension, least = law->min_dimension, most = law->max_dimension;
+    if (least == most && axes != least)
+        return FAIL(KDK_ERROR_CONFLICT, "the force %s needs dimension %u, and the bodies have dimension %u",
+                    law->name, least, axes);
+    if (axes < least || axes > most)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "the force %s serves dimensions %u to %u, and the bodies have dimension %u", law->name,
+                    least, most, axes);
+    for (size_t i = 0; i < terms->count; i++) {
+        const kdk_plugin *other = &terms->at[i]->force->plugin;
+        const char *reason = clash(law->kind, other->kind);
+        if (reason)
+            return FAIL(KDK_ERROR_CONFLICT, "%s and %s cannot be combined: %s", other->name, law->name,
+                        reason);
+    }
+    return KDK_OK;
+}
+
+kdk_status kdki_add_term(term_list *terms, const kdk_force *force, int dimension)
+{
+    kdk_status status = check_fit(terms, &force->plugin, dimension);
+    if (status) return status;
+    term *added = calloc(1, sizeof *added);
+    if (!added) return FAIL_MEMORY();
+    if ((status = kdki_force_copy(&added->force, force))) {
+        free(added);
+        return status;
+    }
+    for (size_t i = 0; i < KDK_MAX_PARAMETERS; i++) {
+        added->values[i] = force->parameters[i].default_value;
+        added->columns[i] = NO_COLUMN;
+    }
+    terms->at[terms->count++] = added;
+    return KDK_OK;
+}
+
+kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        kdk_status status = kdki_add_term(to, from->at[i]->force, dimension);
+        if (status) return status;
+        term *added = to->at[to->count - 1];
+        kdk_force *own = added->force;
+        *added = *from->at[i];
+        added->force = own;
+    }
+    return KDK_OK;
+}
+
+void kdki_free_terms(term_list *terms)
+{
+    for (size_t i = 0; i < terms->count; i++) {
+        kdk_force_close(terms->at[i]->force);
+        free(terms->at[i]);
+    }
+}

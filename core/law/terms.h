@@ -1,0 +1,32 @@
+/* The forces that act on a system, each with its arguments. */
+#ifndef KICKDRIFT_LAW_TERMS_H
+#define KICKDRIFT_LAW_TERMS_H
+
+#include "core/law/force.h"
+
+enum { MAX_TERMS = 64, NO_COLUMN = -1 };
+
+typedef struct {
+    kdk_force *force;
+    double values[KDK_MAX_PARAMETERS];
+    int columns[KDK_MAX_PARAMETERS]; /* the places among the system's arrays of those that are per body */
+} term;
+
+typedef struct {
+    term *at[MAX_TERMS];
+    size_t count;
+} term_list;
+
+/* Appends the force with its defaults, if it fits the others and bodies of that dimension. */
+kdk_status kdki_add_term(term_list *terms, const kdk_force *force, int dimension);
+/* Appends all of `from`, with their arguments. */
+kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension);
+void kdki_free_terms(term_list *terms);
+
+/* The first term of a kind, or NULL. */
+const term *kdki_term_of_kind(const term_list *terms, kdk_law_kind kind);
+/* The first force with one of the flags, or NULL. */
+const kdk_force *kdki_force_with(const term_list *terms, unsigned flags);
+const kdk_force *kdki_force_without_potential(const term_list *terms);
+
+#endif

@@ -1,0 +1,101 @@
+#include "advance.h"
+
+#include "core/run/plan.h"
+#include "core/state/timing.h"
+
+#include <time.h>
+
+/* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
+ * forces, so to reach enough steps it may be longer, and in a very large system longer still. */
+#define USUAL_SECONDS 0.2
+#define ENOUGH_STEPS 64
+#define LONGER_SECONDS 0.7
+#define LONGEST_SECONDS_A_BODY 20e-9
+
+static void run_stretch(kdk_system *system, kdk_system *owner, const stretch *stretch)
+{
+    system->plan->executor->run(system->plan->executors_own, owner, stretch);
+    kdki_tick(system, stretch);
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* The length of a stretch changes no bit, so it can follow the clock on the wall. */
+static void run_timed_stretch(kdk_system *system, kdk_system *owner, const stretch *stretch)
+{
+    double start = seconds_now();
+    run_stretch(system, owner, stretch);
+    double per_second = stretch->steps / fmax(seconds_now() - start, 1e-6);
+    double longest =
+        fmax(LONGER_SECONDS, LONGEST_SECONDS_A_BODY * (double)system->count / system->tally.threads_used);
+    double steps = fmax(per_second * USUAL_SECONDS, fmin(per_second * longest, ENOUGH_STEPS));
+    system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->recipe.laws.most_steps);
+}
+
+static bool is_cancelled(kdk_system *owner)
+{
+    return atomic_load_explicit(&owner->cancelled, memory_order_relaxed) &&
+           atomic_exchange(&owner->cancelled, false);
+}
+
+static bool observer_cancels(const kdk_system *owner, double fraction)
+{
+    if (!owner->observer) return false;
+    USE_DEFAULT_FLOAT_MODE; /* undoes whatever the host's code does to the mode */
+    return owner->observer(owner->observer_context, fraction);
+}
+
+static void warn_of_rounding(kdk_system *system, double steps)
+{
+    if ((system->tally.harmless_steps -= steps) >= 0) return;
+    system->tally.harmless_steps = INFINITY;
+    kdki_warn(
+        &system->warnings,
+        "float32 rounds away some of the motion: a step changes a body's position or velocity by little more "
+        "than its last digit; use the precision compensated or float64, a longer dt, or an origin nearer the "
+        "bodies");
+}
+
+kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part)
+{
+    step_count total;
+    kdk_status status = kdk_system_prepare(system);
+    if (status || (status = kdki_measure_goal(system, goal, &total))) return status;
+
+    kdk_system *owner = part.owner;
+    double done = 0;
+    do {
+        if (is_cancelled(owner)) return FAIL(KDK_CANCELLED, "the run was cancelled");
+        bool is_last = total.steps - done <= system->plan->stretch_steps;
+        stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
+                        is_last ? total.steps - done : system->plan->stretch_steps, goal->target};
+        (is_last ? run_stretch : run_timed_stretch)(system, owner, &next);
+        warn_of_rounding(system, next.steps);
+        done += next.steps;
+        if (is_last && goal->kind == FINISH_AT) {
+            if (!total.lands) run_stretch(system, owner, &(stretch){FINISH_AT, 1, goal->target});
+            kdki_land(system, goal->target);
+        }
+        double fraction = part.done + part.fraction * (is_last ? 1 : done / total.steps);
+        if (observer_cancels(owner, fraction) && !(is_last && fraction >= 1))
+            return FAIL(KDK_CANCELLED, "the observer cancelled the run");
+    } while (done < total.steps);
+    return KDK_OK;
+}
+
+void kdk_system_observe(kdk_system *system, kdk_observer *observer, void *context)
+{
+    if (!system) return;
+    system->observer = observer;
+    system->observer_context = context;
+}
+
+void kdk_system_cancel(kdk_system *system)
+{
+    if (system) atomic_store(&system->cancelled, true);
+}

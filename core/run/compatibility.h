@@ -1,0 +1,10 @@
+/* Refuses settings that do not fit together, and warns of doubtful ones, saying why. */
+#ifndef KICKDRIFT_RUN_COMPATIBILITY_H
+#define KICKDRIFT_RUN_COMPATIBILITY_H
+
+#include "core/state/system.h"
+
+kdk_status kdki_check_stepping(const kdk_system *system);
+void kdki_warn_of_settings(kdk_system *system);
+
+#endif

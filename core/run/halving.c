@@ -1,0 +1,275 @@
+#include "halving.h"
+
+#include "core/run/probe.h"
+#include "core/state/bodies.h"
+#include "core/state/select.h"
+#include "core/state/timing.h"
+
+enum { DEFAULT_HALVINGS = 12, MAX_HALVINGS = 30 };
+enum { ENOUGH_AGREEMENTS = 2 }; /* one comparison within the tolerance can be luck */
+#define BETWEEN_PASSES 0.6180339887498949
+#define COMPENSATED_FLOOR 1e-5
+#define FLOAT64_FLOOR 1e-13
+/* An error is measured against no less than this fraction of the starting radius, or one step's travel. */
+#define NEAR_ORIGIN 0.01
+
+static double show_dt(const kdk_system *system, size_t body, double stored)
+{
+    return isnan(stored) ? clock_of(system, body).dt : stored;
+}
+
+static const array_spec taken_dt = {
+    "taken_dt", sizeof(double), SAVED | RESET_BY_DT, NAN, 10, {"dt", KDK_OUTPUT_TIME}, show_dt};
+static const array_spec estimate = {
+    "halving_error", sizeof(double), SAVED, NAN, 11, {"error", KDK_OUTPUT_LANE}, NULL};
+
+static kdk_status check_tolerance(const kdk_system *system, double tolerance)
+{
+    if (!(tolerance > 0 && tolerance < 1))
+        return FAIL(KDK_ERROR_ARGUMENT, "a tolerance is a relative error between 0 and 1, not %g", tolerance);
+    if (system->precision == KDK_FLOAT32)
+        return FAIL(KDK_ERROR_CONFLICT, "a tolerance cannot be trusted in plain float32, where rounding "
+                                        "hides the error: use the precision compensated or float64");
+    if (system->precision == KDK_COMPENSATED && tolerance < COMPENSATED_FLOOR)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "a tolerance of %g is below the rounding floor of compensated precision, %g: use the "
+                    "precision float64",
+                    tolerance, COMPENSATED_FLOOR);
+    if (tolerance < FLOAT64_FLOOR)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "a tolerance of %g is below the rounding floor of float64: ask for %g or more", tolerance,
+                    FLOAT64_FLOOR);
+    return KDK_OK;
+}
+
+kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int halvings)
+{
+    if (!system) return FAIL_NULL("system");
+    USE_DEFAULT_FLOAT_MODE;
+    if (halvings && (halvings < 2 || halvings > MAX_HALVINGS))
+        return FAIL(KDK_ERROR_ARGUMENT, "the limit of halvings is %d; it must be 2 to %d", halvings,
+                    MAX_HALVINGS);
+    if (tolerance != 0) {
+        kdk_status status = check_tolerance(system, tolerance);
+        if (!status) status = kdki_need_array(&system->arrays, &taken_dt, 1);
+        if (!status) status = kdki_need_array(&system->arrays, &estimate, 1);
+        if (status) return status;
+    }
+    /* The last estimates can still be read. */
+    kdki_rest_array(&system->arrays, taken_dt.name, tolerance == 0);
+    kdki_rest_array(&system->arrays, estimate.name, tolerance == 0);
+    if (tolerance != 0) kdki_restart_clocks(system);
+    system->settings.tolerance = tolerance;
+    system->settings.halvings = halvings ? halvings : DEFAULT_HALVINGS;
+    return revised(system, KDK_OK);
+}
+
+typedef struct {
+    kdk_system *system, *result;
+    stretch goal;
+    size_t open_count;
+    size_t *open;     /* the bodies not yet settled */
+    double *coarse_x; /* for each of those: where the pass before ended, */
+    double *rates;    /* its dx/dt at the end of this pass, */
+    uint8_t *streak;  /* and how many comparisons in a row were within the tolerance */
+    size_t *doubtful; /* room for a list of bodies */
+} refinement;
+
+/* The first pass's step: dt, shortened if need be to reach the target in whole steps. Otherwise a dt that is
+ * longer than the run would make every pass the same single step, and they would agree on a wrong answer. */
+static body_clock first_clock(body_clock clock, stretch goal)
+{
+    body_clock start = clock_from(clock_now(clock), clock.dt);
+    if (goal.kind == TAKE_STEPS) return start;
+    step_count needed = kdki_steps_until(clock, goal.target);
+    if (needed.lands && needed.steps == 0) return clock_from(goal.target, clock.dt);
+    if (!needed.lands) start.dt = (goal.target - start.origin) / (needed.steps + 1);
+    return start;
+}
+
+/* Steps some bodies with each step of the first pass cut into `pieces`, which need not be a whole number. */
+static kdk_status run_pass(const refinement *work, const size_t *bodies, size_t count, double pieces,
+                           run_part part, kdk_system **out)
+{
+    kdk_status status = kdki_select_whole(out, work->system, bodies, count);
+    if (status) return status;
+    kdk_system *pass = *out;
+    pass->settings.tolerance = 0;
+    pass->tally.body_steps = 0;
+    stretch goal = work->goal;
+    if (goal.kind == TAKE_STEPS && goal.steps > 0) {
+        goal.steps *= pieces;
+        if (goal.steps != floor(goal.steps)) goal.steps = 2 * floor(goal.steps / 2) + 1;
+        pieces = goal.steps / work->goal.steps;
+    }
+    for (size_t i = 0; i < (clocks_of(pass) ? pass->count : 1); i++) {
+        body_clock *clock = clocks_of(pass) ? &clocks_of(pass)[i] : &pass->clock;
+        *clock = first_clock(*clock, work->goal);
+        clock->dt /= pieces;
+    }
+    status = kdki_advance(pass, &goal, part);
+    tally *total = &work->result->tally;
+    total->body_steps += pass->tally.body_steps;
+    if (pass->tally.threads_used > total->threads_used) total->threads_used = pass->tally.threads_used;
+    return status;
+}
+
+/* |dx/dt|, which is not |v| under a kinetic rule or in a first-order system. */
+static double speed_of(const refinement *work, size_t i)
+{
+    double sum = 0;
+    const double *rate = work->rates + i * work->system->dimension;
+    for (int axis = 0; axis < work->system->dimension; axis++) sum += rate[axis] * rate[axis];
+    return sqrt(sum);
+}
+
+/* A distance, relative to where the body ended. */
+static double relative(const refinement *work, const kdk_system *pass, size_t i, double distance)
+{
+    double one_step = speed_of(work, i) * fabs(clock_of(pass, i).dt);
+    double least = fmax(NEAR_ORIGIN * kdki_length(work->system, PART_X, work->open[i]), one_step);
+    return distance == 0 ? 0 : distance / fmax(kdki_length(pass, PART_X, i), least);
+}
+
+static double change_from(const refinement *work, const kdk_system *pass, size_t i, const double *other_x)
+{
+    double sum = 0;
+    for (int axis = 0; axis < pass->dimension; axis++) {
+        double change = kdki_state_value(pass, PART_X, axis, i) - other_x[axis];
+        sum += change * change;
+    }
+    return relative(work, pass, i, sqrt(sum));
+}
+
+/* Every pass rounds dt and the parameters alike, so none sees that this shifts the body along its path. */
+static double rounding_floor(const refinement *work, const kdk_system *pass, size_t i)
+{
+    double elapsed = fabs(kdki_body_time(pass, i) - kdki_body_time(work->system, work->open[i]));
+    double half_ulp = pass->width == sizeof(float) ? 0x1p-24 : 0x1p-53;
+    return relative(work, pass, i, half_ulp * elapsed * speed_of(work, i));
+}
+
+static double *array_of(const kdk_system *pass, const array_spec *spec)
+{
+    return (double *)kdki_find_array(&pass->arrays, spec->name)->data;
+}
+
+static void compare_with_last_pass(refinement *work, kdk_system *pass, int halvings)
+{
+    double *errors = array_of(pass, &estimate);
+    for (size_t i = 0; i < work->open_count; i++) {
+        errors[i] = halvings ? change_from(work, pass, i, work->coarse_x + i * pass->dimension) : NAN;
+        work->streak[i] = errors[i] <= work->system->settings.tolerance ? work->streak[i] + 1 : 0;
+    }
+}
+
+/* Halved steps end at the same times, so all passes can misplace an abrupt turn alike, and agree. Steps of a
+ * length between the last two end elsewhere. */
+static kdk_status cross_check(refinement *work, kdk_system *pass, int halvings, run_part part)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < work->open_count; i++)
+        if (work->streak[i] >= ENOUGH_AGREEMENTS) work->doubtful[count++] = work->open[i];
+    if (count == 0) return KDK_OK;
+    kdk_system *check = NULL;
+    kdk_status status = run_pass(work, work->doubtful, count, ldexp(BETWEEN_PASSES, halvings), part, &check);
+    for (size_t i = 0, k = 0; !status && i < work->open_count; i++) {
+        if (work->streak[i] < ENOUGH_AGREEMENTS) continue;
+        double x[KDK_MAX_DIMENSION];
+        for (int axis = 0; axis < pass->dimension; axis++) x[axis] = kdki_state_value(check, PART_X, axis, k);
+        k++;
+        const double change = change_from(work, pass, i, x);
+        if (change <= work->system->settings.tolerance) continue;
+        array_of(pass, &estimate)[i] = change;
+        work->streak[i] = 0;
+    }
+    kdk_system_destroy(check);
+    return status;
+}
+
+static void settle(refinement *work, kdk_system *pass, int halvings)
+{
+    const settings *limits = &work->system->settings;
+    double *errors = array_of(pass, &estimate), *steps = array_of(pass, &taken_dt);
+    size_t kept = 0;
+    for (size_t i = 0; i < work->open_count; i++) {
+        const size_t body = work->open[i];
+        const bool converged = work->streak[i] >= ENOUGH_AGREEMENTS;
+        if (converged || halvings == limits->halvings ||
+            kdki_body_status(work->system, body) == KDK_BODY_NONFINITE) {
+            double floor = rounding_floor(work, pass, i);
+            if (floor > errors[i]) errors[i] = floor;
+            steps[i] = clock_of(pass, i).dt;
+            if (!converged || floor > limits->tolerance) statuses_of(pass)[i] = KDK_BODY_UNCONVERGED;
+            kdki_copy_body(&work->result->arrays, body, &pass->arrays, i, DEFINES_MOTION);
+            continue;
+        }
+        for (int axis = 0; axis < pass->dimension; axis++)
+            work->coarse_x[kept * pass->dimension + axis] = kdki_state_value(pass, PART_X, axis, i);
+        work->streak[kept] = work->streak[i];
+        work->open[kept++] = body;
+    }
+    work->open_count = kept;
+}
+
+static kdk_status refine(refinement *work, run_part part)
+{
+    for (size_t body = 0; body < work->system->count; body++)
+        if (!is_stopped(work->system, body)) work->open[work->open_count++] = body;
+    /* How many passes there will be is unknown, so each and its check get equal fractions of the progress. */
+    part.fraction /= 2 * (work->system->settings.halvings + 2);
+    kdk_status status = KDK_OK;
+    for (int halvings = 0; !status && work->open_count > 0; halvings++) {
+        kdk_system *pass = NULL;
+        status = run_pass(work, work->open, work->open_count, ldexp(1, halvings), part, &pass);
+        part.done += part.fraction;
+        if (!status) status = kdki_probe(pass, KDK_RATE_FIELD, 0, pass->count, work->rates);
+        if (!status) compare_with_last_pass(work, pass, halvings);
+        if (!status) status = cross_check(work, pass, halvings, part);
+        part.done += part.fraction;
+        if (!status) settle(work, pass, halvings);
+        kdk_system_destroy(pass);
+    }
+    return status;
+}
+
+static void commit(kdk_system *system, const kdk_system *result, stretch goal)
+{
+    kdki_gather_arrays(&system->arrays, &result->arrays, NULL);
+    system->tally.body_steps = result->tally.body_steps;
+    system->tally.threads_used = result->tally.threads_used;
+    if (goal.kind == FINISH_AT) kdki_tick(system, &(stretch){STEP_TOWARD, MAX_STEPS, goal.target});
+    kdki_tick(system, &goal);
+    system->tally.steps = -1;
+    if (goal.kind == FINISH_AT) kdki_land(system, goal.target);
+    kdki_restart_clocks(system);
+}
+
+kdk_status kdki_converge(kdk_system *system, stretch goal, run_part part)
+{
+    step_count most;
+    kdk_status status = kdk_system_prepare(system);
+    if (status || (status = kdki_measure_goal(system, &goal, &most))) return status;
+    refinement work = {
+        .system = system,
+        .goal = goal,
+        .open = kdki_array_create(system->count, sizeof(size_t)),
+        .coarse_x = kdki_array_create(system->count, system->dimension * sizeof(double)),
+        .rates = kdki_array_create(system->count, system->dimension * sizeof(double)),
+        .streak = kdki_array_create(system->count, 1),
+        .doubtful = kdki_array_create(system->count, sizeof(size_t)),
+    };
+    status = work.open && work.coarse_x && work.rates && work.streak && work.doubtful
+                 ? kdk_system_copy(&work.result, system)
+                 : FAIL_MEMORY();
+    if (!status) status = refine(&work, part);
+    if (!status) commit(system, work.result, goal);
+    if (!status && system->observer) system->observer(system->observer_context, part.done + part.fraction);
+    kdk_system_destroy(work.result);
+    kdki_array_destroy(work.open);
+    kdki_array_destroy(work.coarse_x);
+    kdki_array_destroy(work.rates);
+    kdki_array_destroy(work.streak);
+    kdki_array_destroy(work.doubtful);
+    return status;
+}

@@ -1,0 +1,59 @@
+#include "plan.h"
+
+#include "core/run/compatibility.h"
+#include "core/run/threads.h"
+#include "core/state/timing.h"
+
+#include <stdlib.h>
+
+static void discard_plan(kdk_system *system)
+{
+    plan *plan = system->plan;
+    if (!plan) return;
+    plan->executor->finish(plan->executors_own);
+    kdki_free_laws(&plan->recipe.laws);
+    free(plan);
+    system->plan = NULL;
+}
+
+void kdk_system_destroy(kdk_system *system)
+{
+    if (!system) return;
+    discard_plan(system);
+    kdki_free_system(system);
+}
+
+static kdk_status fill_plan(plan *plan, kdk_system *system)
+{
+    recipe *recipe = &plan->recipe;
+    plan->revision = system->revision;
+    plan->executor = &kdki_threads;
+    recipe->method = kdki_method_of(system);
+    recipe->stepper = variant_of(system)->steppers[family_of(recipe->method)];
+    recipe->watchers = kdki_watchers_of(system);
+    const int evaluations = recipe->method->info.evaluations;
+    kdk_status status = kdki_bind_laws(&recipe->laws, system, variant_of(system)->kernels, evaluations);
+    if (status) return status;
+    recipe->cost_of_step = (double)round_up(system->count + 1, KDK_PADDING) * evaluations *
+                           (double)larger(recipe->laws.term_count + recipe->laws.sources.count, 1);
+    /* The first stretch is short whatever the forces cost; its time then sets the length of the next. */
+    plan->stretch_steps = fmin(ceil(1e6 / recipe->cost_of_step), recipe->laws.most_steps);
+    return (plan->executors_own = plan->executor->start(system, recipe)) ? KDK_OK : FAIL_MEMORY();
+}
+
+kdk_status kdk_system_prepare(kdk_system *system)
+{
+    if (!system) return FAIL_NULL("system");
+    if (system->plan && system->plan->revision == system->revision) return KDK_OK;
+    USE_DEFAULT_FLOAT_MODE;
+    discard_plan(system);
+    kdki_merge_clocks(system);
+    kdk_status status = kdki_check_stepping(system);
+    if (status) return status;
+    if (!(system->plan = calloc(1, sizeof(plan)))) return FAIL_MEMORY();
+    if ((status = fill_plan(system->plan, system)))
+        discard_plan(system);
+    else
+        kdki_warn_of_settings(system);
+    return status;
+}

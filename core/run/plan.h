@@ -1,0 +1,16 @@
+/* What stepping needs, worked out and allocated once, so that a step can neither fail nor waste time.
+ * kdk_system_prepare makes a new plan whenever the system has been revised. */
+#ifndef KICKDRIFT_RUN_PLAN_H
+#define KICKDRIFT_RUN_PLAN_H
+
+#include "core/run/executor.h"
+
+typedef struct plan {
+    uint64_t revision;
+    recipe recipe;
+    const executor *executor;
+    void *executors_own;
+    double stretch_steps; /* the present length of a stretch */
+} plan;
+
+#endif

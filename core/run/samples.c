@@ -1,0 +1,135 @@
+/* Samples and recorded trajectories. */
+#include "core/run/advance.h"
+#include "core/state/bodies.h"
+#include "core/state/timing.h"
+
+static kdk_status refuse_tolerance(const kdk_system *system)
+{
+    if (system->settings.tolerance == 0) return KDK_OK;
+    return FAIL(KDK_ERROR_CONFLICT,
+                "a tolerance holds at the end time only, so it cannot be combined with samples: run once "
+                "with the tolerance, then sample a run that uses each body's dt");
+}
+
+/* The copy is made first, so that running out of memory leaves the system where it was. */
+static kdk_status make_twin(kdk_system *system, kdk_system **twin)
+{
+    kdk_status status = refuse_tolerance(system);
+    if (!status) status = kdk_system_prepare(system);
+    if (!status) status = kdk_system_copy(twin, system);
+    return status ? status : kdk_system_prepare(*twin);
+}
+
+static void catch_up(kdk_system *twin, const kdk_system *system)
+{
+    kdki_gather_arrays(&twin->arrays, &system->arrays, NULL);
+    twin->clock = kdki_leading_clock(system); /* the twin may have merged clocks that are equal */
+    twin->tally = system->tally;
+    twin->tally.harmless_steps = INFINITY;
+}
+
+static kdk_status sample_into(kdk_system *system, kdk_system *twin, double t, run_part part)
+{
+    kdk_status status = kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part);
+    if (status) return status;
+    catch_up(twin, system);
+    return kdk_system_step_to(twin, t);
+}
+
+kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
+{
+    if (!system || !sample) return FAIL_NULL("system and sample");
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_system *twin = NULL;
+    kdk_status status = make_twin(system, &twin);
+    if (!status) status = sample_into(system, twin, t, (run_part){system, 0, 1});
+    if (status)
+        kdk_system_destroy(twin);
+    else
+        *sample = twin;
+    return status;
+}
+
+static size_t frame_width(const kdk_system *system)
+{
+    return system->precision == KDK_FLOAT32 ? sizeof(float) : sizeof(double);
+}
+
+kdk_status kdk_system_record_size(const kdk_system *system, size_t frames, size_t *bytes)
+{
+    if (!system || !bytes) return FAIL_NULL("system and bytes");
+    USE_DEFAULT_FLOAT_MODE;
+    size_t frame = system->count * (size_t)system->dimension * frame_width(system);
+    kdk_status status = kdki_check_memory((2 * (double)frame + sizeof(double)) * (double)frames,
+                                          (double)frames, "frames of this trajectory");
+    if (!status) *bytes = frame * frames;
+    return status;
+}
+
+static void write_frame(const kdk_system *system, state_part part, void *frames, size_t frame)
+{
+    size_t at = frame * system->count * (size_t)system->dimension;
+    for (size_t body = 0; frames && body < system->count; body++)
+        for (int axis = 0; axis < system->dimension; axis++)
+            put_value(frames, at++, frame_width(system), kdki_state_value(system, part, axis, body));
+}
+
+kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, double *times, void *x,
+                             void *v)
+{
+    if (!system) return FAIL_NULL("system");
+    if (steps < 0 || every < 1)
+        return FAIL(KDK_ERROR_ARGUMENT,
+                    "the steps must not be negative, and a frame is recorded every 1 or more of them");
+    USE_DEFAULT_FLOAT_MODE;
+    step_count most;
+    kdk_status status = refuse_tolerance(system);
+    if (!status) status = kdk_system_prepare(system);
+    if (!status) status = kdki_measure_goal(system, &(stretch){TAKE_STEPS, (double)steps, 0}, &most);
+
+    for (int64_t done = 0; !status;) {
+        if (done % every == 0) {
+            if (times) times[done / every] = kdk_system_time(system);
+            write_frame(system, PART_X, x, (size_t)(done / every));
+            write_frame(system, PART_V, v, (size_t)(done / every));
+        }
+        if (done == steps) break;
+        int64_t next = every < steps - done ? every : steps - done;
+        double before = (double)done / (double)steps, after = (double)(done + next) / (double)steps;
+        status = kdki_advance(system, &(stretch){TAKE_STEPS, (double)next, 0},
+                              (run_part){system, before, after - before});
+        done += next;
+    }
+    return status;
+}
+
+static kdk_status check_times(const kdk_system *system, size_t frames, const double *times)
+{
+    bool forward = kdki_leading_clock(system).dt > 0;
+    for (size_t i = 1; i < frames; i++)
+        if (!(forward ? times[i] >= times[i - 1] : times[i] <= times[i - 1]))
+            return FAIL(KDK_ERROR_ARGUMENT,
+                        "the sample times must be in the order of the run, but %g follows %g", times[i],
+                        times[i - 1]);
+    step_count most;
+    kdk_status status = kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[0]}, &most);
+    return status ? status : kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[frames - 1]}, &most);
+}
+
+kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double *times, void *x, void *v)
+{
+    if (!system || (frames && !times)) return FAIL_NULL("system and times");
+    if (frames == 0) return KDK_OK;
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_system *twin = NULL;
+    kdk_status status = make_twin(system, &twin);
+    if (!status) status = check_times(system, frames, times);
+    for (size_t i = 0; !status && i < frames; i++) {
+        double before = (double)i / (double)frames, after = (double)(i + 1) / (double)frames;
+        if ((status = sample_into(system, twin, times[i], (run_part){system, before, after - before}))) break;
+        write_frame(twin, PART_X, x, i);
+        write_frame(twin, PART_V, v, i);
+    }
+    kdk_system_destroy(twin);
+    return status;
+}

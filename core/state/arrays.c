@@ -1,0 +1,119 @@
+#include "arrays.h"
+
+#include "core/base/memory.h"
+#include "core/base/values.h"
+
+#include <stdlib.h>
+
+kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char *name, int rows)
+{
+    body_array *grown = realloc(list->at, (size_t)(list->count + 1) * sizeof *grown);
+    if (!grown) return FAIL_MEMORY();
+    list->at = grown;
+    const size_t size = spec->item_size == LANE_WIDTH ? list->lane_width : spec->item_size;
+    grown[list->count] =
+        (body_array){spec, strdup(name), NULL, size, kdki_row_stride(list->bodies, size), rows, false};
+    if (!grown[list->count].name) return FAIL_MEMORY();
+    list->count++;
+    return KDK_OK;
+}
+
+kdk_status kdki_fill_array(const array_list *list, body_array *array)
+{
+    if (array->data) return KDK_OK;
+    if (!(array->data = kdki_array_create(array->stride, (size_t)array->rows)))
+        return FAIL(KDK_ERROR_MEMORY, "out of memory for %zu bodies", list->bodies);
+    if (array->spec->blank != 0) kdki_blank_array(array, 0, list->bodies);
+    return KDK_OK;
+}
+
+void kdki_drop_array(body_array *array)
+{
+    kdki_array_destroy(array->data);
+    array->data = NULL;
+}
+
+void kdki_blank_array(const body_array *array, size_t first, size_t count)
+{
+    for (int row = 0; row < array->rows; row++)
+        for (size_t body = first; body < first + count; body++)
+            put_value(array_row(array, row), body, array->item_size, array->spec->blank);
+}
+
+void kdki_free_arrays(array_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        kdki_drop_array(&list->at[i]);
+        free(list->at[i].name);
+    }
+    free(list->at);
+}
+
+static body_array *entry_of(const array_list *list, const char *name)
+{
+    for (int i = 0; i < list->count; i++)
+        if (strcmp(list->at[i].spec->name, name) == 0) return &list->at[i];
+    return NULL;
+}
+
+body_array *kdki_find_array(const array_list *list, const char *name)
+{
+    body_array *array = entry_of(list, name);
+    return array && array->data ? array : NULL;
+}
+
+kdk_status kdki_need_array(array_list *list, const array_spec *spec, int rows)
+{
+    kdk_status status = entry_of(list, spec->name) ? KDK_OK : kdki_list_array(list, spec, spec->name, rows);
+    if (status) return status;
+    body_array *array = entry_of(list, spec->name);
+    if (!(status = kdki_fill_array(list, array))) array->idle = false;
+    return status;
+}
+
+void kdki_rest_array(array_list *list, const char *name, bool idle)
+{
+    body_array *array = entry_of(list, name);
+    if (array) array->idle = idle;
+}
+
+static bool precedes(const body_array *a, const body_array *b)
+{
+    return a->spec->rank != b->spec->rank ? a->spec->rank < b->spec->rank : strcmp(a->name, b->name) < 0;
+}
+
+const body_array *kdki_next_array(const array_list *list, const body_array *previous)
+{
+    const body_array *next = NULL;
+    for (const body_array *array = list->at; array < list->at + list->count; array++)
+        if (is_in_use(array) && (array->spec->traits & SAVED || array->spec->output.name) &&
+            (!previous || precedes(previous, array)) && (!next || precedes(array, next)))
+            next = array;
+    return next;
+}
+
+void kdki_gather_array(body_array *to, const body_array *from, const size_t *bodies, size_t count)
+{
+    for (int row = 0; row < to->rows; row++) {
+        if (!bodies) memcpy(array_row(to, row), array_row(from, row), count * to->item_size);
+        for (size_t i = 0; bodies && i < count; i++)
+            copy_item(array_row(to, row), i, array_row(from, row), bodies[i], to->item_size);
+    }
+}
+
+void kdki_gather_arrays(array_list *to, const array_list *from, const size_t *bodies)
+{
+    for (int i = 0; i < to->count && i < from->count; i++)
+        if (to->at[i].data && from->at[i].data)
+            kdki_gather_array(&to->at[i], &from->at[i], bodies, to->bodies);
+}
+
+void kdki_copy_body(array_list *to, size_t to_body, const array_list *from, size_t from_body, unsigned except)
+{
+    for (int i = 0; i < to->count && i < from->count; i++) {
+        const body_array *target = &to->at[i], *source = &from->at[i];
+        if (!target->data || !source->data || target->spec->traits & except) continue;
+        for (int row = 0; row < target->rows; row++)
+            copy_item(array_row(target, row), to_body, array_row(source, row), from_body, target->item_size);
+    }
+}

@@ -1,0 +1,82 @@
+/* The one registry of per-body arrays. Whoever keeps something for each body declares it with an array_spec;
+ * allocating, copying, gathering, saving and writing then loop over the list. */
+#ifndef KICKDRIFT_STATE_ARRAYS_H
+#define KICKDRIFT_STATE_ARRAYS_H
+
+#include "core/base/error.h"
+
+enum {
+    SAVED = 1 << 0,          /* goes into records */
+    SAVED_BY_1_0 = 1 << 1,   /* and was in the unversioned ones */
+    CARRIED = 1 << 2,        /* a tile takes it along with its bodies; lane values or doubles */
+    DEFINES_MOTION = 1 << 3, /* a copy needs it to evaluate the forces */
+    SQUARES_RADII = 1 << 4,  /* so they must stay within the root of the lanes' range */
+    RESET_BY_DT = 1 << 5     /* setting a body's dt makes it blank again */
+};
+
+enum { LANE_WIDTH = 0 };
+
+typedef struct {
+    const char *name;
+    size_t item_size; /* in bytes, or LANE_WIDTH */
+    unsigned traits;
+    double blank;      /* what a new array is filled with; only lane values and doubles can be other than 0 */
+    int rank;          /* orders records and outputs, whatever order the arrays were added in */
+    kdk_output output; /* its name is NULL if users never see the array */
+    /* Optional: the output, given the value that is stored. */
+    double (*show)(const kdk_system *system, size_t body, double stored);
+} array_spec;
+
+/* `rows` parallel rows with an item for each body. */
+typedef struct {
+    const array_spec *spec;
+    char *name;
+    char *data; /* NULL while the array is not needed */
+    size_t item_size, stride;
+    int rows;
+    bool idle; /* its owner is turned off, so it is neither saved, carried nor output */
+} body_array;
+
+/* An array keeps its place in the list for good, and has the same in every copy. */
+typedef struct {
+    size_t bodies, lane_width;
+    body_array *at;
+    int count;
+} array_list;
+
+/* Appends an entry that has no data yet. */
+kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char *name, int rows);
+/* Gives an entry blank data unless it has some; and takes that away. */
+kdk_status kdki_fill_array(const array_list *list, body_array *array);
+void kdki_drop_array(body_array *array);
+void kdki_blank_array(const body_array *array, size_t first, size_t count);
+void kdki_free_arrays(array_list *list);
+
+/* The entry of a spec's name, if it has data, idle or not; or NULL. */
+body_array *kdki_find_array(const array_list *list, const char *name);
+/* Makes sure that the spec's array is listed, has data and is not idle. */
+kdk_status kdki_need_array(array_list *list, const array_spec *spec, int rows);
+/* Makes the array of a spec's name idle or not, if there is one. */
+void kdki_rest_array(array_list *list, const char *name, bool idle);
+/* The arrays in use that are saved or output, by rank and then by name. It starts and ends with NULL. */
+const body_array *kdki_next_array(const array_list *list, const body_array *previous);
+
+/* These copy items from the chosen bodies of `from`, or from all if `bodies` is NULL. The second takes
+ * every array that has data in both lists. */
+void kdki_gather_array(body_array *to, const body_array *from, const size_t *bodies, size_t count);
+void kdki_gather_arrays(array_list *to, const array_list *from, const size_t *bodies);
+/* Copies one body's items of all arrays that lack the traits `except`. */
+void kdki_copy_body(array_list *to, size_t to_body, const array_list *from, size_t from_body,
+                    unsigned except);
+
+static inline void *array_row(const body_array *array, int row)
+{
+    return array->data + (size_t)row * array->stride;
+}
+
+static inline bool is_in_use(const body_array *array)
+{
+    return array->data && !array->idle;
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "bodies.h"
+
+const char *kdk_body_status_name(kdk_body_status status)
+{
+    static const char *const names[] = {"ok", "nonfinite", "escaped", "collided", "unconverged"};
+    return (size_t)status < COUNT_OF(names) ? names[status] : NULL;
+}
+
+double kdki_state_value(const kdk_system *system, state_part part, int axis, size_t body)
+{
+    double high = value_at(part_row(system, part, axis), body, system->width);
+    if (system->precision != KDK_COMPENSATED || !isfinite(high)) return canonical(high);
+    float low = ((const float *)part_row(system, part + PART_X_LOW, axis))[body];
+    return low == 0 ? high : canonical(high + low);
+}
+
+void kdki_set_state_value(kdk_system *system, state_part part, int axis, size_t body, double value)
+{
+    put_value(part_row(system, part, axis), body, system->width, canonical(value));
+    if (system->precision == KDK_COMPENSATED)
+        ((float *)part_row(system, part + PART_X_LOW, axis))[body] =
+            isfinite(value) ? (float)(value - (float)value) : 0;
+}
+
+kdk_body_status kdki_body_status(const kdk_system *system, size_t body)
+{
+    int rows = kdk_system_is_first_order(system) ? system->dimension : state_rows(system);
+    for (int row = 0; row < rows; row++)
+        if (!isfinite(value_at(row_at(system, row), body, system->width))) return KDK_BODY_NONFINITE;
+    return statuses_of(system)[body];
+}
+
+double kdki_body_time(const kdk_system *system, size_t body)
+{
+    return is_stopped(system, body) ? stop_times_of(system)[body] : clock_of(system, body).time;
+}
+
+double kdki_length(const kdk_system *system, state_part part, size_t body)
+{
+    double sum = 0;
+    for (int axis = 0; axis < system->dimension; axis++) {
+        double value = kdki_state_value(system, part, axis, body);
+        sum += value * value;
+    }
+    return sqrt(sum);
+}
+
+void *kdk_system_view(kdk_system *system, kdk_field field, int axis)
+{
+    if (!system || (field != KDK_POSITION && field != KDK_VELOCITY) || axis < 0 || axis >= system->dimension)
+        return NULL;
+    return part_row(system, (state_part)field, axis);
+}
+
+int kdk_system_is_first_order(const kdk_system *system)
+{
+    /* Rates are never mixed with other laws. */
+    return system && system->terms.count && system->terms.at[0]->force->plugin.kind == KDK_LAW_RATE;
+}
+
+kdk_status kdki_set_state(kdk_system *system, state_part part, size_t first, size_t count,
+                          const double *values)
+{
+    const size_t axes = (size_t)system->dimension;
+    for (size_t i = 0; i < count * axes; i++)
+        if (overflows(system, values[i]))
+            return FAIL(KDK_ERROR_RANGE,
+                        "the %s of body %zu has a component of %g, which overflows float32: rescale the "
+                        "units, or use the precision float64",
+                        part == PART_X ? "position" : "velocity", first + i / axes, values[i]);
+    for (size_t i = 0; i < count; i++)
+        for (int axis = 0; axis < system->dimension; axis++)
+            kdki_set_state_value(system, part, axis, first + i, *values++);
+    return KDK_OK;
+}
+
+kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, const double *values)
+{
+    bool stops = false;
+    for (size_t i = 0; i < count; i++) {
+        bool stopped = values[i] == KDK_BODY_ESCAPED || values[i] == KDK_BODY_COLLIDED;
+        if (!stopped && values[i] != KDK_BODY_OK && values[i] != KDK_BODY_UNCONVERGED)
+            return FAIL(KDK_ERROR_ARGUMENT, "%g is no status that can be set", values[i]);
+        stops |= stopped;
+    }
+    if (stops && kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
+        revise(system); /* the next plan checks for stopped sources */
+    kdk_status status = stops ? kdki_need_own_array(system, STOP_TIMES) : KDK_OK;
+    for (size_t i = 0; !status && i < count; i++) {
+        if (stops) stop_times_of(system)[first + i] = kdki_body_time(system, first + i);
+        statuses_of(system)[first + i] = (uint8_t)values[i];
+    }
+    return status;
+}

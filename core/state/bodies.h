@@ -1,0 +1,26 @@
+/* Each body's state and status. */
+#ifndef KICKDRIFT_STATE_BODIES_H
+#define KICKDRIFT_STATE_BODIES_H
+
+#include "core/state/system.h"
+
+/* One value of PART_X or PART_V, its low part included. */
+double kdki_state_value(const kdk_system *system, state_part part, int axis, size_t body);
+void kdki_set_state_value(kdk_system *system, state_part part, int axis, size_t body, double value);
+/* The length of a body's x or v. */
+double kdki_length(const kdk_system *system, state_part part, size_t body);
+kdk_body_status kdki_body_status(const kdk_system *system, size_t body);
+/* For a stopped body, when it stopped. */
+double kdki_body_time(const kdk_system *system, size_t body);
+
+/* These take values as kdk_system_set does. */
+kdk_status kdki_set_state(kdk_system *system, state_part part, size_t first, size_t count,
+                          const double *values);
+kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, const double *values);
+
+static inline bool overflows(const kdk_system *system, double value)
+{
+    return isfinite(value) && isinf(in_lanes(system, value));
+}
+
+#endif

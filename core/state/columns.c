@@ -1,0 +1,53 @@
+#include "columns.h"
+
+static const array_spec column = {.name = "column", .item_size = sizeof(double), .traits = DEFINES_MOTION};
+
+bool kdki_is_column(const body_array *array)
+{
+    return array->spec == &column && array->data;
+}
+
+static body_array *entry_of(const kdk_system *system, const char *name)
+{
+    for (body_array *array = system->arrays.at; array < system->arrays.at + system->arrays.count; array++)
+        if (array->spec == &column && strcmp(name, array->name) == 0) return array;
+    return NULL;
+}
+
+kdk_status kdki_find_column(const kdk_system *system, const char *name, int *place)
+{
+    if (!name) return FAIL(KDK_ERROR_ARGUMENT, "a column's name must not be NULL");
+    const body_array *found = entry_of(system, name);
+    if (found && found->data) {
+        *place = (int)(found - system->arrays.at);
+        return KDK_OK;
+    }
+    name_list choices = {""};
+    for (int i = 0; i < system->arrays.count; i++)
+        if (kdki_is_column(&system->arrays.at[i])) kdki_list_name(&choices, system->arrays.at[i].name);
+    return FAIL(KDK_ERROR_ARGUMENT, "there is no column '%s'; %s%s", name,
+                *choices.text ? "choose from " : "none has been set", choices.text);
+}
+
+kdk_status kdk_system_set_column(kdk_system *system, const char *name, size_t first, size_t count,
+                                 const double *values)
+{
+    if (!name) return FAIL_NULL("name");
+    kdk_status status = kdki_check_bodies(system, first, count, values);
+    if (!status && !entry_of(system, name)) status = kdki_list_array(&system->arrays, &column, name, 1);
+    if (!status) status = kdki_fill_array(&system->arrays, entry_of(system, name));
+    if (status || count == 0) return status;
+    memcpy((double *)entry_of(system, name)->data + first, values, count * sizeof *values);
+    return revised(system, KDK_OK);
+}
+
+kdk_status kdk_system_get_column(const kdk_system *system, const char *name, size_t first, size_t count,
+                                 double *values)
+{
+    int place;
+    kdk_status status = kdki_check_bodies(system, first, count, values);
+    if (!status) status = kdki_find_column(system, name, &place);
+    for (size_t i = 0; !status && i < count; i++)
+        values[i] = canonical(((const double *)system->arrays.at[place].data)[first + i]);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Named per-body columns. They are doubles in every precision, so that a frequency keeps its digits. */
+#ifndef KICKDRIFT_STATE_COLUMNS_H
+#define KICKDRIFT_STATE_COLUMNS_H
+
+#include "core/state/system.h"
+
+/* Gives the column's place among the system's arrays. */
+kdk_status kdki_find_column(const kdk_system *system, const char *name, int *place);
+bool kdki_is_column(const body_array *array);
+
+#endif

@@ -1,0 +1,84 @@
+#include "forces.h"
+
+#include "core/law/parameters.h"
+#include "core/state/columns.h"
+
+#include <stdio.h>
+
+kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force)
+{
+    if (!system || !force) return FAIL_NULL("system and force");
+    return revised(system, kdki_add_term(&system->terms, force, system->dimension));
+}
+
+kdk_status kdk_system_add_force(kdk_system *system, const char *name_or_path)
+{
+    if (!system) return FAIL_NULL("system");
+    kdk_force *force;
+    kdk_status status = kdk_force_open(&force, name_or_path);
+    if (status) return status;
+    status = kdk_system_attach_force(system, force);
+    kdk_force_close(force);
+    return status;
+}
+
+static kdk_status find_argument(const kdk_system *system, size_t force, const char *parameter, size_t *index)
+{
+    if (!system || !parameter)
+        return FAIL(KDK_ERROR_ARGUMENT, "the system and the parameter's name must not be NULL");
+    if (force >= system->terms.count)
+        return FAIL(KDK_ERROR_ARGUMENT, "there is no force number %zu: the system has %zu", force,
+                    system->terms.count);
+    return kdki_find_parameter(system->terms.at[force]->force, parameter, index);
+}
+
+kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char *parameter, double value)
+{
+    size_t index;
+    kdk_status status = find_argument(system, force, parameter, &index);
+    if (!status) status = kdk_force_check_value(system->terms.at[force]->force, parameter, value);
+    if (status) return status;
+    term *changed = system->terms.at[force];
+    /* A game may change a value every frame, so keep the plan unless its layout or sources change. */
+    if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR) revise(system);
+    changed->values[index] = value;
+    changed->columns[index] = NO_COLUMN;
+    return KDK_OK;
+}
+
+kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const char *parameter,
+                                     const char *column)
+{
+    size_t index;
+    int found;
+    kdk_status status = find_argument(system, force, parameter, &index);
+    if (!status) status = kdki_find_column(system, column, &found);
+    if (status) return status;
+    revise(system);
+    system->terms.at[force]->columns[index] = found;
+    return KDK_OK;
+}
+
+kdk_status kdki_check_arguments(const kdk_system *system)
+{
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const term *term = system->terms.at[i];
+        const kdk_parameter *parameter;
+        for (size_t k = 0; (parameter = kdk_force_parameter(term->force, k)); k++) {
+            if (term->columns[k] == NO_COLUMN) {
+                if (!isnan(term->values[k])) continue;
+                return FAIL(KDK_ERROR_CONFLICT, "the force %s needs a value or a column for %s",
+                            term->force->plugin.name, parameter->name);
+            }
+            const double *column = column_at(system, term->columns[k]);
+            for (size_t body = 0; body < system->count; body++) {
+                if (kdki_parameter_allows(parameter, column[body])) continue;
+                char where[160];
+                snprintf(where, sizeof where, " for body %zu in the column '%.80s'", body,
+                         system->arrays.at[term->columns[k]].name);
+                return kdki_fail_range(term->force, parameter, column[body], where);
+            }
+        }
+    }
+    return KDK_OK;
+}

@@ -1,0 +1,27 @@
+/* A system's forces and their arguments. */
+#ifndef KICKDRIFT_STATE_FORCES_H
+#define KICKDRIFT_STATE_FORCES_H
+
+#include "core/state/system.h"
+
+/* Whether every parameter has a value, and each body's is in range. */
+kdk_status kdki_check_arguments(const kdk_system *system);
+
+static inline const double *column_at(const kdk_system *system, int place)
+{
+    return (const double *)system->arrays.at[place].data;
+}
+
+static inline double argument_of(const kdk_system *system, const term *term, size_t parameter, size_t body)
+{
+    int column = term->columns[parameter];
+    return column == NO_COLUMN ? term->values[parameter] : column_at(system, column)[body];
+}
+
+/* `pair` is the system's force between bodies, or NULL. */
+static inline bool is_source(const kdk_system *system, const term *pair, size_t body)
+{
+    return pair && argument_of(system, pair, 0, body) != 0;
+}
+
+#endif

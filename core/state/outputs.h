@@ -1,0 +1,12 @@
+/* The per-body arrays that users see. */
+#ifndef KICKDRIFT_STATE_OUTPUTS_H
+#define KICKDRIFT_STATE_OUTPUTS_H
+
+#include "core/state/system.h"
+
+/* The array that has this output, even an idle one; or NULL. */
+const body_array *kdki_find_output(const kdk_system *system, const char *name);
+void kdki_read_output(const kdk_system *system, const body_array *array, size_t first, size_t count,
+                      double *values);
+
+#endif

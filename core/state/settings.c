@@ -1,0 +1,41 @@
+#include "settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The owner's block, or else the first free one. */
+static size_t place_of(const settings *all, const char *owner)
+{
+    size_t i = 0;
+    while (i < MAX_SETTING_BLOCKS - 1 && all->blocks[i].data && strcmp(all->blocks[i].owner, owner) != 0) i++;
+    return i;
+}
+
+const void *kdki_settings_of(const settings *all, const char *owner)
+{
+    return all->blocks[place_of(all, owner)].data;
+}
+
+kdk_status kdki_keep_settings(settings *all, const char *owner, const void *data, size_t size)
+{
+    setting_block *block = &all->blocks[place_of(all, owner)];
+    if (!block->data) *block = (setting_block){owner, size, calloc(1, size)};
+    if (!block->data) return FAIL_MEMORY();
+    memcpy(block->data, data, size);
+    return KDK_OK;
+}
+
+kdk_status kdki_copy_settings(settings *to, const settings *from)
+{
+    *to = *from;
+    memset(to->blocks, 0, sizeof to->blocks);
+    kdk_status status = KDK_OK;
+    for (size_t i = 0; !status && i < MAX_SETTING_BLOCKS && from->blocks[i].data; i++)
+        status = kdki_keep_settings(to, from->blocks[i].owner, from->blocks[i].data, from->blocks[i].size);
+    return status;
+}
+
+void kdki_free_settings(settings *all)
+{
+    for (size_t i = 0; i < MAX_SETTING_BLOCKS; i++) free(all->blocks[i].data);
+}

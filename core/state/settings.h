@@ -1,0 +1,32 @@
+/* How a system is to be stepped. */
+#ifndef KICKDRIFT_STATE_SETTINGS_H
+#define KICKDRIFT_STATE_SETTINGS_H
+
+#include "core/base/backend.h"
+
+enum { MAX_SETTING_BLOCKS = 32 }; /* more than there are steppers and watchers */
+
+/* The settings of one stepper or watcher, which alone knows what they mean. They hold no pointers. */
+typedef struct {
+    const char *owner;
+    size_t size;
+    void *data;
+} setting_block;
+
+typedef struct {
+    const struct method *method; /* NULL is the first of the list */
+    const backend *backend;
+    int threads;
+    double tolerance;
+    int halvings;
+    setting_block blocks[MAX_SETTING_BLOCKS];
+} settings;
+
+/* An owner's block, or NULL if it has kept none. */
+const void *kdki_settings_of(const settings *all, const char *owner);
+kdk_status kdki_keep_settings(settings *all, const char *owner, const void *data, size_t size);
+/* `to` must have no blocks yet. */
+kdk_status kdki_copy_settings(settings *to, const settings *from);
+void kdki_free_settings(settings *all);
+
+#endif

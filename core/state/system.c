@@ -1,0 +1,98 @@
+#include "system.h"
+
+#include <stdlib.h>
+
+static const char *const precision_names[] = {"float32", "compensated", "float64"};
+
+/* Records hold the last three together, whether or not they have data: see records.c. */
+static const array_spec own_arrays[OWN_ARRAYS] = {
+    [STATE] = {.name = "state", .item_size = LANE_WIDTH, .traits = SAVED | SAVED_BY_1_0 | CARRIED},
+    [STATUSES] = {.name = "status", .item_size = 1},
+    [CLOCKS] = {.name = "clock", .item_size = sizeof(body_clock), .traits = DEFINES_MOTION},
+    [STOP_TIMES] = {.name = "stop_time", .item_size = sizeof(double)},
+};
+
+const char *kdk_precision_name(kdk_precision precision)
+{
+    return (size_t)precision < COUNT_OF(precision_names) ? precision_names[precision] : NULL;
+}
+
+kdk_status kdk_precision_parse(const char *name, kdk_precision *precision)
+{
+    if (!precision) return FAIL_NULL("precision");
+    size_t index;
+    kdk_status status = kdki_choose("precision", name, precision_names, COUNT_OF(precision_names), &index);
+    if (!status) *precision = (kdk_precision)index;
+    return status;
+}
+
+static kdk_status list_own_arrays(array_list *arrays, int row_count)
+{
+    kdk_status status = KDK_OK;
+    for (int i = 0; !status && i < OWN_ARRAYS; i++) {
+        status = kdki_list_array(arrays, &own_arrays[i], own_arrays[i].name, i == STATE ? row_count : 1);
+        if (!status && i < CLOCKS) status = kdki_fill_array(arrays, &arrays->at[i]);
+    }
+    return status;
+}
+
+kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, kdk_precision precision)
+{
+    if (!system) return FAIL_NULL("system");
+    if (dimension < 1 || dimension > KDK_MAX_DIMENSION)
+        return FAIL(KDK_ERROR_ARGUMENT, "a body has 1 to %d components, not %d", KDK_MAX_DIMENSION,
+                    dimension);
+    if (!kdk_precision_name(precision))
+        return FAIL(KDK_ERROR_ARGUMENT, "unknown precision %d", (int)precision);
+    USE_DEFAULT_FLOAT_MODE;
+    size_t width = precision == KDK_FLOAT64 ? sizeof(double) : sizeof(float);
+    int row_count = dimension * (precision == KDK_COMPENSATED ? PART_COUNT : PART_X_LOW);
+    kdk_status status =
+        kdki_check_memory((double)count * (double)(row_count * width + 1), (double)count, "bodies");
+    if (status) return status;
+
+    kdk_system *created = calloc(1, sizeof *created);
+    if (!created) return FAIL_MEMORY();
+    created->count = count;
+    created->dimension = dimension;
+    created->precision = precision;
+    created->width = width;
+    created->arrays = (array_list){.bodies = count, .lane_width = width};
+    created->tally = (tally){.threads_used = 1, .harmless_steps = INFINITY};
+    created->settings.backend = kdki_widest_backend();
+    if ((status = list_own_arrays(&created->arrays, row_count)))
+        kdki_free_system(created);
+    else
+        *system = created;
+    return status;
+}
+
+void kdki_free_system(kdk_system *system)
+{
+    kdki_pool_destroy(system->pool);
+    kdki_free_terms(&system->terms);
+    kdki_free_arrays(&system->arrays);
+    kdki_free_settings(&system->settings);
+    kdki_free_warnings(&system->warnings);
+    free(system);
+}
+
+kdk_status kdki_need_own_array(kdk_system *system, int place)
+{
+    body_array *array = &system->arrays.at[place];
+    if (array->data) return KDK_OK;
+    kdk_status status = kdki_fill_array(&system->arrays, array);
+    for (size_t i = 0; !status && place == CLOCKS && i < system->count; i++)
+        clocks_of(system)[i] = system->clock;
+    return revised(system, status);
+}
+
+kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t count, const void *values)
+{
+    if (!system || (count && !values))
+        return FAIL(KDK_ERROR_ARGUMENT, "the system and the array must not be NULL");
+    if (first > system->count || count > system->count - first)
+        return FAIL(KDK_ERROR_ARGUMENT, "%zu bodies from index %zu are more than the system's %zu", count,
+                    first, system->count);
+    return KDK_OK;
+}

@@ -1,0 +1,128 @@
+/* What a system holds. The layers above reach their own parts of it through the registry and the settings. */
+#ifndef KICKDRIFT_STATE_SYSTEM_H
+#define KICKDRIFT_STATE_SYSTEM_H
+
+#include "core/base/memory.h"
+#include "core/base/pool.h"
+#include "core/base/values.h"
+#include "core/base/warnings.h"
+#include "core/law/terms.h"
+#include "core/state/arrays.h"
+#include "core/state/clock.h"
+#include "core/state/settings.h"
+#include "simd/float_mode.h"
+
+#include <stdatomic.h>
+
+/* The state is `dimension` rows of each part. Only compensated precision has the last two. */
+typedef enum { PART_X, PART_V, PART_X_LOW, PART_V_LOW, PART_COUNT } state_part;
+
+/* The places of the arrays that every system lists. The last two have data only once they are needed. */
+enum {
+    STATE,
+    STATUSES, /* never KDK_BODY_NONFINITE, which is read off the state */
+    CLOCKS,   /* these replace the shared clock */
+    STOP_TIMES,
+    OWN_ARRAYS
+};
+
+typedef struct {
+    int64_t steps;
+    double body_steps;
+    int threads_used;
+    double harmless_steps; /* after these, float32 has rounded some motion away */
+} tally;
+
+struct kdk_system {
+    size_t count;
+    int dimension;
+    kdk_precision precision;
+    size_t width;
+
+    array_list arrays;
+    body_clock clock;
+    term_list terms;
+    settings settings;
+    uint64_t revision; /* goes up with every change that a plan depends on */
+
+    tally tally;
+    warning_list warnings;
+    name_list layout; /* of its records, as last asked for */
+
+    kdk_observer *observer;
+    void *observer_context;
+    atomic_bool cancelled;
+    pool *pool;
+    struct plan *plan; /* the run layer's */
+};
+
+/* Frees a system that has no plan. */
+void kdki_free_system(kdk_system *system);
+kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t count, const void *values);
+/* Gives data to CLOCKS or STOP_TIMES. */
+kdk_status kdki_need_own_array(kdk_system *system, int place);
+
+static inline void revise(kdk_system *system)
+{
+    system->revision++;
+}
+
+/* Notes a change, if it was made. */
+static inline kdk_status revised(kdk_system *system, kdk_status status)
+{
+    if (!status) revise(system);
+    return status;
+}
+
+static inline int state_rows(const kdk_system *system)
+{
+    return system->arrays.at[STATE].rows;
+}
+
+static inline void *row_at(const kdk_system *system, int row)
+{
+    return array_row(&system->arrays.at[STATE], row);
+}
+
+static inline void *part_row(const kdk_system *system, state_part part, int axis)
+{
+    return row_at(system, (int)part * system->dimension + axis);
+}
+
+static inline uint8_t *statuses_of(const kdk_system *system)
+{
+    return (uint8_t *)system->arrays.at[STATUSES].data;
+}
+
+static inline body_clock *clocks_of(const kdk_system *system)
+{
+    return (body_clock *)system->arrays.at[CLOCKS].data;
+}
+
+static inline double *stop_times_of(const kdk_system *system)
+{
+    return (double *)system->arrays.at[STOP_TIMES].data;
+}
+
+static inline body_clock clock_of(const kdk_system *system, size_t body)
+{
+    return clocks_of(system) ? clocks_of(system)[body] : system->clock;
+}
+
+static inline bool is_stop(int status)
+{
+    return status == KDK_BODY_ESCAPED || status == KDK_BODY_COLLIDED;
+}
+
+static inline bool is_stopped(const kdk_system *system, size_t body)
+{
+    return is_stop(statuses_of(system)[body]);
+}
+
+/* A value as the lanes will hold it. */
+static inline double in_lanes(const kdk_system *system, double value)
+{
+    return system->width == sizeof(float) ? (float)value : value;
+}
+
+#endif

@@ -1,0 +1,150 @@
+#include "timing.h"
+
+#include "core/state/bodies.h"
+
+#include <float.h>
+
+static kdk_status check_clock_value(const kdk_system *system, kdk_field field, double value)
+{
+    if (field == KDK_TIME)
+        return isfinite(value) ? KDK_OK : FAIL(KDK_ERROR_ARGUMENT, "the time must be finite, not %g", value);
+    if (value == 0 || !isfinite(value))
+        return FAIL(KDK_ERROR_ARGUMENT, "dt must be finite and not zero, but is %g", value);
+    if (overflows(system, value) || (system->width == sizeof(float) && fabs(value) < FLT_MIN))
+        return FAIL(
+            KDK_ERROR_RANGE,
+            "dt = %g is outside the range of float32: rescale the units, or use the precision float64",
+            value);
+    return KDK_OK;
+}
+
+/* A new time, or a different dt, restarts a clock. */
+static body_clock clock_with(body_clock clock, kdk_field field, double value)
+{
+    if (field == KDK_TIME) return clock_from(value, clock.dt);
+    return value == clock.dt ? clock : clock_from(clock.time, value);
+}
+
+/* `values` has one for each body if `step` is 1, and one for all if it is 0. */
+static void set_each(kdk_system *system, kdk_field field, size_t first, size_t count, const double *values,
+                     size_t step)
+{
+    body_clock *clocks = clocks_of(system);
+    double *stop_times = field == KDK_TIME ? stop_times_of(system) : NULL;
+    if (clocks) revise(system); /* the next plan merges clocks that turn out to be equal */
+    for (size_t i = 0; clocks && i < count; i++)
+        clocks[first + i] = clock_with(clocks[first + i], field, values[i * step]);
+    for (size_t i = 0; stop_times && i < count; i++) stop_times[first + i] = values[i * step];
+    for (int i = 0; field == KDK_DT && i < system->arrays.count; i++)
+        if (system->arrays.at[i].data && system->arrays.at[i].spec->traits & RESET_BY_DT)
+            kdki_blank_array(&system->arrays.at[i], first, count);
+}
+
+kdk_status kdki_set_clocks(kdk_system *system, kdk_field field, size_t first, size_t count,
+                           const double *values)
+{
+    kdk_status status = KDK_OK;
+    for (size_t i = 0; !status && i < count; i++) status = check_clock_value(system, field, values[i]);
+    if (status || count == 0 || (status = kdki_need_own_array(system, CLOCKS))) return status;
+    set_each(system, field, first, count, values, 1);
+    return KDK_OK;
+}
+
+static kdk_status set_all_clocks(kdk_system *system, kdk_field field, double value)
+{
+    if (!system) return FAIL_NULL("system");
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_status status = check_clock_value(system, field, value);
+    if (status) return status;
+    system->clock = clock_with(system->clock, field, value);
+    set_each(system, field, 0, system->count, &value, 0);
+    return KDK_OK;
+}
+
+kdk_status kdk_system_set_time(kdk_system *system, double t)
+{
+    return set_all_clocks(system, KDK_TIME, t);
+}
+
+kdk_status kdk_system_set_dt(kdk_system *system, double dt)
+{
+    return set_all_clocks(system, KDK_DT, dt);
+}
+
+void kdki_restart_clocks(kdk_system *system)
+{
+    body_clock *clocks = clocks_of(system) ? clocks_of(system) : &system->clock;
+    for (size_t i = 0; i < (clocks_of(system) ? system->count : 1); i++)
+        clocks[i] = clock_from(clocks[i].time, clocks[i].dt);
+}
+
+body_clock kdki_leading_clock(const kdk_system *system)
+{
+    if (!clocks_of(system) || system->count == 0) return system->clock;
+    for (size_t i = 0; i < system->count; i++)
+        if (!is_stopped(system, i)) return clocks_of(system)[i];
+    return clocks_of(system)[0];
+}
+
+double kdk_system_time(const kdk_system *system)
+{
+    if (!system) return NAN;
+    const double time = kdki_leading_clock(system).time;
+    for (size_t i = 1; clocks_of(system) && i < system->count; i++)
+        if (!is_stopped(system, i) && clocks_of(system)[i].time != time) return NAN;
+    return time;
+}
+
+void kdki_merge_clocks(kdk_system *system)
+{
+    const body_clock *clocks = clocks_of(system);
+    if (!clocks) return;
+    for (size_t i = 1; i < system->count; i++)
+        if (clocks[i].origin != clocks[0].origin || clocks[i].dt != clocks[0].dt ||
+            clocks[i].steps != clocks[0].steps)
+            return;
+    system->clock = kdki_leading_clock(system);
+    kdki_drop_array(&system->arrays.at[CLOCKS]);
+    revise(system);
+}
+
+kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step_count *most)
+{
+    if (!clocks_of(system)) return kdki_steps_for(system->clock, goal, most);
+    /* A clock without a dt checks the target, should every body have stopped. */
+    kdk_status status = kdki_steps_for(clock_from(0, 0), goal, most);
+    for (size_t i = 0; !status && i < system->count; i++) {
+        step_count needed = {0, true};
+        if (!is_stopped(system, i)) status = kdki_steps_for(clocks_of(system)[i], goal, &needed);
+        *most = (step_count){fmax(most->steps, needed.steps), most->lands && needed.lands};
+    }
+    return status;
+}
+
+void kdki_tick(kdk_system *system, const stretch *stretch)
+{
+    body_clock *clocks = clocks_of(system);
+    const double taken = leg_of(clock_of(system, 0), stretch).steps;
+    bool alike = system->tally.steps >= 0;
+    if (!clocks) system->clock = clock_after(system->clock, stretch);
+    for (size_t i = 0; clocks && i < system->count; i++) {
+        alike &= leg_of(clocks[i], stretch).steps == taken;
+        clocks[i] = clock_after(clocks[i], stretch);
+    }
+    system->tally.steps = alike ? system->tally.steps + (int64_t)taken : -1;
+}
+
+void kdki_land(kdk_system *system, double target)
+{
+    body_clock *clocks = clocks_of(system);
+    if (!clocks) system->clock.time = target;
+    for (size_t i = 0; clocks && i < system->count; i++) {
+        step_count left = is_stopped(system, i) ? kdki_steps_until(clocks[i], target) : (step_count){0, true};
+        if (left.steps != 0 || !left.lands) system->tally.steps = -1;
+        if (left.lands && left.steps >= 0 && clocks[i].steps + left.steps < MAX_STEPS)
+            clocks[i].steps += left.steps;
+        else
+            clocks[i] = clock_from(target, clocks[i].dt);
+        clocks[i].time = target;
+    }
+}

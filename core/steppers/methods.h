@@ -1,0 +1,44 @@
+/* Every method is a table, which the stepper of its family runs. */
+#ifndef KICKDRIFT_STEPPERS_METHODS_H
+#define KICKDRIFT_STEPPERS_METHODS_H
+
+#include "core/state/system.h"
+
+enum { MAX_STAGES = 16 };
+
+typedef enum { SPLITTING, RUNGE_KUTTA, FAMILY_COUNT } method_family;
+
+typedef enum {
+    KICK_FIRST,  /* kicks and drifts alternate, as listed */
+    DRIFT_FIRST, /* likewise */
+    COMPOSITION, /* Verlet steps, whose lengths are the drifts */
+    SLOPES       /* the kicks are the weights; each stage starts one drift along the slope before it */
+} method_form;
+
+enum {
+    SYMMETRIC =
+        1 << 0, /* each list stops short of its middle, which completes the sum to 1, and is mirrored */
+    TAKES_VELOCITY = 1 << 1, /* keeps its order with a force that reads v */
+    TAKES_FIELDS = 1 << 2,
+    TAKES_RATES = 1 << 3,
+    NEEDS_PLAIN_DRIFT = 1 << 4 /* loses its order under a kinetic rule */
+};
+
+typedef struct method {
+    kdk_method_info info;
+    method_form form;
+    unsigned traits;
+    int kick_count, drift_count;
+    double kicks[MAX_STAGES], drifts[MAX_STAGES];
+} method;
+
+const method *kdki_method_of(const kdk_system *system);
+/* Refuses a method that cannot step the system's laws. */
+kdk_status kdki_check_method(const kdk_system *system);
+
+static inline method_family family_of(const method *method)
+{
+    return method->form == SLOPES ? RUNGE_KUTTA : SPLITTING;
+}
+
+#endif

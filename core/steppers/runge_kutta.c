@@ -1,0 +1,72 @@
+#include "runge_kutta.h"
+
+#include "core/steppers/scheme.h"
+#include "core/tile/evaluate.h"
+
+typedef struct {
+    scheme scheme;
+    axes trial_x, trial_v, sum_x, sum_v;
+} runge_kutta;
+
+static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
+{
+    (void)attention;
+    runge_kutta *self = own;
+    kdki_take_rows(tile, self->trial_x, tile->system->dimension);
+    kdki_take_rows(tile, self->trial_v, tile->system->dimension);
+    kdki_take_rows(tile, self->sum_x, tile->system->dimension);
+    kdki_take_rows(tile, self->sum_v, tile->system->dimension);
+    return kdki_lay_out_scheme(tile, &self->scheme, method);
+}
+
+/* One half of the state, x or v, as these methods see it. */
+typedef struct {
+    void *const *value, *const *low, *const *trial, *const *sum;
+} variable;
+
+static void take_slope(tile *tile, const scheme *scheme, variable y, void *const *slope, int stage)
+{
+    static const float one_float32 = 1;
+    static const double one_float64 = 1;
+    const row_kernels *kernels = tile->laws->kernels;
+    const bool is_last = stage == scheme->kicks.count - 1;
+    if (is_last && stage == 0) {
+        accumulate(tile, y.value, y.low, slope, scheme->coefficients[0], 1);
+        return;
+    }
+    for (int axis = 0; axis < tile->system->dimension; axis++) {
+        kernels->combine(tile->count, y.sum[axis], stage ? y.sum[axis] : NULL, slope[axis],
+                         scheme->coefficients[stage]);
+        if (!is_last)
+            kernels->combine(tile->count, y.trial[axis], y.value[axis], slope[axis],
+                             drift_coefficient(scheme, stage));
+    }
+    const void *one = tile->system->width == sizeof(float) ? (const void *)&one_float32 : &one_float64;
+    if (is_last) accumulate(tile, y.value, y.low, y.sum, (kdk_operand){one, false}, 1);
+}
+
+static void take_steps(tile *tile, void *own, int64_t first, int64_t count)
+{
+    runge_kutta *self = own;
+    const scheme *scheme = &self->scheme;
+    const bool first_order = tile->laws->first_order;
+    const variable x = {tile->x, tile->x_low, self->trial_x, self->sum_x},
+                   v = {tile->v, tile->v_low, self->trial_v, self->sum_v};
+    for (int64_t step = first; step < first + count; step++) {
+        for (int stage = 0; stage < scheme->kicks.count; stage++) {
+            void *const *at_v = stage ? v.trial : v.value;
+            kdki_set_stage_time(tile, (double)step, scheme->kicks.time[stage]);
+            kdki_accelerate(tile, stage ? x.trial : x.value, at_v, tile->a);
+            /* x goes first, because its slope is the v that is about to be replaced. */
+            take_slope(tile, scheme, x, first_order ? tile->a : kdki_velocity_rate(tile, at_v, tile->rate),
+                       stage);
+            if (!first_order) take_slope(tile, scheme, v, tile->a, stage);
+        }
+    }
+}
+
+const stepper kdki_runge_kutta = {.own_size = sizeof(runge_kutta),
+                                  .busy_rows = 4,
+                                  .lay_out = lay_out,
+                                  .load = kdki_load_scheme,
+                                  .take_steps = take_steps};

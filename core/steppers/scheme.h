@@ -1,0 +1,41 @@
+/* A fixed-step method written out, and its coefficients for a tile's dt. */
+#ifndef KICKDRIFT_STEPPERS_SCHEME_H
+#define KICKDRIFT_STEPPERS_SCHEME_H
+
+#include "core/steppers/methods.h"
+#include "core/tile/tile.h"
+
+enum { MAX_COEFFICIENTS = 2 * MAX_STAGES + 1 };
+
+/* Each kick's or drift's weight, and its time, as fractions of a step. */
+typedef struct {
+    int count;
+    double weight[MAX_STAGES], time[MAX_STAGES];
+} sequence;
+
+typedef struct {
+    const method *method;
+    sequence kicks, drifts;
+    kdk_operand coefficients[MAX_COEFFICIENTS]; /* the kicks, then the drifts, then 1: each times dt */
+    lane_value shared[MAX_COEFFICIENTS];
+    double shared_dt; /* what those were computed for */
+} scheme;
+
+/* These serve a stepper whose own bytes start with a scheme. */
+kdk_operand kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method);
+void kdki_load_scheme(tile *tile, void *own);
+
+/* Once or twice sum += rate·coefficient on every axis, compensated where there are low parts. */
+static inline void accumulate(const tile *tile, void *const *sum, void *const *low, void *const *rate,
+                              kdk_operand coefficient, uint32_t times)
+{
+    for (int axis = 0; axis < tile->system->dimension; axis++)
+        tile->laws->kernels->accumulate(tile->count, sum[axis], low[axis], rate[axis], coefficient, times);
+}
+
+static inline kdk_operand drift_coefficient(const scheme *scheme, int drift)
+{
+    return scheme->coefficients[scheme->kicks.count + drift];
+}
+
+#endif

@@ -1,0 +1,102 @@
+#include "splitting.h"
+
+#include "core/steppers/scheme.h"
+#include "core/tile/evaluate.h"
+
+typedef struct {
+    scheme scheme;
+    attention attention;
+    bool repeats; /* steps are one fused stage each, all alike, so that one call can take many */
+} splitting;
+
+static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
+{
+    splitting *self = own;
+    const law_set *laws = tile->laws;
+    self->attention = attention;
+    self->repeats = laws->fuses && laws->force_count == 1 && method->info.evaluations == 1 &&
+                    !laws->reads_time && !laws->sources.term;
+    return kdki_lay_out_scheme(tile, &self->scheme, method);
+}
+
+static void take_drift(tile *tile, const scheme *scheme, double step, int drift, uint32_t times)
+{
+    kdki_set_stage_time(tile, step, scheme->drifts.time[drift]);
+    accumulate(tile, tile->x, tile->x_low, kdki_velocity_rate(tile, tile->v, tile->rate),
+               drift_coefficient(scheme, drift), times);
+    tile->a_is_current = false;
+}
+
+/* Where steps meet, the kicks or drifts on both sides share one pass, but stay two additions. */
+typedef struct {
+    int kick;
+    uint32_t kicks;
+    int drift;
+    uint32_t drifts;
+    bool drift_opens_next_step;
+    int64_t repeats;
+} stage;
+
+/* How many of the like steps that follow this one can share its call. Prefetching needs separate calls. */
+static int64_t repeats_among(const tile *tile, const splitting *self, int64_t following)
+{
+    return self->repeats && following > 0 && !is_prefetching(tile) ? following : 0;
+}
+
+static void take_stage(tile *tile, const splitting *self, double step, stage stage)
+{
+    const scheme *scheme = &self->scheme;
+    kdk_operand kick = scheme->coefficients[stage.kick];
+    kdki_set_stage_time(tile, step, scheme->kicks.time[stage.kick]);
+
+    /* A watched tile goes step by step, and keeps each step's last evaluation for the next. */
+    bool keeps_a = stage.drifts == 0 && self->attention == WATCHED;
+    if (tile->laws->fuses && !tile->a_is_current && !keeps_a && !tile->holds_sources) {
+        kdki_fused_stage(tile, &(kdk_stage){kick, drift_coefficient(scheme, stage.drift), stage.kicks,
+                                            stage.drifts, (uint64_t)stage.repeats});
+        return;
+    }
+    if (!tile->a_is_current) kdki_sum_forces(tile, tile->x, tile->v, tile->a);
+    if (tile->laws->has_fields)
+        tile->laws->kernels->add_magnetic(tile->count, tile->system->dimension, tile->a, tile->v,
+                                          tile->magnetic, kick);
+    accumulate(tile, tile->v, tile->v_low, tile->a, kick, stage.kicks);
+    tile->a_is_current = keeps_a;
+    if (stage.drifts) take_drift(tile, scheme, step + stage.drift_opens_next_step, stage.drift, stage.drifts);
+}
+
+static void kick_first(tile *tile, const splitting *self, int64_t first, int64_t end)
+{
+    const int drifts = self->scheme.drifts.count;
+    const bool ends_with_kick = self->scheme.kicks.count > drifts;
+    for (int64_t step = first, repeats; step < end; step += 1 + repeats) {
+        repeats = step > first ? repeats_among(tile, self, end - step - 1) : 0;
+        for (int i = 0; i < drifts; i++)
+            take_stage(tile, self, (double)step,
+                       (stage){i, 1 + (ends_with_kick && i == 0 && step > first), i, 1, false, repeats});
+    }
+    if (ends_with_kick) take_stage(tile, self, (double)(end - 1), (stage){drifts, 1, 0, 0, false, 0});
+}
+
+static void drift_first(tile *tile, const splitting *self, int64_t first, int64_t end)
+{
+    const int last = self->scheme.kicks.count - 1;
+    const bool ends_with_drift = self->scheme.drifts.count > last + 1;
+    take_drift(tile, &self->scheme, (double)first, 0, 1);
+    for (int64_t step = first, repeats; step < end; step += 1 + repeats) {
+        repeats = repeats_among(tile, self, end - step - 2);
+        for (int i = 0; i < last; i++)
+            take_stage(tile, self, (double)step, (stage){i, 1, i + 1, 1, false, 0});
+        take_stage(tile, self, (double)step,
+                   (stage){last, 1, 0, ends_with_drift + (step + 1 < end), true, repeats});
+    }
+}
+
+static void take_steps(tile *tile, void *own, int64_t first, int64_t count)
+{
+    const splitting *self = own;
+    (self->scheme.method->form == DRIFT_FIRST ? drift_first : kick_first)(tile, self, first, first + count);
+}
+
+const stepper kdki_splitting = {
+    .own_size = sizeof(splitting), .lay_out = lay_out, .load = kdki_load_scheme, .take_steps = take_steps};

@@ -1,0 +1,202 @@
+#include "evaluate.h"
+
+typedef enum { EVALUATE, POTENTIAL, FUSED } kernel_choice;
+
+void kdki_set_stage_time(tile *tile, double step, double fraction)
+{
+    if (!tile->laws->reads_time) return;
+    double *time = (double *)tile->time.values;
+    for (size_t lane = 0; lane < (tile->time.per_body ? tile->count : 1); lane++)
+        time[lane] = clock_time(leg_at(tile, lane).clock, step, fraction);
+}
+
+/* Points the call at the sources' positions for this evaluation: the sources' own tile records them. */
+static void show_sources(tile *tile, kdk_tile *call)
+{
+    const source_set *sources = &tile->laws->sources;
+    call->source_count = sources->count;
+    call->source_strength = sources->strength;
+    call->first_source = tile->holds_sources ? 0 : -1;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        char *recorded =
+            sources->trail ? sources->trail + (3 * tile->evaluations + axis) * sources->row_bytes : NULL;
+        call->source_x[axis] = axis >= call->dimension ? sources->zeros
+                               : tile->holds_sources   ? call->x[axis]
+                                                       : recorded;
+        if (recorded && tile->holds_sources) memcpy(recorded, call->source_x[axis], sources->row_bytes);
+    }
+    tile->evaluations++;
+}
+
+/* Many sources make one large tile, whose sum over sources the threads take in slices that fit L1. */
+enum { SLICE_BYTES = 3072 };
+
+typedef struct {
+    const kdk_tile *whole;
+    void (*kernel)(const kdk_tile *);
+    size_t width, parameter_count, slice_size;
+    atomic_size_t next;
+} sliced_call;
+
+static kdk_operand operand_from(kdk_operand operand, size_t first, size_t size)
+{
+    return operand.per_body ? (kdk_operand){(const char *)operand.values + first * size, true} : operand;
+}
+
+static void evaluate_slices(void *context, int worker)
+{
+    (void)worker;
+    sliced_call *job = context;
+    const kdk_tile *whole = job->whole;
+    void *x[3], *out[3];
+    kdk_operand lanes[KDK_MAX_PARAMETERS], exact[KDK_MAX_PARAMETERS];
+    kdk_tile slice = *whole;
+    slice.x = slice.v = x;
+    slice.out = out;
+    slice.parameters = lanes;
+    slice.exact_parameters = exact;
+    for (size_t first; (first = atomic_fetch_add(&job->next, job->slice_size)) < whole->count;) {
+        slice.count = smaller(job->slice_size, whole->count - first);
+        slice.first_source = (ptrdiff_t)first;
+        slice.time = operand_from(whole->time, first, sizeof(double));
+        for (uint32_t axis = 0; axis < whole->dimension; axis++) {
+            x[axis] = (char *)whole->x[axis] + first * job->width;
+            out[axis] = (char *)whole->out[axis] + first * job->width;
+        }
+        for (size_t k = 0; k < job->parameter_count; k++) {
+            lanes[k] = operand_from(whole->parameters[k], first, job->width);
+            exact[k] = operand_from(whole->exact_parameters[k], first, sizeof(double));
+        }
+        job->kernel(&slice);
+    }
+}
+
+static void call_pair_kernel(tile *tile, const kdk_plugin *law, void (*kernel)(const kdk_tile *),
+                             kdk_tile *call)
+{
+    if (!tile->holds_sources || (double)tile->count * (double)tile->count < WORTH_A_THREAD) {
+        kernel(call);
+        return;
+    }
+    const size_t threads = (size_t)tile->laws->thread_limit;
+    const size_t slice_size =
+        smaller(round_up(tile->count / threads + 1, KDK_PADDING), SLICE_BYTES / tile->system->width);
+    sliced_call job = {call, kernel, tile->system->width, law->parameter_count, slice_size, 0};
+    int wanted = (int)smaller(threads, (tile->count + slice_size - 1) / slice_size);
+    int used = kdki_pool_run(&tile->pool_owner->pool, wanted, evaluate_slices, &job);
+    if (used > tile->system->tally.threads_used) tile->system->tally.threads_used = used;
+}
+
+static void call_fused_kernel(tile *tile, const kdk_kernels *kernels, kdk_tile *call, const kdk_stage *stage)
+{
+    size_t nan_free = 0;
+    call->nan_free = &nan_free;
+    kernels->fused(call, stage);
+    tile->nan_free = smaller(tile->nan_free, nan_free);
+}
+
+static void call_term(tile *tile, size_t index, kernel_choice choice, void *const *x, void *const *v,
+                      void *const *out, const kdk_stage *stage)
+{
+    const bound_term *term = &tile->laws->terms[index];
+    const kdk_plugin *law = &term->term->force->plugin;
+    const arguments *given = &tile->arguments[index];
+    const uint32_t dimension = (uint32_t)tile->system->dimension;
+    kdk_tile call;
+    call.count = tile->count;
+    call.dimension = law->flags & KDK_PER_AXIS ? 1 : dimension;
+    call.add = choice == POTENTIAL || (index > 0 && law->kind != KDK_LAW_KINETIC);
+    call.magnetic = tile->magnetic;
+    call.parameters = given->lanes;
+    call.exact_parameters = given->exact;
+    call.time = tile->time;
+    call.any_per_body =
+        given->any_per_body || (tile->time.per_body && (stage || law->flags & KDK_READS_TIME));
+    call.source_count = 0;
+    call.upcoming = tile->upcoming.rows;
+    call.upcoming_shift = tile->upcoming.shift;
+    call.context = term->term->force;
+
+    void (*kernel)(const kdk_tile *) =
+        choice == POTENTIAL ? term->kernels->potential : term->kernels->evaluate;
+    for (uint32_t axis = 0; axis < dimension; axis += call.dimension) {
+        call.x = x + axis;
+        call.v = v + axis;
+        call.out = out + axis;
+        call.upcoming_count = is_prefetching(tile) ? tile->upcoming.count : 0;
+        call.upcoming_first = tile->upcoming.first;
+        tile->upcoming.first += tile->count >> tile->upcoming.shift;
+        if (law->kind == KDK_LAW_PAIR) show_sources(tile, &call);
+        if (choice == FUSED)
+            call_fused_kernel(tile, term->kernels, &call, stage);
+        else if (law->kind == KDK_LAW_PAIR)
+            call_pair_kernel(tile, law, kernel, &call);
+        else
+            kernel(&call);
+    }
+}
+
+static void clear(const tile *tile, void *const *rows, int count)
+{
+    for (int i = 0; i < count; i++)
+        memset(rows[i], 0, round_up(tile->count, KDK_PADDING) * tile->system->width);
+}
+
+void kdki_sum_forces(tile *tile, void *const *x, void *const *v, void *const *a)
+{
+    if (tile->laws->force_count == 0) clear(tile, a, tile->system->dimension);
+    if (tile->laws->has_fields) clear(tile, tile->magnetic, 3);
+    for (size_t i = 0; i < tile->laws->force_count; i++) call_term(tile, i, EVALUATE, x, v, a, NULL);
+}
+
+void kdki_accelerate(tile *tile, void *const *x, void *const *v, void *const *a)
+{
+    static const lane_value zero = {.float64 = 0};
+    kdki_sum_forces(tile, x, v, a);
+    if (tile->laws->has_fields)
+        tile->laws->kernels->add_magnetic(tile->count, tile->system->dimension, a, v, tile->magnetic,
+                                          (kdk_operand){&zero, false});
+}
+
+void kdki_fused_stage(tile *tile, const kdk_stage *stage)
+{
+    size_t last = tile->laws->force_count - 1;
+    tile->nan_free = tile->count;
+    for (size_t i = 0; i <= last; i++)
+        call_term(tile, i, i < last ? EVALUATE : FUSED, tile->x, tile->v, tile->a, i < last ? NULL : stage);
+}
+
+void *const *kdki_velocity_rate(tile *tile, void *const *v, void *const *rate)
+{
+    if (!has_kinetic_rule(tile->laws)) return v;
+    call_term(tile, tile->laws->force_count, EVALUATE, v, v, rate, NULL);
+    return rate;
+}
+
+void *const *kdki_position_rate(tile *tile)
+{
+    if (!tile->laws->first_order) return kdki_velocity_rate(tile, tile->v, tile->rate);
+    kdki_accelerate(tile, tile->x, tile->v, tile->a);
+    return tile->a;
+}
+
+static void add_potential(tile *tile, size_t index, void *const *of)
+{
+    axes energy; /* every axis of a per-axis law adds to the same row */
+    for (int axis = 0; axis < tile->system->dimension; axis++) energy[axis] = tile->energy;
+    call_term(tile, index, POTENTIAL, of, tile->v, energy, NULL);
+}
+
+void kdki_sum_potentials(tile *tile)
+{
+    clear(tile, &tile->energy, 1);
+    for (size_t i = 0; i < tile->laws->force_count; i++) add_potential(tile, i, tile->x);
+}
+
+void kdki_add_kinetic_energy(tile *tile)
+{
+    if (has_kinetic_rule(tile->laws))
+        add_potential(tile, tile->laws->force_count, tile->v);
+    else
+        tile->laws->kernels->add_kinetic_energy(tile->count, tile->system->dimension, tile->energy, tile->v);
+}

@@ -1,0 +1,23 @@
+/* Calls the plugins on a tile's bodies. */
+#ifndef KICKDRIFT_TILE_EVALUATE_H
+#define KICKDRIFT_TILE_EVALUATE_H
+
+#include "core/tile/tile.h"
+
+/* Sets the time that the laws see: a fraction of the way through a step of the stretch. */
+void kdki_set_stage_time(tile *tile, double step, double fraction);
+/* Fills `a`, and tile->magnetic, with the sum of the forces at x and v. */
+void kdki_sum_forces(tile *tile, void *const *x, void *const *v, void *const *a);
+/* The same with the magnetic force added: dv/dt, or the rates of a first-order system. */
+void kdki_accelerate(tile *tile, void *const *x, void *const *v, void *const *a);
+/* Carries out a stage in the last force's own loop. */
+void kdki_fused_stage(tile *tile, const kdk_stage *stage);
+/* dx/dt of a second-order system: v itself, or `rate` with what the kinetic rule makes of v. */
+void *const *kdki_velocity_rate(tile *tile, void *const *v, void *const *rate);
+/* dx/dt of any system at the tile's state, in rows that last until the next evaluation. */
+void *const *kdki_position_rate(tile *tile);
+/* The first fills tile->energy, and the second adds to it. */
+void kdki_sum_potentials(tile *tile);
+void kdki_add_kinetic_energy(tile *tile);
+
+#endif

@@ -1,0 +1,130 @@
+#include "kernels.h"
+
+#include "core/base/lane_source.h"
+
+KDK_INLINE void accumulate_loop(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
+                                uint32_t times, bool may_vary)
+{
+    kdk_real shared = kdk_operand_lanes(coefficient, 0, false);
+#pragma GCC unroll 2
+    FOR_LANES(i, count) {
+        kdk_real increment =
+            kdk_load(rate, i) * (may_vary ? kdk_operand_lanes(coefficient, i, true) : shared);
+        kdk_real total = kdk_load(sum, i);
+        if (low) {
+            kdk_real rest = kdk_load(low, i);
+            add_compensated(&total, &rest, increment);
+            if (times > 1) add_compensated(&total, &rest, increment);
+            kdk_store(low, i, rest);
+        } else {
+            total = kdk_add_times(total, increment, times);
+        }
+        kdk_store(sum, i, total);
+    }
+}
+
+static void accumulate(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
+                       uint32_t times)
+{
+    if (coefficient.per_body)
+        accumulate_loop(count, sum, low, rate, coefficient, times, true);
+    else if (low && times == 1)
+        accumulate_loop(count, sum, low, rate, coefficient, 1, false);
+    else if (low)
+        accumulate_loop(count, sum, low, rate, coefficient, 2, false);
+    else if (times == 1)
+        accumulate_loop(count, sum, NULL, rate, coefficient, 1, false);
+    else
+        accumulate_loop(count, sum, NULL, rate, coefficient, 2, false);
+}
+
+static void combine(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient)
+{
+    FOR_LANES(i, count) {
+        kdk_real increment = kdk_load(rate, i) * kdk_operand_lanes(coefficient, i, true);
+        kdk_store(out, i, base ? kdk_load(base, i) + increment : increment);
+    }
+}
+
+#define FOR_THREE(axis) _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++)
+
+KDK_INLINE kdk_real cross(const kdk_real *a, const kdk_real *b, int axis)
+{
+    return a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+}
+
+/* Boris 1970: half an electric kick, a rotation about b, and the other half, written as one acceleration. */
+static void add_magnetic(size_t count, int dimension, void *const *a, void *const *v, void *const *b,
+                         kdk_operand h)
+{
+    FOR_LANES(i, count) {
+        kdk_real half = 0.5 * kdk_operand_lanes(h, i, true), field[3], turn[3], before[3], midway[3];
+        FOR_THREE(axis) {
+            /* Any other part of b would turn the body out of its line or plane, and so slow it. */
+            field[axis] =
+                dimension == 3 || (dimension == 2 && axis == 2) ? kdk_load(b[axis], i) : kdk_splat(0);
+            turn[axis] = field[axis] * half;
+            before[axis] =
+                axis < dimension ? kdk_load(v[axis], i) + kdk_load(a[axis], i) * half : kdk_splat(0);
+        }
+        FOR_THREE(axis) midway[axis] = before[axis] + cross(before, turn, axis);
+        kdk_real shrink = 1 / (1 + (turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]));
+        FOR_THREE(axis)
+            if (axis < dimension)
+                kdk_store(a[axis], i, kdk_load(a[axis], i) + cross(midway, field, axis) * shrink);
+    }
+}
+
+static void add_kinetic_energy(size_t count, int dimension, void *energy, void *const *v)
+{
+    FOR_LANES(i, count) kdk_store(energy, i, kdk_load(energy, i) + 0.5 * dot_rows(v, v, dimension, i));
+}
+
+static void narrow(size_t count, void *out, const double *values)
+{
+    FOR_LANES(i, count) kdk_store(out, i, kdk_narrow(kdk_operand_wide((kdk_operand){values, true}, i, true)));
+}
+
+static void canonicalize_nans(size_t first, size_t count, void *const *rows, size_t row_count)
+{
+    /* A sum is NaN if any term is, so the usual case costs little more than reading.
+     * The padding is left out, since it is often NaN. */
+    first -= first % KDK_LANES;
+    const size_t in_fours = count - (count - first) % (4 * KDK_LANES), in_vectors = count - count % KDK_LANES;
+    static const kdk_scalar lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const kdk_mask in_tail = kdk_load(lane_numbers, 0) < (kdk_scalar)(count % KDK_LANES);
+    kdk_mask found = {0};
+    for (size_t row = 0; row < row_count; row++) {
+        const kdk_scalar *values = rows[row];
+        for (size_t i = first; i < in_fours; i += 4 * KDK_LANES)
+            found |= kdk_is_nan((kdk_load(values, i) + kdk_load(values, i + KDK_LANES)) +
+                                (kdk_load(values, i + 2 * KDK_LANES) + kdk_load(values, i + 3 * KDK_LANES)));
+        for (size_t i = in_fours; i < in_vectors; i += KDK_LANES) found |= kdk_is_nan(kdk_load(values, i));
+        if (in_vectors < count) found |= kdk_is_nan(kdk_load(values, in_vectors)) & in_tail;
+    }
+    if (!kdk_any(found)) return;
+    for (size_t row = 0; row < row_count; row++)
+        FOR_LANES(i, count) kdk_store(rows[row], i, canonical_lanes(kdk_load(rows[row], i)));
+}
+
+static void step_arrays(size_t first, size_t last, void *x, void *v, const void *a, kdk_operand dt,
+                        double fraction)
+{
+    for (size_t i = first; i < last; i += KDK_LANES) {
+        kdk_real step = kdk_operand_lanes(dt, i, true);
+        kdk_real velocity = kdk_load(v, i) + kdk_load(a, i) * (KDK_C(fraction) * step);
+        kdk_store(v, i, canonical_lanes(velocity));
+        if (x) kdk_store(x, i, canonical_lanes(kdk_load(x, i) + velocity * step));
+    }
+}
+
+const row_kernels VARIANT(kdki_row_kernels) = {
+    .lanes = KDK_LANES,
+    .accumulate = accumulate,
+    .combine = combine,
+    .add_magnetic = add_magnetic,
+    .add_kinetic_energy = add_kinetic_energy,
+    .narrow = narrow,
+    .canonicalize_nans = canonicalize_nans,
+    .step_arrays = step_arrays,
+};

@@ -1,0 +1,26 @@
+/* The library's own arithmetic on rows, for one backend and width. Rows are padded unless stated. */
+#ifndef KICKDRIFT_TILE_KERNELS_H
+#define KICKDRIFT_TILE_KERNELS_H
+
+#include <kickdrift/plugin.h>
+#include <stdbool.h>
+
+typedef struct {
+    size_t lanes;
+    /* Once or twice sum += rate·coefficient, compensated if low is not NULL. */
+    void (*accumulate)(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
+                       uint32_t times);
+    /* out = base + rate·coefficient; base may be NULL. */
+    void (*combine)(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient);
+    /* Adds to a the magnetic force, as Boris's rotation over a kick of h averages it. h = 0 gives v × b. */
+    void (*add_magnetic)(size_t count, int dimension, void *const *a, void *const *v, void *const *b,
+                         kdk_operand h);
+    void (*add_kinetic_energy)(size_t count, int dimension, void *energy, void *const *v);
+    void (*narrow)(size_t count, void *out, const double *values);
+    void (*canonicalize_nans)(size_t first, size_t count, void *const *rows, size_t row_count);
+    /* v += a·(fraction·dt), then x += v·dt unless x is NULL, on elements first to last of unpadded arrays. */
+    void (*step_arrays)(size_t first, size_t last, void *x, void *v, const void *a, kdk_operand dt,
+                        double fraction);
+} row_kernels;
+
+#endif

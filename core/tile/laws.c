@@ -1,0 +1,73 @@
+#include "laws.h"
+
+enum { TRAIL_BYTES = 256 << 10 };
+
+static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
+{
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const kdk_force *force = system->terms.at[i]->force;
+        if ((force->plugin.kind == KDK_LAW_KINETIC) != kinetic) continue;
+        const backend *widest = kdki_force_backend(force, system->settings.backend);
+        laws->terms[laws->term_count++] =
+            (bound_term){system->terms.at[i], kernels_of(force, widest, system->width)};
+    }
+}
+
+static bool make_trail(law_set *laws, size_t width, int evaluations)
+{
+    source_set *sources = &laws->sources;
+    /* With walls, a step cannot reuse the last evaluation of the one before. */
+    size_t per_step = (size_t)evaluations + 1;
+    sources->row_bytes = larger(sources->count, 1) * width;
+    size_t steps = larger(TRAIL_BYTES / (3 * sources->row_bytes * per_step), 1);
+    laws->most_steps = (double)steps;
+    return (sources->trail = kdki_array_create(3 * steps * per_step, sources->row_bytes));
+}
+
+static bool find_sources(law_set *laws, const kdk_system *system, int evaluations)
+{
+    source_set *sources = &laws->sources;
+    if (!(sources->term = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))) return true;
+    for (size_t body = 0; body < system->count; body++)
+        sources->count += is_source(system, sources->term, body);
+    if (sources->count == 0) laws->fuses = false;
+    sources->bodies = kdki_array_create(sources->count, sizeof(size_t));
+    sources->strength = kdki_array_create(sources->count, system->width);
+    sources->zeros = kdki_array_create(sources->count, system->width);
+    if (!sources->bodies || !sources->strength || !sources->zeros) return false;
+    for (size_t body = 0, i = 0; body < system->count; body++) {
+        if (!is_source(system, sources->term, body)) continue;
+        put_value(sources->strength, i, system->width, argument_of(system, sources->term, 0, body));
+        sources->bodies[i++] = body;
+    }
+    return sources->count == system->count || make_trail(laws, system->width, evaluations);
+}
+
+kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels,
+                          int evaluations)
+{
+    kdk_status status = kdki_check_arguments(system);
+    if (status) return status;
+    laws->kernels = kernels;
+    bind_terms(laws, system, false);
+    laws->force_count = laws->term_count;
+    bind_terms(laws, system, true);
+
+    laws->first_order = kdk_system_is_first_order(system);
+    laws->has_fields = kdki_term_of_kind(&system->terms, KDK_LAW_FIELDS);
+    laws->reads_time = kdki_force_with(&system->terms, KDK_READS_TIME);
+    laws->fuses = laws->force_count && laws->terms[laws->force_count - 1].kernels->fused &&
+                  !laws->first_order && !laws->has_fields && !has_kinetic_rule(laws) &&
+                  system->precision != KDK_COMPENSATED;
+    laws->thread_limit = system->settings.threads ? system->settings.threads : kdk_default_threads();
+    laws->most_steps = MAX_STEPS;
+    return find_sources(laws, system, evaluations) ? KDK_OK : FAIL_MEMORY();
+}
+
+void kdki_free_laws(law_set *laws)
+{
+    kdki_array_destroy(laws->sources.bodies);
+    kdki_array_destroy(laws->sources.strength);
+    kdki_array_destroy(laws->sources.zeros);
+    kdki_array_destroy(laws->sources.trail);
+}

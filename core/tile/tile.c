@@ -1,0 +1,264 @@
+#include "tile.h"
+
+#include <stdlib.h>
+
+/* ---- Rows ---- */
+
+static void *next_row(row_block *block)
+{
+    size_t row = block->count++;
+    return block->memory ? block->memory + row * block->stride : NULL;
+}
+
+void kdki_take_rows(tile *tile, void **rows, int count)
+{
+    for (int i = 0; i < count; i++) rows[i] = next_row(&tile->lane_rows);
+}
+
+double *kdki_take_double_row(tile *tile)
+{
+    return next_row(&tile->double_rows);
+}
+
+static int carried_rows(const body_array *array)
+{
+    return is_in_use(array) && array->spec->traits & CARRIED ? array->rows : 0;
+}
+
+void *const *kdki_carried(const tile *tile, const char *name)
+{
+    const array_list *arrays = &tile->system->arrays;
+    const body_array *wanted = kdki_find_array(arrays, name);
+    if (!wanted || !carried_rows(wanted)) return NULL;
+    void *const *rows = tile->rows;
+    for (const body_array *array = arrays->at; array < wanted; array++) rows += carried_rows(array);
+    return rows;
+}
+
+static void lay_out_arguments(tile *tile, const term *term, arguments *out)
+{
+    for (size_t k = 0; k < term->force->plugin.parameter_count; k++) {
+        bool per_body = term->columns[k] != NO_COLUMN;
+        out->lanes[k] = (kdk_operand){per_body ? next_row(&tile->lane_rows) : &out->shared[k], per_body};
+        out->exact[k] = (kdk_operand){per_body ? kdki_take_double_row(tile) : &term->values[k], per_body};
+        /* A pair law reads its first parameter from the source. */
+        out->any_per_body |= per_body && (k > 0 || term->force->plugin.kind != KDK_LAW_PAIR);
+    }
+}
+
+static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
+{
+    const kdk_system *system = tile->system;
+    const law_set *laws = tile->laws;
+    tile->lane_rows.count = tile->double_rows.count = 0;
+    carried_row *carried = tile->carried;
+    for (const body_array *array = system->arrays.at; array < system->arrays.at + system->arrays.count;
+         array++)
+        for (int row = 0; row < carried_rows(array); row++)
+            *carried++ = (carried_row){
+                array_row(array, row),
+                next_row(array->item_size == system->width ? &tile->lane_rows : &tile->double_rows),
+                array->item_size};
+
+    kdki_take_rows(tile, tile->a, system->dimension);
+    if (has_kinetic_rule(laws)) kdki_take_rows(tile, tile->rate, system->dimension);
+    if (laws->has_fields) kdki_take_rows(tile, tile->magnetic, 3);
+    kdki_take_rows(tile, &tile->energy, 1);
+    for (size_t i = 0; i < laws->term_count; i++)
+        lay_out_arguments(tile, laws->terms[i].term, &tile->arguments[i]);
+    const bool per_body = clocks_of(system);
+    tile->time = (kdk_operand){per_body ? kdki_take_double_row(tile) : &tile->shared_time, per_body};
+    if (lay_out) lay_out(tile, context);
+}
+
+static row_block empty_block(size_t capacity, size_t item_size)
+{
+    return (row_block){NULL, 0, kdki_row_stride(capacity, item_size), item_size};
+}
+
+static bool make_rows(tile *tile, size_t capacity, tile_layout *lay_out, void *context)
+{
+    static void *none[KDK_MAX_DIMENSION];
+    const kdk_system *system = tile->system;
+    const bool compensated = system->precision == KDK_COMPENSATED;
+    tile->x = tile->rows;
+    tile->v = tile->x + system->dimension;
+    tile->x_low = compensated ? tile->v + system->dimension : none;
+    tile->v_low = compensated ? tile->x_low + system->dimension : none;
+    tile->lane_rows = empty_block(capacity, system->width);
+    tile->double_rows = empty_block(capacity, sizeof(double));
+    lay_out_all(tile, lay_out, context);
+    tile->lane_rows.memory = kdki_array_create(tile->lane_rows.stride, tile->lane_rows.count);
+    tile->double_rows.memory = kdki_array_create(tile->double_rows.stride, tile->double_rows.count);
+    lay_out_all(tile, lay_out, context);
+    return tile->lane_rows.memory && tile->double_rows.memory;
+}
+
+tile *kdki_tile_create(kdk_system *system, const law_set *laws, size_t capacity, tile_layout *lay_out,
+                       void *context)
+{
+    tile *made = calloc(1, sizeof *made + laws->term_count * sizeof(arguments));
+    if (!made) return NULL;
+    made->system = system;
+    made->laws = laws;
+    for (int i = 0; i < system->arrays.count; i++)
+        made->carried_count += (size_t)carried_rows(&system->arrays.at[i]);
+    made->carried = kdki_array_create(made->carried_count, sizeof *made->carried);
+    made->rows = kdki_array_create(made->carried_count, sizeof *made->rows);
+    made->owners = kdki_array_create(capacity, sizeof *made->owners);
+    if (made->carried && made->rows && made->owners && make_rows(made, capacity, lay_out, context))
+        return made;
+    kdki_tile_destroy(made);
+    return NULL;
+}
+
+void kdki_tile_destroy(tile *tile)
+{
+    if (!tile) return;
+    kdki_array_destroy(tile->lane_rows.memory);
+    kdki_array_destroy(tile->double_rows.memory);
+    kdki_array_destroy(tile->carried);
+    kdki_array_destroy(tile->rows);
+    kdki_array_destroy(tile->owners);
+    free(tile);
+}
+
+/* ---- Bodies in and out ---- */
+
+static void *gather_row(const tile *tile, void *row, const void *array, size_t size)
+{
+    for (size_t lane = 0; lane < tile->count; lane++)
+        copy_item(row, lane, array, tile->owners[lane].body, size);
+    return row;
+}
+
+static void load_rows(tile *tile)
+{
+    for (size_t i = 0; i < tile->carried_count; i++) {
+        const carried_row *row = &tile->carried[i];
+        tile->rows[i] = tile->gathered ? gather_row(tile, row->own, row->home, row->item_size)
+                                       : row->home + tile->first * row->item_size;
+    }
+}
+
+static void load_arguments(tile *tile, const term *term, arguments *out)
+{
+    const kdk_system *system = tile->system;
+    for (size_t k = 0; k < term->force->plugin.parameter_count; k++) {
+        if (term->columns[k] == NO_COLUMN) {
+            put_value(&out->shared[k], 0, system->width, term->values[k]);
+            continue;
+        }
+        const double *column = column_at(system, term->columns[k]);
+        double *exact = (double *)out->exact[k].values;
+        if (tile->gathered)
+            gather_row(tile, exact, column, sizeof *exact);
+        else
+            memcpy(exact, column + tile->first, tile->count * sizeof *exact);
+        tile->laws->kernels->narrow(tile->count, (void *)out->lanes[k].values, exact);
+    }
+}
+
+/* The rest of a load, once the tile knows its bodies. */
+static void load_values(tile *tile, const stretch *stretch)
+{
+    const body_clock *clocks = clocks_of(tile->system);
+    if (!clocks) tile->leg = leg_of(tile->system->clock, stretch);
+    for (size_t lane = 0; clocks && lane < tile->count; lane++)
+        tile->owners[lane].leg = leg_of(clocks[body_at(tile, lane)], stretch);
+    load_rows(tile);
+    for (size_t i = 0; i < tile->laws->term_count; i++)
+        load_arguments(tile, tile->laws->terms[i].term, &tile->arguments[i]);
+    tile->a_is_current = false;
+    tile->evaluations = tile->upcoming.count = tile->nan_free = 0;
+}
+
+static bool has_source_among(const source_set *sources, size_t first, size_t count)
+{
+    for (size_t i = 0; i < sources->count && sources->bodies[i] < first + count; i++)
+        if (sources->bodies[i] >= first) return true;
+    return false;
+}
+
+static bool has_stopped_among(const kdk_system *system, size_t first, size_t count)
+{
+    static const uint8_t all_ok[2048];
+    return stop_times_of(system) &&
+           (count > sizeof all_ok || memcmp(statuses_of(system) + first, all_ok, count) != 0);
+}
+
+void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stretch)
+{
+    const kdk_system *system = tile->system;
+    const source_set *sources = &tile->laws->sources;
+    tile->first = first;
+    tile->holds_sources = false;
+    tile->gathered = has_stopped_among(system, first, count) || has_source_among(sources, first, count);
+    tile->count = tile->gathered ? 0 : count;
+    for (size_t body = first; tile->gathered && body < first + count; body++)
+        if (!is_stopped(system, body) && !is_source(system, sources->term, body))
+            tile->owners[tile->count++].body = body;
+    load_values(tile, stretch);
+}
+
+void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch)
+{
+    const source_set *sources = &tile->laws->sources;
+    tile->gathered = tile->holds_sources = true;
+    tile->count = sources->count;
+    tile->pool_owner = pool_owner;
+    for (size_t lane = 0; lane < sources->count; lane++) tile->owners[lane].body = sources->bodies[lane];
+    load_values(tile, stretch);
+}
+
+void kdki_tile_expect(tile *tile, size_t first, double calls)
+{
+    const kdk_system *system = tile->system;
+    prefetch *upcoming = &tile->upcoming;
+    upcoming->count = (size_t)system->dimension * (tile->laws->first_order ? 1 : 2);
+    for (size_t row = 0; row < upcoming->count; row++)
+        upcoming->rows[row] = (char *)row_at(system, (int)row) + first * system->width;
+    upcoming->first = 0;
+    upcoming->shift = calls >= 8 ? 3 : calls >= 4 ? 2 : calls >= 2;
+}
+
+static void store_lanes(const tile *tile, size_t first, size_t last)
+{
+    for (size_t i = 0; i < tile->carried_count; i++) {
+        const carried_row *row = &tile->carried[i];
+        for (size_t lane = first; lane < last; lane++)
+            put_value(row->home, tile->owners[lane].body, row->item_size,
+                      canonical(value_at(row->own, lane, row->item_size)));
+    }
+}
+
+static void move_lane(const row_block *block, size_t to, size_t from)
+{
+    char *row = block->memory;
+    for (size_t i = 0; i < block->count; i++, row += block->stride)
+        copy_item(row, to, row, from, block->item_size);
+}
+
+void kdki_tile_retire(tile *tile, size_t lane)
+{
+    if (!tile->gathered) {
+        for (size_t i = 0; i < tile->count; i++) tile->owners[i].body = tile->first + i;
+        tile->gathered = true;
+        load_rows(tile);
+    }
+    store_lanes(tile, lane, lane + 1);
+    size_t last = --tile->count;
+    tile->owners[lane] = tile->owners[last];
+    move_lane(&tile->lane_rows, lane, last);
+    move_lane(&tile->double_rows, lane, last);
+}
+
+void kdki_tile_store(tile *tile)
+{
+    if (tile->gathered)
+        store_lanes(tile, 0, tile->count);
+    else
+        tile->laws->kernels->canonicalize_nans(tile->nan_free, tile->count, tile->rows,
+                                               (size_t)state_rows(tile->system));
+    tile->count = 0;
+}

@@ -1,0 +1,116 @@
+/* A tile is the few hundred bodies that one thread takes through a whole stretch, with its scratch rows.
+ * It works in place on the system's arrays or, where some bodies drop out or are left out, on gathered
+ * copies. */
+#ifndef KICKDRIFT_TILE_TILE_H
+#define KICKDRIFT_TILE_TILE_H
+
+#include "core/tile/laws.h"
+
+/* A row for each axis. */
+typedef void *axes[KDK_MAX_DIMENSION];
+
+typedef struct {
+    size_t body;
+    leg leg;
+} lane_owner;
+
+typedef union {
+    float float32;
+    double float64;
+} lane_value;
+
+/* A term's parameters for the tile's bodies. */
+typedef struct {
+    kdk_operand lanes[KDK_MAX_PARAMETERS], exact[KDK_MAX_PARAMETERS];
+    lane_value shared[KDK_MAX_PARAMETERS];
+    bool any_per_body;
+} arguments;
+
+/* A row of a CARRIED array: in the system, and the tile's room for a gathered copy. */
+typedef struct {
+    char *home;
+    void *own;
+    size_t item_size;
+} carried_row;
+
+/* Rows of one item size. While they are only being counted there is no memory yet. */
+typedef struct {
+    char *memory;
+    size_t count, stride, item_size;
+} row_block;
+
+/* The next tile's rows. Each call of a kernel prefetches one of 2^shift parts, until all are done. */
+typedef struct {
+    void *rows[2 * KDK_MAX_DIMENSION];
+    size_t count, first, shift;
+} prefetch;
+
+typedef struct tile {
+    kdk_system *system;
+    const law_set *laws;
+    size_t count, first; /* in place, the bodies are those from `first` on */
+    bool gathered, holds_sources;
+
+    size_t carried_count;
+    carried_row *carried;
+    void **rows; /* those rows as the tile sees them now, the state's first */
+    void **x, **v, **x_low, **v_low;
+
+    leg leg;            /* of every body, unless the system has a clock for each */
+    lane_owner *owners; /* filled in if the tile is gathered or has a clock for each body */
+    kdk_operand time;
+    double shared_time;
+
+    axes a, rate;
+    void *magnetic[3], *energy;
+    bool a_is_current;
+    size_t nan_free;        /* leading bodies that the last fused stage found no NaN in */
+    size_t evaluations;     /* of the force between bodies, in this stretch */
+    kdk_system *pool_owner; /* whose threads evaluate the sources' tile */
+    prefetch upcoming;
+    double body_steps;
+
+    row_block lane_rows, double_rows;
+    arguments arguments[];
+} tile;
+
+/* Takes the scratch rows that a tile's user needs. It is called twice: to count them, and to keep them. */
+typedef void tile_layout(tile *tile, void *context);
+
+/* `lay_out` may be NULL. Gives NULL without memory. */
+tile *kdki_tile_create(kdk_system *system, const law_set *laws, size_t capacity, tile_layout *lay_out,
+                       void *context);
+void kdki_tile_destroy(tile *tile);
+
+/* For a tile_layout: scratch that moves with its lane. */
+void kdki_take_rows(tile *tile, void **rows, int count);
+double *kdki_take_double_row(tile *tile);
+/* Where the tile keeps its pointers to a CARRIED array's rows; NULL if that array is not in use. */
+void *const *kdki_carried(const tile *tile, const char *name);
+
+/* Takes up those of the bodies from `first` on that move and are no sources. */
+void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stretch);
+void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch);
+/* Has the kernels prefetch the tile that starts at `first`, spread over so many of their calls. */
+void kdki_tile_expect(tile *tile, size_t first, double calls);
+/* Hands one body back to the system, and moves the last lane into its place. */
+void kdki_tile_retire(tile *tile, size_t lane);
+/* Hands back all that are left. */
+void kdki_tile_store(tile *tile);
+
+static inline bool is_prefetching(const tile *tile)
+{
+    return tile->upcoming.count && tile->upcoming.first < tile->count;
+}
+
+static inline size_t body_at(const tile *tile, size_t lane)
+{
+    return tile->gathered ? tile->owners[lane].body : tile->first + lane;
+}
+
+static inline leg leg_at(const tile *tile, size_t lane)
+{
+    return clocks_of(tile->system) ? tile->owners[lane].leg : tile->leg;
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* The least and greatest radius, and the greatest |z|. Radii are kept squared, and a negative value has not
+ * been started. */
+#include "core/state/bodies.h"
+#include "core/watchers/inside.h"
+#include "core/watchers/watcher.h"
+
+enum { RMIN2, RMAX2, ZMAX, QUANTITIES };
+
+static double show_radius(const kdk_system *system, size_t body, double stored)
+{
+    return in_lanes(system, stored < 0 ? kdki_length(system, PART_X, body) : sqrt(stored));
+}
+
+static double show_height(const kdk_system *system, size_t body, double stored)
+{
+    return stored < 0 ? fabs(kdki_state_value(system, PART_X, 2, body)) : stored;
+}
+
+enum { KEPT = SAVED | SAVED_BY_1_0 | CARRIED };
+
+static const array_spec tracks[QUANTITIES + 1] = {
+    [RMIN2] = {"rmin2", LANE_WIDTH, KEPT | SQUARES_RADII, -1, 20, {"rmin", KDK_OUTPUT_LANE}, show_radius},
+    [RMAX2] = {"rmax2", LANE_WIDTH, KEPT | SQUARES_RADII, -1, 21, {"rmax", KDK_OUTPUT_LANE}, show_radius},
+    [ZMAX] = {"zmax", LANE_WIDTH, KEPT, -1, 22, {"zmax", KDK_OUTPUT_LANE}, show_height},
+};
+
+typedef struct {
+    void *const *kept[QUANTITIES]; /* NULL where off */
+} extremes;
+
+static kdk_status check_track(const kdk_system *system, const array_spec *quantity)
+{
+    if (quantity != &tracks[ZMAX] || system->dimension >= 3) return KDK_OK;
+    return FAIL(KDK_ERROR_CONFLICT, "zmax cannot be tracked: the bodies have no z axis");
+}
+
+static kdk_status check(const kdk_system *system, unsigned company)
+{
+    if (kdk_system_is_first_order(system))
+        return FAIL(KDK_ERROR_CONFLICT, "tracking needs velocities, and a first-order system has none");
+    if (company & MOVES_BODIES)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "rmin, rmax and zmax cannot be tracked in a box, where the path jumps at the walls");
+    return KDK_OK;
+}
+
+static void lay_out(tile *tile, void *own)
+{
+    extremes *self = own;
+    for (int i = 0; i < QUANTITIES; i++) self->kept[i] = kdki_carried(tile, tracks[i].name);
+}
+
+/* A NaN is never kept, since it is neither smaller nor larger. */
+KDK_INLINE void keep_largest(void *row, size_t i, kdk_real value)
+{
+    kdk_store(row, i, kdk_max(kdk_load(row, i), value));
+}
+
+KDK_INLINE void keep_least(void *row, size_t i, kdk_real value)
+{
+    kdk_real least = kdk_load(row, i);
+    kdk_store(row, i, kdk_select(((least < 0) & (value >= 0)) | (value < least), value, least));
+}
+
+static void look(tile *tile, void *own, interval *step)
+{
+    void *const *const *kept = ((const extremes *)own)->kept;
+    const int dimension = tile->system->dimension;
+    if (kept[RMIN2] || kept[RMAX2]) {
+        FOR_LANES(i, tile->count) {
+            course r2 = radius2_course(step, dimension, i);
+            kdk_real turn = turning_value(r2);
+            if (kept[RMAX2]) keep_largest(*kept[RMAX2], i, kdk_max(r2.f1, turn));
+            if (kept[RMIN2]) keep_least(*kept[RMIN2], i, kdk_max(kdk_min(r2.f1, turn), kdk_splat(0)));
+        }
+    }
+    if (kept[ZMAX]) {
+        FOR_LANES(i, tile->count) {
+            course z = axis_course(step, 2, i);
+            keep_largest(*kept[ZMAX], i, kdk_max(kdk_abs(z.f1), kdk_abs(turning_value(z))));
+        }
+    }
+}
+
+const watcher VARIANT(kdki_extremes) = {
+    .traits = READS_START | READS_RATES,
+    .own_size = sizeof(extremes),
+    .tracks = tracks,
+    .check_track = check_track,
+    .check = check,
+    .lay_out = lay_out,
+    .look = look,
+};
