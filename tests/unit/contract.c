@@ -141,6 +141,51 @@ TEST_EACH(no_backend_thread_split_sample_or_restart_changes_a_bit, COUNT(mixture
     }
 }
 
+/* The runs above are too short to wake a thread. */
+TEST_EACH(threads_that_really_start_change_no_bit, COUNT(mixtures))
+{
+    uint64_t seed = 500 + _i;
+    kdk_system *alone = NULL, *together;
+    do {
+        kdk_system_destroy(alone);
+        alone = random_system(&seed, _i);
+    } while (kdk_system_count(alone) < 255);
+    OK(kdk_system_copy(&together, alone));
+    OK(kdk_system_set_threads(alone, 1));
+    OK(kdk_system_set_threads(together, 3));
+    int evaluations = 1;
+    for (int i = 0; i < method_count(); i++)
+        if (strcmp(kdk_method_at(i)->name, kdk_system_method(alone)) == 0)
+            evaluations = kdk_method_at(i)->evaluations;
+    const int64_t steps = 1 + 400000 / (evaluations * (int64_t)kdk_system_count(alone));
+    OK(kdk_system_step(alone, steps));
+    OK(kdk_system_step(together, steps));
+    ck_assert_int_eq(kdk_system_threads(alone), 1);
+    ck_assert_int_gt(kdk_system_threads(together), 1);
+    check_same(alone, together, "the threads");
+    kdk_system_destroy(alone);
+    kdk_system_destroy(together);
+}
+
+/* One step of more than 32 MiB goes in smaller tiles, with prefetching. Each ninth of it fits the cache. */
+TEST(a_step_of_a_system_that_no_cache_holds_has_the_bits_of_its_pieces)
+{
+    enum { PIECE = 80001, PIECES = 9 };
+    kdk_system *whole = new_system(PIECE * PIECES, 3, KDK_FLOAT64, "kepler", "verlet", 0.01),
+               *piece = new_system(PIECE, 3, KDK_FLOAT64, "kepler", "verlet", 0.01);
+    OK(kdk_system_generate(whole, "cloud", 1, 0));
+    OK(kdk_system_step(whole, 1));
+    uint64_t sum = 0, part;
+    for (uint64_t first = 0; first < PIECE * PIECES; first += PIECE, sum += part) {
+        OK(kdk_system_generate(piece, "cloud", 1, first));
+        OK(kdk_system_step(piece, 1));
+        OK(kdk_system_digest_part(piece, 0, PIECE, first, &part));
+    }
+    ck_assert_uint_eq(kdk_system_digest(whole), sum);
+    kdk_system_destroy(whole);
+    kdk_system_destroy(piece);
+}
+
 TEST_EACH(a_body_alone_has_the_bits_that_it_has_in_a_batch, method_count())
 {
     enum { BODIES = 70 };
@@ -280,11 +325,11 @@ TEST(the_digest_is_the_documented_sum)
     kdk_system *system = new_system(2, 1, KDK_FLOAT32, "", "verlet", 1);
     set_body(system, 0, VALUES(1), VALUES(-2));
     set_body(system, 1, VALUES(-NAN), VALUES(0));
-    uint64_t first = splitmix(splitmix(splitmix(splitmix(0) ^ 0x3f800000) ^ 0xc0000000) ^ KDK_BODY_OK), share;
+    uint64_t first = splitmix(splitmix(splitmix(splitmix(0) ^ 0x3f800000) ^ 0xc0000000) ^ KDK_BODY_OK), part;
     uint64_t second = splitmix(splitmix(splitmix(splitmix(1) ^ 0x7fc00000)) ^ KDK_BODY_NONFINITE);
     ck_assert_uint_eq(kdk_system_digest(system), first + second);
-    OK(kdk_system_digest_part(system, 1, 1, 1, &share));
-    ck_assert_uint_eq(share, second);
+    OK(kdk_system_digest_part(system, 1, 1, 1, &part));
+    ck_assert_uint_eq(part, second);
     kdk_system_destroy(system);
 }
 

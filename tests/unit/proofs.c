@@ -1,4 +1,6 @@
-/* The published float32 figures of the methods, to the last digit given, on every backend. */
+/* The properties are those of Hairer, Lubich & Wanner 2006, Geometric Numerical Integration, I.1.2 and VI.3,
+ * and of Swope, Andersen, Berens & Wilson 1982, J. Chem. Phys. 76, 637. The figures are from an emulation of
+ * the contract's float32 arithmetic in NumPy, and hold to the last digit given on every backend. */
 #include "cli/self_test/proofs.h"
 #include "support.h"
 
