@@ -6,16 +6,23 @@ EXTRA_DIST += \
     python/src/kickdrift/_callback.py \
     python/src/kickdrift/_catalog.py \
     python/src/kickdrift/_compile.py \
+    python/src/kickdrift/_exceptions.py \
     python/src/kickdrift/_force.py \
     python/src/kickdrift/_generate.py \
     python/src/kickdrift/_handle.py \
     python/src/kickdrift/_installation.py \
     python/src/kickdrift/_integrate.py \
     python/src/kickdrift/_kernels.py \
+    python/src/kickdrift/_layout.py \
     python/src/kickdrift/_library.py \
     python/src/kickdrift/_progress.py \
     python/src/kickdrift/_result.py \
+    python/src/kickdrift/_runner.py \
+    python/src/kickdrift/_saved.py \
+    python/src/kickdrift/_settings.py \
+    python/src/kickdrift/_state.py \
     python/src/kickdrift/_system.py \
+    python/src/kickdrift/_trajectory.py \
     python/src/kickdrift/py.typed \
     python/tests/conftest.py \
     python/tests/test_command.py \
@@ -25,8 +32,10 @@ EXTRA_DIST += \
     python/tests/test_integrate.py \
     python/tests/test_interruption.py \
     python/tests/test_kernels.py \
+    python/tests/test_pickles.py \
     python/tests/test_refusals.py \
     python/tests/test_system.py \
+    python/tests/test_warnings.py \
     python/tests/install.sh \
     examples/halo_orbits.py \
     examples/chaos_map.py

@@ -3,6 +3,7 @@
 import os
 import pickle
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -53,6 +54,19 @@ def test_a_path_object_is_never_a_name(tmp_path, monkeypatch):
     shutil.copy(force("spring").path, tmp_path / "kepler")
     monkeypatch.chdir(tmp_path)
     assert (force(Path("./kepler")).name, force("kepler").name) == ("spring", "kepler")
+
+
+def test_a_rebuilt_plugin_runs_its_new_code(cloud, tmp_path):
+    def build(factor):
+        source, plugin = tmp_path / "law.c", tmp_path / "law.so"
+        source.write_text(SPRING.replace("(-p.omega", f"(-{factor} * p.omega"))
+        subprocess.run([os.environ["KICKDRIFT_CC"], *QUICK, source, "-o", plugin], check=True)
+        return force(plugin)
+
+    old, new = build(1), build(4)
+    assert [digest(cloud, law) for law in (old, new)] == [
+        digest(cloud, force("spring", omega=w)) for w in (1, 2)
+    ]
 
 
 def test_a_compiled_law_has_the_bundled_bits_and_backend(cloud, cache):

@@ -1,9 +1,11 @@
 """Bad input raises an error that names the cause."""
 
+from collections import deque
+
 import numpy as np
 import pytest
 
-from kickdrift import force, generate, integrate
+from kickdrift import System, callback_force, force, generate, integrate, kick
 
 X = np.ones((4, 3))
 GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
@@ -19,7 +21,7 @@ GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
         ({"x": X * 1j}, "real numbers"),
         ({"x": X.astype(str)}, "real numbers"),
         ({"x": np.ma.masked_equal(X, 1)}, "masked"),
-        ({"x": np.ones((4, 65))}, "1 to 64 components"),
+        ({"x": np.ones((4, 65)), "v": np.ones((4, 65))}, "1 to 64 components"),
         ({"x": X * 1e40, "precision": "float32"}, "overflows float32"),
         ({"x": X * 1.5e13, "forces": force("kepler", gm=1327 * 10**17), "precision": "float32"}, "rescale"),
         ({"forces": "keplr"}, "keplr"),
@@ -100,3 +102,49 @@ def test_units_are_not_stripped(attach):
             integrate(**GOOD | change)
     with pytest.raises(ValueError, match="rs carries units"):
         force("nfw", rs=attach(1.0))
+
+
+class Variable:
+    """Turns into a masked array, as netCDF's do."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __array__(self, *_arguments, **_keywords):
+        return self.values
+
+
+def astropy_masked(values, mask):
+    return pytest.importorskip("astropy.utils.masked").Masked(values, mask)
+
+
+@pytest.mark.parametrize("masked", [np.ma.MaskedArray, astropy_masked])
+def test_a_masked_value_is_never_used(masked):
+    def hide(values):
+        values = np.array(values)
+        return masked(values, np.arange(values.size).reshape(values.shape) == 0)
+
+    for change in [
+        {"x": hide(X)},
+        {"v": list(hide(X))},
+        {"v": deque(hide(X))},
+        {"v": Variable(hide(X))},
+        {"dt": hide([0.1] * 4)},
+        {"t0": hide(0.0)},
+        {"steps": hide(2)},
+        {"box": (hide(0.0), 5)},
+        {"steps": None, "at": hide([1.0, 2.0])},
+        {"forces": callback_force(hide)},
+    ]:
+        with pytest.raises(ValueError, match="masked"):
+            integrate(**GOOD | change)
+    system = System(X, X, forces="kepler", dt=1)
+    for use in [
+        lambda: force("kepler", gm=hide([1.0, 2.0])),
+        lambda: setattr(system, "status", hide(["ok"] * 4)),
+        lambda: system.set_force_values(hide(0), gm=1),
+        lambda: kick(hide(X), X, 1),
+    ]:
+        with pytest.raises(ValueError, match="masked"):
+            use()
+    assert integrate(**GOOD | {"x": masked(X, False)}).digest == integrate(**GOOD).digest

@@ -139,8 +139,36 @@ def test_save_and_restore(cloud, precision):
     assert (second.digest, second.t) == (first.digest, first.t)
     with pytest.raises(ValueError, match="bytes"):
         second.restore(first.save()[:-1])
-    with pytest.raises(TypeError, match="save"):
-        pickle.dumps(first)
+
+
+def test_saved_bytes_know_what_they_hold(cloud):
+    inner, outer = (System(*cloud, dt=1, track=name) for name in ("rmin", "rmax"))
+    with pytest.raises(ValueError, match=r"rm(in|ax)"):
+        outer.restore(inner.save())
+
+
+def test_what_a_run_lacks_is_no_attribute():
+    settings = {"x": [[1, 2, 3]], "forces": "lorenz", "method": "rk4", "dt": 0.01}
+    system, result = System(**settings), integrate(**settings, steps=1)
+    lacking = ["v", "energy", "rmin", "rmax", "zmax", "energy_drift", "error"]
+    for owner, names in [
+        (system, [*lacking, "acceleration", "potential_energy", "source_energy"]),
+        (result, [*lacking, "trajectory"]),
+        (pickle.loads(pickle.dumps(result)), [*lacking, "trajectory"]),
+        (system.record(1), ["v"]),
+    ]:
+        for name in names:
+            assert not hasattr(owner, name)
+            with pytest.raises(ValueError, match="velocities" if name == "v" else None):
+                getattr(owner, name)
+
+
+def test_outputs_are_those_of_the_library(cloud):
+    result = integrate(*cloud, forces="kepler", dt=0.1, steps=5, track=["energy", "rmax"], tolerance=1e-4)
+    assert list(result.outputs) == ["dt", "error", "rmax", "energy_drift"]
+    for name, values in result.outputs.items():
+        assert name in dir(result)
+        assert_array_equal(getattr(result, name), values)
 
 
 def test_generated_bodies_depend_on_their_index_only():

@@ -6,18 +6,20 @@
 from ._callback import callback_force
 from ._catalog import Method, backends, force_names, library_version, methods
 from ._compile import CompileError, compile_force
+from ._exceptions import Cancelled, KickdriftWarning
 from ._force import Force, Parameter, force
 from ._generate import generate
 from ._integrate import integrate
 from ._kernels import kick, kick_drift, symplectic_euler
-from ._library import Cancelled
 from ._result import Result
-from ._system import System, Trajectory
+from ._system import System
+from ._trajectory import Trajectory
 
 __all__ = [
     "Cancelled",
     "CompileError",
     "Force",
+    "KickdriftWarning",
     "Method",
     "Parameter",
     "Result",

@@ -2,6 +2,7 @@
 
 import operator
 import os
+from collections.abc import Sequence
 from ctypes import c_void_p
 from typing import Any, SupportsIndex
 
@@ -12,30 +13,38 @@ Floats = NDArray[np.floating[Any]]
 Doubles = NDArray[np.float64]
 
 
-def _refuse_lossy(name: str, value: object) -> None:
-    if isinstance(value, list | tuple):
-        # NumPy strips the units of a list's items too.
+def refuse_lossy(name: str, value: object) -> None:
+    """Refuses a unit or a mask, which NumPy would strip, from a list's items too."""
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes | memoryview | range):
         for item in value:
             if type(item) not in (float, int):
-                _refuse_lossy(name, item)
+                refuse_lossy(name, item)
     elif any(getattr(value, attribute, None) is not None for attribute in ("unit", "units")):
         raise ValueError(
             f"{name} carries units, and kickdrift has none: convert everything to one system of units, "
             "as with quantity.to_value('kpc')"
         )
-    elif isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
+    # NumPy's and astropy's masked arrays share no class. In pandas, `mask` is a method.
+    elif isinstance(mask := getattr(value, "mask", None), np.ndarray | np.bool_) and np.count_nonzero(mask):
         raise ValueError(f"{name} has masked values: fill them, or leave those bodies out")
 
 
-def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
-    _refuse_lossy(name, value)
+def plain_array(name: str, value: ArrayLike) -> NDArray[Any]:
+    refuse_lossy(name, value)
     try:
-        array = np.asarray(value)
-        # An integer beyond 64 bits, such as a mass in SI units, arrives as an object.
-        if array.dtype == object and all(isinstance(item, int | float) for item in array.flat):
-            array = array.astype(np.float64)
+        array = np.asanyarray(value)
     except ValueError as error:
         raise ValueError(f"{name} is no array of numbers: {error}") from None
+    if type(array) is not np.ndarray:  # such as the masked array that a netCDF variable turns into
+        refuse_lossy(name, array)
+    return np.asarray(array)
+
+
+def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
+    array = plain_array(name, value)
+    # An integer beyond 64 bits, such as a mass in SI units, arrives as an object.
+    if array.dtype == object and all(isinstance(item, int | float) for item in array.flat):
+        array = array.astype(np.float64)
     if array.dtype.kind not in "fiu":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
     return array
@@ -73,7 +82,7 @@ def one_or_each(name: str, value: ArrayLike, count: int) -> Doubles:
 
 def integer(name: str, value: SupportsIndex, allowed: range = range(-(2**31), 2**31)) -> int:
     """ctypes would wrap a value that its C type cannot hold."""
-    _refuse_lossy(name, value)
+    refuse_lossy(name, value)
     try:
         whole = operator.index(value)
     except TypeError:

@@ -1,7 +1,7 @@
 """A Python function as a force."""
 
 from collections.abc import Callable
-from ctypes import byref
+from ctypes import byref, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, numbers
 from ._force import Force, Parameter
-from ._handle import Handle
-from ._library import READS_TIME, READS_VELOCITY, Callback, ForcePointer, lib
+from ._library import MAX_DIMENSION, READS_TIME, READS_VELOCITY, Callback, ForcePointer, lib
+from ._runner import Runner
 
 Acceleration = Callable[..., ArrayLike]
 CArray = Any  # a ctypes pointer, which is false if it is NULL
@@ -23,6 +23,9 @@ def _rows(axes: CArray, shape: tuple[int, int]) -> Doubles:
 
 
 class _Function:
+    dimensions = range(1, MAX_DIMENSION + 1)
+    is_field_in_space = False
+
     def __init__(self, function: Acceleration, flags: int) -> None:
         self._function, self._flags = function, flags
         self.name: str = getattr(function, "__name__", type(function).__name__)
@@ -44,8 +47,8 @@ class _Function:
             raise ValueError(f"{self.name} must return the shape of x, {shape}, but returned {a.shape}")
         return a.astype(np.float64)
 
-    def attach(self, system: Handle) -> None:
-        guard = system.guard
+    def open_for(self, runner: Runner) -> c_void_p:
+        guard = runner.guard
 
         def fill(
             _context: None, count: int, dimension: int, t: CArray, x: CArray, v: CArray, a: CArray
@@ -53,16 +56,15 @@ class _Function:
             try:
                 values = self._evaluate((count, dimension), t, x, v)
             except BaseException as failure:
-                if not guard.failures:
-                    guard.failures.append(failure)
+                guard.fail(failure)
                 values = np.full((count, dimension), np.nan)  # so that these bodies cannot pass for sound
             for axis in range(dimension):
                 as_array(a[axis], (count,))[:] = values[:, axis]
 
         name, callback, made = self.name.encode(), Callback(fill), ForcePointer()
         lib.kdk_force_create(byref(made), name, self._flags, callback, None)
-        system.callbacks.append((name, callback))
-        system.call(lib.kdk_system_attach_force, made)
+        runner.callbacks.append((name, callback, made))
+        return made
 
 
 def callback_force(

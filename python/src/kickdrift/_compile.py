@@ -5,13 +5,13 @@ import os
 import platform
 import subprocess
 import tempfile
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
 from ._catalog import library_version
+from ._exceptions import warn
 from ._force import Force, force
 from ._installation import find_law_compiler
 
@@ -39,7 +39,7 @@ def _build(compiler: Path, source: str, flags: Sequence[str], plugin: Path) -> N
             raise CompileError(messages or f"{compiler} failed with the status {outcome.returncode}")
         built.replace(plugin)
     if messages:
-        warnings.warn(messages, stacklevel=3)
+        warn(messages)
 
 
 def compile_force(source: str, /, *, flags: Sequence[str] = (), **values: ArrayLike) -> Force:

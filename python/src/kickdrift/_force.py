@@ -2,17 +2,27 @@
 
 import math
 import os
-from collections.abc import Mapping
-from ctypes import byref
+from collections.abc import Iterable, Mapping
+from ctypes import byref, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from numpy.typing import ArrayLike
 
-from ._arguments import Doubles, doubles, text
+from ._arguments import Doubles, address, doubles, one_or_each, text
 from ._handle import Handle
-from ._library import ForcePointer, decoded, lib, listed
+from ._library import (
+    LAW_ACCELERATION,
+    MAX_DIMENSION,
+    PER_AXIS,
+    READS_VELOCITY,
+    ForcePointer,
+    decoded,
+    lib,
+    listed,
+)
+from ._runner import Runner
 
 
 @dataclass(frozen=True)
@@ -35,10 +45,12 @@ class Law(Protocol):
     formula: str
     path: Path | None
     parameters: dict[str, Parameter]
+    dimensions: range
+    is_field_in_space: bool  # an acceleration of one body that follows from a 3-D position
 
     def check(self, parameter: str, values: Doubles) -> None: ...
 
-    def attach(self, system: Handle) -> None: ...
+    def open_for(self, runner: Runner) -> c_void_p: ...
 
 
 class Plugin:
@@ -50,6 +62,15 @@ class Plugin:
         info = lib.kdk_force_describe(self._pointer).contents
         self.name, self.description, self.formula = map(decoded, (info.name, info.description, info.formula))
         self.path = Path(os.fsdecode(lib.kdk_force_path(self._pointer))).absolute()
+        per_axis = info.flags & PER_AXIS
+        self.dimensions = (
+            range(1, MAX_DIMENSION + 1) if per_axis else range(info.min_dimension, info.max_dimension + 1)
+        )
+        self.is_field_in_space = (
+            info.kind == LAW_ACCELERATION
+            and not info.flags & (PER_AXIS | READS_VELOCITY)
+            and 3 in self.dimensions
+        )
         self.parameters = {}
         for pointer in listed(lambda index: lib.kdk_force_parameter(self._pointer, index)):
             entry = pointer.contents
@@ -69,8 +90,8 @@ class Plugin:
         for extreme in (values.min(), values.max()) if values.size else ():
             lib.kdk_force_check_value(self._pointer, text("a parameter's name", parameter), extreme)
 
-    def attach(self, system: Handle) -> None:
-        system.call(lib.kdk_system_attach_force, self._pointer)
+    def open_for(self, runner: Runner) -> c_void_p:
+        return self._pointer
 
 
 class Force:
@@ -116,12 +137,32 @@ class Force:
             self._law.check(name, merged[name])
         return Force(self._law, merged)
 
+    def _attach(self, system: Handle, index: int) -> None:
+        values = each_body_values(self._values, system.count)
+        system.call(lib.kdk_system_attach_force, self._law.open_for(system))
+        send_values(system, index, values)
+
     def __repr__(self) -> str:
         shown = "".join(
             f", {name}={f'<{value.size} values>' if value.ndim else value}"
             for name, value in self._values.items()
         )
         return f"force({self.name!r}{shown})"
+
+
+def each_body_values(values: Mapping[str, ArrayLike], count: int) -> dict[str, Doubles]:
+    return {name: one_or_each(name, value, count) for name, value in values.items()}
+
+
+def send_values(system: Handle, index: int, values: dict[str, Doubles]) -> None:
+    for name, value in values.items():
+        parameter = text("a parameter's name", name)
+        if value.ndim:
+            column = b"%s of force %d" % (parameter, index)
+            system.call(lib.kdk_system_set_column, column, 0, system.count, address(value))
+            system.call(lib.kdk_system_bind_parameter, index, parameter, column)
+        else:
+            system.call(lib.kdk_system_set_parameter, index, parameter, value.item())
 
 
 def force(name_or_path: str | os.PathLike[str], /, **values: ArrayLike) -> Force:
@@ -132,3 +173,16 @@ def force(name_or_path: str | os.PathLike[str], /, **values: ArrayLike) -> Force
     if isinstance(name_or_path, os.PathLike):
         name_or_path = str(Path(name_or_path).absolute())  # Path drops a leading "./"
     return Force(Plugin(name_or_path), {}).with_values(**values)
+
+
+ForceLike = Force | str | os.PathLike[str]
+
+
+def as_force(given: ForceLike) -> Force:
+    if callable(given):
+        raise ValueError("a function is no force: wrap it in kickdrift.callback_force")
+    return given if isinstance(given, Force) else force(given)
+
+
+def as_forces(given: ForceLike | Iterable[ForceLike]) -> list[Force]:
+    return [as_force(one) for one in ([given] if isinstance(given, Force | str | os.PathLike) else given)]

@@ -1,25 +1,16 @@
-"""Owns one kdk_system: its memory, its lock, and the exceptions of the Python code that it calls."""
+"""Owns one kdk_system, and moves arrays into it and out of it."""
 
-import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from ctypes import byref, c_int
-from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Doubles, Floats, address, integer, packed, text
-from ._library import VECTOR_FIELDS, Cancelled, Field, SystemPointer, lib
-from ._progress import RESUME_WATCHER, Progress, Report, reporter, watcher
-
-
-@dataclass
-class _Guard:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    running: bool = False
-    failures: list[BaseException] = field(default_factory=list)
+from ._library import VECTOR_FIELDS, Field, SystemPointer, decoded, lib, listed
+from ._progress import RESUME_WATCHER
+from ._runner import Runner
 
 
 @dataclass
@@ -30,15 +21,13 @@ class _Memory:
     owner: "Handle"
 
 
-class Handle:
+class Handle(Runner):
     def __init__(self, shape: tuple[int, int], precision: str) -> None:
+        super().__init__(SystemPointer())
         self.shape = shape
         self.count, self.dimension = shape
         self.precision = precision
         self.dtype = np.dtype(np.float32 if precision == "float32" else np.float64)
-        self.guard = _Guard()
-        self.callbacks: list[object] = []  # which must outlive the system
-        self.pointer = SystemPointer()
 
     @classmethod
     def create(cls, count: int, dimension: int, precision: str) -> "Handle":
@@ -51,62 +40,25 @@ class Handle:
     def empty_twin(self) -> "Handle":
         """A handle for the library to put a copy of this system in."""
         twin = Handle(self.shape, self.precision)
-        if self.callbacks:  # a copy calls the same functions, which report to this guard
-            twin.guard, twin.callbacks = self.guard, list(self.callbacks)
+        twin.succeed(self)
         return twin
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a System cannot be pickled: send its arguments, and the bytes of System.save()")
+    def _observe(self, watching: object) -> None:
+        lib.kdk_system_observe(self.pointer, RESUME_WATCHER, watching)
 
-    def call(self, function: Callable[..., Any], *arguments: object) -> Any:  # noqa: ANN401
-        """Calls a function of the library on the system, from one thread at a time."""
-        self._refuse_if_running()
-        with self.guard.lock:
-            return function(self.pointer, *arguments)
+    def _warning(self, index: int) -> bytes | None:
+        message: bytes | None = lib.kdk_system_warning(self.pointer, index)
+        return message
 
-    def run(self, function: Callable[..., None], *arguments: object, progress: Progress = False) -> None:
-        """The same for a function that evaluates forces, which may take long and call Python code."""
-        self._refuse_if_running()
-        with reporter(progress) as report:
-            if not self.callbacks:
-                self._run(function, arguments, report, [])
-                return
-            # On the main thread, Ctrl-C would be raised inside a force's callback, and be lost there.
-            interruptions: list[BaseException] = []
-            with ThreadPoolExecutor(1) as worker:
-                try:
-                    worker.submit(self._run, function, arguments, report, interruptions).result()
-                except BaseException as interruption:
-                    interruptions.append(interruption)
-                    raise
+    def output_names(self) -> list[str]:
+        outputs = listed(lambda index: self.call(lib.kdk_system_output, index))
+        return [decoded(output.contents.name) for output in outputs]
 
-    def _refuse_if_running(self) -> None:
-        if self.guard.running:
-            raise RuntimeError(
-                "this System is in the middle of a run: until it ends, only cancel() is allowed"
-            )
-
-    def _run(
-        self,
-        function: Callable[..., None],
-        arguments: tuple[object, ...],
-        report: Report | None,
-        failures: list[BaseException],
-    ) -> None:
-        with self.guard.lock:
-            watching = watcher(report, failures)
-            next(watching)
-            lib.kdk_system_observe(self.pointer, RESUME_WATCHER, watching)
-            try:
-                self.guard.running, self.guard.failures = True, failures
-                function(self.pointer, *arguments)
-            except (Cancelled, ValueError):
-                if not failures:
-                    raise
-            finally:
-                self.guard.running, self.guard.failures = False, []
-            if failures:
-                raise failures[0]
+    def output(self, name: str) -> Doubles:
+        values = np.empty(self.count)
+        self.call(lib.kdk_system_get_output, text("a name", name), 0, self.count, address(values))
+        values.flags.writeable = False
+        return values
 
     def get(self, which: Field) -> Doubles:
         values = np.empty(self.shape if which in VECTOR_FIELDS else self.count)

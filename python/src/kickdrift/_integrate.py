@@ -7,10 +7,12 @@ from typing import Required, TypedDict, Unpack
 from numpy.typing import ArrayLike
 
 from ._arguments import doubles, number
+from ._force import ForceLike
 from ._library import lib
 from ._progress import Progress
 from ._result import Result
-from ._system import ForceLike, System, Trajectory
+from ._system import System
+from ._trajectory import Trajectory
 
 
 class Settings(TypedDict, total=False):

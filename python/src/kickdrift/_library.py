@@ -20,11 +20,8 @@ from itertools import count, takewhile
 from types import MethodType
 from typing import Any
 
+from ._exceptions import Cancelled
 from ._installation import load_library
-
-
-class Cancelled(Exception):
-    """`System.cancel` ended a run early. The system is whole, and can go on."""
 
 
 class Field(IntEnum):
@@ -37,16 +34,13 @@ class Field(IntEnum):
     RATE = 6
     POTENTIAL_ENERGY = 7
     ENERGY = 8
-    RMIN = 9
-    RMAX = 10
-    ZMAX = 11
-    ENERGY_DRIFT = 12
-    ERROR_ESTIMATE = 13
 
 
 VECTOR_FIELDS = (Field.POSITION, Field.VELOCITY, Field.ACCELERATION, Field.RATE)
-READS_TIME, READS_VELOCITY = 1, 2
+READS_TIME, READS_VELOCITY, PER_AXIS = 1, 2, 4
+LAW_ACCELERATION = 0
 ALL_AXES = -1
+MAX_DIMENSION = 64
 _EXCEPTIONS: dict[int, type[Exception]] = {1: Cancelled, 4: MemoryError}
 
 
@@ -68,7 +62,15 @@ class ParameterInfo(ctypes.Structure):
 
 
 class PluginInfo(ctypes.Structure):
-    _fields_ = _members(ctypes.c_uint32, "abi_version size") + _members(c_char_p, "name description formula")
+    _fields_ = (
+        _members(ctypes.c_uint32, "abi_version size")
+        + _members(c_char_p, "name description formula")
+        + _members(ctypes.c_uint32, "kind flags min_dimension max_dimension")
+    )
+
+
+class OutputInfo(ctypes.Structure):
+    _fields_ = _members(c_char_p, "name")
 
 
 _AXES = POINTER(POINTER(c_double))
@@ -152,7 +154,11 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "digest": (c_uint64,),
     "saved_size": (c_size_t,),
     "save": (_STATUS, *_BODIES),
-    "restore": (_STATUS, *_BODIES),
+    "saved_layout": (c_char_p,),
+    "restore_from": (_STATUS, c_char_p, *_BODIES, c_size_t),
+    "warning": (c_char_p, c_size_t),
+    "output": (POINTER(OutputInfo), c_size_t),
+    "get_output": (_STATUS, c_char_p, *_BODIES),
 }
 
 lib = load_library()

@@ -6,7 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Doubles, Floats
-from ._system import System, Trajectory
+from ._exceptions import Absent
+from ._state import absent_output
+from ._system import System
+from ._trajectory import Trajectory
 
 T = TypeVar("T")
 
@@ -29,7 +32,7 @@ class Result:
     """What `integrate` gives: the attributes of the `System` at the end, and any trajectory.
 
     The arrays are read-only, so they always agree with the digest. A quantity that the run does not have,
-    such as `rmin` without tracking, raises ValueError.
+    such as `rmin` without tracking, raises an error that is both a ValueError and an AttributeError.
     """
 
     x = _Final[Floats]()
@@ -40,11 +43,7 @@ class Result:
     status = _Final[NDArray[np.str_]]()
     digest = _Final[str]()
     energy = _Final[Doubles]()
-    rmin = _Final[Doubles]()
-    rmax = _Final[Doubles]()
-    zmax = _Final[Doubles]()
-    energy_drift = _Final[Doubles]()
-    error = _Final[Doubles]()
+    outputs = _Final[dict[str, Doubles]]()
     steps = _Final[int | None]()
     body_steps = _Final[int]()
     method = _Final[str]()
@@ -61,21 +60,37 @@ class Result:
     def trajectory(self) -> Trajectory:
         """The frames of a run with `every` or `at`."""
         if self._trajectory is None:
-            raise ValueError("this run recorded no trajectory: give integrate `every` or `at`")
+            raise Absent("this run recorded no trajectory: give integrate `every` or `at`")
         return self._trajectory
+
+    def __getattr__(self, name: str) -> Doubles:
+        value: Doubles
+        if hasattr(Result, name) or name.startswith("_"):
+            # Python comes here after an `Absent` too, whose reason this raises again.
+            value = object.__getattribute__(self, name)
+        elif name in self._known:  # where a pickle of release 1.0 has them
+            value = self._read(name)
+        elif name in self.outputs:
+            value = self.outputs[name]
+        else:
+            raise absent_output(self, name)
+        return value
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *getattr(self, "outputs", ())})
 
     def _fetch(self, name: str) -> object:
         if name not in self._known:
             try:
                 self._known[name] = getattr(self._system, name)
             except ValueError as absence:
-                self._known[name] = ValueError(f"this run has no {name}: {absence}")
+                self._known[name] = Absent(f"this run has no {name}: {absence}")
         return self._known[name]
 
     def _read(self, name: str) -> Any:  # noqa: ANN401
         value = self._fetch(name)
         if isinstance(value, ValueError):
-            raise ValueError(*value.args)
+            raise Absent(*value.args)
         if isinstance(value, np.ndarray):
             value.flags.writeable = False
         return value

@@ -1,56 +1,38 @@
 """Bodies that are stepped a frame at a time."""
 
-import os
 from collections.abc import Iterable
-from ctypes import byref, c_double, c_size_t, create_string_buffer
-from dataclasses import dataclass
-from typing import Self
+from ctypes import byref, c_size_t
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import INT64, Doubles, Floats, address, doubles, integer, number, numbers, one_or_each, text
-from ._force import Force, force
+from . import _layout, _saved
+from ._arguments import INT64, Floats, address, doubles, integer, number, numbers
+from ._catalog import backends
+from ._force import ForceLike, as_forces
 from ._handle import Handle
-from ._library import ALL_AXES, Field, decoded, lib, listed
+from ._library import lib
 from ._progress import Progress
-
-ForceLike = Force | str | os.PathLike[str]
-_STATUS_NAMES = [decoded(name) for name in listed(lib.kdk_body_status_name)]
-
-
-@dataclass(frozen=True, eq=False)
-class Trajectory:
-    """x and v have the shape (frames, n, dim). t has one time a frame: NaN where the bodies' times differ."""
-
-    t: Doubles
-    x: Floats
-    _v: Floats | None
-
-    @property
-    def v(self) -> Floats:
-        if self._v is None:
-            raise ValueError(_NO_VELOCITIES)
-        return self._v
+from ._settings import ConfiguredState
+from ._trajectory import Trajectory
 
 
-_NO_VELOCITIES = "a first-order system has no velocities"
+def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    x, v = numbers("x", x), None if v is None else numbers("v", v)
+    if x.ndim != 2:
+        raise ValueError(f"x must have the shape (n, dim), even for one body or one axis, not {x.shape}")
+    if v is not None and v.shape != x.shape:
+        raise ValueError(f"v must have the shape {x.shape}, not {v.shape}")
+    return x, v
 
 
-class _Reading:
-    """An attribute that is a read-only copy of one of the library's per-body fields."""
-
-    def __init__(self, field: Field, doc: str) -> None:
-        self._field, self.__doc__ = field, doc
-
-    def __get__(self, system: "System", owner: type) -> Doubles:
-        return self if system is None else system._handle.get(self._field)
-
-    def __set__(self, system: "System", value: None) -> None:
-        raise AttributeError("this quantity is computed, and cannot be set")
+def default_precision(x: NDArray[Any], v: NDArray[Any] | None) -> str:
+    narrow = all(part is None or (part.dtype.kind == "f" and part.itemsize <= 4) for part in (x, v))
+    return "float32" if narrow else "float64"
 
 
-class System:
+class System(ConfiguredState):
     """Bodies, their forces and their clock. x and v, of shape (n, dim), are copied in.
 
     v: left out for a first-order system.
@@ -64,7 +46,7 @@ class System:
     `set_tolerance`. While one thread steps a system, any other use of it but `cancel` raises RuntimeError.
     """
 
-    __slots__ = ("__weakref__", "_forces", "_handle")
+    __slots__ = ("__weakref__",)
 
     def __init__(
         self,
@@ -86,18 +68,15 @@ class System:
         tolerance: float | None = None,
         max_halvings: int | None = None,
     ) -> None:
-        x, v = numbers("x", x), None if v is None else numbers("v", v)
-        if x.ndim != 2:
-            raise ValueError(f"x must have the shape (n, dim), even for one body or one axis, not {x.shape}")
-        if precision is None:
-            narrow = all(part is None or (part.dtype.kind == "f" and part.itemsize <= 4) for part in (x, v))
-            precision = "float32" if narrow else "float64"
-        self._handle = Handle.create(x.shape[0], x.shape[1], precision)
-        self._forces: list[Force] = []
+        x, v = state_arrays(x, v)
+        forces = as_forces(forces)
+        precision = default_precision(x, v) if precision is None else precision
+        with _layout.explaining_refusals(x.shape, forces):
+            self._own(Handle.create(x.shape[0], x.shape[1], precision))
+            for one in forces:
+                self.add_force(one)
         self.method, self.backend = method, backend
         self.set_threads(threads)
-        for one in [forces] if isinstance(forces, Force | str | os.PathLike) else forces:
-            self.add_force(one)
         self.x = x
         if v is not None:
             self.v = v
@@ -120,251 +99,15 @@ class System:
             raise ValueError("max_halvings needs a tolerance")
         self._handle.call(lib.kdk_system_prepare)
         self.check_range()
+        _layout.warn_if_transposed(x.shape, forces, dt, t0)
 
-    def __len__(self) -> int:
-        return self._handle.count
+    def _own(self, handle: Handle) -> None:
+        self._handle, self._forces, self._calls, self._earlier_work = handle, [], {}, (0, 0)
 
     def __repr__(self) -> str:
         return (
             f"<System of {len(self)} bodies in {self.dimension}-D, {self.precision}, forces {self._forces}>"
         )
-
-    # ---- State ----
-
-    @property
-    def x(self) -> Floats:
-        """A writeable view of the positions. In compensated precision a read-only copy, so assign to it."""
-        return self._handle.state(Field.POSITION)
-
-    @x.setter
-    def x(self, values: ArrayLike) -> None:
-        self._set_state("x", Field.POSITION, values)
-
-    @property
-    def v(self) -> Floats:
-        """The velocities, as `x` gives the positions."""
-        self._need_velocities()
-        return self._handle.state(Field.VELOCITY)
-
-    @v.setter
-    def v(self, values: ArrayLike) -> None:
-        self._need_velocities()
-        self._set_state("v", Field.VELOCITY, values)
-
-    def _need_velocities(self) -> None:
-        if self.is_first_order:
-            raise ValueError(_NO_VELOCITIES)
-
-    def _set_state(self, name: str, field: Field, values: ArrayLike) -> None:
-        array = numbers(name, values)
-        if array.shape != self._handle.shape:
-            raise ValueError(f"{name} must have the shape {self._handle.shape}, not {array.shape}")
-        self._handle.set_state(field, array)
-
-    @property
-    def t(self) -> float:
-        """The time of the bodies that have not stopped, or NaN if it differs. It can be set per body."""
-        return float(self._handle.call(lib.kdk_system_time))
-
-    @t.setter
-    def t(self, value: ArrayLike) -> None:
-        self._set_clocks("the time", Field.TIME, value)
-
-    @property
-    def dt(self) -> Doubles:
-        """Each body's step; after a run with a tolerance, the one that it took. One number can set all."""
-        return self._handle.get(Field.DT)
-
-    @dt.setter
-    def dt(self, value: ArrayLike) -> None:
-        self._set_clocks("dt", Field.DT, value)
-
-    def _set_clocks(self, name: str, field: Field, value: ArrayLike) -> None:
-        values = one_or_each(name, value, len(self))
-        if values.ndim:
-            self._handle.set(field, values)
-        else:
-            self._handle.call(
-                lib.kdk_system_set_dt if field is Field.DT else lib.kdk_system_set_time, values.item()
-            )
-
-    @property
-    def status(self) -> NDArray[np.str_]:
-        """For each body "ok", "nonfinite", "escaped", "collided" or "unconverged". It can be assigned."""
-        names: NDArray[np.str_] = np.array(_STATUS_NAMES)[self._handle.get(Field.STATUS).astype(np.intp)]
-        names.flags.writeable = False
-        return names
-
-    @status.setter
-    def status(self, names: ArrayLike) -> None:
-        given = np.asarray(names, dtype=str)
-        matches = given[..., None] == np.array(_STATUS_NAMES)
-        if given.shape not in ((), (len(self),)) or not matches.any(axis=-1).all():
-            raise ValueError(
-                f"status must be one name, or one for each body, from {', '.join(_STATUS_NAMES)}"
-            )
-        # "nonfinite" follows from the state, so the library stores such a body as "ok".
-        codes = np.where(given == "nonfinite", 0, matches.argmax(axis=-1))
-        self._handle.set(Field.STATUS, np.broadcast_to(codes, len(self)))
-
-    body_t = _Reading(Field.TIME, "Each body's time; for a stopped body, when it stopped.")
-    acceleration = _Reading(Field.ACCELERATION, "dv/dt now.")
-    rate = _Reading(Field.RATE, "dx/dt now, which differs from v under a kinetic rule.")
-    potential_energy = _Reading(Field.POTENTIAL_ENERGY, "Each body's potential energy per unit mass.")
-    energy = _Reading(Field.ENERGY, "Each body's kinetic plus potential energy per unit mass.")
-    rmin = _Reading(Field.RMIN, "The least distance from the origin, if it is tracked.")
-    rmax = _Reading(Field.RMAX, "The greatest distance from the origin, if it is tracked.")
-    zmax = _Reading(Field.ZMAX, "The greatest |z|, if it is tracked.")
-    energy_drift = _Reading(
-        Field.ENERGY_DRIFT, 'The worst relative change of energy, if "energy" is tracked.'
-    )
-    error = _Reading(Field.ERROR_ESTIMATE, "The estimated relative error, after a run with a tolerance.")
-
-    @property
-    def source_energy(self) -> float:
-        """The total energy of the bodies that attract others, with their strengths as masses."""
-        energy = c_double()
-        self._handle.run(lib.kdk_system_source_energy, byref(energy))
-        return energy.value
-
-    @property
-    def digest(self) -> str:
-        """A hash of every body's state bits and status, as the command prints it."""
-        return f"{self._handle.call(lib.kdk_system_digest):016x}"
-
-    @property
-    def steps(self) -> int | None:
-        """The steps taken so far, or None if the bodies took different numbers of them."""
-        steps: int = self._handle.call(lib.kdk_system_steps)
-        return steps if steps >= 0 else None
-
-    @property
-    def body_steps(self) -> int:
-        """The work done so far: one for each step of each body."""
-        return int(self._handle.call(lib.kdk_system_body_steps))
-
-    @property
-    def threads_used(self) -> int:
-        """The most threads that have stepped the system at once."""
-        return int(self._handle.call(lib.kdk_system_threads))
-
-    # ---- Settings ----
-
-    @property
-    def dimension(self) -> int:
-        return self._handle.dimension
-
-    @property
-    def precision(self) -> str:
-        return self._handle.precision
-
-    @property
-    def is_first_order(self) -> bool:
-        """Whether the forces are the rates of a system that has positions only."""
-        return bool(self._handle.call(lib.kdk_system_is_first_order))
-
-    @property
-    def conserves_energy(self) -> bool:
-        """Whether the laws keep each body's `energy` constant, so that its change measures the error."""
-        return bool(self._handle.call(lib.kdk_system_conserves_energy))
-
-    @property
-    def method(self) -> str:
-        return decoded(self._handle.call(lib.kdk_system_method))
-
-    @method.setter
-    def method(self, name: str) -> None:
-        self._handle.call(lib.kdk_system_set_method, text("method", name))
-
-    @property
-    def backend(self) -> str:
-        return decoded(self._handle.call(lib.kdk_system_backend))
-
-    @backend.setter
-    def backend(self, name: str) -> None:
-        self._handle.call(lib.kdk_system_set_backend, text("backend", name))
-
-    @property
-    def forces(self) -> tuple[Force, ...]:
-        return tuple(self._forces)
-
-    @property
-    def force_backends(self) -> tuple[str, ...]:
-        """The backend that each force runs on: narrower than `backend` if its plugin lacks that."""
-        indices = range(len(self._forces))
-        return tuple(decoded(self._handle.call(lib.kdk_system_force_backend, index)) for index in indices)
-
-    def add_force(self, added: ForceLike, /) -> None:
-        """Appends a force to the sum."""
-        if callable(added):
-            raise ValueError("a function is no force: wrap it in kickdrift.callback_force")
-        if not isinstance(added, Force):
-            added = force(added)
-        values = {name: one_or_each(name, value, len(self)) for name, value in added.values.items()}
-        added._law.attach(self._handle)
-        self._forces.append(added)
-        self._send_values(len(self._forces) - 1, values)
-
-    def set_force_values(self, index: int, /, **values: ArrayLike) -> None:
-        """Changes parameters of `forces[index]`, each to a number or to an array with one per body."""
-        index = range(len(self._forces))[index]
-        changed = self._forces[index].with_values(**values)
-        self._send_values(
-            index, {name: one_or_each(name, value, len(self)) for name, value in values.items()}
-        )
-        self._forces[index] = changed
-
-    def _send_values(self, index: int, values: dict[str, Doubles]) -> None:
-        for name, value in values.items():
-            parameter = text("a parameter's name", name)
-            if value.ndim:
-                column = b"%s of force %d" % (parameter, index)
-                self._handle.call(lib.kdk_system_set_column, column, 0, len(self), address(value))
-                self._handle.call(lib.kdk_system_bind_parameter, index, parameter, column)
-            else:
-                self._handle.call(lib.kdk_system_set_parameter, index, parameter, value.item())
-
-    def set_threads(self, threads: int) -> None:
-        """The most threads to use; 0 is one per CPU."""
-        self._handle.call(lib.kdk_system_set_threads, integer("threads", threads))
-
-    def track(self, *quantities: str) -> None:
-        """Follows "rmin", "rmax", "zmax" or "energy" at every step from now on, starting afresh."""
-        for quantity in quantities:
-            self._handle.call(lib.kdk_system_track, text("a quantity to track", quantity))
-
-    def stop_beyond(self, radius: float) -> None:
-        """Freezes a body, as "escaped", at the first step that finds it further than this from the origin."""
-        self._handle.call(lib.kdk_system_stop_beyond, number("stop_beyond", radius))
-
-    def stop_within(self, radius: float) -> None:
-        """Freezes a body, as "collided", at the first step that finds it nearer than this to the origin."""
-        self._handle.call(lib.kdk_system_stop_within, number("stop_within", radius))
-
-    def set_walls(
-        self, low: float, high: float, boundary: str = "periodic", *, axis: int | None = None
-    ) -> None:
-        """Puts "periodic" or "reflect" walls on one axis, or on all."""
-        self._handle.call(
-            lib.kdk_system_set_walls,
-            ALL_AXES if axis is None else integer("axis", axis, range(self.dimension)),
-            number("low", low),
-            number("high", high),
-            text("boundary", boundary),
-        )
-
-    def _set_box(self, box: Doubles, boundary: str) -> None:
-        if box.shape not in ((2,), (self.dimension, 2)):
-            raise ValueError(
-                f"box must be (low, high), or one such pair an axis, but has the shape {box.shape}"
-            )
-        for axis, (low, high) in enumerate(np.broadcast_to(box, (self.dimension, 2))):
-            self.set_walls(low, high, boundary, axis=axis)
-
-    def set_tolerance(self, tolerance: float, *, max_halvings: int | None = None) -> None:
-        """Makes each run halve a body's dt until its estimated relative error is within this; 0 is off."""
-        halvings = 0 if max_halvings is None else integer("max_halvings", max_halvings, range(1, 2**31))
-        self._handle.call(lib.kdk_system_set_tolerance, number("tolerance", tolerance), halvings)
 
     def check_range(self) -> None:
         """Raises ValueError if the present units overflow or underflow float32. The constructor does this."""
@@ -428,7 +171,8 @@ class System:
 
     def _empty_twin(self) -> Self:
         twin = object.__new__(type(self))
-        twin._handle, twin._forces = self._handle.empty_twin(), list(self._forces)
+        twin._handle, twin._earlier_work = self._handle.empty_twin(), self._earlier_work
+        twin._forces, twin._calls = list(self._forces), dict(self._calls)
         return twin
 
     def copy(self) -> Self:
@@ -444,23 +188,32 @@ class System:
 
     def save(self) -> bytes:
         """All that stepping changes. Restored with the same settings, the run keeps its bits."""
-
-        def records(system: object) -> bytes:
-            buffer = create_string_buffer(len(self) * lib.kdk_system_saved_size(system))
-            lib.kdk_system_save(system, 0, len(self), buffer)
-            return buffer.raw
-
-        saved: bytes = self._handle.call(records)
+        saved: bytes = self._handle.call(_saved.save, len(self))
         return saved
 
     def restore(self, saved: bytes) -> None:
         """Takes back what `save` gave, from this system or from one with the same settings."""
-        records = memoryview(saved).tobytes()
+        self._handle.call(_saved.restore, len(self), memoryview(saved).tobytes())
 
-        def restore_if_whole(system: object) -> None:
-            size = len(self) * lib.kdk_system_saved_size(system)
-            if len(records) != size:
-                raise ValueError(f"a system with these settings saves {size} bytes, not {len(records)}")
-            lib.kdk_system_restore(system, 0, len(self), records)
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "shape": self._handle.shape,
+            "precision": self.precision,
+            "forces": self._forces,
+            "calls": self._calls,
+            "saved": self.save(),
+            "work": (self.steps, self.body_steps),
+            "warned": self._handle.warned,
+        }
 
-        self._handle.call(restore_if_whole)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        count, dimension = state["shape"]
+        self._own(Handle.create(count, dimension, state["precision"]))
+        for one in state["forces"]:
+            self.add_force(one)
+        for (function, subject), arguments in state["calls"].items():
+            # Another CPU may lack the backend, and its own gives the same bits.
+            if function != "set_backend" or arguments[0].decode() in backends():
+                self._configure(function, *arguments, subject=subject)
+        self.restore(state["saved"])
+        self._earlier_work, self._handle.warned = state["work"], state["warned"]

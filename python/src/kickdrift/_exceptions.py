@@ -1,0 +1,25 @@
+"""What the package raises and warns of, beyond Python's own kinds."""
+
+import sys
+import warnings
+from pathlib import Path
+
+
+class Cancelled(Exception):
+    """`System.cancel` ended a run early. The system is whole, and can go on."""
+
+
+class Absent(ValueError, AttributeError):
+    """The run does not have this quantity. It is an AttributeError too, so that `hasattr` gives False."""
+
+
+class KickdriftWarning(UserWarning):
+    """Input that is legal, but may not give what you meant."""
+
+
+def warn(message: str) -> None:
+    """Blames the nearest line outside the package."""
+    frame, level, package = sys._getframe(), 1, Path(__file__).parent
+    while frame.f_back and Path(frame.f_code.co_filename).parent == package:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, KickdriftWarning, stacklevel=level)

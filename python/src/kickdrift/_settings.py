@@ -1,0 +1,100 @@
+"""A system's forces, method, tracking, stops, walls and tolerance."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import Doubles, integer, number, text
+from ._force import Force, ForceLike, as_force, each_body_values, send_values
+from ._library import ALL_AXES, decoded, lib
+from ._state import State
+
+
+class ConfiguredState(State):
+    """The part of a `System` that stepping leaves alone."""
+
+    __slots__ = ("_calls", "_forces")
+    _forces: list[Force]
+    _calls: dict[tuple[str, object], tuple[object, ...]]
+
+    def _configure(self, function: str, *arguments: object, subject: object = None) -> None:
+        """Keeps the last call that set each thing, in order, for a pickle to make again."""
+        self._handle.call(getattr(lib, f"kdk_system_{function}"), *arguments)
+        self._calls.pop((function, subject), None)
+        self._calls[function, subject] = arguments
+
+    @property
+    def method(self) -> str:
+        return decoded(self._handle.call(lib.kdk_system_method))
+
+    @method.setter
+    def method(self, name: str) -> None:
+        self._configure("set_method", text("method", name))
+
+    @property
+    def backend(self) -> str:
+        return decoded(self._handle.call(lib.kdk_system_backend))
+
+    @backend.setter
+    def backend(self, name: str) -> None:
+        self._configure("set_backend", text("backend", name))
+
+    @property
+    def forces(self) -> tuple[Force, ...]:
+        return tuple(self._forces)
+
+    @property
+    def force_backends(self) -> tuple[str, ...]:
+        """The backend that each force runs on: narrower than `backend` if its plugin lacks that."""
+        indices = range(len(self._forces))
+        return tuple(decoded(self._handle.call(lib.kdk_system_force_backend, index)) for index in indices)
+
+    def add_force(self, added: ForceLike, /) -> None:
+        """Appends a force to the sum."""
+        force = as_force(added)
+        force._attach(self._handle, len(self._forces))
+        self._forces.append(force)
+
+    def set_force_values(self, index: int, /, **values: ArrayLike) -> None:
+        """Changes parameters of `forces[index]`, each to a number or to an array with one per body."""
+        index = range(len(self._forces))[integer("index", index)]
+        changed = self._forces[index].with_values(**values)
+        send_values(self._handle, index, each_body_values(values, len(self)))
+        self._forces[index] = changed
+
+    def set_threads(self, threads: int) -> None:
+        """The most threads to use; 0 is one per CPU."""
+        self._configure("set_threads", integer("threads", threads))
+
+    def track(self, *quantities: str) -> None:
+        """Follows "rmin", "rmax", "zmax" or "energy" at every step from now on, starting afresh."""
+        for quantity in quantities:
+            self._configure("track", text("a quantity to track", quantity), subject=quantity)
+
+    def stop_beyond(self, radius: float) -> None:
+        """Freezes a body, as "escaped", at the first step that finds it further than this from the origin."""
+        self._configure("stop_beyond", number("stop_beyond", radius))
+
+    def stop_within(self, radius: float) -> None:
+        """Freezes a body, as "collided", at the first step that finds it nearer than this to the origin."""
+        self._configure("stop_within", number("stop_within", radius))
+
+    def set_walls(
+        self, low: float, high: float, boundary: str = "periodic", *, axis: int | None = None
+    ) -> None:
+        """Puts "periodic" or "reflect" walls on one axis, or on all."""
+        axes = ALL_AXES if axis is None else integer("axis", axis, range(self.dimension))
+        walls = number("low", low), number("high", high), text("boundary", boundary)
+        self._configure("set_walls", axes, *walls, subject=axes)
+
+    def _set_box(self, box: Doubles, boundary: str) -> None:
+        if box.shape not in ((2,), (self.dimension, 2)):
+            raise ValueError(
+                f"box must be (low, high), or one such pair an axis, but has the shape {box.shape}"
+            )
+        for axis, (low, high) in enumerate(np.broadcast_to(box, (self.dimension, 2))):
+            self.set_walls(low, high, boundary, axis=axis)
+
+    def set_tolerance(self, tolerance: float, *, max_halvings: int | None = None) -> None:
+        """Makes each run halve a body's dt until its estimated relative error is within this; 0 is off."""
+        halvings = 0 if max_halvings is None else integer("max_halvings", max_halvings, range(1, 2**31))
+        self._configure("set_tolerance", number("tolerance", tolerance), halvings)

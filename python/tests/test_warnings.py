@@ -1,0 +1,62 @@
+"""Doubtful input gets one warning at the user's line, and ordinary input none."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pytest
+
+from kickdrift import KickdriftWarning, System, force, integrate
+
+X, V = np.array([[8.0, 9], [0.5, 1], [0.1, 0.2]]), np.array([[0.0, 0], [0.2, 0.2], [0.01, 0]])
+# A step moves this body by less than float32 can show.
+SWALLOWED = {"x": [[-45]], "v": [[1.04e-7]], "dt": 5, "precision": "float32"}
+
+
+@pytest.mark.parametrize(
+    ("forces", "bodies"), [("galaxy", 1), ("galaxy", 2), ("kepler", 1), (force("uniform", az=-1), 1)]
+)
+def test_a_transposed_state_is_doubted(forces, bodies):
+    with pytest.warns(
+        KickdriftWarning, match=rf"layout is \(n, dim\).*3 bodies in {bodies}-D.*x\.T"
+    ) as caught:
+        integrate(X[:, :bodies], V[:, :bodies], forces=forces, dt=0.1, steps=1)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(
+    ("forces", "dimension"),
+    [
+        ((), 1),
+        ("spring", 1),
+        (["spring", "relativistic"], 1),
+        (force("uniform", ax=-1), 1),
+        (force("kepler", gm=[1, 2, 3]), 1),
+        ("kepler", 2),
+        ("nfw", 2),
+        ("henon-heiles", 2),
+        (force("gravity", gm=1), 2),
+    ],
+)
+def test_three_ordinary_bodies_are_not(forces, dimension):
+    with warnings.catch_warnings(action="error"):
+        integrate(X[:, :dimension], V[:, :dimension], forces=forces, dt=0.001, steps=1)
+
+
+@pytest.mark.parametrize(
+    ("shape", "forces"), [((3, 1000), "spring"), ((3, 10), "galaxy"), ((2, 1), "henon-heiles")]
+)
+def test_a_refusal_names_the_layout(shape, forces):
+    with pytest.raises(ValueError, match=r"layout is \(n, dim\)"):
+        System(np.ones(shape), np.ones(shape), forces=forces, dt=1)
+
+
+def test_the_librarys_warning_comes_once():
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        system = System(**SWALLOWED)
+        system.step(1000)
+        system.step(1000)
+        system.copy().step(1000)
+        pickle.loads(pickle.dumps(system)).step(1000)
+    assert [(warning.category, warning.filename) for warning in caught] == [(KickdriftWarning, __file__)]
+    assert "compensated" in str(caught[0].message)
