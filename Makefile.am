@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 @ENFORCE_EXACT_CFLAGS@
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/core/include -I$(srcdir)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/core/include -I$(srcdir)/io/include -I$(srcdir)
 AM_CFLAGS = -std=c17 -Wall -Wextra -Wno-psabi -pthread
 ARFLAGS = cr
 
@@ -18,6 +18,7 @@ EXTRA_DIST = LICENSE README.md quickstart
 
 include core/include/build.mk
 include core/build.mk
+include io/build.mk
 include forces/build.mk
 include cli/self_test/build.mk
 include cli/build.mk
@@ -29,9 +30,10 @@ include bench/peers/build.mk
 dist_doc_DATA = README.md
 manualdir = $(docdir)/docs
 dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/command.md docs/contract.md \
-    docs/files.md docs/forces.md docs/mpi.md docs/performance.md docs/plugins.md docs/python.md
+    docs/files.md docs/forces.md docs/h5md.md docs/jobs.md \
+    docs/mpi.md docs/performance.md docs/plugins.md docs/python.md
 examplesdir = $(docdir)/examples
-dist_examples_DATA = examples/CMakeLists.txt examples/lockstep.c examples/orbit.c examples/plummer.c
+dist_examples_DATA = examples/CMakeLists.txt examples/job.c examples/lockstep.c examples/orbit.c examples/plummer.c
 imagesdir = $(manualdir)/images
 dist_images_DATA = docs/images/chaos_map.png docs/images/error_against_cost.png docs/images/galaxy.png \
     docs/images/halo_orbits.png docs/images/peers.png

@@ -58,7 +58,7 @@ KDK_OPTIONAL([HDF5], [hdf5], [hdf5-serial hdf5], [libhdf5-dev], [.h5 files])
 KDK_OPTIONAL([MPI], [mpi], [mpich mpi-c ompi-c], [libmpich-dev], [kickdrift-mpi])
 KDK_OPTIONAL([BENCHMARK], [benchmark], [benchmark], [libbenchmark-dev], [make bench])
 
-AC_CONFIG_FILES([Makefile kickdrift.pc:core/kickdrift.pc.in])
+AC_CONFIG_FILES([Makefile kickdrift.pc:core/kickdrift.pc.in kickdrift-io.pc:io/kickdrift-io.pc.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([kickdrift $PACKAGE_VERSION

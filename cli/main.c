@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/help.h"
-#include "cli/interrupt.h"
-#include "cli/ranks.h"
-#include "cli/report.h"
+#include "cli/commands/help.h"
+#include "cli/ranks/ranks.h"
+#include "cli/terminal/interrupt.h"
+#include "cli/terminal/report.h"
 
 static bool is_help(const char *word)
 {
@@ -20,7 +20,7 @@ static bool asks_for_help(int argc, char **argv)
 
 static int dispatch(int argc, char **argv)
 {
-    bool speaks = ranks_index() == 0;
+    bool speaks = ranks()->index == 0;
     if (argc == 0) {
         if (speaks) print_overview(stderr);
         return EXIT_USAGE;
@@ -40,16 +40,22 @@ static int dispatch(int argc, char **argv)
         if (speaks) print_command_help(command);
         return 0;
     }
-    if (ranks_count() > 1 && !(command->flags & (FOR_RUN | FOR_RESUME)))
+    if (ranks()->count > 1 && !(command->flags & (FOR_RUN | FOR_RESUME)))
         return record_failure(EXIT_USAGE, "ranks share only run and resume; use kickdrift %s", command->name);
     return command->run(argc, argv);
 }
 
 int main(int argc, char **argv)
 {
+    kdk_io_reserve_standard_descriptors();
     ranks_start(&argc, &argv);
     interrupts_install();
     int status = dispatch(argc - 1, argv + 1);
+    if (!status && pending_interrupt())
+        status = record_failure(EXIT_SIGNAL + pending_interrupt(), "interrupted, after the work was done");
     if (fflush(stdout) != 0 || ferror(stdout)) fail("cannot write to standard output: %m");
-    return ranks_finish(status ? status : exit_status());
+    status = ranks_finish(status ? status : exit_status());
+    /* A launcher takes a rank that dies of a signal for a crash. */
+    if (ranks()->count == 1) interrupts_deliver();
+    return status;
 }

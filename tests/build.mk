@@ -27,6 +27,7 @@ AM_TESTS_ENVIRONMENT = \
     export KICKDRIFT='$(strip $(emulated) $(abs_builddir)/kickdrift)' \
         KICKDRIFT_MPI='$(if $(EMULATOR),,$(if $(filter kickdrift-mpi,$(bin_PROGRAMS)),$(abs_builddir)/kickdrift-mpi))' \
         FROZEN_RECORDS='$(strip $(emulated) $(abs_builddir)/tests/frozen-records)' \
+        LIBRARY_TEST='$(strip $(emulated) $(abs_builddir)/tests/cli/library)' \
         CC='$(CC)' KICKDRIFT_CC='$(abs_builddir)/kickdrift-cc' \
         KICKDRIFT_PLUGIN_PATH='$(abs_builddir)/forces:$(abs_builddir)/tests/laws' \
         HAVE_HDF5='$(if $(HDF5_LIBS),yes)' $(if $(EMULATOR),NO_THREADS_AFTER_FORK=yes); \

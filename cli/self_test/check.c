@@ -1,6 +1,6 @@
 /* kickdrift check PLUGIN: holds any plugin to the bit contract, and to its own potential. */
-#include "cli/commands.h"
-#include "cli/report.h"
+#include "cli/self_test/check.h"
+#include "cli/terminal/report.h"
 #include "trial.h"
 #include "verdict.h"
 

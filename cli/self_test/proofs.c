@@ -1,7 +1,7 @@
 /* After Hairer, Lubich & Wanner, Geometric Numerical Integration, I.1 and VI.3, and Swope et al. 1982. */
 #include "proofs.h"
 
-#include "cli/report.h"
+#include "cli/terminal/report.h"
 
 #include <float.h>
 #include <math.h>

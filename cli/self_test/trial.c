@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include "cli/report.h"
+#include "cli/terminal/report.h"
 
 #include <math.h>
 #include <stdlib.h>

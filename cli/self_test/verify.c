@@ -1,7 +1,7 @@
 /* kickdrift verify: measures the methods' properties, and compares the backends, on this machine. */
-#include "cli/commands.h"
-#include "cli/gnuplot.h"
-#include "cli/report.h"
+#include "cli/self_test/verify.h"
+#include "cli/plot/gnuplot.h"
+#include "cli/terminal/report.h"
 #include "proofs.h"
 #include "verdict.h"
 #include "verify_plot.h"

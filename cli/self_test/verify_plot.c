@@ -1,6 +1,6 @@
 #include "verify_plot.h"
 
-#include "cli/gnuplot.h"
+#include "cli/plot/gnuplot.h"
 #include "proofs.h"
 
 #include <math.h>

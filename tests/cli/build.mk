@@ -6,7 +6,9 @@ command_tests = \
     tests/cli/h5md_readers.sh \
     tests/cli/hdf5.sh \
     tests/cli/help.sh \
+    tests/cli/job_files.sh \
     tests/cli/kills.sh \
+    tests/cli/library.sh \
     tests/cli/locale.sh \
     tests/cli/memory.sh \
     tests/cli/mpi.sh \
@@ -20,13 +22,18 @@ TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \
     tests/cli/fuzz_seeds tests/cli/h5md_readers.py
 
+check_PROGRAMS += tests/cli/library
+tests_cli_library_SOURCES = tests/cli/library.c
+tests_cli_library_LDADD = libkickdrift-io.la libkickdrift.la -lm
+tests_cli_library_LDFLAGS = -no-install
+
 # make fuzz [FUZZ_SECONDS=N] needs clang and its libFuzzer.
 FUZZ_CC = clang
 FUZZ_SECONDS = 180
-fuzz-parsers: tests/cli/fuzz.c $(parser_sources) libkickdrift.la
-	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -std=c17 -g -O1 -fsanitize=fuzzer,address,undefined \
+fuzz-parsers: tests/cli/fuzz.c $(option_sources) $(io_sources) $(if $(HDF5_LIBS),$(h5md_sources)) libkickdrift.la
+	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -I. $(io_cflags) -std=c17 -g -O1 -fsanitize=fuzzer,address,undefined \
 	    -fno-sanitize-recover=all $(filter %.c,$^) -L.libs -Wl,-rpath,$(abs_builddir)/.libs -lkickdrift \
-	    $(CSV_LIBS) -lm -o $@
+	    $(io_libraries) -o $@
 .PHONY: fuzz
 fuzz: fuzz-parsers
 	$(MKDIR_P) fuzz-corpus

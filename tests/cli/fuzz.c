@@ -1,13 +1,12 @@
-/* A libFuzzer target. An input that starts with "--" is a command line, one argument a line; any other is
- * CSV. */
-#include <math.h>
+/* A libFuzzer target. An input that starts with "--" is a command line, one argument a line; one that starts
+ * with "{" is a description; any other is CSV. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "cli/input.h"
-#include "cli/number.h"
-#include "cli/report.h"
-#include "cli/schedule.h"
+#include "cli/options/arguments.h"
+#include "cli/terminal/report.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -17,40 +16,58 @@ static void require(bool condition)
 }
 
 /* Touches every cell, so that the sanitizers see any that is out of bounds. */
-static void visit_rows(struct input *input)
+static void visit_rows(kdk_table *table)
 {
-    const struct schema *schema = &input->schema;
-    for (size_t frame = 0; frame < input->frames && input->count; frame++) {
-        struct rows rows = {.frame = frame, .count = input->count};
-        require(input->read(input, &rows));
-        const char *row = rows.text;
-        for (size_t i = 0; i < rows.count; i++, row = skip_cells(row, (size_t)schema->texts))
-            for (int column = 0; column < schema->numbers + schema->texts; column++) {
-                char place[PLACE_SIZE];
-                input->locate(input, i, column, place);
-                rows_number(schema, &rows, i, row, column);
+    const kdk_table_info *info = kdk_table_describe(table);
+    for (size_t frame = 0; frame < info->frames; frame++)
+        for (size_t body = 0; body < info->bodies; body++)
+            for (int column = 0; column < info->columns; column++) {
+                double value;
+                require(kdk_table_numbers(table, frame, body, 1, 1, &column, &value) == KDK_OK);
             }
+}
+
+/* A job on the file loads its cells, and says where a wrong one is. */
+static void run_on(const char *path)
+{
+    kdk_job *job;
+    require(kdk_job_create(&job, "{\"dt\": 1, \"steps\": 0, \"threads\": 1}") == KDK_OK);
+    require(kdk_job_set(job, "bodies", path) == KDK_OK);
+    require((kdk_job_run(job) == KDK_OK) == (kdk_job_summary(job) != NULL));
+    kdk_job_destroy(job);
+}
+
+static void read_csv(const char *text, size_t size)
+{
+    int file = memfd_create("fuzz", 0);
+    require(write(file, text, size) == (ssize_t)size);
+    char path[KDK_NUMBER_SIZE];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    kdk_table *table;
+    if (kdk_table_open(&table, path, NULL, 0) == KDK_OK) {
+        visit_rows(table);
+        run_on(path);
     }
+    kdk_table_close(table);
+    close(file);
 }
 
-static void compare_with_strtod(const char *text)
+/* A complete description reads back as itself. */
+static void complete(kdk_job *job)
 {
-    double value;
-    if (parse_number(text, &value) && !strpbrk(text, "dD") && !isnan(value))
-        require(value == strtod(text, NULL));
+    const char *first, *second;
+    kdk_job *again;
+    if (kdk_job_description(job, &first) != KDK_OK) return;
+    require(kdk_job_create(&again, first) == KDK_OK && kdk_job_description(again, &second) == KDK_OK);
+    require(strcmp(first, second) == 0);
+    kdk_job_destroy(again);
 }
 
-static void read_csv(char *text, size_t size)
+static void read_description(const char *text)
 {
-    compare_with_strtod(text);
-    FILE *file = fmemopen(text, size, "r");
-    struct input input = {.name = "fuzz"};
-    bool read = csv_input_open(&input, file);
-    require(read == !exit_status());
-    if (read) visit_rows(&input);
-    input.close(input.reader);
-    schema_free(&input.schema);
-    fclose(file);
+    kdk_job *job;
+    if (kdk_job_create(&job, text) == KDK_OK) complete(job);
+    kdk_job_destroy(job);
 }
 
 static void read_arguments(char *text)
@@ -58,14 +75,14 @@ static void read_arguments(char *text)
     char *argv[MOST_ARGUMENTS + 1] = {"run"};
     int argc = 1;
     while (text && argc < MOST_ARGUMENTS) argv[argc++] = strsep(&text, "\n");
-    struct options options;
-    struct schedule schedule;
-    options_init(&options);
-    bool read = options_parse(&options, FOR_RUN, argc, argv) && options_complete_run(&options) &&
-                schedule_make(&schedule, &options, NOT_GIVEN);
+    struct arguments arguments;
+    kdk_job *job;
+    require(kdk_job_create(&job, NULL) == KDK_OK);
+    bool read = arguments_parse(&arguments, FOR_RUN, argc, argv) && arguments_apply(&arguments, job);
     require(read == !exit_status());
-    if (read) require(!schedule_goal(&schedule, 0).final || schedule.frames == 1);
-    options_free(&options);
+    if (read) complete(job);
+    kdk_job_destroy(job);
+    arguments_free(&arguments);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
@@ -75,6 +92,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     memcpy(text, bytes, size);
     if (strncmp(text, "--", 2) == 0)
         read_arguments(text);
+    else if (*text == '{')
+        read_description(text);
     else if (size)
         read_csv(text, size);
     free(text);

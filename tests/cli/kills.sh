@@ -36,19 +36,19 @@ done
 
 # interrupt SIGNAL FILE ARGUMENT...: signals a run that would never end, once it has made the file.
 interrupt() {
-    "${command[@]}" run --generate disc:n=100 --force galaxy --dt 0.5 --steps 1e12 "${@:3}" &
+    env --default-signal "${command[@]}" run --generate disc:n=100 --force galaxy --dt 0.5 --steps 1e12 "${@:3}" &
     wait_for test -s "$2"
     kill "-$1" $!
     wait $!
 }
 echo precious >out.csv
-exits 130 'interrupted' interrupt INT out.csv.kdk-partial -o out.csv --every $((steps / 10))
+exits 130 'interrupted' interrupt INT out.csv.kdk-partial -o out.csv --every 1e10
 same "$(cat out.csv)" precious
 [[ ! -e out.csv.kdk-partial ]] || fail "a partial file was left"
 exits 130 'kickdrift resume int.ckpt' interrupt INT int.ckpt --checkpoint int.ckpt
 
 # The signal writes a checkpoint, since no other is due, and the run goes on from it.
-"${command[@]}" "${job[@]}" --steps 1e12 -o out.csv --checkpoint term.ckpt &
+"${command[@]}" "${job[@]}" --steps $((steps * 50)) -o out.csv --checkpoint term.ckpt &
 wait_for test -s term.ckpt.snapshots
 cp term.ckpt first.ckpt
 kill -TERM $!

@@ -100,7 +100,8 @@ void kdk_job_observe(kdk_job *job, kdk_observer *observer, void *context);
 
 /* Gets the output's rows in order, on rank 0, a block at a time; with a checkpoint, all at the end. Only
  * those rows of the table can be read, and only during the call. A first call with a count of 0, before any
- * step, shows the columns. A result other than 0 cancels the job. */
+ * step, shows the columns. With "plot", few bodies also get frames for their tracks. A result other than 0
+ * cancels the job. */
 typedef int kdk_frame_sink(void *context, kdk_table *table, size_t frame, size_t first, size_t count);
 void kdk_job_receive_frames(kdk_job *job, kdk_frame_sink *sink, void *context);
 
@@ -123,9 +124,15 @@ void kdk_job_set_ranks(kdk_job *job, const kdk_ranks *ranks);
 
 /* The complete description, valid until the job is destroyed. It loads no plugin and reads no bodies. */
 kdk_status kdk_job_description(kdk_job *job, const char **description);
+/* From then on, the bytes of a key whose value is text (index 0) or a list of texts; NULL if there are none.
+ */
+const char *kdk_job_text(const kdk_job *job, const char *key, size_t index);
 /* Loads the forces and the bodies, steps to the end, and writes the output. After KDK_CANCELLED there is a
  * checkpoint to resume if the job has one, and no output. */
 kdk_status kdk_job_run(kdk_job *job);
+
+/* For a signal handler that is about to end the process: removes the running job's unfinished output. */
+void kdk_job_abandon(const kdk_job *job);
 
 /* The job's warnings and its system's so far, each once; NULL past the last. Rank 0 has those of all ranks.
  */
@@ -146,6 +153,10 @@ FILE *kdk_draft_stream(const kdk_draft *draft);
 kdk_status kdk_draft_commit(kdk_draft *draft);
 /* Leaves an existing file as it was, unless the draft was committed. NULL is allowed. */
 void kdk_draft_close(kdk_draft *draft);
+
+/* Fills any of descriptors 0 to 2 that is closed with one that can be neither read nor written, so that no
+ * file takes a standard stream's place. The library does this before it opens a file. */
+void kdk_io_reserve_standard_descriptors(void);
 
 enum { KDK_NUMBER_SIZE = 32 };
 

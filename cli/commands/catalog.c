@@ -1,0 +1,123 @@
+#include "cli/commands/catalog.h"
+
+#include "config.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <kickdrift/io.h>
+
+#include "cli/terminal/report.h"
+
+static bool takes_at_most(int most, int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (i > most || argv[i][0] == '-')
+            return fail_usage("unexpected argument '%s'; see kickdrift %s --help", argv[i], argv[0]);
+    return true;
+}
+
+static const char *or_nothing(const char *text)
+{
+    return text ? text : "";
+}
+
+static void print_parameter(const kdk_parameter *parameter)
+{
+    char fallback[KDK_NUMBER_SIZE], low[KDK_NUMBER_SIZE], high[KDK_NUMBER_SIZE], range[3 * KDK_NUMBER_SIZE];
+    bool open_below = parameter->flags & KDK_ABOVE_MINIMUM || isinf(parameter->minimum);
+    snprintf(range, sizeof range, "%c%s, %s%c", open_below ? '(' : '[',
+             kdk_io_format_number(low, parameter->minimum), kdk_io_format_number(high, parameter->maximum),
+             isinf(parameter->maximum) ? ')' : ']');
+    printf("  %-12s %-10s %-20s %-13s %s\n", parameter->name, or_nothing(parameter->dimension),
+           isnan(parameter->default_value) ? "required"
+                                           : kdk_io_format_number(fallback, parameter->default_value),
+           range, or_nothing(parameter->description));
+}
+
+static const char *kind_name(uint32_t kind)
+{
+    switch (kind) {
+    case KDK_LAW_KINETIC: return "a kinetic rule";
+    case KDK_LAW_RATE: return "the rate of a first-order system";
+    case KDK_LAW_FIELDS: return "electric and magnetic fields";
+    case KDK_LAW_PAIR: return "a force between bodies";
+    default: return "an acceleration";
+    }
+}
+
+static void describe_force(const kdk_force *force)
+{
+    const kdk_plugin *law = kdk_force_describe(force);
+    printf("%s: %s\n\n  %s\n\n", law->name, or_nothing(law->description), or_nothing(law->formula));
+    printf("  kind         %s%s%s\n", kind_name(law->kind), law->flags & KDK_READS_TIME ? ", reads t" : "",
+           law->flags & KDK_READS_VELOCITY ? ", reads v" : "");
+    printf("  axes         %u", law->min_dimension);
+    if (law->max_dimension != law->min_dimension) printf(" to %u", law->max_dimension);
+    printf("\n  file         %s\n\n", kdk_force_path(force));
+    if (!kdk_force_parameter(force, 0)) {
+        puts("  no parameters");
+        return;
+    }
+    printf("  %-12s %-10s %-20s %-13s %s\n", "parameter", "dimension", "default", "range", "meaning");
+    for (size_t i = 0; kdk_force_parameter(force, i); i++) print_parameter(kdk_force_parameter(force, i));
+}
+
+static void list_force(void *context, const char *name)
+{
+    (void)context;
+    kdk_force *force;
+    if (kdk_force_open(&force, name) != KDK_OK) {
+        warning("%s", kdk_error_message());
+        return;
+    }
+    printf("%-17s %s\n", name, or_nothing(kdk_force_describe(force)->description));
+    kdk_force_close(force);
+}
+
+int command_forces(int argc, char **argv)
+{
+    kdk_force *force;
+    if (!takes_at_most(1, argc, argv)) return exit_status();
+    if (argc == 1) {
+        library_ok(kdk_force_list(list_force, NULL));
+    } else if (library_ok(kdk_force_open(&force, argv[1]))) {
+        describe_force(force);
+        kdk_force_close(force);
+    }
+    return exit_status();
+}
+
+int command_methods(int argc, char **argv)
+{
+    if (!takes_at_most(0, argc, argv)) return exit_status();
+    const kdk_method_info *method;
+    for (size_t i = 0; (method = kdk_method_at(i)); i++) {
+        printf("%s%s", i ? "\n" : "", method->name);
+        if (*or_nothing(method->aliases)) printf(" (also %s)", method->aliases);
+        printf("\n  order %d, %d force evaluation%s a step, %s\n  %s\n", method->order, method->evaluations,
+               method->evaluations == 1 ? "" : "s", method->symplectic ? "symplectic" : "not symplectic",
+               method->description);
+        if (*or_nothing(method->source)) printf("  %s\n", method->source);
+    }
+    return 0;
+}
+
+int command_info(int argc, char **argv)
+{
+    if (!takes_at_most(0, argc, argv)) return exit_status();
+    printf("release      %s\nplugin ABI   %d\nbackends    ", kdk_version(), KDK_ABI_VERSION);
+    size_t count = 0;
+    while (kdk_backend_name(count)) printf(" %s", kdk_backend_name(count++));
+    printf("\nauto         %s\nthreads      %d\nforces       %s\n", kdk_backend_name(count - 1),
+           kdk_default_threads(), kdk_force_folder());
+    const char *path = getenv("KICKDRIFT_PLUGIN_PATH");
+    if (path) printf("plugin path  %s\n", path);
+#ifdef HAVE_HDF5
+    puts("HDF5         yes");
+#else
+    puts("HDF5         no");
+#endif
+    return 0;
+}

@@ -1,0 +1,85 @@
+#include "cli/commands/help.h"
+
+#include <string.h>
+
+#include "cli/commands/catalog.h"
+#include "cli/commands/plot.h"
+#include "cli/commands/run.h"
+#include "cli/self_test/check.h"
+#include "cli/self_test/verify.h"
+#include "cli/terminal/report.h"
+
+static const struct command commands[] = {
+    {"run", "[BODIES] --force NAME[:KEY=VALUE,...]... --dt DT (--steps N | --until T) [FLAG]...",
+     "step bodies through forces",
+     "BODIES is a .csv or .h5 file, or - for CSV on standard input, with the columns\n"
+     "x,y,z,vx,vy,vz, or fewer axes, or x0,x1,...,v0,v1,... Other columns pass through.\n"
+     "With no bodies and no forces, the job is\n"
+     "  --generate disc:n=1000000,seed=1 --force galaxy --dt 0.5 --steps 1000\n",
+     FOR_RUN, command_run},
+    {"resume", "CHECKPOINT [FLAG]...", "finish a run from its checkpoint",
+     "The result has the bits of the unbroken run, and goes where that run would have\n"
+     "put it unless -o is given. The file of bodies is not needed.\n",
+     FOR_RESUME, command_resume},
+    {"plot", "FILE -o PICTURE [--columns X,Y]", "draw a .csv or .h5 file of bodies",
+     "Draws the density of many bodies, or the tracks of a few, with gnuplot.\n", FOR_PLOT, command_plot},
+    {"forces", "[NAME]", "list the forces, or describe one",
+     "NAME may be the path of a plugin. Names are looked up in KICKDRIFT_PLUGIN_PATH,\n"
+     "then in the installed folder.\n",
+     0, command_forces},
+    {"methods", "", "list the methods", "Gives each one's order, force evaluations per step, and source.\n",
+     0, command_methods},
+    {"info", "", "show this machine's backends, threads and folders",
+     "Also says whether this build reads and writes HDF5.\n", 0, command_info},
+    {"verify", "[--plot FILE]", "run the numerical proofs on this machine",
+     "Prints each check with its figure and bound, and exits with 1 if one fails.\n"
+     "--plot draws the energy drift, the orders and an orbit to a .png or .svg file.\n",
+     0, command_verify},
+    {"check", "PLUGIN", "test a force plugin against the bit contract",
+     "PLUGIN is a name or a path. It is run on every backend and in both widths, and the\n"
+     "exit status is 1 if it breaks the contract.\n",
+     0, command_check},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands, LIST_SIZE = 128 };
+
+const struct command *find_command(const char *name)
+{
+    char choices[LIST_SIZE];
+    int used = 0;
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(commands[i].name, name) == 0) return &commands[i];
+        used +=
+            snprintf(choices + used, sizeof choices - (size_t)used, "%s%s", i ? ", " : "", commands[i].name);
+    }
+    fail_usage("unknown command '%s'; choose from %s", name, choices);
+    return NULL;
+}
+
+void print_overview(FILE *stream)
+{
+    fputs("usage: kickdrift COMMAND [ARGUMENT]...\n\n"
+          "Steps millions of bodies, with the same bits on every machine.\n\n",
+          stream);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    fputs("\nkickdrift run            steps a million stars through a galaxy\n"
+          "kickdrift COMMAND --help describes a command\n"
+          "kickdrift --version      prints the release\n",
+          stream);
+}
+
+void print_command_help(const struct command *command)
+{
+    printf("usage: kickdrift %s%s%s\n\nkickdrift %s: %s.\n%s", command->name, *command->arguments ? " " : "",
+           command->arguments, command->name, command->summary, command->details);
+    if (command->flags) putchar('\n');
+    const struct flag *flag;
+    for (size_t i = 0; (flag = flag_at(i)); i++) {
+        if (!(flag->commands & command->flags)) continue;
+        char usage[LIST_SIZE];
+        snprintf(usage, sizeof usage, "%s--%s %s", strcmp(flag->name, "output") == 0 ? "-o, " : "",
+                 flag->name, flag->value ? flag->value : "");
+        printf("  %-30s%s\n", usage, flag->help);
+    }
+}

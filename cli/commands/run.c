@@ -1,0 +1,76 @@
+#include "cli/commands/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands/follow.h"
+#include "cli/options/arguments.h"
+#include "cli/options/wording.h"
+#include "cli/ranks/ranks.h"
+
+enum { LONGEST_JOB_FILE = 64 << 20 };
+
+/* Into zeroed room for the longest file and a NUL. Pages that stay untouched cost nothing. */
+static bool read_job_file(const char *path, char *text)
+{
+    bool piped = strcmp(path, "-") == 0;
+    if (piped && ranks()->count > 1)
+        return fail_usage("ranks cannot share standard input; give --job a file");
+    FILE *file = piped ? stdin : fopen(path, "rbe");
+    size_t size = file ? fread(text, 1, LONGEST_JOB_FILE, file) : 0;
+    if (!file || ferror(file))
+        fail("cannot read %s: %m", path);
+    else if (strlen(text) != size)
+        fail_usage("%s has a NUL byte, so it is a binary or UTF-16 file; a job is JSON in UTF-8", path);
+    else if (size == LONGEST_JOB_FILE)
+        fail_usage("%s is longer than a job may be, %d MiB", path, LONGEST_JOB_FILE >> 20);
+    if (file && !piped) fclose(file);
+    return !exit_status();
+}
+
+static bool create_job(kdk_job **job, const struct arguments *arguments)
+{
+    const char *path = arguments_find(arguments, "job");
+    char *text = path ? calloc(LONGEST_JOB_FILE + 1, 1) : NULL;
+    if (!path || ((text || fail_memory()) && read_job_file(path, text))) {
+        kdk_status status = kdk_job_create(job, text);
+        if (status)
+            fail_with(exit_status_of(status), "%s: %s", path ? path : "the job", kdk_io_error_message());
+    }
+    free(text);
+    return *job && (!arguments->file || io_ok(kdk_job_set(*job, "bodies", arguments->file)));
+}
+
+static void print_job(kdk_job *job)
+{
+    const char *description;
+    if (io_ok(kdk_job_description(job, &description)) && ranks()->index == 0) puts(description);
+}
+
+static int run_job(enum command_set command, int argc, char **argv)
+{
+    struct arguments arguments;
+    kdk_job *job = NULL;
+    if (arguments_parse(&arguments, command, argc, argv) &&
+        (command == FOR_RUN ? create_job(&job, &arguments)
+                            : io_ok(kdk_job_resume(&job, arguments.file, NULL))) &&
+        arguments_apply(&arguments, job)) {
+        if (arguments_find(&arguments, "print-job"))
+            print_job(job);
+        else
+            follow_job(job, arguments_find(&arguments, "json") != NULL);
+    }
+    kdk_job_destroy(job);
+    arguments_free(&arguments);
+    return exit_status();
+}
+
+int command_run(int argc, char **argv)
+{
+    return run_job(FOR_RUN, argc, argv);
+}
+
+int command_resume(int argc, char **argv)
+{
+    return run_job(FOR_RESUME, argc, argv);
+}

@@ -1,0 +1,101 @@
+#include "cli/commands/summary.h"
+
+#include <string.h>
+
+#include "cli/options/wording.h"
+
+bool print_summary_json(json_t *summary)
+{
+    json_t *warning;
+    size_t i;
+    char worded[MESSAGE_SIZE];
+    json_array_foreach(json_object_get(summary, "warnings"), i, warning)
+        json_string_set(warning, with_flags(worded, json_string_value(warning)));
+    return (json_dumpf(summary, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF) ||
+           fail("cannot write the summary to standard output: %m");
+}
+
+static const char *text_of(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static double number_of(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static bool applies(const json_t *summary, const char *key)
+{
+    return json_is_number(json_object_get(summary, key));
+}
+
+static const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
+const char *summary_forces(const json_t *summary, const char *none, char *text, size_t size)
+{
+    const json_t *forces = json_object_get(summary, "forces");
+    size_t used = 0;
+    for (size_t i = 0; i < json_array_size(forces) && used < size; i++)
+        used += (size_t)snprintf(text + used, size - used, "%s%s", i ? " + " : "",
+                                 text_of(json_array_get(forces, i), "name"));
+    return used ? text : none;
+}
+
+static void print_bodies(const json_t *summary)
+{
+    json_t *statuses = json_object_get(summary, "status"), *count;
+    fprintf(stderr, "bodies   %.0f", number_of(summary, "bodies"));
+    const char *name, *separator = ":";
+    json_object_foreach(statuses, name, count) {
+        if (!json_integer_value(count) || number_of(statuses, "ok") == number_of(summary, "bodies")) continue;
+        fprintf(stderr, "%s %.0f %s", separator, json_number_value(count), name);
+        separator = ",";
+    }
+    fputc('\n', stderr);
+}
+
+static void print_method(const json_t *summary)
+{
+    double steps = number_of(summary, "steps");
+    fprintf(stderr, "method   %s in %s", text_of(summary, "method"), text_of(summary, "precision"));
+    if (applies(summary, "steps")) fprintf(stderr, ", %.0f step%s", steps, plural(steps));
+    if (applies(summary, "t")) fprintf(stderr, ", to t = %.15g", number_of(summary, "t"));
+    fputc('\n', stderr);
+}
+
+static void print_backend(const json_t *summary)
+{
+    const char *backend = text_of(summary, "backend");
+    double threads = number_of(summary, "threads");
+    fprintf(stderr, "backend  %s, %.0f thread%s", backend, threads, plural(threads));
+    if (number_of(summary, "ranks") > 1)
+        fprintf(stderr, " on each of %.0f ranks", number_of(summary, "ranks"));
+    const json_t *force;
+    size_t i;
+    json_array_foreach(json_object_get(summary, "forces"), i, force)
+        if (strcmp(text_of(force, "backend"), backend) != 0)
+            fprintf(stderr, "; %s runs on %s, its widest", text_of(force, "name"), text_of(force, "backend"));
+    fputc('\n', stderr);
+}
+
+void print_summary_text(const json_t *summary)
+{
+    char forces[MESSAGE_SIZE];
+    print_bodies(summary);
+    fprintf(stderr, "forces   %s\n", summary_forces(summary, "none", forces, sizeof forces));
+    print_method(summary);
+    print_backend(summary);
+    fprintf(stderr, "speed    %.3g body-steps a second, %.3g s\n",
+            number_of(summary, "body_steps_per_second"), number_of(summary, "seconds"));
+    if (applies(summary, "energy_error_median"))
+        fprintf(stderr, "energy   relative error %.2g median, %.2g worst\n",
+                number_of(summary, "energy_error_median"), number_of(summary, "energy_error_worst"));
+    if (applies(summary, "energy_error_total"))
+        fprintf(stderr, "energy   relative error %.2g in the sources' total\n",
+                number_of(summary, "energy_error_total"));
+    fprintf(stderr, "digest   %s\n", text_of(summary, "digest"));
+}

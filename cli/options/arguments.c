@@ -1,0 +1,104 @@
+#include "cli/options/arguments.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options/wording.h"
+
+enum { NAME_SIZE = 32, FIRST_FLAG = 256 /* past the letters of short flags */ };
+
+/* The place in the table of the flag that a name or an abbreviation means, or -1. */
+static int meant_by(const char *word, enum command_set command)
+{
+    int found = -1, rivals = 0;
+    const struct flag *flag;
+    for (int i = 0; (flag = flag_at((size_t)i)); i++) {
+        if (!(flag->commands & command) || strncmp(flag->name, word, strlen(word)) != 0) continue;
+        if (strcmp(flag->name, word) == 0) return i;
+        if (found < 0 || flag->generation < flag_at((size_t)found)->generation) {
+            found = i;
+            rivals = 0;
+        } else {
+            rivals += flag->generation == flag_at((size_t)found)->generation;
+        }
+    }
+    return rivals ? -1 : found;
+}
+
+/* getopt_long knows nothing of generations, so it gets each abbreviation as a name. */
+static void list_names(enum command_set command, struct option *list, char (*names)[NAME_SIZE])
+{
+    const struct flag *flag;
+    for (int i = 0; (flag = flag_at((size_t)i)); i++)
+        for (int length = 1; length <= (int)strlen(flag->name); length++) {
+            snprintf(*names, NAME_SIZE, "%.*s", length, flag->name);
+            if (meant_by(*names, command) == i)
+                *list++ = (struct option){*names++, flag->value ? required_argument : no_argument, NULL,
+                                          FIRST_FLAG + i};
+        }
+}
+
+static bool refuse_flag(int code, char **argv)
+{
+    const char *word = argv[optind - 1];
+    if (code == ':') return fail_usage("%s needs a value; see kickdrift %s --help", word, argv[0]);
+    if (optopt >= FIRST_FLAG)
+        return fail_usage("--%s takes no value", flag_at((size_t)optopt - FIRST_FLAG)->name);
+    if (optopt) return fail_usage("unknown flag -%c; see kickdrift %s --help", optopt, argv[0]);
+    return fail_usage("unknown or ambiguous flag %s; see kickdrift %s --help", word, argv[0]);
+}
+
+static bool read_flags(struct arguments *arguments, enum command_set command, int argc, char **argv,
+                       const struct option *list)
+{
+    optind = 0; /* restarts getopt_long */
+    for (int code; (code = getopt_long(argc, argv, ":o:", list, NULL)) != -1;) {
+        if (code == 'o') code = FIRST_FLAG + meant_by("output", command);
+        if (code < FIRST_FLAG) return refuse_flag(code, argv);
+        const struct flag *flag = flag_at((size_t)code - FIRST_FLAG);
+        if (flag->value && !*optarg) return fail_usage("--%s needs a value, %s", flag->name, flag->value);
+        arguments->list[arguments->count++] = (struct argument){flag, flag->value ? optarg : "true"};
+    }
+    return true;
+}
+
+bool arguments_parse(struct arguments *arguments, enum command_set command, int argc, char **argv)
+{
+    size_t most = 1;
+    for (size_t i = 0; flag_at(i); i++) most += strlen(flag_at(i)->name);
+    *arguments = (struct arguments){.list = calloc((size_t)argc, sizeof *arguments->list)};
+    struct option *list = calloc(most, sizeof *list);
+    char(*names)[NAME_SIZE] = calloc(most, sizeof *names);
+    bool read = (arguments->list && list && names) || fail_memory();
+    if (read) list_names(command, list, names);
+    read = read && read_flags(arguments, command, argc, argv, list);
+    free(list);
+    free(names);
+    if (!read) return false;
+    if (argc - optind > 1)
+        return fail_usage("%s takes one file, but both %s and %s were given", argv[0], argv[optind],
+                          argv[optind + 1]);
+    arguments->file = argv[optind];
+    return arguments->file || command == FOR_RUN ||
+           fail_usage("%s needs a file; see kickdrift %s --help", argv[0], argv[0]);
+}
+
+const char *arguments_find(const struct arguments *arguments, const char *name)
+{
+    for (int i = arguments->count - 1; i >= 0; i--)
+        if (strcmp(arguments->list[i].flag->name, name) == 0) return arguments->list[i].value;
+    return NULL;
+}
+
+bool arguments_apply(const struct arguments *arguments, kdk_job *job)
+{
+    for (const struct argument *given = arguments->list; given < arguments->list + arguments->count; given++)
+        if (given->flag->key && !io_ok(kdk_job_set(job, given->flag->key, given->value))) return false;
+    return true;
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    free(arguments->list);
+}

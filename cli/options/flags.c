@@ -1,0 +1,55 @@
+#include "cli/options/flags.h"
+
+#include <string.h>
+
+enum { FOR_BOTH = FOR_RUN | FOR_RESUME };
+
+static const struct flag flags[] = {
+    {"job", NULL, "FILE", FOR_RUN, 1, "run a JSON description; other flags override it"},
+    {"print-job", NULL, NULL, FOR_BOTH, 1, "print this run's description, and exit"},
+    {"generate", "generate", "KIND[:n=N,seed=S]", FOR_RUN, 0, "make the bodies: disc or cloud"},
+    {"force", "forces", "NAME[:KEY=VALUE,...]", FOR_RUN, 0, "add a force; VALUE is a number or @column"},
+    {"force", "forces", "PATH", FOR_RESUME, 0, "name again each plugin that was given by path"},
+    {"allow-changed-force", "allow_changed_force", NULL, FOR_RESUME, 0,
+     "go on although such a plugin has changed"},
+    {"dt", "dt", "DT", FOR_RUN, 0, "the step: a number or @column; negative goes back"},
+    {"steps", "steps", "N", FOR_RUN, 0, "take N steps"},
+    {"until", "until", "T", FOR_RUN, 0, "step to time T"},
+    {"t0", "t0", "T", FOR_RUN, 0, "the starting time (0)"},
+    {"method", "method", "NAME", FOR_RUN, 0, "see kickdrift methods (verlet)"},
+    {"precision", "precision", "NAME", FOR_RUN, 0, "float32, compensated or float64 (float32)"},
+    {"backend", "backend", "NAME", FOR_BOTH, 0, "auto, scalar, avx2, avx512 or neon (auto)"},
+    {"threads", "threads", "N", FOR_BOTH, 0, "the most threads to use (0: every CPU)"},
+    {"tolerance", "tolerance", "E", FOR_RUN, 0, "halve each body's dt until its error is below E"},
+    {"max-halvings", "max_halvings", "N", FOR_RUN, 0, "the most halvings for --tolerance (12)"},
+    {"track", "track", "LIST", FOR_RUN, 0, "follow quantities at every step, such as rmin,energy"},
+    {"stop-beyond", "stop_beyond", "R", FOR_RUN, 0, "freeze bodies further than R from the origin"},
+    {"stop-within", "stop_within", "R", FOR_RUN, 0, "freeze bodies nearer than R to the origin"},
+    {"box", "box", "LO:HI[,LO:HI...]", FOR_RUN, 0, "walls on all axes, or on each"},
+    {"boundary", "boundary", "KIND", FOR_RUN, 0, "periodic or reflect (periodic)"},
+    {"output", "output", "FILE", FOR_BOTH, 0, "write .csv, .h5, or - for CSV on standard output"},
+    {"output", "output", "FILE", FOR_PLOT, 0, "the picture: .png or .svg"},
+    {"defuse-formulas", "defuse_formulas", NULL, FOR_BOTH, 1,
+     "put ' before CSV text that a spreadsheet would run"},
+    {"every", "every", "K", FOR_RUN, 0, "write the start and every Kth step too"},
+    {"at", "at", "T1,T2,...", FOR_RUN, 0, "write snapshots at these times too"},
+    {"checkpoint", "checkpoint", "FILE", FOR_RUN, 0, "keep a checkpoint for kickdrift resume"},
+    {"checkpoint-every", "checkpoint_every", "SECONDS", FOR_BOTH, 0,
+     "how often to write the checkpoint (300)"},
+    {"plot", "plot", "FILE", FOR_BOTH, 0, "draw the result to .png or .svg"},
+    {"columns", "columns", "X,Y", FOR_RUN | FOR_PLOT, 0, "the columns to draw (x,y)"},
+    {"json", NULL, NULL, FOR_BOTH, 0, "print the summary as JSON on standard output"},
+};
+
+const struct flag *flag_at(size_t index)
+{
+    return index < sizeof flags / sizeof *flags ? &flags[index] : NULL;
+}
+
+const struct flag *flag_of_key(const char *key, size_t length)
+{
+    const struct flag *flag;
+    for (size_t i = 0; (flag = flag_at(i)); i++)
+        if (flag->key && strlen(flag->key) == length && strncmp(flag->key, key, length) == 0) break;
+    return flag;
+}

@@ -1,0 +1,112 @@
+#include "cli/plot/gnuplot.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <jansson.h>
+
+#include "cli/options/wording.h"
+#include "cli/terminal/interrupt.h"
+
+enum { COULD_NOT_EXECUTE = 127 };
+
+static bool fail_to_start(void)
+{
+    return fail("pictures need gnuplot, which could not be started; on Debian, install gnuplot-nox");
+}
+
+static bool spawn(char *option, int input, int output, pid_t *child)
+{
+    char *arguments[] = {"gnuplot", option, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    int error = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return !error || fail_to_start();
+}
+
+/* The picture comes back through a pipe, because gnuplot does not report a full disk. */
+static bool run_gnuplot(char *option, int input, FILE *picture)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return fail("cannot start gnuplot: %m");
+    pid_t child;
+    bool started = spawn(option, input, ends[1], &child);
+    close(ends[1]);
+    char bytes[BUFSIZ];
+    ssize_t size;
+    while ((size = read(ends[0], bytes, sizeof bytes)) > 0)
+        if (picture) fwrite(bytes, 1, (size_t)size, picture);
+    close(ends[0]);
+    if (!started) return false;
+    int status = 0;
+    bool done = waitpid(child, &status, 0) == child && status == 0 && size == 0;
+    if (pending_interrupt()) return fail_with(EXIT_SIGNAL + pending_interrupt(), "interrupted while drawing");
+    if (done) return true;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == COULD_NOT_EXECUTE) return fail_to_start();
+    return fail("gnuplot failed to draw; on Debian, gnuplot-nox has all that is needed");
+}
+
+static bool is_kind(const char *path, const char *kind)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, kind) == 0;
+}
+
+bool gnuplot_check(const char *path)
+{
+    if (!is_kind(path, "png") && !is_kind(path, "svg"))
+        return fail_usage("cannot tell what kind of picture %s is; end its name with .png or .svg", path);
+    kdk_draft *trial = NULL;
+    bool writable = io_ok(kdk_draft_open(&trial, path));
+    kdk_draft_close(trial);
+    return writable && run_gnuplot("--version", STDIN_FILENO, NULL);
+}
+
+FILE *gnuplot_begin(const char *path, int width, int height)
+{
+    FILE *script = tmpfile();
+    if (!script) {
+        fail("cannot make a temporary file for gnuplot: %m");
+        return NULL;
+    }
+    bool svg = is_kind(path, "svg");
+    fprintf(script,
+            "set encoding utf8\nset terminal %s size %d,%d noenhanced background 'white' font 'sans,%d'\n",
+            svg ? "svg" : "pngcairo", width, height, svg ? 15 : 12);
+    return script;
+}
+
+/* Between single quotes gnuplot substitutes nothing. Bytes that are not UTF-8 would spoil an SVG file. */
+void gnuplot_quote(FILE *script, const char *text)
+{
+    json_t *utf8 = json_string(text);
+    /* gnuplot misreads a literal that opens with a doubled quote. */
+    fputs(*text == '\'' ? "' " : "'", script);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '\'') fputc('\'', script);
+        fputc(iscntrl(*c) ? ' ' : isascii(*c) || utf8 ? *c : '?', script);
+    }
+    fputc('\'', script);
+    json_decref(utf8);
+}
+
+bool gnuplot_finish(FILE *script, const char *path)
+{
+    kdk_draft *picture = NULL;
+    interrupts_defer();
+    bool written = fflush(script) == 0 && !ferror(script) && lseek(fileno(script), 0, SEEK_SET) == 0;
+    bool drawn = (written || fail("cannot write a temporary file for gnuplot: %m")) &&
+                 io_ok(kdk_draft_open(&picture, path)) &&
+                 run_gnuplot("--default-settings", fileno(script), kdk_draft_stream(picture)) &&
+                 io_ok(kdk_draft_commit(picture));
+    kdk_draft_close(picture);
+    fclose(script);
+    return drawn;
+}

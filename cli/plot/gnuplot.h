@@ -1,0 +1,17 @@
+/* Draws a .png or .svg file with gnuplot. An existing picture is replaced only by a complete one. */
+#ifndef CLI_PLOT_GNUPLOT_H
+#define CLI_PLOT_GNUPLOT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Finds out, before any work is done, whether the name fits, the file can be written and gnuplot runs. */
+bool gnuplot_check(const char *path);
+/* A script to print commands and data to, with the terminal set and enhanced text off. NULL on failure. */
+FILE *gnuplot_begin(const char *path, int width, int height);
+/* Prints a string literal in which users' text stays text. It is for labels, never for a file name. */
+void gnuplot_quote(FILE *script, const char *text);
+/* Runs the script and closes it. */
+bool gnuplot_finish(FILE *script, const char *path);
+
+#endif

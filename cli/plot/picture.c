@@ -1,0 +1,124 @@
+/* Chooses and gathers the points of a picture. */
+#include "cli/plot/picture.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options/wording.h"
+#include "cli/plot/chart.h"
+
+enum { MOST_BODIES = 2000000, MOST_TRACK_POINTS = 250000, BLOCK = 4096, TEXT_SIZE = 1024 };
+enum { NO_COLUMN = -1, FRAME_TIME = -2 /* in place of a column */ };
+
+struct picture {
+    int columns[2];
+    char *labels[2];
+    size_t bodies, frames;
+    size_t body_stride, frame_stride;
+    double time;
+    struct chart chart;
+    double block[BLOCK][2];
+};
+
+static bool refuse_column(const kdk_table_info *info, const char *name)
+{
+    char list[TEXT_SIZE];
+    size_t used = 0;
+    for (int i = 0; i < info->columns && used < sizeof list; i++)
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "", info->names[i]);
+    return fail_usage("there is no column '%s' to draw; choose from %s", name, list);
+}
+
+static bool choose_columns(struct picture *picture, const kdk_table *table, const char *const names[2])
+{
+    const kdk_table_info *info = kdk_table_describe(table);
+    bool alone = info->dimension == 1 && !info->has_velocity;
+    const char *fallback[] = {alone ? "t" : info->names[0], info->names[!alone]};
+    picture->chart.same_scale = true;
+    for (int i = 0; i < 2; i++) {
+        const char *name = names[i] ? names[i] : fallback[i];
+        int column = kdk_table_find(table, name);
+        if (column == NO_COLUMN && strcmp(name, "t") != 0) return refuse_column(info, name);
+        picture->columns[i] = column == NO_COLUMN ? FRAME_TIME : column;
+        picture->chart.labels[i] = picture->labels[i] =
+            strdup(column == NO_COLUMN ? name : info->names[column]);
+        picture->chart.same_scale &= column >= 0 && column < info->dimension;
+    }
+    return true;
+}
+
+static size_t divide_up(size_t count, size_t size)
+{
+    return (count + size - 1) / size;
+}
+
+struct picture *picture_create(const kdk_table *table, const char *const columns[2])
+{
+    struct picture *picture = calloc(1, sizeof *picture);
+    if (!picture) {
+        fail_memory();
+        return NULL;
+    }
+    size_t bodies = picture->bodies = kdk_table_describe(table)->bodies;
+    size_t frames = picture->frames = kdk_table_describe(table)->frames;
+    picture->body_stride = divide_up(bodies, MOST_BODIES);
+    picture->frame_stride = bodies > KDK_FEW_BODIES ? frames : divide_up(frames, MOST_TRACK_POINTS / bodies);
+    struct chart *chart = &picture->chart;
+    chart->bodies = divide_up(bodies, picture->body_stride);
+    chart->frames = divide_up(frames, picture->frame_stride);
+    chart->weight = picture->body_stride;
+    chart->points = calloc(chart->bodies * chart->frames, sizeof *chart->points);
+    if (choose_columns(picture, table, columns) &&
+        ((chart->points && picture->labels[0] && picture->labels[1]) || fail_memory()))
+        return picture;
+    picture_destroy(picture);
+    return NULL;
+}
+
+static bool add_block(struct picture *picture, kdk_table *table, size_t frame, size_t first, size_t count)
+{
+    const int *columns = picture->columns;
+    const int read[] = {columns[0] == FRAME_TIME ? 0 : columns[0], columns[1] == FRAME_TIME ? 0 : columns[1]};
+    if (!io_ok(kdk_table_numbers(table, frame, first, count, 2, read, *picture->block))) return false;
+    struct chart *chart = &picture->chart;
+    for (size_t body = first; body < first + count; body++) {
+        if (body % picture->body_stride) continue;
+        double *point =
+            chart->points[body / picture->body_stride * chart->frames + frame / picture->frame_stride];
+        for (int axis = 0; axis < 2; axis++)
+            point[axis] = columns[axis] == FRAME_TIME ? picture->time : picture->block[body - first][axis];
+    }
+    return true;
+}
+
+bool picture_add(struct picture *picture, kdk_table *table, size_t frame, size_t first, size_t count)
+{
+    /* Counted from the end, so that the last frame is always drawn. */
+    if ((picture->frames - 1 - frame) % picture->frame_stride) return true;
+    if (!io_ok(kdk_table_time(table, frame, &picture->time))) return false;
+    for (size_t done = 0; done < count; done += BLOCK)
+        if (!add_block(picture, table, frame, first + done, count - done < BLOCK ? count - done : BLOCK))
+            return false;
+    return true;
+}
+
+bool picture_draw(const struct picture *picture, const char *subject, const char *path)
+{
+    char title[TEXT_SIZE];
+    int used = snprintf(title, sizeof title, "%.200s: %zu %s", subject, picture->bodies,
+                        picture->bodies == 1 ? "body" : "bodies");
+    if (!isnan(picture->time))
+        snprintf(title + used, sizeof title - (size_t)used, " %s t = %.10g",
+                 picture->chart.frames > 1 ? "up to" : "at", picture->time);
+    return chart_draw(&picture->chart, title, path);
+}
+
+void picture_destroy(struct picture *picture)
+{
+    if (!picture) return;
+    free(picture->chart.points);
+    free(picture->labels[0]);
+    free(picture->labels[1]);
+    free(picture);
+}

@@ -1,0 +1,23 @@
+/* SIGINT, SIGTERM and SIGHUP. One that was inherited as ignored stays so. */
+#ifndef CLI_TERMINAL_INTERRUPT_H
+#define CLI_TERMINAL_INTERRUPT_H
+
+#include <stdbool.h>
+
+#include <kickdrift/io.h>
+
+/* From now on they end the process at once. */
+void interrupts_install(void);
+/* From now on they are only noted, because there is work to save and there are partial files to remove.
+ * A second Ctrl-C still ends the process. */
+void interrupts_defer(void);
+/* The job whose unfinished output that second Ctrl-C removes, or NULL. */
+void interrupts_watch(const kdk_job *job);
+/* The signal that was noted, or 0. */
+int pending_interrupt(void);
+/* Fails with 128 + that signal, and says how to go on. checkpoint may be NULL. */
+bool fail_interrupted(const char *checkpoint);
+/* Ends the process by the signal that was noted, unless there is none or it is SIGTERM. */
+void interrupts_deliver(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* A progress bar with the time left, if standard error is a terminal. */
+#ifndef CLI_TERMINAL_PROGRESS_H
+#define CLI_TERMINAL_PROGRESS_H
+
+#include <stdbool.h>
+
+struct progress {
+    bool wanted, drawn;
+    double start_time, start_fraction, last_time;
+};
+
+/* On a clock that never jumps. */
+double seconds_now(void);
+
+struct progress progress_start(bool wanted, double fraction);
+void progress_update(struct progress *progress, double fraction);
+void progress_clear(struct progress *progress);
+
+#endif

@@ -1,0 +1,25 @@
+/* A file that is written under another name, and takes its place only when it is complete and synced. */
+#ifndef IO_BASE_DRAFT_H
+#define IO_BASE_DRAFT_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+#include <kickdrift/io.h>
+
+enum { PARTIAL_NAME_SIZE = PATH_MAX + 16 };
+
+struct kdk_draft {
+    FILE *file; /* NULL once it is committed */
+    char *name; /* as the user gave it */
+    char target[PATH_MAX];
+    char partial[PARTIAL_NAME_SIZE];
+};
+
+/* NULL on failure. kdk_draft_close frees it. */
+kdk_draft *kdkio_draft_open(const char *path);
+bool kdkio_draft_commit(kdk_draft *draft);
+/* Finds out, before any work is done, whether path could be written. */
+bool kdkio_draft_check(const char *path);
+
+#endif

@@ -1,0 +1,14 @@
+/* Numbers as text, with a point for the decimal mark. kdk_io_format_number goes the other way. */
+#ifndef IO_BASE_NUMBER_H
+#define IO_BASE_NUMBER_H
+
+#include <stdbool.h>
+
+#include <kickdrift/io.h>
+
+/* Reads a decimal number, nan or inf, with blanks around it or Fortran's D for the exponent. */
+bool kdkio_parse_number(const char *text, double *value);
+/* Reads an integer written just as printf would write it, so that nothing is lost by storing it as one. */
+bool kdkio_parse_exact_integer(const char *text, int64_t *value);
+
+#endif

@@ -1,0 +1,20 @@
+/* Names of files. */
+#ifndef IO_BASE_PATHS_H
+#define IO_BASE_PATHS_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* The absolute path, with links followed, of a file whose folder exists. Sets errno, and records no failure.
+ */
+bool kdkio_resolve_path(const char *path, char resolved[PATH_MAX]);
+/* The folder of a path, with a last "." so that it is never empty. */
+char *kdkio_folder_of(const char *path, char folder[PATH_MAX]);
+/* In any letter case. */
+bool kdkio_has_extension(const char *path, const char *extension);
+/* Whether two paths, which need not exist yet, name one file. NULL names none. */
+bool kdkio_same_file(const char *a, const char *b);
+/* Whether it is "-". NULL is not. */
+bool kdkio_is_standard_stream(const char *path);
+
+#endif

@@ -1,0 +1,82 @@
+#include "io/base/ranks.h"
+
+#include <limits.h>
+
+#include "io/base/failure.h"
+
+struct sender {
+    const kdk_ranks *ranks;
+    bool turned_away;
+};
+
+static bool reached_all(int result)
+{
+    return result == 0 || fail_with(KDK_CANCELLED, "another rank has failed");
+}
+
+bool kdkio_ranks_sum(const kdk_ranks *ranks, uint64_t *values, int count)
+{
+    return !kdkio_has_failed() &&
+           (ranks->count == 1 || reached_all(ranks->sum(ranks->context, values, count)));
+}
+
+bool kdkio_ranks_max(const kdk_ranks *ranks, double *values, int count)
+{
+    return !kdkio_has_failed() &&
+           (ranks->count == 1 || reached_all(ranks->max(ranks->context, values, count)));
+}
+
+bool kdkio_ranks_agree(const kdk_ranks *ranks)
+{
+    uint64_t nothing = 0;
+    return kdkio_ranks_sum(ranks, &nothing, 1);
+}
+
+/* A sender offers a size and waits to be told to go on, so rank 0 holds one message at a time, and can turn
+ * the rest away once it has failed. A size of 0 ends a rank's messages. */
+static bool offer(const kdk_ranks *ranks, uint64_t size)
+{
+    char wanted = 0;
+    return reached_all(ranks->send(ranks->context, 0, &size, sizeof size)) &&
+           reached_all(ranks->receive(ranks->context, 0, &wanted, sizeof wanted)) && wanted;
+}
+
+static bool send_message(void *context, const struct buffer *message)
+{
+    struct sender *sender = context;
+    const kdk_ranks *ranks = sender->ranks;
+    if (message->size > INT_MAX)
+        return fail("a block of bodies is too large to send; use shorter text columns");
+    sender->turned_away = !offer(ranks, message->size);
+    return !sender->turned_away && reached_all(ranks->send(ranks->context, 0, message->bytes, message->size));
+}
+
+static void receive_messages(const kdk_ranks *ranks, int sender, message_sink *sink, void *context)
+{
+    struct buffer message = {0};
+    for (uint64_t size; reached_all(ranks->receive(ranks->context, sender, &size, sizeof size));) {
+        message.size = 0;
+        char wanted = (char)(size && !kdkio_has_failed() && kdkio_buffer_extend(&message, size));
+        if (!reached_all(ranks->send(ranks->context, sender, &wanted, sizeof wanted)) || !wanted ||
+            !reached_all(ranks->receive(ranks->context, sender, message.bytes, size)))
+            break;
+        sink(context, &message);
+    }
+    kdkio_buffer_free(&message);
+}
+
+bool kdkio_ranks_collect(const kdk_ranks *ranks, message_source *source, void *source_context,
+                         message_sink *sink, void *sink_context)
+{
+    if (!kdkio_ranks_agree(ranks)) return false;
+    if (ranks->index == 0) {
+        kdkio_pump_messages(source, source_context, sink, sink_context);
+        for (int sender = 1; sender < ranks->count; sender++)
+            receive_messages(ranks, sender, sink, sink_context);
+    } else {
+        struct sender sender = {ranks, false};
+        kdkio_pump_messages(source, source_context, send_message, &sender);
+        if (!sender.turned_away) offer(ranks, 0);
+    }
+    return kdkio_ranks_agree(ranks);
+}

@@ -1,0 +1,19 @@
+/* What the processes of a job do together. Every rank makes these calls, in the same order. A rank that fails
+ * just returns, and the others learn of it from their next such call, so no rank is left waiting. */
+#ifndef IO_BASE_RANKS_H
+#define IO_BASE_RANKS_H
+
+#include <kickdrift/io.h>
+
+#include "io/base/buffer.h"
+
+/* Each replaces the values with their sum, or their maximum, over the ranks. */
+bool kdkio_ranks_sum(const kdk_ranks *ranks, uint64_t *values, int count);
+bool kdkio_ranks_max(const kdk_ranks *ranks, double *values, int count);
+/* Whether no rank has failed. */
+bool kdkio_ranks_agree(const kdk_ranks *ranks);
+/* Hands the messages of all ranks, one at a time and in rank order, to the sink on rank 0. */
+bool kdkio_ranks_collect(const kdk_ranks *ranks, message_source *source, void *source_context,
+                         message_sink *sink, void *sink_context);
+
+#endif

@@ -1,0 +1,32 @@
+#include "io/bodies/bindings.h"
+
+#include "io/base/failure.h"
+
+static bool bind(struct bindings *bindings, const struct input *input, struct binding binding,
+                 const char *owner, const char *column)
+{
+    const struct schema *schema = &input->schema;
+    binding.column = kdkio_schema_find(schema, column);
+    if (binding.column < schema->numbers)
+        return fail("%s has no column '%s' for %s %s; its columns beside the state are: %s", input->name,
+                    column, owner, binding.parameter, kdkio_schema_list(schema, schema->numbers));
+    bindings->list[bindings->count++] = binding;
+    return true;
+}
+
+bool kdkio_bindings_find(struct bindings *bindings, const struct options *options,
+                         const struct forces *forces, const struct input *input)
+{
+    for (int force = 0; force < options->forces.count; force++) {
+        const kdk_parameter *parameter;
+        for (size_t i = 0; (parameter = kdk_force_parameter(forces->laws[force], i)); i++) {
+            const char *column = kdkio_force_parameter(forces, force, i).column;
+            struct binding binding = {force, parameter->name, NO_COLUMN,
+                                      i == 0 && kdkio_force_has_sources(forces, force)};
+            if (column && !bind(bindings, input, binding, options->forces.entries[force].name, column))
+                return false;
+        }
+    }
+    const char *dt = options->dt.column;
+    return !dt || bind(bindings, input, (struct binding){BINDS_DT, "dt", NO_COLUMN, false}, "the step", dt);
+}

@@ -1,0 +1,26 @@
+/* The columns that give a force's parameter, or dt, one value per body. */
+#ifndef IO_BODIES_BINDINGS_H
+#define IO_BODIES_BINDINGS_H
+
+#include "io/description/forces.h"
+#include "io/table/input.h"
+
+enum { MAX_BINDINGS = MAX_FORCES * KDK_MAX_PARAMETERS + 1, BINDS_DT = -1 };
+
+struct binding {
+    int force; /* or BINDS_DT */
+    const char *parameter;
+    int column;
+    bool selects_sources;
+};
+
+struct bindings {
+    int count;
+    struct binding list[MAX_BINDINGS];
+};
+
+/* Takes a zeroed struct. */
+bool kdkio_bindings_find(struct bindings *bindings, const struct options *options,
+                         const struct forces *forces, const struct input *input);
+
+#endif

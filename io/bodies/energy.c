@@ -1,0 +1,169 @@
+#include "io/bodies/energy.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/failure.h"
+
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+
+/* An energy below this fraction of its terms is their near cancellation, and no measure of the orbit. */
+static const double TINY_FRACTION = 0x1p-10;
+
+bool kdkio_energy_reserve(struct energies *start, const struct share *share)
+{
+    return !kdk_system_conserves_energy(share->system) ||
+           (start->values = kdkio_allocate(share->count, sizeof(double)));
+}
+
+bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,
+                      struct first_energy energy)
+{
+    if (!start->values) return true;
+    start->values[body] = energy.value;
+    if (energy.scale == 0) return true;
+    if (!start->scales && !(start->scales = kdkio_allocate(share->count, sizeof(double)))) return false;
+    start->scales[body] = energy.scale;
+    return true;
+}
+
+struct first_energy kdkio_energy_of(const struct energies *start, size_t body)
+{
+    return (struct first_energy){start->values ? start->values[body] : NAN,
+                                 start->scales ? start->scales[body] : 0};
+}
+
+/* The size of the terms of an energy that is one_term and a rest, less what they leave: 0 unless they cancel.
+ */
+static double cancelled_part(double energy, double one_term)
+{
+    return fabs(one_term) + fabs(energy - one_term) - fabs(energy);
+}
+
+static struct first_energy weigh_terms(struct first_energy start, double cancelled)
+{
+    if (fabs(start.value) < TINY_FRACTION * cancelled) start.scale = fmax(start.scale, cancelled);
+    return start;
+}
+
+static struct first_energy first_energy(double energy, double one_term)
+{
+    return weigh_terms((struct first_energy){energy, 0}, cancelled_part(energy, one_term));
+}
+
+static double source_energy(const struct share *share)
+{
+    double energy;
+    return kdk_system_source_energy(share->system, &energy) == KDK_OK ? energy : NAN;
+}
+
+/* With strengths as masses. Every rank holds all sources, in one order. */
+static bool add_kinetic_energy(const struct share *share, struct quantity strength, double *sum)
+{
+    size_t axes = (size_t)share->schema->dimension;
+    const char *column =
+        strength.column ? share->schema->names[kdkio_schema_find(share->schema, strength.column)] : NULL;
+    for (size_t body = 0; body < kdk_system_count(share->system); body++) {
+        double mass = strength.value, *velocity = share->scratch;
+        if (column && !kdkio_library_ok(kdk_system_get_column(share->system, column, body, 1, &mass)))
+            return false;
+        if (mass == 0) continue;
+        if (!kdkio_library_ok(kdk_system_get(share->system, KDK_VELOCITY, body, 1, velocity))) return false;
+        for (size_t axis = 0; axis < axes; axis++) *sum += 0.5 * mass * velocity[axis] * velocity[axis];
+    }
+    return true;
+}
+
+static bool note_sources(struct energies *start, const struct share *share, const struct forces *forces)
+{
+    double total = source_energy(share), kinetic = 0;
+    for (int i = 0; !isnan(total) && i < forces->list->count; i++)
+        if (kdkio_force_has_sources(forces, i) &&
+            !add_kinetic_energy(share, kdkio_force_parameter(forces, i, 0), &kinetic))
+            return false;
+    start->sources = first_energy(total, kinetic);
+    return true;
+}
+
+bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces)
+{
+    if (!note_sources(start, share, forces)) return false;
+    if (!start->values) return true;
+    if (!kdkio_library_ok(
+            kdk_system_get(share->system, KDK_ENERGY, share->sources_before, share->count, start->values)))
+        return false;
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
+        if (!kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count)) return false;
+        for (size_t i = 0; i < count; i++)
+            if (!kdkio_energy_put(start, share, done + i,
+                                  first_energy(start->values[done + i], share->scratch[i])))
+                return false;
+    }
+    return true;
+}
+
+/* NaN where there is none: for a non-finite body, or one that leaves an energy of 0 in which nothing cancels.
+ */
+static double relative_change(struct first_energy start, double end)
+{
+    double scale = start.scale != 0 ? start.scale : start.value;
+    double change = end == start.value && isfinite(end) ? 0 : fabs((end - start.value) / scale);
+    return isfinite(change) ? change : NAN;
+}
+
+/* The value with `below` others below it, over all ranks and without sorting or moving any: positive doubles
+ * are ordered as their bits are, so counting finds one digit of it at a time. */
+static bool select_value(const kdk_ranks *ranks, const double *values, size_t count, uint64_t below,
+                         double *selected)
+{
+    uint64_t found = 0;
+    for (int shift = 64 - DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
+        uint64_t counts[DIGITS] = {0};
+        for (size_t i = 0; i < count; i++) {
+            uint64_t bits;
+            memcpy(&bits, &values[i], sizeof bits);
+            if ((bits ^ found) >> shift < DIGITS) counts[(bits >> shift) % DIGITS]++;
+        }
+        if (!kdkio_ranks_sum(ranks, counts, DIGITS)) return false;
+        uint64_t digit = 0;
+        while (digit < DIGITS - 1 && below >= counts[digit]) below -= counts[digit++];
+        found |= digit << shift;
+    }
+    memcpy(selected, &found, sizeof found);
+    return true;
+}
+
+bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error)
+{
+    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(share))};
+    double *changes = start->values, worst = 0;
+    size_t kept = 0;
+    for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, share->count)); done += count) {
+        double ends[BLOCK_ROWS];
+        if (!kdkio_library_ok(
+                kdk_system_get(share->system, KDK_ENERGY, share->sources_before + done, count, ends)) ||
+            !kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            /* The terms of a body that starts at rest where the potential is 0 show only at the end. */
+            double cancelled = cancelled_part(ends[i], share->scratch[i]);
+            double change =
+                relative_change(weigh_terms(kdkio_energy_of(start, done + i), cancelled), ends[i]);
+            if (isnan(change)) continue;
+            changes[kept++] = change;
+            if (change > worst) worst = change;
+        }
+    }
+    uint64_t all = kept;
+    if (!kdkio_ranks_sum(share->ranks, &all, 1) || !kdkio_ranks_max(share->ranks, &worst, 1)) return false;
+    if (!all) return true;
+    error->worst = worst;
+    return select_value(share->ranks, changes, kept, all / 2, &error->median);
+}
+
+void kdkio_energy_free(struct energies *start)
+{
+    free(start->values);
+    free(start->scales);
+}

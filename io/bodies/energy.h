@@ -1,0 +1,30 @@
+/* The relative change of energy over a run, where the forces conserve it. */
+#ifndef IO_BODIES_ENERGY_H
+#define IO_BODIES_ENERGY_H
+
+#include "io/bodies/share.h"
+
+/* At the start of the run. */
+struct energies {
+    double *values;              /* of the share, or NULL if they are not conserved */
+    double *scales;              /* NULL while all are 0; see struct first_energy */
+    struct first_energy sources; /* their total, or NaN */
+};
+
+/* NaN for what does not apply. */
+struct energy_error {
+    double median, worst; /* over the bodies */
+    double total;         /* of the sources of a force between bodies */
+};
+
+bool kdkio_energy_reserve(struct energies *start, const struct share *share);
+bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces);
+/* These take a body's place in the share. */
+bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,
+                      struct first_energy energy);
+struct first_energy kdkio_energy_of(const struct energies *start, size_t body);
+/* All ranks call this, once and last: it overwrites the starting energies. */
+bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error);
+void kdkio_energy_free(struct energies *start);
+
+#endif

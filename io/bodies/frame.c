@@ -1,0 +1,164 @@
+#include "io/bodies/frame.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "io/base/c_locale.h"
+#include "io/base/failure.h"
+
+/* Starts a message. The numbers and then the text of its rows follow. */
+struct block_header {
+    uint64_t frame, first, count;
+};
+
+struct frame_source {
+    const struct frame_plan *plan;
+    const struct share *share;
+    kdk_system *system;
+    size_t frame, done;
+    const char *text;
+};
+
+static bool has_time_column(const struct schema *bodies, const struct options *options)
+{
+    /* The t of an earlier output would be stale if it passed through. */
+    bool had_one =
+        kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
+    return had_one || options->dt.column || !isnan(options->stop_beyond) || !isnan(options->stop_within) ||
+           options_want_snapshots(options);
+}
+
+static bool is_replaced(const char *name, const struct schema *frame, bool is_series)
+{
+    if (kdkio_same_name(name, SNAPSHOT_COLUMN) || kdkio_same_name(name, BODY_INDEX_COLUMN)) return is_series;
+    for (int column = 0; column < frame->numbers; column++)
+        if (strcmp(name, frame->names[column]) == 0) return true;
+    return false;
+}
+
+static bool plan_text(struct frame_plan *plan, const struct share *share, const struct options *options)
+{
+    const struct schema *bodies = share->schema;
+    bool replaced[MAX_COLUMNS], is_series = options_want_snapshots(options) || kdkio_schema_is_series(bodies);
+    for (int i = 0; i < bodies->texts; i++) {
+        const char *name = bodies->names[bodies->numbers + i];
+        replaced[i] = is_replaced(name, &plan->schema, is_series);
+        if (!replaced[i] && !kdkio_schema_add_text(&plan->schema, name)) return false;
+    }
+    const char *cell = plan->cells = share->text.bytes;
+    if (plan->schema.texts == bodies->texts) return true;
+    for (size_t row = 0; plan->schema.texts && row < share->count; row++)
+        for (int i = 0; i < bodies->texts; i++, cell = kdkio_skip_cells(cell, 1))
+            if (!replaced[i] && !kdkio_buffer_append_string(&plan->text, cell)) return false;
+    plan->cells = plan->text.bytes;
+    return true;
+}
+
+bool kdkio_frame_plan_make(struct frame_plan *plan, const struct share *share, const struct options *options)
+{
+    static const enum number_kind kinds[] = {
+        [KDK_OUTPUT_LANE] = LANE_NUMBER, [KDK_OUTPUT_TIME] = TIME_NUMBER, [KDK_OUTPUT_COUNT] = COUNT_NUMBER};
+    struct schema *schema = &plan->schema;
+    plan->has_time = has_time_column(share->schema, options);
+    if (!kdkio_schema_start(schema, share->schema->dimension, !kdk_system_is_first_order(share->system),
+                            share->schema->numbered) ||
+        (plan->has_time && !kdkio_schema_add_number(schema, "t", TIME_NUMBER)))
+        return false;
+    const kdk_output *output;
+    for (size_t i = 0; (output = kdk_system_output(share->system, i)); i++)
+        if (!kdkio_schema_add_number(schema, output->name, kinds[output->kind])) return false;
+    return kdkio_schema_add_number(schema, "status", STATUS_NUMBER) && plan_text(plan, share, options);
+}
+
+void kdkio_frame_plan_free(struct frame_plan *plan)
+{
+    kdkio_schema_free(&plan->schema);
+    kdkio_buffer_free(&plan->text);
+}
+
+size_t kdkio_frame_row_size(const struct frame_plan *plan)
+{
+    return (size_t)plan->schema.numbers * sizeof(double) + (size_t)plan->schema.texts;
+}
+
+/* Leaves a whole vector, or one computed column, in the scratch. */
+static bool fetch(const struct frame_source *source, int column, size_t count)
+{
+    const struct share *share = source->share;
+    const struct schema *schema = &source->plan->schema;
+    int state = kdkio_schema_state_columns(schema);
+    if (column >= state + source->plan->has_time && schema->kinds[column] != STATUS_NUMBER)
+        return kdkio_library_ok(kdk_system_get_output(source->system, schema->names[column],
+                                                      share->sources_before + source->done, count,
+                                                      share->scratch));
+    kdk_field field = column < state ? (column ? KDK_VELOCITY : KDK_POSITION)
+                                     : (schema->kinds[column] == STATUS_NUMBER ? KDK_STATUS : KDK_TIME);
+    return kdkio_share_get(share, source->system, field, source->done, count);
+}
+
+static bool encode_numbers(const struct frame_source *source, size_t count, struct buffer *message)
+{
+    const struct schema *schema = &source->plan->schema;
+    size_t columns = (size_t)schema->numbers;
+    double *numbers = kdkio_buffer_extend(message, count * columns * sizeof(double));
+    if (!numbers) return false;
+    for (size_t column = 0, width; column < columns; column += width) {
+        width = (int)column < kdkio_schema_state_columns(schema) ? (size_t)schema->dimension : 1;
+        if (!fetch(source, (int)column, count)) return false;
+        for (size_t i = 0; i < count; i++)
+            memcpy(numbers + i * columns + column, source->share->scratch + i * width,
+                   width * sizeof(double));
+    }
+    return true;
+}
+
+static bool encode_block(void *context, struct buffer *message)
+{
+    struct frame_source *source = context;
+    size_t count = kdkio_block_rows(source->done, source->share->count);
+    if (!count) return true;
+    struct block_header header = {source->frame, source->share->first + source->done, count};
+    const char *text = source->text;
+    source->text = kdkio_skip_cells(text, count * (size_t)source->plan->schema.texts);
+    bool encoded = kdkio_buffer_append(message, &header, sizeof header) &&
+                   encode_numbers(source, count, message) &&
+                   kdkio_buffer_append(message, text, (size_t)(source->text - text));
+    source->done += count;
+    return encoded;
+}
+
+bool kdkio_frame_collect(const struct frame_plan *plan, const struct share *share, kdk_system *system,
+                         size_t frame, message_sink *sink, void *context)
+{
+    struct frame_source source = {plan, share, system, frame, 0, plan->cells ? plan->cells : ""};
+    return kdkio_ranks_collect(share->ranks, encode_block, &source, sink, context);
+}
+
+static bool is_whole(const struct schema *schema, const struct schedule *schedule,
+                     const struct buffer *message, struct rows *rows)
+{
+    struct block_header header;
+    if (message->size < sizeof header) return false;
+    memcpy(&header, message->bytes, sizeof header);
+    size_t columns = (size_t)schema->numbers, text = sizeof header + header.count * columns * sizeof(double);
+    if (header.frame >= schedule->frames || header.count > BLOCK_ROWS || text > message->size) return false;
+    *rows = (struct rows){.frame = header.frame,
+                          .time = kdkio_schedule_goal(schedule, header.frame).time,
+                          .first = header.first,
+                          .count = header.count,
+                          .numbers = (const double *)(message->bytes + sizeof header),
+                          .text = message->bytes + text};
+    for (size_t i = 1; i <= rows->count; i++) {
+        double status = rows->numbers[i * columns - 1];
+        if (!(status >= 0 && status <= UINT8_MAX) || !kdk_body_status_name((kdk_body_status)status))
+            return false;
+    }
+    return kdkio_holds_cells(rows->text, message->size - text, rows->count * (size_t)schema->texts);
+}
+
+bool kdkio_frame_decode(const struct frame_plan *plan, const struct schedule *schedule,
+                        const struct buffer *message, struct rows *rows)
+{
+    return is_whole(&plan->schema, schedule, message, rows) ||
+           fail("the saved snapshots do not fit this run");
+}

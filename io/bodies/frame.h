@@ -1,0 +1,29 @@
+/* A frame of all bodies as messages, a block of rows each: the form that goes between ranks and to the spool.
+ */
+#ifndef IO_BODIES_FRAME_H
+#define IO_BODIES_FRAME_H
+
+#include "io/bodies/share.h"
+#include "io/description/schedule.h"
+
+/* A frame has the state, the computed columns with the status last, then the text columns that remain. */
+struct frame_plan {
+    struct schema schema;
+    bool has_time;
+    struct buffer text; /* the share's cells in those columns, if it has others too */
+    const char *cells;  /* those, or the share's own */
+};
+
+/* Takes a zeroed plan. */
+bool kdkio_frame_plan_make(struct frame_plan *plan, const struct share *share, const struct options *options);
+void kdkio_frame_plan_free(struct frame_plan *plan);
+/* The bytes that a frame's messages have at least for each body. */
+size_t kdkio_frame_row_size(const struct frame_plan *plan);
+/* All ranks call this, and the sink gets the whole frame on rank 0. system is the share's, or a sample of it.
+ */
+bool kdkio_frame_collect(const struct frame_plan *plan, const struct share *share, kdk_system *system,
+                         size_t frame, message_sink *sink, void *context);
+bool kdkio_frame_decode(const struct frame_plan *plan, const struct schedule *schedule,
+                        const struct buffer *message, struct rows *rows);
+
+#endif

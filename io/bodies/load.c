@@ -1,0 +1,190 @@
+#include "io/bodies/load.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/failure.h"
+#include "io/base/number.h"
+#include "io/bodies/configure.h"
+#include "io/description/schedule.h"
+
+struct loader {
+    struct share *share;
+    struct energies *start;
+    struct input *input;
+    const struct options *options;
+    const struct forces *forces;
+    struct bindings bindings;
+    struct buffer ranges;
+};
+
+/* Takes rows whose first has the place `local` in the system. */
+typedef bool block_loader(struct loader *loader, const struct rows *rows, size_t local);
+
+static bool is_in_share(const struct loader *loader, const struct rows *rows)
+{
+    return rows->first >= loader->share->first && rows->first < loader->share->first + loader->share->count;
+}
+
+static bool fits(const struct loader *loader, double value)
+{
+    return loader->options->precision == KDK_FLOAT64 ? isfinite(value) : isfinite((float)value);
+}
+
+static bool refuse_value(const struct loader *loader, size_t row, int column, double value)
+{
+    if (isfinite(value))
+        return kdkio_fail_at_cell(
+            loader->input, row, column,
+            "%g is too large for float32; rescale the units, or use `precision` float64", value);
+    return kdkio_fail_at_cell(
+        loader->input, row, column,
+        "the value is missing or not finite, which only a row with the status nonfinite may be");
+}
+
+static bool check_state(const struct loader *loader, const struct rows *rows)
+{
+    const struct schema *schema = &loader->input->schema;
+    int status = kdkio_schema_find(schema, "status");
+    const double *number = rows->numbers;
+    const char *row = rows->text;
+    for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts)) {
+        bool excused = status != NO_COLUMN && strcmp(kdkio_cell_of(schema, row, status),
+                                                     kdk_body_status_name(KDK_BODY_NONFINITE)) == 0;
+        for (int column = 0; column < schema->numbers; column++, number++)
+            if (!excused && !fits(loader, *number))
+                return refuse_value(loader, rows->first + i, column, *number);
+    }
+    return true;
+}
+
+static bool load_vector(struct loader *loader, const struct rows *rows, size_t local, kdk_field field)
+{
+    const struct schema *schema = &loader->input->schema;
+    size_t axes = (size_t)schema->dimension;
+    const double *first = rows->numbers + (field == KDK_VELOCITY ? axes : 0);
+    for (size_t i = 0; i < rows->count; i++)
+        memcpy(loader->share->scratch + i * axes, first + i * (size_t)schema->numbers, axes * sizeof(double));
+    return kdkio_library_ok(
+        kdk_system_set(loader->share->system, field, local, rows->count, loader->share->scratch));
+}
+
+static bool read_bound_cell(const struct loader *loader, const struct binding *binding, size_t row,
+                            const char *cell, double *value)
+{
+    const struct input *input = loader->input;
+    const struct options *options = loader->options;
+    int column = binding->column;
+    if (!*cell) return kdkio_fail_at_cell(input, row, column, "the value is missing");
+    if (!kdkio_parse_number(cell, value) || !isfinite(*value))
+        return kdkio_fail_at_cell(input, row, column, "'%.80s' is not a finite number", cell);
+    if (!fits(loader, *value)) return refuse_value(loader, row, column, *value);
+    if (binding->force != BINDS_DT)
+        return kdk_force_check_value(loader->forces->laws[binding->force], binding->parameter, *value) ==
+                   KDK_OK ||
+               kdkio_fail_at_cell(input, row, column, "%s", kdk_error_message());
+    if (*value == 0) return kdkio_fail_at_cell(input, row, column, "dt must not be zero");
+    return isnan(options->until) || kdkio_leads_to(options->t0, options->until, *value) ||
+           kdkio_fail_at_cell(input, row, column, "dt = %s leads away from `until` %.15g", cell,
+                              options->until);
+}
+
+static bool load_binding(struct loader *loader, const struct binding *binding, const struct rows *rows,
+                         size_t local)
+{
+    const struct schema *schema = &loader->input->schema;
+    const char *row = rows->text;
+    for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts))
+        if (!read_bound_cell(loader, binding, rows->first + i, kdkio_cell_of(schema, row, binding->column),
+                             &loader->share->scratch[i]))
+            return false;
+    if (binding->force == BINDS_DT)
+        return kdkio_library_ok(
+            kdk_system_set(loader->share->system, KDK_DT, local, rows->count, loader->share->scratch));
+    return kdkio_library_ok(kdk_system_set_column(loader->share->system, schema->names[binding->column],
+                                                  local, rows->count, loader->share->scratch));
+}
+
+static bool load_block(struct loader *loader, const struct rows *rows, size_t local)
+{
+    const struct schema *schema = &loader->input->schema;
+    if (rows->numbers && !(check_state(loader, rows) && load_vector(loader, rows, local, KDK_POSITION) &&
+                           (!schema->has_velocity || load_vector(loader, rows, local, KDK_VELOCITY))))
+        return false;
+    for (int i = 0; i < loader->bindings.count; i++)
+        if (!load_binding(loader, &loader->bindings.list[i], rows, local)) return false;
+    const char *end = kdkio_skip_cells(rows->text, rows->count * (size_t)schema->texts);
+    return !is_in_share(loader, rows) ||
+           kdkio_buffer_append(&loader->share->text, rows->text, (size_t)(end - rows->text));
+}
+
+static bool restore_block(struct loader *loader, const struct rows *rows, size_t local)
+{
+    const struct share *share = loader->share;
+    const struct input *input = loader->input;
+    for (size_t i = 0; is_in_share(loader, rows) && i < rows->count; i++)
+        if (!kdkio_energy_put(loader->start, share, rows->first - share->first + i, rows->energies[i]))
+            return false;
+    kdk_status status = kdk_system_restore_from(share->system, input->layout, local, rows->count,
+                                                rows->records, rows->count * input->record_size);
+    return status == KDK_OK ||
+           fail_with(status == KDK_ERROR_MEMORY ? status : KDK_ERROR_DATA,
+                     "%s does not fit its forces as they are now: %s", input->name, kdk_error_message());
+}
+
+static bool load_ranges(struct loader *loader, block_loader *load)
+{
+    struct input *input = loader->input;
+    const struct range *range = (const struct range *)loader->ranges.bytes;
+    for (const struct range *end = range + loader->ranges.size / sizeof *range; range < end; range++)
+        for (size_t done = 0, count; (count = kdkio_block_rows(done, range->count)); done += count) {
+            struct rows rows = {.frame = input->frames - 1, .first = range->first + done, .count = count};
+            if (!input->read(input, &rows) || !load(loader, &rows, range->local + done)) return false;
+        }
+    return true;
+}
+
+static bool create_system(struct loader *loader)
+{
+    struct share *share = loader->share;
+    const struct range *last = (const struct range *)(loader->ranges.bytes + loader->ranges.size) - 1;
+    int dimension = share->schema->dimension;
+    share->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)dimension, sizeof(double));
+    return share->scratch && kdkio_library_ok(kdk_system_create(&share->system, last->local + last->count,
+                                                                dimension, loader->options->precision));
+}
+
+/* Generated bodies are all sources or none is, so a rank's are always consecutive. */
+static bool fill_system(struct loader *loader)
+{
+    const struct share *share = loader->share;
+    const struct generator *generator = &loader->options->generate;
+    if (loader->input->reader) return load_ranges(loader, load_block);
+    return kdkio_library_ok(kdk_system_generate(share->system, generator->kind, (uint64_t)generator->seed,
+                                                share->first - share->sources_before));
+}
+
+static bool start_afresh(const struct loader *loader)
+{
+    return kdkio_library_ok(kdk_system_check_range(loader->share->system)) &&
+           kdkio_energy_note_start(loader->start, loader->share, loader->forces);
+}
+
+bool kdkio_load_share(struct share *share, struct energies *start, struct input *input,
+                      const struct options *options, const struct forces *forces)
+{
+    struct loader *loader = kdkio_allocate(1, sizeof *loader);
+    if (!loader) return false;
+    *loader = (struct loader){share, start, input, options, .forces = forces};
+    bool loaded = kdkio_bindings_find(&loader->bindings, options, forces, input) &&
+                  kdkio_share_divide(share, input, forces, &loader->bindings, &loader->ranges) &&
+                  create_system(loader) && fill_system(loader) &&
+                  kdkio_configure(share->system, options, forces, &loader->bindings, input) &&
+                  kdkio_energy_reserve(start, share) &&
+                  (input->record_size ? load_ranges(loader, restore_block) : start_afresh(loader));
+    kdkio_buffer_free(&loader->ranges);
+    free(loader);
+    kdkio_input_release(input);
+    return loaded;
+}

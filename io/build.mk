@@ -1,0 +1,80 @@
+kit_HEADERS += io/include/kickdrift/io.h
+pkgconfig_DATA += kickdrift-io.pc
+
+# A folder includes only those before it. io/h5md stands beside io/csv.
+io_sources = \
+    io/base/buffer.c io/base/buffer.h \
+    io/base/c_locale.c io/base/c_locale.h \
+    io/base/checksum.c io/base/checksum.h \
+    io/base/descriptors.c \
+    io/base/draft.c io/base/draft.h \
+    io/base/failure.c io/base/failure.h \
+    io/base/json.c io/base/json.h \
+    io/base/number.c io/base/number.h \
+    io/base/paths.c io/base/paths.h \
+    io/base/ranks.c io/base/ranks.h \
+    io/base/warnings.c io/base/warnings.h \
+    io/description/description.c io/description/description.h \
+    io/description/forces.c io/description/forces.h \
+    io/description/key.h \
+    io/description/keys.c io/description/keys.h \
+    io/description/lists.c io/description/lists.h \
+    io/description/options.h \
+    io/description/rules.c io/description/rules.h \
+    io/description/scalars.c io/description/scalars.h \
+    io/description/schedule.c io/description/schedule.h \
+    io/description/specs.c io/description/specs.h \
+    io/table/arrays.c io/table/arrays.h \
+    io/table/column_types.c io/table/column_types.h \
+    io/table/contents.h \
+    io/table/format.h \
+    io/table/input.c io/table/input.h \
+    io/table/rows.c io/table/rows.h \
+    io/table/schema.c io/table/schema.h \
+    io/csv/cell.c io/csv/cell.h \
+    io/csv/decimal.c io/csv/decimal.h \
+    io/csv/header.c io/csv/header.h \
+    io/csv/lines.c io/csv/lines.h \
+    io/csv/reader.c io/csv/reader.h \
+    io/csv/writer.c io/csv/writer.h \
+    io/files/formats.c io/files/formats.h \
+    io/files/output.c io/files/output.h \
+    io/files/room.c io/files/room.h \
+    io/files/table.c io/files/table.h \
+    io/bodies/bindings.c io/bodies/bindings.h \
+    io/bodies/configure.c io/bodies/configure.h \
+    io/bodies/energy.c io/bodies/energy.h \
+    io/bodies/frame.c io/bodies/frame.h \
+    io/bodies/load.c io/bodies/load.h \
+    io/bodies/share.c io/bodies/share.h \
+    io/checkpoint/bookmark.c io/checkpoint/bookmark.h \
+    io/checkpoint/format.h \
+    io/checkpoint/format1.c io/checkpoint/format1.h \
+    io/checkpoint/reader.c io/checkpoint/reader.h \
+    io/checkpoint/spool.c io/checkpoint/spool.h \
+    io/checkpoint/writer.c io/checkpoint/writer.h \
+    io/job/job.c \
+    io/job/preflight.c io/job/preflight.h \
+    io/job/resume.c io/job/resume.h \
+    io/job/run.c io/job/run.h \
+    io/job/stepping.c io/job/stepping.h \
+    io/job/summary.c io/job/summary.h
+h5md_sources = \
+    io/h5md/column.c io/h5md/column.h \
+    io/h5md/common.c io/h5md/common.h \
+    io/h5md/metadata.c io/h5md/metadata.h \
+    io/h5md/reader.c io/h5md/reader.h \
+    io/h5md/writer.c io/h5md/writer.h
+
+lib_LTLIBRARIES += libkickdrift-io.la
+libkickdrift_io_la_SOURCES = $(io_sources)
+if HAVE_HDF5
+libkickdrift_io_la_SOURCES += $(h5md_sources)
+endif
+io_cflags = $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS)
+io_libraries = $(CSV_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) -lm
+libkickdrift_io_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(io_cflags)
+libkickdrift_io_la_LIBADD = libkickdrift.la $(io_libraries)
+libkickdrift_io_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/io/exports.map
+EXTRA_libkickdrift_io_la_DEPENDENCIES = io/exports.map
+EXTRA_DIST += io/exports.map

@@ -1,0 +1,95 @@
+#include "io/checkpoint/bookmark.h"
+
+#include <stdlib.h>
+
+#include "io/base/failure.h"
+#include "io/description/description.h"
+
+#define COUNTER(name)                                                                                        \
+    {                                                                                                        \
+#name, offsetof(struct bookmark, name)                                                               \
+    }
+
+static const struct {
+    const char *name;
+    size_t member;
+} counters[] = {COUNTER(track_every), COUNTER(frames_done), COUNTER(steps), COUNTER(spool_size),
+                COUNTER(spool_checksum)};
+
+enum { COUNTERS = sizeof counters / sizeof *counters };
+
+char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema *schema, const char *layout,
+                           size_t record_size)
+{
+    json_t *columns = json_array(), *checksums = json_array();
+    for (int i = 0; i < schema->texts; i++)
+        kdkio_put_item(columns, json_string_nocheck(schema->names[schema->numbers + i]));
+    for (size_t i = 0; i < json_array_size(json_object_get(bookmark->description, "forces")); i++)
+        kdkio_put_item(checksums, json_integer(bookmark->plugin_checksums[i]));
+    json_t *notes = json_pack(
+        "{s:O, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:I, s:o, s:o, s:O*}", "job", bookmark->description,
+        "folder", json_string_nocheck(bookmark->folder), "plugin_checksums", checksums, "axes",
+        schema->dimension, "velocities", schema->has_velocity, "numbered_axes", schema->numbered, "columns",
+        columns, "layout", json_string_nocheck(layout), "record_size", (json_int_t)record_size,
+        "source_energy", kdkio_number_or_null(bookmark->source_energy.value), "source_energy_scale",
+        kdkio_number_or_null(bookmark->source_energy.scale), "warnings", bookmark->warnings.texts);
+    for (size_t i = 0; i < COUNTERS; i++)
+        kdkio_put_member(notes, counters[i].name,
+                         json_integer(*(const int64_t *)((const char *)bookmark + counters[i].member)));
+    char *text = kdkio_has_failed() ? NULL : kdkio_print_json(notes);
+    json_decref(notes);
+    return text;
+}
+
+static bool read_lists(struct bookmark *bookmark, const json_t *notes, struct schema *schema)
+{
+    size_t i;
+    const json_t *item;
+    json_array_foreach(json_object_get(notes, "columns"), i, item)
+        if (!json_is_string(item) || !kdkio_schema_add_text(schema, json_string_value(item))) return false;
+    json_array_foreach(json_object_get(notes, "warnings"), i, item)
+        if (!json_is_string(item) || !kdkio_warn_of(&bookmark->warnings, "%s", json_string_value(item)))
+            return false;
+    for (i = 0; i < MAX_FORCES; i++)
+        bookmark->plugin_checksums[i] =
+            (uint32_t)json_integer_value(json_array_get(json_object_get(notes, "plugin_checksums"), i));
+    for (i = 0; i < COUNTERS; i++) {
+        if (!json_is_integer(item = json_object_get(notes, counters[i].name))) return false;
+        *(int64_t *)((char *)bookmark + counters[i].member) = json_integer_value(item);
+    }
+    return true;
+}
+
+static bool read_notes(struct bookmark *bookmark, json_t *notes, struct input *input)
+{
+    const char *folder, *layout;
+    int axes, velocities, numbered, record_size;
+    if (json_unpack(notes, "{s:O, s:s, s:i, s:b, s:b, s:s, s:i}", "job", &bookmark->description, "folder",
+                    &folder, "axes", &axes, "velocities", &velocities, "numbered_axes", &numbered, "layout",
+                    &layout, "record_size", &record_size) != 0 ||
+        axes < 1 || axes > KDK_MAX_DIMENSION || record_size < 1)
+        return false;
+    input->record_size = (size_t)record_size;
+    bookmark->source_energy =
+        (struct first_energy){kdkio_number_or_nan(json_object_get(notes, "source_energy")),
+                              kdkio_number_or_nan(json_object_get(notes, "source_energy_scale"))};
+    return kdkio_description_check(bookmark->description) && (bookmark->folder = kdkio_copy_string(folder)) &&
+           (input->layout = kdkio_copy_string(layout)) &&
+           kdkio_schema_start(&input->schema, axes, velocities, numbered) &&
+           read_lists(bookmark, notes, &input->schema);
+}
+
+bool kdkio_bookmark_parse(struct bookmark *bookmark, const char *notes, size_t size, struct input *input)
+{
+    json_t *parsed = kdkio_parse_json(notes, size, input->name);
+    bool read = parsed && read_notes(bookmark, parsed, input);
+    json_decref(parsed);
+    return read;
+}
+
+void kdkio_bookmark_free(struct bookmark *bookmark)
+{
+    json_decref(bookmark->description);
+    free(bookmark->folder);
+    kdkio_warnings_free(&bookmark->warnings);
+}

@@ -1,0 +1,30 @@
+/* What a checkpoint keeps beside its bodies: the job, and how far it has come. */
+#ifndef IO_CHECKPOINT_BOOKMARK_H
+#define IO_CHECKPOINT_BOOKMARK_H
+
+#include "io/base/warnings.h"
+#include "io/table/input.h"
+
+struct bookmark {
+    json_t *description; /* as the job was first run */
+    char *folder;        /* where that was */
+    uint32_t plugin_checksums[MAX_FORCES];
+    int64_t track_every; /* see kdkio_schedule_make */
+
+    int64_t frames_done; /* all of them once the end is reached */
+    int64_t steps;       /* NOT_GIVEN if it differs between bodies */
+    int64_t spool_size, spool_checksum;
+    struct first_energy source_energy;
+    struct warnings warnings;
+
+    uint32_t checksum; /* of the checkpoint that it was read from */
+};
+
+/* The notes of format 2, which describe the bodies' entries too. The caller frees them. */
+char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema *schema, const char *layout,
+                           size_t record_size);
+/* Fills the input's schema, record size and layout as well. */
+bool kdkio_bookmark_parse(struct bookmark *bookmark, const char *notes, size_t size, struct input *input);
+void kdkio_bookmark_free(struct bookmark *bookmark);
+
+#endif

@@ -1,0 +1,120 @@
+#include "io/checkpoint/format1.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/failure.h"
+#include "io/description/description.h"
+
+enum { PLUGIN_CHECKSUMS = 32 };
+
+/* Then come the strings: the folder, the names of the text columns, the arguments. */
+struct old_notes {
+    uint32_t dimension, has_velocity, numbered, texts;
+    uint32_t record_size, arguments;
+    uint64_t strings_size;
+    int64_t frames_done, steps, track_every, spool_size, spool_checksum;
+    double source_energy;
+    uint32_t plugin_checksums[PLUGIN_CHECKSUMS];
+};
+
+_Static_assert(sizeof(struct old_notes) == 208, "the layout is part of the file format");
+
+/* The flags of that release's run. Never add one: it would change what a stored abbreviation means. */
+static const struct old_flag {
+    const char *name, *key;
+} old_flags[] = {
+    {"generate", "generate"},
+    {"force", "forces"},
+    {"dt", "dt"},
+    {"steps", "steps"},
+    {"until", "until"},
+    {"t0", "t0"},
+    {"method", "method"},
+    {"precision", "precision"},
+    {"backend", "backend"},
+    {"threads", "threads"},
+    {"tolerance", "tolerance"},
+    {"max-halvings", "max_halvings"},
+    {"track", "track"},
+    {"stop-beyond", "stop_beyond"},
+    {"stop-within", "stop_within"},
+    {"box", "box"},
+    {"boundary", "boundary"},
+    {"output", "output"},
+    {"every", "every"},
+    {"at", "at"},
+    {"checkpoint", "checkpoint"},
+    {"checkpoint-every", "checkpoint_every"},
+    {"plot", "plot"},
+    {"columns", "columns"},
+    {"json", NULL},
+};
+
+/* The run accepted the word, so it is a flag's name, or else the start of only one. No name starts an earlier
+ * one. */
+static const struct old_flag *find_flag(const char *word, size_t length)
+{
+    for (size_t i = 0; i < sizeof old_flags / sizeof *old_flags; i++)
+        if (strncmp(old_flags[i].name, word, length) == 0) return &old_flags[i];
+    return NULL;
+}
+
+/* The first cell is the subcommand. */
+static bool parse_arguments(json_t *description, const char *word, const char *end)
+{
+    for (bool flags_ended = false; (word = kdkio_skip_cells(word, 1)) < end;) {
+        const char *key = "bodies", *value = word;
+        if (!flags_ended && strcmp(word, "--") == 0) {
+            flags_ended = true;
+            continue;
+        }
+        if (!flags_ended && strncmp(word, "-o", 2) == 0) {
+            key = "output";
+            value = word[2] ? word + 2 : (word = kdkio_skip_cells(word, 1));
+        } else if (!flags_ended && strncmp(word, "--", 2) == 0) {
+            size_t length = strcspn(word, "=");
+            const struct old_flag *flag = find_flag(word + 2, length - 2);
+            if (!flag) return false;
+            if (!(key = flag->key)) continue;
+            value = word[length] ? word + length + 1 : (word = kdkio_skip_cells(word, 1));
+        }
+        if (value >= end || !kdkio_description_set(description, key, value)) return false;
+    }
+    return true;
+}
+
+static bool read_strings(const struct old_notes *old, const char *strings, struct bookmark *bookmark,
+                         struct schema *schema)
+{
+    if (!kdkio_holds_cells(strings, old->strings_size, (size_t)1 + old->texts + old->arguments) ||
+        !kdkio_schema_start(schema, (int)old->dimension, old->has_velocity, old->numbered))
+        return false;
+    const char *cell = kdkio_skip_cells(strings, 1);
+    for (uint32_t i = 0; i < old->texts; i++, cell = kdkio_skip_cells(cell, 1))
+        if (!kdkio_schema_add_text(schema, cell)) return false;
+    return (bookmark->folder = kdkio_copy_string(strings)) &&
+           (bookmark->description = kdkio_description_parse(NULL)) &&
+           parse_arguments(bookmark->description, cell, strings + old->strings_size);
+}
+
+bool kdkio_format1_read(FILE *file, uint64_t size, struct bookmark *bookmark, struct input *input)
+{
+    struct old_notes old;
+    if (fread(&old, sizeof old, 1, file) != 1 || old.dimension < 1 || old.dimension > KDK_MAX_DIMENSION ||
+        !old.record_size || !old.arguments || old.strings_size > size)
+        return false;
+    *bookmark = (struct bookmark){.track_every = old.track_every,
+                                  .frames_done = old.frames_done,
+                                  .steps = old.steps,
+                                  .spool_size = old.spool_size,
+                                  .spool_checksum = old.spool_checksum,
+                                  .source_energy = {old.source_energy, 0}};
+    memcpy(bookmark->plugin_checksums, old.plugin_checksums, sizeof old.plugin_checksums);
+    input->record_size = old.record_size;
+    char *strings = kdkio_allocate(old.strings_size, 1);
+    bool read = strings && fread(strings, 1, old.strings_size, file) == old.strings_size &&
+                read_strings(&old, strings, bookmark, &input->schema);
+    free(strings);
+    return read;
+}

@@ -1,0 +1,11 @@
+/* The start of a checkpoint of release 1.0, which holds a command line in place of a description. */
+#ifndef IO_CHECKPOINT_FORMAT1_H
+#define IO_CHECKPOINT_FORMAT1_H
+
+#include "io/checkpoint/bookmark.h"
+
+/* Reads from after the header to the first entry, in a file of `size` bytes. False with no failure is damage.
+ */
+bool kdkio_format1_read(FILE *file, uint64_t size, struct bookmark *bookmark, struct input *input);
+
+#endif

@@ -1,0 +1,97 @@
+#include "io/checkpoint/writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/checksum.h"
+#include "io/base/draft.h"
+#include "io/base/failure.h"
+#include "io/checkpoint/format.h"
+
+struct entry_source {
+    const struct share *share;
+    const struct energies *start;
+    size_t done;
+    const char *text;
+    struct buffer records;
+};
+
+bool kdkio_checkpoint_check(const char *path)
+{
+    if (!kdkio_draft_check(path)) return false;
+    FILE *file = fopen(path, "rbe");
+    if (!file) return true;
+    struct checkpoint_header header = {0};
+    size_t size = fread(&header, 1, sizeof header, file);
+    fclose(file);
+    if (size && memcmp(header.magic, CHECKPOINT_MAGIC, sizeof header.magic) != 0)
+        return fail("%s exists and is not a checkpoint; give `checkpoint` another name", path);
+    return !size || header.finished ||
+           fail("%s holds an unfinished run; go on with kickdrift resume %s, or delete it to start afresh",
+                path, path);
+}
+
+static bool encode_entries(void *context, struct buffer *message)
+{
+    struct entry_source *source = context;
+    const struct share *share = source->share;
+    size_t count = kdkio_block_rows(source->done, share->count), size = kdk_system_saved_size(share->system);
+    source->records.size = 0;
+    char *records = kdkio_buffer_extend(&source->records, count * size);
+    if (!records || !kdkio_library_ok(
+                        kdk_system_save(share->system, share->sources_before + source->done, count, records)))
+        return false;
+    for (size_t i = 0; i < count; i++, source->done++) {
+        const char *row = source->text;
+        source->text = kdkio_skip_cells(row, (size_t)share->schema->texts);
+        struct first_energy energy = kdkio_energy_of(source->start, source->done);
+        uint64_t text_size = (uint64_t)(source->text - row);
+        if (!kdkio_buffer_append(message, &energy, sizeof energy) ||
+            !kdkio_buffer_append(message, &text_size, sizeof text_size) ||
+            !kdkio_buffer_append(message, records + i * size, size) ||
+            !kdkio_buffer_append(message, row, text_size))
+            return false;
+    }
+    return true;
+}
+
+static bool write_entries(void *context, const struct buffer *message)
+{
+    return kdkio_summed_write(context, message->bytes, message->size);
+}
+
+static bool write_start(struct summed_file *summed, const struct bookmark *bookmark, bool finished,
+                        const struct share *share)
+{
+    struct checkpoint_header header = {
+        .version = CHECKPOINT_VERSION, .finished = finished, .count = share->total};
+    memcpy(header.magic, CHECKPOINT_MAGIC, sizeof header.magic);
+    char *notes = kdkio_bookmark_print(bookmark, share->schema, kdk_system_saved_layout(share->system),
+                                       kdk_system_saved_size(share->system));
+    uint64_t size = notes ? strlen(notes) : 0;
+    bool written = notes && kdkio_summed_write(summed, &header, sizeof header) &&
+                   kdkio_summed_write(summed, &size, sizeof size) && kdkio_summed_write(summed, notes, size);
+    free(notes);
+    return written;
+}
+
+static bool write_end(struct summed_file *summed, kdk_draft *draft)
+{
+    uint32_t checksum = summed->checksum;
+    return kdkio_summed_write(summed, &checksum, sizeof checksum) && kdkio_draft_commit(draft);
+}
+
+bool kdkio_checkpoint_write(const char *path, const struct bookmark *bookmark, bool finished,
+                            const struct share *share, const struct energies *start)
+{
+    kdk_draft *draft = NULL;
+    if (share->ranks->index == 0 && !(draft = kdkio_draft_open(path))) return false;
+    struct summed_file summed = {.file = kdk_draft_stream(draft), .name = path};
+    struct entry_source source = {share, start, .text = share->text.size ? share->text.bytes : ""};
+    bool written = (!draft || write_start(&summed, bookmark, finished, share)) &&
+                   kdkio_ranks_collect(share->ranks, encode_entries, &source, write_entries, &summed) &&
+                   (!draft || write_end(&summed, draft));
+    kdk_draft_close(draft);
+    kdkio_buffer_free(&source.records);
+    return written;
+}

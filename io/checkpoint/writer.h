@@ -1,0 +1,14 @@
+/* Writes a checkpoint in the present format. */
+#ifndef IO_CHECKPOINT_WRITER_H
+#define IO_CHECKPOINT_WRITER_H
+
+#include "io/bodies/energy.h"
+#include "io/checkpoint/bookmark.h"
+
+/* Finds out whether a new run may write here: it never replaces another file, or an unfinished run. */
+bool kdkio_checkpoint_check(const char *path);
+/* All ranks call this. */
+bool kdkio_checkpoint_write(const char *path, const struct bookmark *bookmark, bool finished,
+                            const struct share *share, const struct energies *start);
+
+#endif

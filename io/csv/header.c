@@ -1,0 +1,291 @@
+#include "io/csv/header.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <csv.h>
+
+#include "io/base/buffer.h"
+#include "io/base/c_locale.h"
+#include "io/base/failure.h"
+#include "io/base/number.h"
+
+enum { MAX_TITLE_LINES = 100 };
+
+/* One line, split into trimmed cells. */
+struct cells {
+    char separator;
+    int count;
+    struct buffer text;
+};
+
+/* The line that looks most like a header so far. */
+struct candidate {
+    struct cells cells;
+    int state_names;
+    bool commented, padded;
+    size_t line;
+};
+
+/* The lines since a quote opened, which may be one header with a line break in a name, or a careless title.
+ */
+struct quoted_lines {
+    bool open;
+    size_t first;
+    struct buffer text;
+};
+
+static void keep_cell(void *bytes, size_t size, void *context)
+{
+    struct cells *cells = context;
+    if (kdkio_buffer_append(&cells->text, bytes, size) && kdkio_buffer_append_string(&cells->text, ""))
+        cells->count++;
+}
+
+static bool split(const char *line, char separator, struct cells *cells)
+{
+    cells->separator = separator;
+    cells->count = 0;
+    cells->text.size = 0;
+    char *copy = kdkio_copy_string(line);
+    if (!copy) return false;
+    size_t length = separator == ' ' ? kdkio_csv_squeeze_spaces(copy, MAX_COLUMNS) : strlen(copy);
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_parse(&parser, copy, length, keep_cell, NULL, cells);
+    csv_fini(&parser, keep_cell, NULL, cells);
+    csv_free(&parser);
+    free(copy);
+    return !kdkio_has_failed();
+}
+
+static const char *cell_at(const struct cells *cells, int index)
+{
+    return kdkio_skip_cells(cells->text.bytes, (size_t)index);
+}
+
+static int find_cell(const struct cells *cells, const char *name)
+{
+    const char *cell = cells->text.bytes;
+    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
+        if (kdkio_same_name(cell, name)) return i;
+    return NO_COLUMN;
+}
+
+static int find_first_axis(const struct cells *cells)
+{
+    int x = find_cell(cells, "x");
+    return x != NO_COLUMN ? x : find_cell(cells, "x0");
+}
+
+/* With either decimal mark. */
+static bool is_number(const char *cell)
+{
+    char copy[2 * KDK_NUMBER_SIZE];
+    snprintf(copy, sizeof copy, "%s", cell);
+    char *comma = strchr(copy, ',');
+    if (comma) *comma = '.';
+    double value;
+    return kdkio_parse_number(copy, &value);
+}
+
+/* The axis that a name such as "vy" or "x12" stands for, or NO_COLUMN. */
+static int axis_of(const char *name, bool numbered, bool velocity)
+{
+    if (!*name) return NO_COLUMN;
+    long axis = numbered ? strtol(name + 1, NULL, 10)
+                         : tolower_l((unsigned char)name[velocity], kdkio_c_locale()) - 'x';
+    if (axis < 0 || axis >= (numbered ? MAX_COLUMNS : 3)) return NO_COLUMN;
+    char expected[STATE_NAME_SIZE];
+    return kdkio_same_name(name, kdkio_state_name(expected, numbered, velocity, (int)axis)) ? (int)axis
+                                                                                            : NO_COLUMN;
+}
+
+/* Counts the positions or the velocities, and raises *axes to the number that they imply. */
+static int count_axes(const struct cells *cells, bool velocity, int *axes)
+{
+    bool numbered = find_cell(cells, "x") == NO_COLUMN;
+    int count = 0;
+    const char *cell = cells->text.bytes;
+    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1)) {
+        int axis = axis_of(cell, numbered, velocity);
+        count += axis != NO_COLUMN;
+        if (axis >= *axes) *axes = axis + 1;
+    }
+    return count;
+}
+
+/* Takes the line in place of the best one if some separator finds more state names in it. Of two that are
+ * equally good the later wins, unless only it is a comment. */
+static bool consider(const char *line, size_t number, struct candidate *best, struct cells *trial)
+{
+    const char *comment = kdkio_csv_comment(line);
+    const char *text = comment ? comment : line;
+    for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
+        /* Tabs that align a header leave empty cells between its names. */
+        if (*separator == '\t' && strstr(text, "\t\t")) continue;
+        if (!split(text, *separator, trial)) return false;
+        if (find_first_axis(trial) == NO_COLUMN) continue;
+        int axes = 0;
+        int names = count_axes(trial, false, &axes) + count_axes(trial, true, &axes);
+        bool wins_tie = best->line != number && (!comment || best->commented);
+        if (names + wins_tie <= best->state_names) continue;
+        struct cells spare = best->cells;
+        bool padded = *separator != ' ' && strstr(text, (char[]){*separator, ' ', '\0'});
+        *best = (struct candidate){*trial, names, comment != NULL, padded, number};
+        *trial = spare;
+    }
+    return true;
+}
+
+static bool has_number_under_x(const char *line, const struct candidate *header, struct cells *trial)
+{
+    int x = find_first_axis(&header->cells);
+    return split(line, header->cells.separator, trial) && x < trial->count && is_number(cell_at(trial, x));
+}
+
+static bool is_body_in_comment(const char *line, const struct csv_header *header, const struct schema *schema)
+{
+    if (header->column_of_cell[0] < schema->numbers) return false;
+    struct cells cells = {0};
+    bool body = split(line, header->separator, &cells) && cells.count == header->cells;
+    for (int column = 0; body && column < schema->numbers; column++)
+        body = is_number(cell_at(&cells, header->cell_of_column[column]));
+    kdkio_buffer_free(&cells.text);
+    return body;
+}
+
+bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_header *header,
+                             const struct schema *schema)
+{
+    if (strchr(lines->text, '#')[1] == ' ' || !is_body_in_comment(lines->text, header, schema)) return true;
+    return fail("%s, line %zu: this could be a comment, or a body whose name starts with #; "
+                "put a space after the # of a comment, or the name in quotes",
+                lines->name, lines->number);
+}
+
+static bool follow_quotes(const struct csv_lines *lines, struct quoted_lines *quoted, struct candidate *best,
+                          struct cells *trial)
+{
+    bool was_open = quoted->open;
+    quoted->open =
+        (was_open || !kdkio_csv_comment(lines->text)) && kdkio_csv_ends_in_quotes(lines->text, was_open);
+    if (!was_open && !quoted->open) return true;
+    if (!was_open) {
+        quoted->first = lines->number;
+        quoted->text.size = 0;
+    }
+    if (quoted->text.size + lines->length > MAX_ROW_BYTES)
+        return fail("%s, line %zu: a quote is still open after %d bytes, the limit for a row", lines->name,
+                    quoted->first, MAX_ROW_BYTES);
+    if (!kdkio_buffer_append(&quoted->text, lines->text, lines->length)) return false;
+    if (quoted->open) return kdkio_buffer_append(&quoted->text, lines->ending, strlen(lines->ending));
+    return kdkio_buffer_append_string(&quoted->text, "") &&
+           consider(quoted->text.bytes, lines->number, best, trial);
+}
+
+static bool find_header(struct csv_lines *lines, struct quoted_lines *quoted, struct candidate *best,
+                        struct cells *trial)
+{
+    int titles = 0;
+    bool header_goes_on = false;
+    while (titles <= MAX_TITLE_LINES && kdkio_csv_next_line(lines)) {
+        bool commented = kdkio_csv_comment(lines->text) != NULL;
+        /* A first row named "#1" is left for kdkio_csv_check_comment. */
+        bool may_be_data = best->line && !header_goes_on && (!commented || find_first_axis(&best->cells) > 0);
+        if (may_be_data && has_number_under_x(lines->text, best, trial)) return true;
+        if (!follow_quotes(lines, quoted, best, trial)) return false;
+        if (header_goes_on) {
+            header_goes_on = quoted->open;
+            continue;
+        }
+        if (kdkio_csv_is_blank(lines->text)) continue;
+        if (!consider(lines->text, lines->number, best, trial)) return false;
+        header_goes_on =
+            quoted->open && best->line == lines->number && kdkio_csv_ends_in_quotes(lines->text, false);
+        if (commented || best->line == lines->number) continue;
+        if (best->line) return true;
+        titles++;
+    }
+    if (header_goes_on) return fail("%s, line %zu: a quote is never closed", lines->name, quoted->first);
+    if (best->line) return fail("%s has no bodies below its header on line %zu", lines->name, best->line);
+    return fail("%s has no header with a column x or x0; it needs one such as x,y,z,vx,vy,vz or x0,x1,v0,v1, "
+                "without units",
+                lines->name);
+}
+
+static bool map_state(const char *file, const struct cells *cells, struct csv_header *header,
+                      struct schema *schema)
+{
+    int dimension = 0;
+    count_axes(cells, false, &dimension);
+    bool has_velocity = count_axes(cells, true, &dimension) > 0;
+    if (dimension > KDK_MAX_DIMENSION)
+        return fail("%s, line %zu: %d axes, past the limit of %d", file, header->line, dimension,
+                    KDK_MAX_DIMENSION);
+    if (!kdkio_schema_start(schema, dimension, has_velocity, find_cell(cells, "x") == NO_COLUMN))
+        return false;
+    for (int column = 0; column < schema->numbers; column++) {
+        int cell = find_cell(cells, schema->names[column]);
+        if (cell == NO_COLUMN)
+            return fail("%s, line %zu: the header has no column %s; its other columns call for %s", file,
+                        header->line, schema->names[column], kdkio_schema_list(schema, 0));
+        header->cell_of_column[column] = cell;
+        header->column_of_cell[cell] = column;
+    }
+    return true;
+}
+
+static bool map_other_columns(const char *file, const struct cells *cells, struct csv_header *header,
+                              struct schema *schema)
+{
+    const char *cell = cells->text.bytes;
+    for (int i = 0; i < header->cells; i++, cell = kdkio_skip_cells(cell, 1)) {
+        if (header->column_of_cell[i] != NO_COLUMN) continue;
+        char invented[KDK_NUMBER_SIZE];
+        snprintf(invented, sizeof invented, "column%d", i + 1);
+        const char *name = *cell                                              ? cell
+                           : i == 0 && find_cell(cells, "index") == NO_COLUMN ? "index"
+                                                                              : invented;
+        int twin = kdkio_schema_find(schema, name);
+        if (twin != NO_COLUMN && (twin < schema->numbers || strcmp(schema->names[twin], name) == 0))
+            return fail("%s, line %zu: columns %d and %d are both named %s; rename one", file, header->line,
+                        header->cell_of_column[twin] + 1, i + 1, schema->names[twin]);
+        int column = schema->numbers + schema->texts;
+        if (!kdkio_schema_add_text(schema, name)) return false;
+        header->cell_of_column[column] = i;
+        header->column_of_cell[i] = column;
+    }
+    return true;
+}
+
+static bool map_columns(const char *file, const struct candidate *best, struct csv_header *header,
+                        struct schema *schema)
+{
+    *header =
+        (struct csv_header){.line = best->line, .separator = best->cells.separator, .padded = best->padded};
+    const char *cell = best->cells.text.bytes;
+    for (int i = 0; i < best->cells.count; i++, cell = kdkio_skip_cells(cell, 1))
+        if (*cell) header->cells = i + 1;
+    if (header->cells > MAX_COLUMNS)
+        return fail("%s, line %zu: %d columns, past the limit of %d", file, best->line, header->cells,
+                    MAX_COLUMNS);
+    for (int i = 0; i < header->cells; i++) header->column_of_cell[i] = NO_COLUMN;
+    return map_state(file, &best->cells, header, schema) &&
+           map_other_columns(file, &best->cells, header, schema);
+}
+
+bool kdkio_csv_read_header(struct csv_lines *lines, struct csv_header *header, struct schema *schema)
+{
+    struct candidate best = {0};
+    struct cells trial = {0};
+    struct quoted_lines quoted = {0};
+    bool found =
+        find_header(lines, &quoted, &best, &trial) && map_columns(lines->name, &best, header, schema);
+    kdkio_buffer_free(&best.cells.text);
+    kdkio_buffer_free(&trial.text);
+    kdkio_buffer_free(&quoted.text);
+    return found;
+}

@@ -1,0 +1,220 @@
+#include "io/csv/reader.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <csv.h>
+
+#include "io/base/buffer.h"
+#include "io/base/failure.h"
+#include "io/csv/decimal.h"
+#include "io/csv/header.h"
+
+struct row_start {
+    size_t line, text;
+};
+
+struct csv_reader {
+    struct input *input;
+    struct csv_lines lines;
+    struct csv_header header;
+    struct decimal_marks marks;
+    struct buffer numbers, text, starts;
+    size_t rows;
+
+    /* The row being parsed. */
+    bool in_row, row_is_blank;
+    size_t row_line, row_bytes;
+    int cell;
+    double state[2 * KDK_MAX_DIMENSION];
+    struct buffer row_text;
+
+    /* A series of snapshots. */
+    int snapshot_column;
+    struct buffer snapshot;
+    size_t frame_rows; /* so far in the present frame */
+};
+
+static void take_cell(void *bytes, size_t size, void *context)
+{
+    struct csv_reader *reader = context;
+    const struct schema *schema = &reader->input->schema;
+    char *cell = bytes;
+    int index = reader->cell++;
+    bool blank = kdkio_csv_is_blank(cell);
+    reader->row_is_blank &= blank;
+    if (index >= reader->header.cells) {
+        if (!blank)
+            fail("%s, line %zu: more cells than the %d that the header on line %zu names%s",
+                 reader->input->name, reader->row_line, reader->header.cells, reader->header.line,
+                 reader->header.separator == ',' ? "; with decimal commas, separate cells by semicolons"
+                                                 : "");
+        return;
+    }
+    int column = reader->header.column_of_cell[index];
+    if (column >= schema->numbers)
+        kdkio_buffer_append(&reader->row_text, cell, size + 1);
+    else if (blank)
+        reader->state[column] = NAN;
+    else if (!kdkio_read_decimal(cell, reader->row_line, &reader->marks, &reader->state[column]))
+        fail("%s, line %zu, column %d (%s): '%.80s' is not a number", reader->input->name, reader->row_line,
+             index + 1, schema->names[column], cell);
+}
+
+static bool keeps_last_frame_only(const struct input *input)
+{
+    return input->count > KDK_FEW_BODIES && !input->wants_all_frames;
+}
+
+static bool close_frame(struct csv_reader *reader)
+{
+    struct input *input = reader->input;
+    if (input->frames && reader->frame_rows != input->count)
+        return fail("%s, line %zu: a snapshot ends after %zu bodies, but the one before has %zu", input->name,
+                    reader->row_line, reader->frame_rows, input->count);
+    input->count = reader->frame_rows;
+    input->frames = keeps_last_frame_only(input) ? 1 : input->frames + 1;
+    reader->frame_rows = 0;
+    return true;
+}
+
+/* Of many bodies only the last snapshot is kept, so that memory does not grow with the snapshots. */
+static bool follow_snapshots(struct csv_reader *reader)
+{
+    if (reader->snapshot_column == NO_COLUMN) return true;
+    const char *snapshot =
+        kdkio_cell_of(&reader->input->schema, reader->row_text.bytes, reader->snapshot_column);
+    if (reader->snapshot.size && strcmp(snapshot, reader->snapshot.bytes) == 0) return true;
+    if (reader->snapshot.size && !close_frame(reader)) return false;
+    if (keeps_last_frame_only(reader->input))
+        reader->rows = reader->numbers.size = reader->text.size = reader->starts.size = 0;
+    reader->snapshot.size = 0;
+    return kdkio_buffer_append_string(&reader->snapshot, snapshot);
+}
+
+static void take_row(int terminator, void *context)
+{
+    (void)terminator;
+    struct csv_reader *reader = context;
+    reader->in_row = false;
+    if (reader->row_is_blank || kdkio_has_failed()) return;
+    if (reader->cell < reader->header.cells) {
+        fail("%s, line %zu: the row ends after %d of the %d cells that the header on line %zu names, "
+             "so column %d (%s) is missing",
+             reader->input->name, reader->row_line, reader->cell, reader->header.cells, reader->header.line,
+             reader->cell + 1, reader->input->schema.names[reader->header.column_of_cell[reader->cell]]);
+        return;
+    }
+    if (!follow_snapshots(reader)) return;
+    struct row_start start = {reader->row_line, reader->text.size};
+    kdkio_buffer_append(&reader->starts, &start, sizeof start);
+    kdkio_buffer_append(&reader->numbers, reader->state,
+                        (size_t)reader->input->schema.numbers * sizeof(double));
+    kdkio_buffer_append(&reader->text, reader->row_text.bytes, reader->row_text.size);
+    reader->rows++;
+    reader->frame_rows++;
+}
+
+static void begin_row(struct csv_reader *reader)
+{
+    reader->in_row = reader->row_is_blank = true;
+    reader->row_line = reader->lines.number;
+    reader->row_bytes = reader->row_text.size = 0;
+    reader->cell = 0;
+}
+
+/* A line inside a quoted cell is text, whatever it looks like. */
+static bool parse_line(struct csv_reader *reader, struct csv_parser *parser)
+{
+    struct csv_lines *lines = &reader->lines;
+    if (!reader->in_row) {
+        if (kdkio_csv_is_blank(lines->text)) return true;
+        if (kdkio_csv_comment(lines->text))
+            return kdkio_csv_check_comment(lines, &reader->header, &reader->input->schema);
+        if (reader->header.separator == ' ')
+            lines->length = kdkio_csv_squeeze_spaces(lines->text, reader->header.cells);
+        begin_row(reader);
+    }
+    reader->row_bytes += lines->length + (lines->number > reader->row_line);
+    if (reader->row_bytes > MAX_ROW_BYTES)
+        return fail("%s, line %zu: a quote is still open after %d bytes, the limit for a row", lines->name,
+                    reader->row_line, MAX_ROW_BYTES);
+    if (csv_parse(parser, lines->text, lines->length, take_cell, take_row, reader) == lines->length)
+        csv_parse(parser, lines->ending, strlen(lines->ending), take_cell, take_row, reader);
+    if (csv_error(parser))
+        return fail(
+            "%s, line %zu, column %d: a stray quote; put the whole cell in quotes, and double each one "
+            "inside it",
+            lines->name, reader->row_line, reader->cell + 1);
+    return !kdkio_has_failed();
+}
+
+static bool parse_rows(struct csv_reader *reader)
+{
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_APPEND_NULL);
+    csv_set_delim(&parser, (unsigned char)reader->header.separator);
+    if (!reader->header.padded) csv_set_space_func(&parser, kdkio_csv_is_never_space);
+    while (parse_line(reader, &parser) && kdkio_csv_next_line(&reader->lines)) {
+    }
+    csv_free(&parser);
+    if (reader->in_row) fail("%s, line %zu: a quote is never closed", reader->lines.name, reader->row_line);
+    return !kdkio_has_failed();
+}
+
+static const struct row_start *start_of(const struct input *input, size_t frame, size_t row)
+{
+    const struct csv_reader *reader = input->reader;
+    return (const struct row_start *)reader->starts.bytes + frame * input->count + row;
+}
+
+static bool read_rows(struct input *input, struct rows *rows)
+{
+    const struct csv_reader *reader = input->reader;
+    size_t row = rows->frame * input->count + rows->first;
+    rows->time = NAN;
+    rows->numbers = (const double *)reader->numbers.bytes + row * (size_t)input->schema.numbers;
+    rows->text = reader->text.bytes + start_of(input, rows->frame, rows->first)->text;
+    return true;
+}
+
+static void locate(const struct input *input, size_t row, int column, char place[PLACE_SIZE])
+{
+    const struct csv_reader *reader = input->reader;
+    snprintf(place, PLACE_SIZE, "line %zu, column %d (%s)", start_of(input, input->frames - 1, row)->line,
+             reader->header.cell_of_column[column] + 1, input->schema.names[column]);
+}
+
+static void close_reader(void *context)
+{
+    struct csv_reader *reader = context;
+    kdkio_buffer_free(&reader->numbers);
+    kdkio_buffer_free(&reader->text);
+    kdkio_buffer_free(&reader->starts);
+    kdkio_buffer_free(&reader->row_text);
+    kdkio_buffer_free(&reader->snapshot);
+    free(reader);
+}
+
+bool kdkio_csv_input_open(struct input *input, FILE *file)
+{
+    struct csv_reader *reader = input->reader = kdkio_allocate(1, sizeof *reader);
+    if (!reader) return false;
+    input->read = read_rows;
+    input->locate = locate;
+    input->close = close_reader;
+    reader->input = input;
+    reader->lines.file = file;
+    reader->lines.name = input->name;
+    const struct schema *schema = &input->schema;
+    if (!kdkio_csv_read_header(&reader->lines, &reader->header, &input->schema)) return false;
+    reader->snapshot_column =
+        kdkio_schema_is_series(schema) ? kdkio_schema_find(schema, SNAPSHOT_COLUMN) : NO_COLUMN;
+    char separator = reader->header.separator;
+    if (!parse_rows(reader) || !close_frame(reader) ||
+        !kdkio_check_decimal_marks(&reader->marks, separator, input->name))
+        return false;
+    kdkio_respell_decimal_commas(reader->text.bytes, reader->rows, schema->texts, &reader->marks, separator);
+    return true;
+}

@@ -1,0 +1,152 @@
+#include "io/csv/writer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/c_locale.h"
+#include "io/base/failure.h"
+#include "io/csv/cell.h"
+#include "io/csv/lines.h"
+#include "io/csv/reader.h"
+
+/* With its comma: the widest number, as in -1.2345678901234567e-308, and the narrowest. */
+enum { MOST_NUMBER_BYTES = 25, FEWEST_NUMBER_BYTES = 2 };
+
+struct csv_writer {
+    const struct contents *contents;
+    FILE *file;
+    const char *name;
+};
+
+static int leading_columns(const struct contents *contents)
+{
+    return options_want_snapshots(contents->options) ? 2 : 0;
+}
+
+static void write_header(FILE *file, const struct contents *contents)
+{
+    const struct schema *schema = contents->schema;
+    if (leading_columns(contents)) fputs(SNAPSHOT_COLUMN "," BODY_INDEX_COLUMN ",", file);
+    for (int column = 0; column < schema->numbers + schema->texts; column++) {
+        if (column) fputc(',', file);
+        kdkio_csv_write_cell(file, schema->names[column], contents->options->defuse_formulas);
+    }
+    fputc('\n', file);
+}
+
+static void write_number(FILE *file, const struct contents *contents, int column, double value)
+{
+    enum number_kind kind = contents->schema->kinds[column];
+    char text[KDK_NUMBER_SIZE];
+    if (kind == STATUS_NUMBER)
+        fputs_unlocked(kdk_body_status_name((kdk_body_status)value), file);
+    else if (kind == TIME_NUMBER || isnan(value))
+        fputs_unlocked(kdk_io_format_number(text, value), file);
+    else
+        fprintf(file, "%.*g", kind == LANE_NUMBER && contents->options->precision == KDK_FLOAT32 ? 9 : 17,
+                value);
+}
+
+static bool write_rows(void *context, const struct rows *rows)
+{
+    USE_C_LOCALE;
+    const struct csv_writer *writer = context;
+    const struct contents *contents = writer->contents;
+    FILE *file = writer->file;
+    flockfile(file);
+    if (rows->frame == 0 && rows->first == 0) write_header(file, contents);
+    const double *number = rows->numbers;
+    const char *cell = rows->text;
+    for (size_t i = 0; i < rows->count; i++) {
+        if (leading_columns(contents)) fprintf(file, "%zu,%zu,", rows->frame, rows->first + i);
+        for (int column = 0; column < contents->schema->numbers; column++) {
+            if (column) fputc_unlocked(',', file);
+            write_number(file, contents, column, *number++);
+        }
+        for (int column = 0; column < contents->schema->texts; column++, cell = kdkio_skip_cells(cell, 1)) {
+            fputc_unlocked(',', file);
+            kdkio_csv_write_cell(file, cell, contents->options->defuse_formulas);
+        }
+        fputc_unlocked('\n', file);
+    }
+    funlockfile(file);
+    return !ferror(file) || fail_file("cannot write %s: %m", writer->name);
+}
+
+static void *create(const kdk_draft *draft, const struct contents *contents)
+{
+    struct csv_writer *writer = kdkio_allocate(1, sizeof *writer);
+    if (writer)
+        *writer = (struct csv_writer){contents, draft ? draft->file : stdout,
+                                      draft ? draft->name : "to standard output"};
+    return writer;
+}
+
+static bool finish(void *context)
+{
+    struct csv_writer *writer = context;
+    bool flushed = fflush(writer->file) == 0 || fail_file("cannot write %s: %m", writer->name);
+    free(writer);
+    return flushed;
+}
+
+/* The reader itself judges the header, above a row of zeros: its limits, and names that pass for the state's.
+ */
+static bool check_header(const struct contents *contents)
+{
+    const struct schema *schema = contents->schema;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = kdkio_allocated(open_memstream(&text, &size));
+    if (!file) return false;
+    write_header(file, contents);
+    for (int i = 0; i < leading_columns(contents) + schema->numbers + schema->texts; i++)
+        fputs(i ? ",0" : "0", file);
+    file = kdkio_allocated(fclose(file) == 0 ? fmemopen(text, size, "r") : NULL);
+    struct input trial = {
+        .name = "the output could not be read back, so write .h5 or mend the columns: its header"};
+    if (file && kdkio_csv_input_open(&trial, file) &&
+        trial.schema.numbers != kdkio_schema_state_columns(schema))
+        fail("%s has a column whose name would pass for a position's or a velocity's", trial.name);
+    kdkio_input_close(&trial);
+    if (file) fclose(file);
+    free(text);
+    return !kdkio_has_failed();
+}
+
+/* The warning names no cell, so that it is the same on every rank. */
+static bool check(const struct contents *contents, const char *text, size_t rows, struct warnings *warnings)
+{
+    const struct schema *schema = contents->schema;
+    bool defuse = contents->options->defuse_formulas, formulas = false;
+    for (int i = 0; i < schema->texts; i++)
+        formulas |= kdkio_csv_is_formula(schema->names[schema->numbers + i]);
+    for (size_t row = 0; row < rows && schema->texts; row++) {
+        size_t size = (size_t)(leading_columns(contents) + schema->numbers) * MOST_NUMBER_BYTES;
+        for (int i = 0; i < schema->texts; i++, text = kdkio_skip_cells(text, 1)) {
+            size += kdkio_csv_cell_size(text, defuse) + 1;
+            formulas = formulas || kdkio_csv_is_formula(text);
+        }
+        if (size > MAX_ROW_BYTES)
+            return fail(
+                "a row of the output could take %zu bytes, past the limit of %d, and would not be read "
+                "back; write .h5, or shorten the text",
+                size, MAX_ROW_BYTES);
+    }
+    return check_header(contents) &&
+           (defuse || !formulas ||
+            kdkio_warn_of(
+                warnings,
+                "the output has text that starts with =, +, - or @, which a spreadsheet would run as "
+                "a formula; `defuse_formulas` puts an apostrophe before it"));
+}
+
+static size_t least_row_size(const struct contents *contents)
+{
+    const struct schema *schema = contents->schema;
+    return (size_t)((leading_columns(contents) + schema->numbers) * FEWEST_NUMBER_BYTES + schema->texts);
+}
+
+const struct format kdkio_csv_format = {kdkio_csv_input_open, check, least_row_size, false, create,
+                                        write_rows,           finish};

@@ -1,0 +1,9 @@
+/* Writes plain CSV: commas, decimal points, one header line. */
+#ifndef IO_CSV_WRITER_H
+#define IO_CSV_WRITER_H
+
+#include "io/table/format.h"
+
+extern const struct format kdkio_csv_format;
+
+#endif

@@ -1,0 +1,101 @@
+#include "io/description/description.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/buffer.h"
+#include "io/base/failure.h"
+#include "io/base/json.h"
+#include "io/description/keys.h"
+
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+static bool check_value(const struct key *key, const json_t *value)
+{
+    struct options *scratch = kdkio_allocate(1, sizeof *scratch);
+    bool valid = scratch && key->type->read(key, value, (char *)scratch + key->member);
+    free(scratch);
+    return valid;
+}
+
+bool kdkio_description_check(json_t *description)
+{
+    if (!json_is_object(description)) return fail_usage("a description is one JSON object, in braces");
+    /* This comes first, since a newer version may have other keys. */
+    double version = json_number_value(json_object_get(description, "version"));
+    if (version > DESCRIPTION_VERSION)
+        return fail_usage("the description has version %g, newer than this release reads; upgrade kickdrift",
+                          version);
+    const char *name;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(description, next, name, value) {
+        const struct key *key = kdkio_key_named(name);
+        if (!key || (!json_is_null(value) && !check_value(key, value))) return false;
+        if (json_is_null(value)) json_object_del(description, key->name);
+    }
+    return true;
+}
+
+json_t *kdkio_description_parse(const char *text)
+{
+    if (!text) return kdkio_allocated(json_object());
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) text += strlen(byte_order_mark);
+    json_t *description = kdkio_parse_json(text, strlen(text), "the description");
+    if (description) kdkio_description_check(description);
+    return kdkio_unless_failed(description);
+}
+
+bool kdkio_description_set(json_t *description, const char *name, const char *text)
+{
+    const struct key *key = kdkio_key_named(name);
+    char *copy = key ? kdkio_copy_string(text) : NULL;
+    json_t *value =
+        copy ? kdkio_allocated(key->type->parse(key, copy, json_object_get(description, name))) : NULL;
+    bool set = value && check_value(key, value) && kdkio_put_member(description, name, json_incref(value));
+    json_decref(value);
+    free(copy);
+    return set;
+}
+
+bool kdkio_description_suggest(json_t *description, const char *key, const char *text)
+{
+    return json_object_get(description, key) || kdkio_description_set(description, key, text);
+}
+
+json_t *kdkio_description_overlay(const json_t *base, const json_t *changes)
+{
+    json_t *merged = json_object();
+    const struct key *key;
+    for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
+        const json_t *value = json_object_get(changes, key->name);
+        if (!value && !(key->rival && json_object_get(changes, key->rival)))
+            value = json_object_get(base, key->name);
+        if (value) kdkio_put_member(merged, key->name, json_deep_copy(value));
+    }
+    return kdkio_unless_failed(merged);
+}
+
+json_t *kdkio_description_without(const json_t *description, unsigned traits)
+{
+    json_t *copy = kdkio_description_overlay(description, NULL);
+    for (size_t i = 0; kdkio_key_at(i); i++)
+        if (kdkio_key_at(i)->traits & traits) json_object_del(copy, kdkio_key_at(i)->name);
+    return copy;
+}
+
+bool kdkio_description_read(const json_t *description, struct options *options)
+{
+    memset(options, 0, sizeof *options);
+    const struct key *key;
+    for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
+        void *member = (char *)options + key->member;
+        const json_t *value = json_object_get(description, key->name);
+        if (value && !key->type->read(key, value, member)) return false;
+        if (!value && key->type->clear) key->type->clear(member);
+    }
+    /* The description keeps quiet about this default, since giving it says that the bodies' own time is
+     * known. */
+    if (!json_object_get(description, "t0")) options->t0 = 0;
+    return true;
+}

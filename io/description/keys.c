@@ -1,0 +1,61 @@
+#include "io/description/keys.h"
+
+#include <string.h>
+
+#include "io/base/failure.h"
+#include "io/description/lists.h"
+#include "io/description/scalars.h"
+#include "io/description/specs.h"
+
+#define KEY(key) .name = #key, .member = offsetof(struct options, key)
+
+static const struct key keys[] = {
+    {KEY(version), &kdkio_whole_value, RESUMABLE, .fallback = "1", .minimum = 1,
+     .maximum = DESCRIPTION_VERSION},
+    {KEY(bodies), &kdkio_text_value, .rival = "generate"},
+    {KEY(generate), &kdkio_generator_value, .rival = "bodies"},
+    {KEY(forces), &kdkio_forces_value, .traits = RESUMABLE},
+    {KEY(dt), .type = &kdkio_step_value},
+    {KEY(steps), &kdkio_whole_value, .rival = "until", .minimum = 0, .maximum = LARGEST_COUNT},
+    {KEY(until), &kdkio_finite_value, .rival = "steps"},
+    {KEY(t0), .type = &kdkio_finite_value},
+    {KEY(method), &kdkio_text_value, .fallback = "verlet"},
+    {KEY(precision), &kdkio_precision_value, .fallback = "float32"},
+    {KEY(tolerance), .type = &kdkio_positive_value},
+    {KEY(max_halvings), &kdkio_whole_value, .minimum = 2, .maximum = 30},
+    {KEY(track), .type = &kdkio_track_value},
+    {KEY(stop_beyond), .type = &kdkio_positive_value},
+    {KEY(stop_within), .type = &kdkio_positive_value},
+    {KEY(box), .type = &kdkio_box_value},
+    {KEY(boundary), .type = &kdkio_text_value},
+    {KEY(every), &kdkio_whole_value, .rival = "at", .minimum = 1, .maximum = LARGEST_COUNT},
+    {KEY(at), &kdkio_times_value, .rival = "every"},
+    {KEY(final_frame), .type = &kdkio_switch_value},
+    {KEY(output), &kdkio_text_value, .traits = RESUMABLE | DELIVERY | WRITTEN},
+    {KEY(defuse_formulas), &kdkio_switch_value, .traits = RESUMABLE | DELIVERY},
+    {KEY(checkpoint), &kdkio_text_value, .traits = DELIVERY},
+    {KEY(checkpoint_every), &kdkio_positive_value, .traits = RESUMABLE | DELIVERY},
+    {KEY(plot), &kdkio_text_value, .traits = RESUMABLE | DELIVERY | WRITTEN},
+    {KEY(columns), &kdkio_two_names_value, .traits = DELIVERY},
+    {KEY(backend), &kdkio_text_value, RESUMABLE | DELIVERY | LOCAL, .fallback = "auto"},
+    {KEY(threads), &kdkio_whole_value, RESUMABLE | DELIVERY | LOCAL, .fallback = "0",
+     .maximum = KDK_MAX_THREADS},
+    {KEY(allow_changed_force), &kdkio_switch_value, .traits = RESUMABLE | DELIVERY | LOCAL},
+};
+
+const struct key *kdkio_key_at(size_t index)
+{
+    return index < sizeof keys / sizeof *keys ? &keys[index] : NULL;
+}
+
+const struct key *kdkio_key_named(const char *name)
+{
+    char choices[MESSAGE_SIZE / 2] = "";
+    for (size_t i = 0; kdkio_key_at(i); i++) {
+        if (strcmp(keys[i].name, name) == 0) return &keys[i];
+        size_t used = strlen(choices);
+        snprintf(choices + used, sizeof choices - used, "%s%s", i ? ", " : "", keys[i].name);
+    }
+    fail_usage("unknown key '%.80s'; choose from %s", name, choices);
+    return NULL;
+}

@@ -1,0 +1,114 @@
+#include "io/description/lists.h"
+
+#include <string.h>
+
+#include "io/base/failure.h"
+#include "io/base/json.h"
+#include "io/description/scalars.h"
+
+bool kdkio_is_listed(const json_t *names, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0) return true;
+    return false;
+}
+
+static json_t *extend(const json_t *earlier, char *text, const char *separator,
+                      json_t *(*convert)(const char *))
+{
+    json_t *list = earlier ? json_deep_copy(earlier) : json_array();
+    for (const char *item; (item = strsep(&text, separator));) kdkio_put_item(list, convert(item));
+    return kdkio_unless_failed(list);
+}
+
+static json_t *parse_names(const struct key *key, char *text, const json_t *earlier)
+{
+    (void)key;
+    return extend(earlier, text, ",", json_string_nocheck);
+}
+
+static bool check_tracked(const struct key *key, const char *name)
+{
+    char choices[MESSAGE_SIZE / 2] = "";
+    for (size_t i = 0; kdk_tracked_name(i); i++) {
+        if (strcmp(name, kdk_tracked_name(i)) == 0) return true;
+        size_t used = strlen(choices);
+        snprintf(choices + used, sizeof choices - used, "%s%s", i ? ", " : "", kdk_tracked_name(i));
+    }
+    return fail_usage("`%s`: unknown quantity '%s'; choose from %s", key->name, name, choices);
+}
+
+static bool store_track(const struct key *key, const json_t *value, void *member)
+{
+    *(const json_t **)member = value;
+    const char *name;
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!kdkio_read_text(key, NULL, json_array_get(value, i), &name) || !check_tracked(key, name))
+            return false;
+    return json_is_array(value) || kdkio_refuse_json(key, NULL, value, "a list of names");
+}
+
+static json_t *parse_times(const struct key *key, char *text, const json_t *earlier)
+{
+    (void)key;
+    return extend(earlier, text, ",", kdkio_number_or_text);
+}
+
+static bool store_times(const struct key *key, const json_t *value, void *member)
+{
+    *(const json_t **)member = value;
+    double time;
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!kdkio_read_finite(key, json_array_get(value, i), &time)) return false;
+    return json_array_size(value) || kdkio_refuse_json(key, NULL, value, "a list of one or more times");
+}
+
+static json_t *parse_box(const struct key *key, char *text, const json_t *earlier)
+{
+    (void)earlier;
+    json_t *box = json_array();
+    for (char *walls; (walls = strsep(&text, ","));) {
+        if (!strchr(walls, ':') || strchr(walls, ':') != strrchr(walls, ':'))
+            fail_usage("`%s` takes LO:HI, or one LO:HI for each axis, not '%s'", key->name, walls);
+        kdkio_put_item(box, extend(NULL, walls, ":", kdkio_number_or_text));
+    }
+    return kdkio_unless_failed(box);
+}
+
+static bool store_box(const struct key *key, const json_t *value, void *member)
+{
+    static const char wanted[] = "a list of one [low, high], or of one for each axis";
+    struct box *box = member;
+    size_t axes = json_array_size(value);
+    if (axes < 1 || axes > KDK_MAX_DIMENSION) return kdkio_refuse_json(key, NULL, value, wanted);
+    box->axes = (int)axes;
+    for (size_t axis = 0; axis < axes; axis++) {
+        const json_t *walls = json_array_get(value, axis);
+        if (json_array_size(walls) != 2) return kdkio_refuse_json(key, NULL, value, wanted);
+        for (size_t side = 0; side < 2; side++)
+            if (!kdkio_read_finite(key, json_array_get(walls, side), &box->walls[axis][side])) return false;
+    }
+    return true;
+}
+
+/* The second name may have commas. */
+static json_t *parse_two_names(const struct key *key, char *text, const json_t *earlier)
+{
+    (void)key, (void)earlier;
+    const char *first = strsep(&text, ",");
+    if (!text) return json_string_nocheck(first);
+    return json_pack("[o, o]", json_string_nocheck(first), json_string_nocheck(text));
+}
+
+static bool store_two_names(const struct key *key, const json_t *value, void *member)
+{
+    const char **names = member;
+    if (json_array_size(value) != 2) return kdkio_refuse_json(key, NULL, value, "two names, such as x,vx");
+    return kdkio_read_text(key, NULL, json_array_get(value, 0), &names[0]) &&
+           kdkio_read_text(key, NULL, json_array_get(value, 1), &names[1]);
+}
+
+const struct value_type kdkio_track_value = {parse_names, store_track, NULL};
+const struct value_type kdkio_times_value = {parse_times, store_times, NULL};
+const struct value_type kdkio_box_value = {parse_box, store_box, NULL};
+const struct value_type kdkio_two_names_value = {parse_two_names, store_two_names, NULL};

@@ -1,0 +1,88 @@
+/* A complete description as C values. Its strings and lists belong to the JSON that it was read from. */
+#ifndef IO_DESCRIPTION_OPTIONS_H
+#define IO_DESCRIPTION_OPTIONS_H
+
+#include <stdbool.h>
+
+#include <jansson.h>
+#include <kickdrift.h>
+
+enum { MAX_FORCES = 32, NOT_GIVEN = -1 };
+
+#define LARGEST_COUNT (INT64_C(1) << 53)
+
+/* One number, or a column with one per body. */
+struct quantity {
+    double value;
+    const char *column;
+};
+
+struct assignment {
+    const char *parameter;
+    struct quantity quantity;
+};
+
+struct force_entry {
+    const char *name;
+    int count;
+    struct assignment assignments[KDK_MAX_PARAMETERS];
+};
+
+struct force_list {
+    int count;
+    struct force_entry entries[MAX_FORCES];
+};
+
+struct generator {
+    const char *kind;
+    int64_t count, seed;
+};
+
+struct box {
+    int axes;
+    double walls[KDK_MAX_DIMENSION][2];
+};
+
+/* A member for each key. What was not given, and has no default, is NULL, NaN, NOT_GIVEN, false or empty. */
+struct options {
+    int64_t version;
+    const char *bodies;
+    struct generator generate;
+    struct force_list forces;
+    struct quantity dt;
+    int64_t steps;
+    double until, t0;
+    const char *method, *backend;
+    kdk_precision precision;
+    int64_t threads;
+    double tolerance;
+    int64_t max_halvings;
+    const json_t *track;
+    double stop_beyond, stop_within;
+    struct box box;
+    const char *boundary;
+    const char *output, *plot, *columns[2];
+    int64_t every;
+    const json_t *at;
+    bool final_frame, defuse_formulas;
+    const char *checkpoint;
+    double checkpoint_every;
+    bool allow_changed_force;
+};
+
+static inline size_t options_at_count(const struct options *options)
+{
+    return json_array_size(options->at);
+}
+
+static inline double options_at(const struct options *options, size_t index)
+{
+    return json_number_value(json_array_get(options->at, index));
+}
+
+static inline bool options_want_snapshots(const struct options *options)
+{
+    return options->every != NOT_GIVEN || options_at_count(options) > 0;
+}
+
+#endif

@@ -1,0 +1,97 @@
+#include "io/description/rules.h"
+
+#include <math.h>
+
+#include "io/base/failure.h"
+#include "io/base/json.h"
+#include "io/description/description.h"
+#include "io/description/keys.h"
+
+/* Defaults that apply only beside another key. */
+static const struct {
+    const char *beside, *key, *value;
+} companions[] = {
+    {"tolerance", "max_halvings", "12"},       {"box", "boundary", "periodic"},
+    {"every", "final_frame", "true"},          {"at", "final_frame", "true"},
+    {"checkpoint", "checkpoint_every", "300"},
+};
+
+static bool has(const json_t *description, const char *key)
+{
+    return json_object_get(description, key) != NULL;
+}
+
+static bool has_end(const json_t *description)
+{
+    return has(description, "steps") || has(description, "until");
+}
+
+static void fill_defaults(json_t *job, bool has_bodies)
+{
+    const json_t *at = json_object_get(job, "at");
+    if (at && !has_end(job))
+        kdkio_put_member(job, "until", json_deep_copy(json_array_get(at, json_array_size(at) - 1)));
+    if (!has_bodies && !has(job, "bodies") && !has(job, "generate") && !has(job, "forces")) {
+        kdkio_description_set(job, "generate", "disc");
+        kdkio_description_set(job, "forces", "galaxy");
+        kdkio_description_suggest(job, "dt", "0.5");
+        if (!has_end(job)) kdkio_description_set(job, "steps", "1000");
+    }
+    for (size_t i = 0; i < sizeof companions / sizeof *companions; i++)
+        if (has(job, companions[i].beside))
+            kdkio_description_suggest(job, companions[i].key, companions[i].value);
+    for (size_t i = 0; kdkio_key_at(i); i++)
+        if (kdkio_key_at(i)->fallback)
+            kdkio_description_suggest(job, kdkio_key_at(i)->name, kdkio_key_at(i)->fallback);
+}
+
+json_t *kdkio_with_defaults(const json_t *description, bool has_bodies)
+{
+    json_t *filled = kdkio_description_overlay(description, NULL);
+    if (filled) fill_defaults(filled, has_bodies);
+    json_t *ordered = kdkio_description_overlay(filled, NULL);
+    json_decref(filled);
+    return ordered;
+}
+
+bool kdkio_check_rules(const struct options *options, struct circumstances circumstances)
+{
+    bool tolerance = !isnan(options->tolerance), snapshots = options_want_snapshots(options);
+    bool every = options->every != NOT_GIVEN, at = options_at_count(options) > 0;
+    bool steps = options->steps != NOT_GIVEN, until = !isnan(options->until);
+    bool names_bodies = options->bodies || options->generate.kind, resumed = circumstances.resumed;
+    const struct {
+        bool broken;
+        const char *reason;
+    } rules[] = {
+        {options->bodies && options->generate.kind, "give a file of bodies or `generate`, not both"},
+        {names_bodies && circumstances.has_bodies && !resumed,
+         "give bodies in memory, or a file or `generate`, not both"},
+        {!names_bodies && !circumstances.has_bodies,
+         "`forces` needs bodies: give a file of them, or `generate`"},
+        {!options->dt.column && isnan(options->dt.value), "a run needs a step: give `dt`"},
+        {!steps && !until, "a run needs an end: give `steps` or `until`"},
+        {steps && until, "give `steps` or `until`, not both"},
+        {options->max_halvings != NOT_GIVEN && !tolerance, "`max_halvings` needs `tolerance`"},
+        {options->boundary && !options->box.axes, "`boundary` needs `box`"},
+        {!isnan(options->checkpoint_every) && !options->checkpoint, "`checkpoint_every` needs `checkpoint`"},
+        {options->columns[0] && !options->plot, "`columns` needs `plot`"},
+        {options->allow_changed_force && !resumed, "`allow_changed_force` is for resuming a checkpoint"},
+        {every && at, "give `every` or `at`, not both"},
+        {tolerance && snapshots,
+         "`tolerance` cannot be combined with `every` or `at`: it runs each body again "
+         "from the start, so there is no one run to take snapshots of"},
+        {tolerance && options->checkpoint,
+         "`tolerance` cannot be combined with `checkpoint`: it runs each body "
+         "again from the start, so there is no state on the way to save"},
+        {snapshots && !options->output && !options->plot && !circumstances.has_sink && !resumed,
+         "snapshots need somewhere to go: give `output` or `plot`"},
+        {options->dt.column && every && until,
+         "with a dt per body, bodies reach `until` at different steps: use `at`, or `every` with `steps`"},
+        {options->dt.column && at && !until,
+         "with a dt per body, bodies end `steps` at different times: use `every`, or `at` with `until`"},
+    };
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+        if (rules[i].broken) return fail_conflict("%s", rules[i].reason);
+    return true;
+}

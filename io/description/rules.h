@@ -1,0 +1,17 @@
+/* The defaults of a job, and the keys that cannot go together. */
+#ifndef IO_DESCRIPTION_RULES_H
+#define IO_DESCRIPTION_RULES_H
+
+#include "io/description/options.h"
+
+/* What a job has beside its description. */
+struct circumstances {
+    bool has_bodies; /* from the host or a checkpoint */
+    bool has_sink, resumed;
+};
+
+/* A copy with the defaults filled in, in the keys' order; NULL on failure. */
+json_t *kdkio_with_defaults(const json_t *description, bool has_bodies);
+bool kdkio_check_rules(const struct options *options, struct circumstances circumstances);
+
+#endif

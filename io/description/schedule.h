@@ -1,0 +1,29 @@
+/* The frames of a run: its snapshots, if any, and always its end, which the output may leave out. */
+#ifndef IO_DESCRIPTION_SCHEDULE_H
+#define IO_DESCRIPTION_SCHEDULE_H
+
+#include "io/description/options.h"
+
+struct schedule {
+    const struct options *options;
+    int64_t steps; /* to the end, or NOT_GIVEN if bodies take different numbers of them */
+    int64_t every; /* or NOT_GIVEN */
+    size_t frames;
+    size_t written; /* the frames of the output */
+};
+
+/* Where the run has to be for a frame. */
+struct goal {
+    bool by_time;
+    bool final;
+    int64_t step; /* for a time, the steps that it takes at most */
+    double time;  /* NaN if it differs between bodies */
+};
+
+/* track_every gives a run without snapshots frames for its picture alone, unless it is NOT_GIVEN. */
+bool kdkio_schedule_make(struct schedule *schedule, const struct options *options, int64_t track_every);
+struct goal kdkio_schedule_goal(const struct schedule *schedule, size_t frame);
+/* Whether a step of dt leads from one time towards the other, or they are equal. */
+bool kdkio_leads_to(double from, double to, double dt);
+
+#endif

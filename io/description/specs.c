@@ -1,0 +1,124 @@
+#include "io/description/specs.h"
+
+#include <string.h>
+
+#include "io/base/failure.h"
+#include "io/base/json.h"
+#include "io/description/scalars.h"
+
+enum { DEFAULT_BODIES = 1000000, DEFAULT_SEED = 1, PART_SIZE = 1024 };
+
+/* Cuts NAME[:KEY=VALUE,...] after the name, which may be a path with colons, and gives the rest or NULL. */
+static char *cut_name(char *text)
+{
+    char *colon = memrchr(text, ':', strcspn(text, "="));
+    if (!colon || memchr(colon, '/', strcspn(colon, "="))) return NULL;
+    *colon = '\0';
+    return colon + 1;
+}
+
+static json_t *parse_pairs(const struct key *key, const char *name, char *text, bool may_repeat)
+{
+    json_t *pairs = json_object();
+    for (char *value; (value = strsep(&text, ","));) {
+        const char *parameter = strsep(&value, "=");
+        if (!value)
+            fail_usage("`%s`: '%s' is not KEY=VALUE", key->name, parameter);
+        else if (!may_repeat && json_object_get(pairs, parameter))
+            fail_usage("`%s` %s: %s is given twice", key->name, name, parameter);
+        else
+            kdkio_put_member(pairs, parameter, kdkio_number_or_text(value));
+    }
+    return pairs;
+}
+
+static bool check_members(const struct key *key, const json_t *object, const char *const *known,
+                          const char *choices)
+{
+    const char *name;
+    const json_t *value;
+    json_object_foreach((json_t *)object, name, value) {
+        size_t i = 0;
+        while (known[i] && strcmp(name, known[i]) != 0) i++;
+        if (!known[i]) return fail_usage("`%s`: unknown key '%s'; choose from %s", key->name, name, choices);
+    }
+    return true;
+}
+
+static json_t *parse_force(const struct key *key, char *text, const json_t *earlier)
+{
+    char *pairs = cut_name(text);
+    json_t *forces = earlier ? json_deep_copy(earlier) : json_array(), *force = json_object();
+    kdkio_put_member(force, "name", json_string_nocheck(text));
+    if (pairs) kdkio_put_member(force, "parameters", parse_pairs(key, text, pairs, false));
+    kdkio_put_item(forces, force);
+    return kdkio_unless_failed(forces);
+}
+
+static bool read_force(const struct key *key, const json_t *force, struct force_entry *entry)
+{
+    if (!json_is_object(force)) return kdkio_refuse_json(key, "entry", force, "an object with a name");
+    if (!check_members(key, force, (const char *[]){"name", "parameters", NULL}, "name, parameters") ||
+        !kdkio_read_text(key, "name", json_object_get(force, "name"), &entry->name))
+        return false;
+    json_t *parameters = json_object_get(force, "parameters"), *value;
+    if (parameters && !json_is_object(parameters) && !json_is_null(parameters))
+        return kdkio_refuse_json(key, "parameters", parameters, "an object");
+    if (json_object_size(parameters) > KDK_MAX_PARAMETERS)
+        return fail_usage("`%s` %s: a force has at most %d parameters", key->name, entry->name,
+                          KDK_MAX_PARAMETERS);
+    entry->count = 0;
+    const char *parameter;
+    json_object_foreach(parameters, parameter, value) {
+        struct assignment *assignment = &entry->assignments[entry->count++];
+        assignment->parameter = parameter;
+        char part[PART_SIZE];
+        snprintf(part, sizeof part, "%s: %s", entry->name, parameter);
+        if (!kdkio_is_utf8(parameter))
+            return fail_usage("`%s` %s cannot be a parameter's name", key->name, part);
+        if (!kdkio_is_quantity(value, &assignment->quantity))
+            return kdkio_refuse_json(key, part, value, "a finite number or @column");
+    }
+    return true;
+}
+
+static bool store_forces(const struct key *key, const json_t *value, void *member)
+{
+    struct force_list *forces = member;
+    if (!json_is_array(value)) return kdkio_refuse_json(key, NULL, value, "a list");
+    if (json_array_size(value) > MAX_FORCES) return fail_usage("a run takes at most %d forces", MAX_FORCES);
+    forces->count = (int)json_array_size(value);
+    for (int i = 0; i < forces->count; i++)
+        if (!read_force(key, json_array_get(value, (size_t)i), &forces->entries[i])) return false;
+    return true;
+}
+
+static json_t *parse_generator(const struct key *key, char *text, const json_t *earlier)
+{
+    char *rest = cut_name(text);
+    json_t *generator = earlier
+                            ? json_deep_copy(earlier)
+                            : json_pack("{s:n, s:i, s:i}", "kind", "n", DEFAULT_BODIES, "seed", DEFAULT_SEED);
+    json_t *pairs = parse_pairs(key, text, rest, true), *value;
+    check_members(key, pairs, (const char *[]){"n", "seed", NULL}, "n, seed");
+    const char *name;
+    json_object_foreach(pairs, name, value) kdkio_put_member(generator, name, json_incref(value));
+    kdkio_put_member(generator, "kind", json_string_nocheck(text));
+    json_decref(pairs);
+    return kdkio_unless_failed(generator);
+}
+
+static bool store_generator(const struct key *key, const json_t *value, void *member)
+{
+    struct generator *generator = member;
+    *generator = (struct generator){NULL, DEFAULT_BODIES, DEFAULT_SEED};
+    const json_t *count = json_object_get(value, "n"), *seed = json_object_get(value, "seed");
+    return (json_is_object(value) || kdkio_refuse_json(key, NULL, value, "an object with a kind")) &&
+           check_members(key, value, (const char *[]){"kind", "n", "seed", NULL}, "kind, n, seed") &&
+           kdkio_read_text(key, "kind", json_object_get(value, "kind"), &generator->kind) &&
+           (!count || kdkio_read_whole(key, "n", count, 1, INT64_MAX, &generator->count)) &&
+           (!seed || kdkio_read_whole(key, "seed", seed, 0, INT64_MAX, &generator->seed));
+}
+
+const struct value_type kdkio_forces_value = {parse_force, store_forces, NULL};
+const struct value_type kdkio_generator_value = {parse_generator, store_generator, NULL};

@@ -1,0 +1,48 @@
+#include "io/files/formats.h"
+
+#include "config.h"
+
+#include "io/base/failure.h"
+#include "io/base/paths.h"
+#include "io/csv/writer.h"
+#include "io/h5md/writer.h"
+
+static const struct format *format_of(const char *path)
+{
+    if (!kdkio_has_extension(path, ".h5") && !kdkio_has_extension(path, ".h5md") &&
+        !kdkio_has_extension(path, ".hdf5"))
+        return &kdkio_csv_format;
+#ifdef HAVE_HDF5
+    return &kdkio_h5md_format;
+#else
+    fail("cannot use %s: this kickdrift was built without HDF5; use .csv, or install libhdf5-dev and build "
+         "it again",
+         path);
+    return NULL;
+#endif
+}
+
+const struct format *kdkio_format_to_write(const char *path)
+{
+    const struct format *format = format_of(path);
+    if (format != &kdkio_csv_format || kdkio_is_standard_stream(path) || kdkio_has_extension(path, ".csv"))
+        return format;
+    fail_usage(
+        "cannot tell the format of %s; end its name with .csv or .h5, or use - for CSV on standard output",
+        path);
+    return NULL;
+}
+
+bool kdkio_input_open(struct input *input, const char *path, const struct options *options, bool all_frames)
+{
+    kdk_io_reserve_standard_descriptors();
+    bool piped = kdkio_is_standard_stream(path);
+    *input = (struct input){
+        .name = piped ? "standard input" : path, .options = options, .wants_all_frames = all_frames};
+    FILE *file = piped ? stdin : fopen(path, "rbe");
+    if (!file) return fail_file("cannot read %s: %m", path);
+    const struct format *format = format_of(path);
+    bool opened = format && format->open(input, file);
+    if (!piped) fclose(file);
+    return opened && (input->count || fail("%s has no bodies", input->name));
+}

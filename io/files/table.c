@@ -1,0 +1,168 @@
+#include "io/files/table.h"
+
+#include <stdlib.h>
+
+#include "io/base/failure.h"
+#include "io/description/description.h"
+#include "io/files/formats.h"
+#include "io/table/column_types.h"
+
+struct file {
+    char *path;
+    json_t *description;
+    struct options options;
+    struct input input;
+};
+
+struct kdk_table {
+    kdk_table_info info;
+    const struct schema *schema;
+    struct file *file; /* or else */
+    const struct rows *block;
+};
+
+static void describe(kdk_table *table, const struct schema *schema, size_t bodies, size_t frames)
+{
+    table->schema = schema;
+    table->info = (kdk_table_info){bodies,
+                                   frames,
+                                   schema->dimension,
+                                   schema->has_velocity,
+                                   schema->numbers,
+                                   schema->numbers + schema->texts,
+                                   (const char *const *)schema->names};
+}
+
+kdk_table *kdkio_table_of_blocks(const struct schema *schema, size_t bodies, size_t frames)
+{
+    kdk_table *table = kdkio_allocate(1, sizeof *table);
+    if (table) describe(table, schema, bodies, frames);
+    return table;
+}
+
+void kdkio_table_show(kdk_table *table, const struct rows *block)
+{
+    table->block = block;
+}
+
+static bool open_file(kdk_table *table, const char *path, const char *description, unsigned flags)
+{
+    struct file *file = table->file = kdkio_allocate(1, sizeof *file);
+    if (!file || !(file->path = kdkio_copy_string(path)) ||
+        !(file->description = kdkio_description_parse(description)) ||
+        !kdkio_description_read(file->description, &file->options) ||
+        !kdkio_input_open(&file->input, file->path, &file->options, flags & KDK_ALL_FRAMES))
+        return false;
+    describe(table, &file->input.schema, file->input.count, file->input.frames);
+    return true;
+}
+
+kdk_status kdk_table_open(kdk_table **table, const char *path, const char *description, unsigned flags)
+{
+    if (given(table && path) && (*table = kdkio_allocate(1, sizeof **table)) &&
+        !open_file(*table, path, description, flags)) {
+        kdk_table_close(*table);
+        *table = NULL;
+    }
+    return kdkio_conclude();
+}
+
+void kdk_table_close(kdk_table *table)
+{
+    if (table && table->file) {
+        kdkio_input_close(&table->file->input);
+        json_decref(table->file->description);
+        free(table->file->path);
+        free(table->file);
+    }
+    free(table);
+}
+
+const kdk_table_info *kdk_table_describe(const kdk_table *table)
+{
+    return table ? &table->info : NULL;
+}
+
+int kdk_table_find(const kdk_table *table, const char *name)
+{
+    return table && name ? kdkio_schema_find(table->schema, name) : NO_COLUMN;
+}
+
+static bool check_range(const kdk_table *table, size_t frame, size_t first, size_t count)
+{
+    const kdk_table_info *info = &table->info;
+    return (frame < info->frames && first <= info->bodies && count <= info->bodies - first) ||
+           fail_usage("%zu bodies from %zu on in frame %zu are past the table's %zu bodies in %zu frames",
+                      count, first, frame, info->bodies, info->frames);
+}
+
+static bool read_rows(kdk_table *table, struct rows *rows)
+{
+    if (table->file) return table->file->input.read(&table->file->input, rows);
+    const struct rows *block = table->block;
+    if (!block || rows->frame != block->frame || rows->first < block->first ||
+        rows->first + rows->count > block->first + block->count)
+        return fail_usage("of a job's frames, only the rows that are being handed over can be read");
+    size_t skipped = rows->first - block->first;
+    rows->time = block->time;
+    rows->numbers = block->numbers + skipped * (size_t)table->schema->numbers;
+    rows->text = kdkio_skip_cells(block->text, skipped * (size_t)table->schema->texts);
+    return true;
+}
+
+kdk_status kdk_table_numbers(kdk_table *table, size_t frame, size_t first, size_t count, size_t width,
+                             const int *columns, double *values)
+{
+    if (!given(table && columns && values) || !check_range(table, frame, first, count))
+        return kdkio_conclude();
+    for (size_t k = 0; k < width; k++)
+        if (columns[k] < 0 || columns[k] >= table->info.columns)
+            fail_usage("the table has no column %d", columns[k]);
+    const struct schema *schema = table->schema;
+    struct rows rows = {.frame = frame, .first = first};
+    for (; !kdkio_has_failed() && (rows.count = kdkio_block_rows(rows.first, first + count)) &&
+           read_rows(table, &rows);
+         rows.first += rows.count) {
+        const char *row = rows.text;
+        for (size_t i = 0; i < rows.count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts))
+            for (size_t k = 0; k < width; k++)
+                *values++ = kdkio_rows_number(schema, &rows, i, row, columns[k]);
+    }
+    return kdkio_conclude();
+}
+
+kdk_status kdk_table_text(kdk_table *table, size_t frame, size_t first, size_t count, const char **cells,
+                          size_t *size)
+{
+    struct rows rows = {.frame = frame, .first = first, .count = count, .text = ""};
+    if (given(table && cells && size) && check_range(table, frame, first, count) &&
+        (!count || !table->schema->texts || read_rows(table, &rows))) {
+        *cells = rows.text;
+        *size = (size_t)(kdkio_skip_cells(rows.text, count * (size_t)table->schema->texts) - rows.text);
+    }
+    return kdkio_conclude();
+}
+
+kdk_status kdk_table_time(kdk_table *table, size_t frame, double *time)
+{
+    if (!given(table && time) || !check_range(table, frame, 0, 0)) return kdkio_conclude();
+    struct rows rows = {.frame = frame, .first = table->block ? table->block->first : 0, .count = 1};
+    if (read_rows(table, &rows)) *time = kdkio_rows_time(table->schema, &rows);
+    return kdkio_conclude();
+}
+
+kdk_status kdk_table_types(kdk_table *table, kdk_column_type *types)
+{
+    if (!given(table && types)) return kdkio_conclude();
+    const struct schema *schema = table->schema;
+    struct evidence evidence[MAX_COLUMNS] = {0};
+    for (size_t frame = 0; schema->texts && frame < table->info.frames; frame++)
+        for (struct rows rows = {.frame = frame};
+             (rows.count = kdkio_block_rows(rows.first, table->info.bodies)); rows.first += rows.count) {
+            if (!read_rows(table, &rows)) return kdkio_conclude();
+            kdkio_weigh_cells(rows.text, rows.count, schema->texts, evidence);
+        }
+    for (int i = 0; i < schema->numbers; i++) *types++ = KDK_COLUMN_REAL;
+    for (int i = 0; i < schema->texts; i++) *types++ = kdkio_narrowest_type(evidence[i]);
+    return kdkio_conclude();
+}

@@ -1,0 +1,70 @@
+#include "io/h5md/common.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "io/base/buffer.h"
+
+enum { ESCAPE_LENGTH = 3 };
+
+hid_t kdkio_h5_file_access(void)
+{
+    /* HDF5 crashes at exit if it has failed to close a file, as on a full disk. */
+    H5dont_atexit();
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
+    /* A file being written has our own lock, and no other is ever written in place. */
+    H5Pset_file_locking(access, false, true);
+    return access;
+}
+
+hid_t kdkio_h5_text_type(void)
+{
+    hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, H5T_VARIABLE);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    return type;
+}
+
+struct h5_slab kdkio_h5_select(hid_t dataset, bool per_frame, const struct rows *rows)
+{
+    hid_t space = H5Dget_space(dataset);
+    hsize_t start[H5S_MAX_RANK] = {rows->frame}, count[H5S_MAX_RANK];
+    int rank = H5Sget_simple_extent_dims(space, count, NULL);
+    count[0] = 1;
+    start[per_frame] = rows->first;
+    count[per_frame] = rows->count;
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, count, NULL);
+    return (struct h5_slab){space, H5Screate_simple(rank, count, NULL)};
+}
+
+void kdkio_h5_deselect(struct h5_slab slab)
+{
+    H5Sclose(slab.file_space);
+    H5Sclose(slab.memory_space);
+}
+
+char *kdkio_h5_escape(const char *name)
+{
+    char *link = kdkio_allocate(strlen(name) + 1, ESCAPE_LENGTH), *end = link;
+    for (const char *c = name; link && *c; c++) {
+        bool special = *c == '/' || *c == '%' || (*c == '.' && c == name);
+        end += snprintf(end, ESCAPE_LENGTH + 1, special ? "%%%02X" : "%c", *c);
+    }
+    return link;
+}
+
+void kdkio_h5_unescape(char *name)
+{
+    static const char *const escapes[] = {"%2F/", "%25%", "%2E."};
+    const char *c = name;
+    while (*c) {
+        const char *escape = NULL;
+        for (size_t i = 0; i < sizeof escapes / sizeof *escapes; i++)
+            if (strncmp(c, escapes[i], ESCAPE_LENGTH) == 0) escape = escapes[i];
+        *name++ = *(escape ? escape + ESCAPE_LENGTH : c);
+        c += escape ? ESCAPE_LENGTH : 1;
+    }
+    *name = '\0';
+}

@@ -1,0 +1,124 @@
+#include "io/h5md/metadata.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/number.h"
+
+hid_t kdkio_h5_make_group(hid_t parent, const char *name)
+{
+    hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
+    H5Pset_obj_track_times(creation, false);
+    H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
+    hid_t group = H5Gcreate2(parent, name, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Pclose(creation);
+    return group;
+}
+
+hid_t kdkio_h5_make_dataset(hid_t parent, const char *name, hid_t type, int rank, const hsize_t *shape)
+{
+    hid_t creation = H5Pcreate(H5P_DATASET_CREATE), space = H5Screate_simple(rank, shape, NULL);
+    H5Pset_obj_track_times(creation, false);
+    hid_t dataset = H5Dcreate2(parent, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Sclose(space);
+    H5Pclose(creation);
+    return dataset;
+}
+
+/* A count of 0 makes a scalar. */
+static bool set_attribute(hid_t object, const char *name, hid_t type, hsize_t count, const void *values)
+{
+    hid_t space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
+    hid_t attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+    bool written = H5Awrite(attribute, type, values) >= 0;
+    H5Aclose(attribute);
+    H5Sclose(space);
+    return written;
+}
+
+static bool set_texts(hid_t object, const char *name, hsize_t count, const char *const *texts)
+{
+    hid_t type = kdkio_h5_text_type();
+    bool written = set_attribute(object, name, type, count, texts);
+    H5Tclose(type);
+    return written;
+}
+
+static bool set_text(hid_t object, const char *name, const char *text)
+{
+    return set_texts(object, name, 0, &text);
+}
+
+static bool set_integer(hid_t object, const char *name, int64_t value)
+{
+    return set_attribute(object, name, H5T_NATIVE_INT64, 0, &value);
+}
+
+/* Leaves out a number that was not given. */
+static bool set_number(hid_t object, const char *name, double value)
+{
+    return isnan(value) || set_attribute(object, name, H5T_NATIVE_DOUBLE, 0, &value);
+}
+
+static bool set_quantity(hid_t object, const char *name, struct quantity quantity)
+{
+    if (!quantity.column) return set_number(object, name, quantity.value);
+    char *text;
+    if (asprintf(&text, "@%s", quantity.column) < 0) return false;
+    bool written = set_text(object, name, text);
+    free(text);
+    return written;
+}
+
+static bool describe_format(hid_t h5md)
+{
+    static const int version[] = {1, 1};
+    hid_t creator = kdkio_h5_make_group(h5md, "creator");
+    return set_attribute(h5md, "version", H5T_NATIVE_INT, 2, version) &&
+           set_text(kdkio_h5_make_group(h5md, "author"), "name", "unknown") &&
+           set_text(creator, "name", "kickdrift") && set_text(creator, "version", kdk_version());
+}
+
+static bool describe_forces(hid_t forces, const struct contents *contents)
+{
+    for (int i = 0; i < contents->forces->list->count; i++) {
+        char number[KDK_NUMBER_SIZE];
+        hid_t force = kdkio_h5_make_group(forces, kdk_io_format_number(number, i));
+        hid_t parameters = kdkio_h5_make_group(force, "parameters");
+        if (!set_text(force, "name", kdkio_force_name(contents->forces, i))) return false;
+        const kdk_parameter *parameter;
+        for (size_t k = 0; (parameter = kdk_force_parameter(contents->forces->laws[i], k)); k++)
+            if (!set_quantity(parameters, parameter->name, kdkio_force_parameter(contents->forces, i, k)))
+                return false;
+    }
+    return forces >= 0;
+}
+
+bool kdkio_h5_describe_run(hid_t file, const struct contents *contents)
+{
+    const struct options *options = contents->options;
+    hid_t run = kdkio_h5_make_group(kdkio_h5_make_group(file, "parameters"), "kickdrift");
+    return describe_format(kdkio_h5_make_group(file, "h5md")) &&
+           set_integer(run, "format_version", H5_FORMAT_VERSION) && set_text(run, "release", kdk_version()) &&
+           set_text(run, "job", contents->description) && set_text(run, "method", contents->method) &&
+           set_text(run, "precision", kdk_precision_name(options->precision)) &&
+           set_quantity(run, "dt", options->dt) && set_number(run, "t0", options->t0) &&
+           set_number(run, "tolerance", options->tolerance) &&
+           set_number(run, "stop_beyond", options->stop_beyond) &&
+           set_number(run, "stop_within", options->stop_within) &&
+           (!options->box.axes || (set_text(run, "boundary", options->boundary) &&
+                                   set_attribute(run, "box", H5T_NATIVE_DOUBLE,
+                                                 2 * (hsize_t)options->box.axes, options->box.walls))) &&
+           set_integer(run, "numbered_axes", contents->schema->numbered) &&
+           describe_forces(kdkio_h5_make_group(run, "forces"), contents);
+}
+
+bool kdkio_h5_describe_box(hid_t box, const struct contents *contents)
+{
+    const char *boundary = contents->options->boundary, *kinds[KDK_MAX_DIMENSION];
+    for (int axis = 0; axis < contents->schema->dimension; axis++)
+        kinds[axis] = boundary && strcmp(boundary, "periodic") == 0 ? "periodic" : "none";
+    return set_integer(box, "dimension", contents->schema->dimension) &&
+           set_texts(box, "boundary", (hsize_t)contents->schema->dimension, kinds);
+}

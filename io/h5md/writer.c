@@ -1,0 +1,245 @@
+#include "io/h5md/writer.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/failure.h"
+#include "io/base/number.h"
+#include "io/h5md/metadata.h"
+#include "io/h5md/reader.h"
+
+struct h5_writer {
+    const struct contents *contents;
+    const char *name;
+    size_t frames;
+    double *scratch; /* room for one vector of a block of bodies */
+    hid_t file, step, time, true_time, edges;
+    hid_t datasets[MAX_COLUMNS]; /* at the first column of each */
+    const char *cells[BLOCK_ROWS];
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    } values[BLOCK_ROWS];
+};
+
+_Static_assert(sizeof(const char *) == sizeof(double), "the values must be an array of each of their types");
+
+static bool failed(const char *name)
+{
+    return fail_file("cannot write %s: %s", name, errno ? strerror(errno) : "HDF5 failed");
+}
+
+/* An H5MD element: a value for each frame, with links to the steps and times that all elements share. */
+static hid_t make_element(struct h5_writer *writer, hid_t parent, const char *name, hid_t type, int rank,
+                          const hsize_t *shape)
+{
+    hid_t element = kdkio_h5_make_group(parent, name);
+    if (!writer->step) {
+        writer->step = kdkio_h5_make_dataset(element, "step", H5T_STD_I64LE, 1, shape);
+        writer->time = kdkio_h5_make_dataset(element, "time", H5T_IEEE_F64LE, 1, shape);
+    } else if (H5Olink(writer->step, element, "step", H5P_DEFAULT, H5P_DEFAULT) < 0 ||
+               H5Olink(writer->time, element, "time", H5P_DEFAULT, H5P_DEFAULT) < 0) {
+        return H5I_INVALID_HID;
+    }
+    return kdkio_h5_make_dataset(element, "value", type, rank, shape);
+}
+
+static hid_t make_status(struct h5_writer *writer, hid_t bodies, const hsize_t *shape)
+{
+    hid_t type = H5Tenum_create(H5T_NATIVE_UINT8);
+    for (uint8_t status = 0; kdk_body_status_name(status); status++)
+        H5Tenum_insert(type, kdk_body_status_name(status), &status);
+    hid_t dataset = make_element(writer, bodies, "status", type, 2, shape);
+    H5Tclose(type);
+    return dataset;
+}
+
+static int width_of(const struct contents *contents, int column)
+{
+    return column < kdkio_schema_state_columns(contents->schema) ? contents->schema->dimension : 1;
+}
+
+static bool make_elements(struct h5_writer *writer, hid_t bodies)
+{
+    const struct contents *contents = writer->contents;
+    hsize_t shape[] = {writer->frames, contents->bodies, (hsize_t)contents->schema->dimension};
+    hid_t real = contents->options->precision == KDK_FLOAT32 ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
+    for (int column = 0; column < contents->schema->numbers; column += width_of(contents, column)) {
+        const char *name = contents->schema->names[column];
+        hid_t *dataset = &writer->datasets[column];
+        enum number_kind kind = contents->schema->kinds[column];
+        if (column < kdkio_schema_state_columns(contents->schema))
+            *dataset = make_element(writer, bodies, column ? "velocity" : "position", real, 3, shape);
+        else if (kind == STATUS_NUMBER)
+            *dataset = make_status(writer, bodies, shape);
+        else
+            *dataset = make_element(writer, bodies, name,
+                                    kind == LANE_NUMBER   ? real
+                                    : kind == TIME_NUMBER ? H5T_IEEE_F64LE
+                                                          : H5T_STD_I64LE,
+                                    2, shape);
+        if (*dataset < 0) return false;
+    }
+    hid_t box = kdkio_h5_make_group(bodies, "box");
+    if (contents->options->box.axes)
+        writer->edges =
+            make_element(writer, box, "edges", H5T_IEEE_F64LE, 2, (hsize_t[]){shape[0], shape[2]});
+    return writer->edges >= 0 && kdkio_h5_describe_box(box, contents);
+}
+
+static hid_t type_of(kdk_column_type type)
+{
+    return type == KDK_COLUMN_TEXT ? kdkio_h5_text_type()
+                                   : H5Tcopy(type == KDK_COLUMN_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
+}
+
+static bool make_own_datasets(struct h5_writer *writer, hid_t own)
+{
+    const struct schema *frame = writer->contents->schema;
+    writer->true_time = kdkio_h5_make_dataset(own, "time", H5T_IEEE_F64LE, 1, (hsize_t[]){writer->frames});
+    hid_t columns = kdkio_h5_make_group(own, "columns");
+    for (int i = 0; i < frame->texts; i++) {
+        char *link = kdkio_h5_escape(frame->names[frame->numbers + i]);
+        if (!link) return false;
+        hid_t type = type_of(writer->contents->types[i]);
+        hid_t dataset = kdkio_h5_make_dataset(columns, link, type, 1, (hsize_t[]){writer->contents->bodies});
+        H5Tclose(type);
+        free(link);
+        if (dataset < 0) return false;
+        writer->datasets[frame->numbers + i] = dataset;
+    }
+    return writer->true_time >= 0;
+}
+
+static bool finish(void *context)
+{
+    struct h5_writer *writer = context;
+    errno = 0;
+    bool flushed = H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0;
+    bool closed = (H5Fclose(writer->file) >= 0 && flushed) || failed(writer->name);
+    free(writer->scratch);
+    free(writer);
+    return closed;
+}
+
+static void *create(const kdk_draft *file, const struct contents *contents)
+{
+    struct h5_writer *writer = kdkio_allocate(1, sizeof *writer);
+    if (!writer) return NULL;
+    writer->contents = contents;
+    writer->name = file->name;
+    writer->frames = contents->schedule->written;
+    writer->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)contents->schema->dimension, sizeof(double));
+    hid_t access = kdkio_h5_file_access();
+    errno = 0;
+    writer->file = H5Fcreate(file->partial, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    H5Pclose(access);
+    if (writer->scratch && kdkio_h5_describe_run(writer->file, contents) &&
+        make_elements(writer,
+                      kdkio_h5_make_group(kdkio_h5_make_group(writer->file, "particles"), "trajectory")) &&
+        make_own_datasets(writer, kdkio_h5_make_group(writer->file, "kickdrift")))
+        return writer;
+    failed(writer->name);
+    finish(writer);
+    return NULL;
+}
+
+static bool write_slab(hid_t dataset, bool per_frame, const struct rows *rows, hid_t type, const void *values)
+{
+    struct h5_slab slab = kdkio_h5_select(dataset, per_frame, rows);
+    bool written = H5Dwrite(dataset, type, slab.memory_space, slab.file_space, H5P_DEFAULT, values) >= 0;
+    kdkio_h5_deselect(slab);
+    return written;
+}
+
+/* H5MD wants steps and times that increase and that a frame's bodies share. The true time is our own. */
+static bool write_frame_header(const struct h5_writer *writer, const struct rows *rows)
+{
+    const struct contents *contents = writer->contents;
+    const struct options *options = contents->options;
+    struct goal goal = kdkio_schedule_goal(
+        contents->schedule, options_want_snapshots(options) ? rows->frame : contents->schedule->frames - 1);
+    int64_t step = options_at_count(options) || goal.step == NOT_GIVEN ? (int64_t)rows->frame : goal.step;
+    double time = isnan(goal.time) ? (double)step : goal.time;
+    if (options->dt.value < 0 || options->until < options->t0) time = options->t0 - time;
+    double edges[KDK_MAX_DIMENSION];
+    for (int axis = 0; axis < contents->schema->dimension; axis++) {
+        const double *walls = options->box.walls[options->box.axes > 1 ? axis : 0];
+        edges[axis] = walls[1] - walls[0];
+    }
+    struct rows entry = {.first = rows->frame, .count = 1};
+    return write_slab(writer->step, false, &entry, H5T_NATIVE_INT64, &step) &&
+           write_slab(writer->time, false, &entry, H5T_NATIVE_DOUBLE, &time) &&
+           write_slab(writer->true_time, false, &entry, H5T_NATIVE_DOUBLE, &goal.time) &&
+           (!writer->edges || write_slab(writer->edges, false, &entry, H5T_NATIVE_DOUBLE, edges));
+}
+
+static bool write_numbers(struct h5_writer *writer, const struct rows *rows, int column)
+{
+    const struct contents *contents = writer->contents;
+    hid_t dataset = writer->datasets[column];
+    size_t width = (size_t)width_of(contents, column), stride = (size_t)contents->schema->numbers;
+    const double *first = rows->numbers + column;
+    if (contents->schema->kinds[column] != STATUS_NUMBER) {
+        for (size_t i = 0; i < rows->count; i++)
+            memcpy(writer->scratch + i * width, first + i * stride, width * sizeof(double));
+        return write_slab(dataset, true, rows, H5T_NATIVE_DOUBLE, writer->scratch);
+    }
+    uint8_t statuses[BLOCK_ROWS];
+    for (size_t i = 0; i < rows->count; i++) statuses[i] = (uint8_t)first[i * stride];
+    hid_t type = H5Dget_type(dataset);
+    bool written = write_slab(dataset, true, rows, type, statuses);
+    H5Tclose(type);
+    return written;
+}
+
+static bool write_texts(struct h5_writer *writer, const struct rows *rows)
+{
+    const struct schema *frame = writer->contents->schema;
+    const char *row = rows->text;
+    for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)frame->texts))
+        writer->cells[i] = row;
+    for (int column = 0; column < frame->texts; column++) {
+        for (size_t i = 0; i < rows->count; i++) {
+            const char *cell = writer->values[i].text = writer->cells[i];
+            if (writer->contents->types[column] == KDK_COLUMN_INTEGER)
+                kdkio_parse_exact_integer(cell, &writer->values[i].integer);
+            if (writer->contents->types[column] == KDK_COLUMN_REAL)
+                kdkio_parse_number(cell, &writer->values[i].real);
+            writer->cells[i] = kdkio_skip_cells(cell, 1);
+        }
+        hid_t type = type_of(writer->contents->types[column]);
+        bool written =
+            write_slab(writer->datasets[frame->numbers + column], false, rows, type, writer->values);
+        H5Tclose(type);
+        if (!written) return false;
+    }
+    return true;
+}
+
+static bool write_rows(void *context, const struct rows *rows)
+{
+    struct h5_writer *writer = context;
+    const struct contents *contents = writer->contents;
+    errno = 0;
+    bool written = rows->first > 0 || write_frame_header(writer, rows);
+    for (int column = 0; written && column < contents->schema->numbers; column += width_of(contents, column))
+        written = write_numbers(writer, rows, column);
+    return (written && (rows->frame > 0 || write_texts(writer, rows))) || failed(writer->name);
+}
+
+static size_t least_row_size(const struct contents *contents)
+{
+    size_t size = 0, lane = contents->options->precision == KDK_FLOAT32 ? sizeof(float) : sizeof(double);
+    for (int column = 0; column < contents->schema->numbers; column++) {
+        enum number_kind kind = contents->schema->kinds[column];
+        size += kind == LANE_NUMBER ? lane : kind == STATUS_NUMBER ? sizeof(uint8_t) : sizeof(double);
+    }
+    return size;
+}
+
+const struct format kdkio_h5md_format = {kdkio_h5_input_open, NULL,  least_row_size, true, create,
+                                         write_rows,          finish};

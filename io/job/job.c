@@ -1,0 +1,243 @@
+/* The public face of a job: what the host gives it, and gets back. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/base/failure.h"
+#include "io/bodies/configure.h"
+#include "io/checkpoint/reader.h"
+#include "io/description/description.h"
+#include "io/description/rules.h"
+#include "io/job/resume.h"
+#include "io/job/run.h"
+#include "io/table/arrays.h"
+
+struct kdk_job {
+    json_t *base, *changes; /* from kdk_job_create or kdk_job_resume, and from kdk_job_set */
+    char *checkpoint;       /* that it resumes */
+    json_t *complete;       /* NULL until the keys are fixed */
+    char *complete_text;
+    struct options options;
+
+    kdk_ranks ranks;
+    struct forces forces;
+    struct input input;
+    struct bookmark bookmark;
+    struct output output;
+    kdk_observer *observer;
+    void *observer_context;
+
+    bool has_run;
+    char *summary;
+    kdk_system *system;
+};
+
+static bool reopen(kdk_job *job, const char *checkpoint)
+{
+    if (!(job->checkpoint = kdkio_copy_string(checkpoint)) ||
+        !kdkio_checkpoint_open(job->checkpoint, &job->bookmark, &job->input))
+        return false;
+    /* Format 1 has no defaults in it. Only a later one can have had bodies from the host. */
+    json_t *stored = job->bookmark.description;
+    job->bookmark.description = kdkio_with_defaults(stored, job->input.layout != NULL);
+    json_decref(stored);
+    return job->bookmark.description != NULL;
+}
+
+static void make_job(kdk_job **made, const char *description, const char *checkpoint)
+{
+    kdk_job *job = *made = kdkio_allocate(1, sizeof *job);
+    if (!job) return;
+    job->ranks.count = 1;
+    job->bookmark.track_every = NOT_GIVEN;
+    if ((job->base = kdkio_description_parse(description)) &&
+        (job->changes = kdkio_description_parse(NULL)) && (!checkpoint || reopen(job, checkpoint)))
+        return;
+    kdk_job_destroy(job);
+    *made = NULL;
+}
+
+kdk_status kdk_job_create(kdk_job **job, const char *description)
+{
+    if (given(job)) make_job(job, description, NULL);
+    return kdkio_conclude();
+}
+
+kdk_status kdk_job_resume(kdk_job **job, const char *checkpoint, const char *changes)
+{
+    if (given(job && checkpoint)) make_job(job, changes, checkpoint);
+    return kdkio_conclude();
+}
+
+void kdk_job_destroy(kdk_job *job)
+{
+    if (!job) return;
+    kdk_system_destroy(job->system);
+    kdkio_forces_close(&job->forces);
+    kdkio_input_close(&job->input);
+    kdkio_bookmark_free(&job->bookmark);
+    json_decref(job->base);
+    json_decref(job->changes);
+    json_decref(job->complete);
+    free(job->checkpoint);
+    free(job->complete_text);
+    free(job->summary);
+    free(job);
+}
+
+static bool can_change(const kdk_job *job)
+{
+    return !job->complete || fail_conflict("the job's keys, bodies and forces are fixed by now");
+}
+
+kdk_status kdk_job_set(kdk_job *job, const char *key, const char *value)
+{
+    if (given(job && key && value) && can_change(job)) kdkio_description_set(job->changes, key, value);
+    return kdkio_conclude();
+}
+
+kdk_status kdk_job_set_bodies(kdk_job *job, size_t count, int dimension, const double *x, const double *v)
+{
+    if (given(job && x) && can_change(job) &&
+        (!job->input.reader || fail_conflict("the job already has its bodies")) &&
+        !kdkio_arrays_open(&job->input, count, dimension, x, v))
+        kdkio_input_close(&job->input);
+    return kdkio_conclude();
+}
+
+static bool takes_columns(const kdk_job *job)
+{
+    return can_change(job) &&
+           ((job->input.reader && !job->checkpoint) ||
+            fail_conflict("columns are for the bodies of kdk_job_set_bodies, which comes first"));
+}
+
+kdk_status kdk_job_add_column(kdk_job *job, const char *name, const double *values)
+{
+    if (given(job && name && values) && takes_columns(job))
+        kdkio_arrays_add_column(&job->input, name, values, NULL);
+    return kdkio_conclude();
+}
+
+kdk_status kdk_job_add_text_column(kdk_job *job, const char *name, const char *const *cells)
+{
+    if (given(job && name && cells) && takes_columns(job))
+        kdkio_arrays_add_column(&job->input, name, NULL, cells);
+    return kdkio_conclude();
+}
+
+kdk_status kdk_job_attach_force(kdk_job *job, size_t index, const kdk_force *force)
+{
+    if (given(job && force) && can_change(job) &&
+        (index < MAX_FORCES || fail_usage("a run takes at most %d forces", MAX_FORCES)))
+        job->forces.laws[index] = force;
+    return kdkio_conclude();
+}
+
+void kdk_job_observe(kdk_job *job, kdk_observer *observer, void *context)
+{
+    if (!job) return;
+    job->observer = observer;
+    job->observer_context = context;
+}
+
+void kdk_job_receive_frames(kdk_job *job, kdk_frame_sink *sink, void *context)
+{
+    if (!job) return;
+    job->output.sink = sink;
+    job->output.sink_context = context;
+}
+
+void kdk_job_set_ranks(kdk_job *job, const kdk_ranks *ranks)
+{
+    if (job && ranks) job->ranks = *ranks;
+}
+
+static bool check_attached_forces(const kdk_job *job)
+{
+    for (int i = 0; i < MAX_FORCES; i++) {
+        if (job->forces.laws[i] && i >= job->options.forces.count)
+            return fail_conflict("a force is attached as entry %d, but `forces` has %d", i,
+                                 job->options.forces.count);
+        if (job->forces.laws[i] && job->options.checkpoint)
+            return fail_conflict(
+                "a `checkpoint` cannot hold a force of the program's own; make the law a plugin");
+    }
+    return true;
+}
+
+/* The one place where a description is completed and checked, whichever front end made it. */
+static bool complete(kdk_job *job)
+{
+    if (job->complete) return true;
+    struct circumstances circumstances = {job->input.reader != NULL, job->output.sink != NULL,
+                                          job->checkpoint != NULL};
+    json_t *merged = kdkio_description_overlay(job->base, job->changes);
+    json_t *wanted = job->checkpoint ? kdkio_resumed_description(&job->bookmark, merged, job->checkpoint)
+                                     : json_incref(merged);
+    json_t *filled = kdkio_has_failed() ? NULL : kdkio_with_defaults(wanted, circumstances.has_bodies);
+    struct schedule schedule;
+    if (filled && kdkio_description_read(filled, &job->options) &&
+        kdkio_check_rules(&job->options, circumstances) &&
+        kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN) && kdkio_check_method(&job->options) &&
+        check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
+        job->complete = json_incref(filled);
+        if (!job->checkpoint) job->bookmark.description = json_incref(filled);
+    }
+    json_decref(merged);
+    json_decref(wanted);
+    json_decref(filled);
+    return job->complete != NULL;
+}
+
+kdk_status kdk_job_description(kdk_job *job, const char **description)
+{
+    if (given(job && description) && complete(job)) *description = job->complete_text;
+    return kdkio_conclude();
+}
+
+const char *kdk_job_text(const kdk_job *job, const char *key, size_t index)
+{
+    const json_t *value = job && key ? json_object_get(job->complete, key) : NULL;
+    return json_string_value(json_is_array(value) || index ? json_array_get(value, index) : value);
+}
+
+static bool check_ranks_table(const kdk_ranks *ranks)
+{
+    return (ranks->index >= 0 && ranks->index < ranks->count &&
+            (ranks->count == 1 || (ranks->sum && ranks->max && ranks->send && ranks->receive))) ||
+           fail_usage("the ranks need an index below their count, and all four functions");
+}
+
+kdk_status kdk_job_run(kdk_job *job)
+{
+    if (given(job) && (!job->has_run || fail_conflict("a job runs once")) && check_ranks_table(&job->ranks) &&
+        complete(job)) {
+        job->has_run = true;
+        struct order order = {&job->options,  &job->ranks,  &job->forces,  &job->input,
+                              &job->bookmark, &job->output, job->observer, job->observer_context};
+        kdkio_run_order(&order, &job->summary, &job->system);
+    }
+    return kdkio_conclude();
+}
+
+void kdk_job_abandon(const kdk_job *job)
+{
+    if (job && job->output.has_partial) unlink(job->output.partial);
+}
+
+const char *kdk_job_warning(const kdk_job *job, size_t index)
+{
+    return job ? kdkio_warning_at(&job->bookmark.warnings, index) : NULL;
+}
+
+const char *kdk_job_summary(const kdk_job *job)
+{
+    return job ? job->summary : NULL;
+}
+
+kdk_system *kdk_job_take_system(kdk_job *job)
+{
+    kdk_system *system = job ? job->system : NULL;
+    if (job) job->system = NULL;
+    return system;
+}

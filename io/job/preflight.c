@@ -1,0 +1,70 @@
+#include "io/job/preflight.h"
+
+#include <math.h>
+
+#include "io/base/failure.h"
+#include "io/base/paths.h"
+#include "io/checkpoint/spool.h"
+#include "io/checkpoint/writer.h"
+#include "io/files/formats.h"
+#include "io/files/room.h"
+
+static bool check_ranks(const struct schedule *schedule, const kdk_ranks *ranks, bool resumed)
+{
+    const struct options *options = schedule->options;
+    if (ranks->count == 1) return true;
+    if (!resumed && kdkio_is_standard_stream(options->bodies))
+        return fail_conflict("ranks cannot share standard input; give the bodies as a .h5 or .csv file");
+    return !options->checkpoint || schedule->steps != NOT_GIVEN ||
+           fail_conflict(
+               "ranks cannot checkpoint a run to `until` with a dt per body, since they have no step to "
+               "meet at; use `steps`, or one rank");
+}
+
+bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *bookmark,
+                       const kdk_ranks *ranks, bool resumed)
+{
+    const char *output = schedule->options->output, *checkpoint = schedule->options->checkpoint;
+    if (kdkio_same_file(checkpoint, output) || kdkio_same_file(checkpoint, schedule->options->plot))
+        return fail_conflict("%s cannot be both the checkpoint and an output", checkpoint);
+    if (!check_ranks(schedule, ranks, resumed) || (output && !kdkio_format_to_write(output))) return false;
+    if (ranks->index != 0) return true;
+    if (output && !kdkio_is_standard_stream(output) && !kdkio_draft_check(output)) return false;
+    if (!resumed) return !checkpoint || kdkio_checkpoint_check(checkpoint);
+    return (size_t)bookmark->frames_done >= schedule->frames || kdkio_draft_check(checkpoint);
+}
+
+bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct warnings *warnings)
+{
+    bool reads_time = false;
+    for (int i = 0; i < forces->list->count; i++)
+        reads_time |= kdk_force_describe(forces->laws[i])->flags & KDK_READS_TIME;
+    if (!reads_time || !input->reader) return true;
+    struct rows rows = {.frame = input->frames - 1, .count = 1};
+    if (!input->read(input, &rows)) return false;
+    double time = kdkio_rows_time(&input->schema, &rows);
+    return isnan(time) || time == 0 ||
+           kdkio_warn_of(warnings, "%s is at t = %.17g, but the run starts at 0; `t0` sets the start",
+                         input->name, time);
+}
+
+bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,
+                          const struct share *share, struct bookmark *bookmark)
+{
+    const struct schedule *schedule = contents->schedule;
+    const char *output = contents->options->output, *checkpoint = contents->options->checkpoint;
+    const struct format *format = output ? kdkio_format_to_write(output) : NULL;
+    struct warnings *warnings = &bookmark->warnings;
+    if (format && format->check && !format->check(contents, plan->cells, share->count, warnings))
+        return false;
+    if (share->ranks->index != 0) return true;
+    double bodies = (double)contents->bodies;
+    double spooled = bodies * ((double)schedule->frames - 1 - (double)bookmark->frames_done) *
+                     (double)kdkio_frame_row_size(plan);
+    char spool[PATH_MAX];
+    return (!format || kdkio_is_standard_stream(output) ||
+            kdkio_check_room(output,
+                             bodies * (double)schedule->written * (double)format->least_row_size(contents),
+                             checkpoint != NULL, warnings)) &&
+           (!checkpoint || kdkio_check_room(kdkio_spool_path(spool, checkpoint), spooled, true, warnings));
+}

@@ -1,0 +1,18 @@
+/* Refuses, before any step is taken, a job that cannot be carried out, and doubts some that can. */
+#ifndef IO_JOB_PREFLIGHT_H
+#define IO_JOB_PREFLIGHT_H
+
+#include "io/bodies/frame.h"
+#include "io/checkpoint/bookmark.h"
+#include "io/table/contents.h"
+
+/* Before any file is read: whether the ranks can share the job, and its files can be written. */
+bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *bookmark,
+                       const kdk_ranks *ranks, bool resumed);
+/* A file's time never sets t0, which matters to a force that reads the time. */
+bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct warnings *warnings);
+/* Once the bodies are loaded: whether the files will fit their format and their disk. */
+bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,
+                          const struct share *share, struct bookmark *bookmark);
+
+#endif

@@ -1,0 +1,95 @@
+#include "io/job/resume.h"
+
+#include <string.h>
+
+#include "io/base/checksum.h"
+#include "io/base/failure.h"
+#include "io/base/paths.h"
+#include "io/description/description.h"
+#include "io/description/keys.h"
+
+static const char *name_of(const json_t *forces, size_t index)
+{
+    return json_string_value(json_object_get(json_array_get(forces, index), "name"));
+}
+
+static bool is_path(const char *force)
+{
+    return strchr(force, '/') != NULL;
+}
+
+/* A data file never causes code to load, so each path in the checkpoint gives way to one that the user names.
+ */
+static bool rename_plugins(json_t *forces, const json_t *named)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < json_array_size(forces); i++) {
+        if (!is_path(name_of(forces, i))) continue;
+        if (used == json_array_size(named))
+            return fail_usage("the run used the plugin %s, and a checkpoint never loads code by itself; "
+                              "if you trust that file, name it again with `forces`",
+                              name_of(forces, i));
+        if (json_object_size(json_object_get(json_array_get(named, used), "parameters")))
+            return fail_usage("the checkpoint has the parameters; give `forces` %s without them",
+                              name_of(named, used));
+        if (!kdkio_put_member(json_array_get(forces, i), "name", json_string_nocheck(name_of(named, used++))))
+            return false;
+    }
+    return used == json_array_size(named) ||
+           fail_usage("resume takes one `forces` for each plugin that the run gave by path, which is %zu",
+                      used);
+}
+
+/* The run's own file is in the folder where it ran. */
+static bool anchor(json_t *description, const char *key, const char *folder)
+{
+    const char *file = json_string_value(json_object_get(description, key));
+    if (!file || *file == '/' || kdkio_is_standard_stream(file)) return true;
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, file);
+    return kdkio_description_set(description, key, path);
+}
+
+json_t *kdkio_resumed_description(const struct bookmark *bookmark, const json_t *changes,
+                                  const char *checkpoint)
+{
+    json_t *description = kdkio_description_without(bookmark->description, LOCAL);
+    if (!description) return NULL;
+    const struct key *key;
+    for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
+        const json_t *change = json_object_get(changes, key->name);
+        if (change && !(key->traits & RESUMABLE))
+            fail_conflict("`%s` cannot change on resuming, since the run would not be the same", key->name);
+        else if (strcmp(key->name, "forces") == 0)
+            rename_plugins(json_object_get(description, key->name), change);
+        else if (change)
+            kdkio_put_member(description, key->name, json_deep_copy(change));
+        else if (key->traits & WRITTEN)
+            anchor(description, key->name, bookmark->folder);
+    }
+    kdkio_description_set(description, "checkpoint", checkpoint);
+    return kdkio_unless_failed(description);
+}
+
+/* A force found by name is another file on every other machine and in every other build, so that only warns.
+ */
+bool kdkio_note_plugins(struct bookmark *bookmark, const struct forces *forces, bool resumed,
+                        bool allow_changes)
+{
+    for (int i = 0; i < forces->list->count; i++) {
+        const char *path = kdk_force_path(forces->laws[i]);
+        uint32_t before = bookmark->plugin_checksums[i];
+        if (!kdkio_checksum_of_file(path, &bookmark->plugin_checksums[i])) return false;
+        if (!resumed || before == bookmark->plugin_checksums[i]) continue;
+        if (is_path(name_of(json_object_get(bookmark->description, "forces"), (size_t)i)) && !allow_changes)
+            return fail("the plugin %s has changed since the checkpoint; if its law is the same, add "
+                        "`allow_changed_force`",
+                        path);
+        if (!kdkio_warn_of(
+                &bookmark->warnings,
+                "the plugin %s has changed since the checkpoint; the bits are the same only if its law is",
+                path))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,15 @@
+/* How a checkpoint's job may differ when it goes on. */
+#ifndef IO_JOB_RESUME_H
+#define IO_JOB_RESUME_H
+
+#include "io/checkpoint/bookmark.h"
+#include "io/description/forces.h"
+
+/* The stored description with the changes, which must be allowed; NULL on failure. */
+json_t *kdkio_resumed_description(const struct bookmark *bookmark, const json_t *changes,
+                                  const char *checkpoint);
+/* Notes each plugin's checksum. If it is resumed, one that has changed is refused or warned of. */
+bool kdkio_note_plugins(struct bookmark *bookmark, const struct forces *forces, bool resumed,
+                        bool allow_changes);
+
+#endif

@@ -1,0 +1,158 @@
+#include "io/job/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/base/failure.h"
+#include "io/bodies/configure.h"
+#include "io/bodies/load.h"
+#include "io/description/description.h"
+#include "io/description/key.h"
+#include "io/files/formats.h"
+#include "io/job/preflight.h"
+#include "io/job/resume.h"
+#include "io/job/stepping.h"
+#include "io/job/summary.h"
+#include "io/table/column_types.h"
+
+enum { TRACK_FRAMES = 2000 };
+
+struct run {
+    struct order order;
+    bool resumed;
+    struct schedule schedule;
+    struct share share;
+    struct energies start;
+    struct frame_plan plan;
+    struct contents contents;
+    kdk_column_type types[MAX_COLUMNS];
+    char *description;
+};
+
+static bool open_bodies(struct input *input, const struct options *options)
+{
+    if (input->reader) return true;
+    if (options->bodies) return kdkio_input_open(input, options->bodies, options, false);
+    *input = (struct input){.name = "`generate`", .count = (size_t)options->generate.count, .frames = 1};
+    return kdkio_schema_start(&input->schema, 3, true, false);
+}
+
+/* A picture of few bodies shows their tracks, so it needs frames even if the output has no snapshots. */
+static bool plan_tracks(struct run *run)
+{
+    const struct options *options = run->order.options;
+    if (!options->plot || run->order.input->count > KDK_FEW_BODIES || options_want_snapshots(options) ||
+        !isnan(options->tolerance) || run->schedule.steps == NOT_GIVEN)
+        return true;
+    run->order.bookmark->track_every = run->schedule.steps / TRACK_FRAMES + 1;
+    return kdkio_schedule_make(&run->schedule, options, run->order.bookmark->track_every);
+}
+
+static bool begin_afresh(struct run *run)
+{
+    const struct order *order = &run->order;
+    struct bookmark *bookmark = order->bookmark;
+    char folder[PATH_MAX];
+    return (bookmark->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
+           open_bodies(order->input, order->options) &&
+           (json_object_get(bookmark->description, "t0") ||
+            kdkio_doubt_start(order->input, order->forces, &bookmark->warnings)) &&
+           plan_tracks(run);
+}
+
+static bool prepare(struct run *run)
+{
+    const struct order *order = &run->order;
+    const struct options *options = order->options;
+    if (options->plot && !order->output->sink && order->ranks->index == 0 &&
+        !kdkio_warn_of(&order->bookmark->warnings, "%s is not drawn: only the command draws a `plot`",
+                       options->plot))
+        return false;
+    return kdkio_schedule_make(&run->schedule, options, order->bookmark->track_every) &&
+           kdkio_check_backend(options) && kdkio_forces_open(order->forces, &options->forces) &&
+           kdkio_check_files(&run->schedule, order->bookmark, order->ranks, run->resumed) &&
+           (!options->checkpoint ||
+            kdkio_note_plugins(order->bookmark, order->forces, run->resumed, options->allow_changed_force)) &&
+           (run->resumed || begin_afresh(run));
+}
+
+static bool load(struct run *run)
+{
+    const struct order *order = &run->order;
+    run->share.ranks = order->ranks;
+    run->start.sources = order->bookmark->source_energy;
+    bool loaded = kdkio_load_share(&run->share, &run->start, order->input, order->options, order->forces);
+    order->bookmark->source_energy = run->start.sources;
+    return loaded && kdkio_frame_plan_make(&run->plan, &run->share, order->options);
+}
+
+static bool find_types(struct run *run)
+{
+    const char *output = run->order.options->output;
+    if (!output || !kdkio_format_to_write(output)->needs_types) return true;
+    int columns = run->plan.schema.texts;
+    struct evidence evidence[MAX_COLUMNS] = {0};
+    kdkio_weigh_cells(run->plan.cells, run->share.count, columns, evidence);
+    if (!kdkio_ranks_max(run->order.ranks, (double *)evidence, 2 * columns)) return false;
+    for (int i = 0; i < columns; i++) run->types[i] = kdkio_narrowest_type(evidence[i]);
+    return true;
+}
+
+static bool plan_output(struct run *run)
+{
+    const struct order *order = &run->order;
+    json_t *lasting = kdkio_description_without(order->bookmark->description, DELIVERY);
+    run->description = lasting ? kdkio_print_json(lasting) : NULL;
+    json_decref(lasting);
+    run->contents = (struct contents){.options = order->options,
+                                      .schedule = &run->schedule,
+                                      .forces = order->forces,
+                                      .schema = &run->plan.schema,
+                                      .bodies = run->share.total,
+                                      .method = kdk_system_method(run->share.system),
+                                      .description = run->description,
+                                      .types = run->types};
+    return run->description &&
+           kdkio_check_contents(&run->contents, &run->plan, &run->share, order->bookmark) &&
+           find_types(run) &&
+           (order->ranks->index != 0 || kdkio_output_announce(order->output, &run->contents));
+}
+
+static char *finish(struct run *run)
+{
+    const struct order *order = &run->order;
+    struct course course = {.options = order->options,
+                            .schedule = &run->schedule,
+                            .share = &run->share,
+                            .start = &run->start,
+                            .plan = &run->plan,
+                            .bookmark = order->bookmark,
+                            .output = order->output,
+                            .observer = order->observer,
+                            .observer_context = order->observer_context,
+                            .resumed = run->resumed};
+    double seconds;
+    if (!kdkio_step_to_end(&course, &seconds)) return NULL;
+    return kdkio_summarize(&run->schedule, order->forces, &run->share, &run->start, order->bookmark, seconds);
+}
+
+bool kdkio_run_order(const struct order *order, char **summary, kdk_system **system)
+{
+    kdk_io_reserve_standard_descriptors();
+    struct run *run = kdkio_allocate(1, sizeof *run);
+    if (!run) return false;
+    run->order = *order;
+    run->resumed = order->input->record_size;
+    if (prepare(run) && load(run) && plan_output(run) && (*summary = finish(run))) {
+        *system = run->share.system;
+        run->share.system = NULL;
+    }
+    kdkio_output_close(order->output);
+    kdkio_share_free(&run->share);
+    kdkio_energy_free(&run->start);
+    kdkio_frame_plan_free(&run->plan);
+    free(run->description);
+    free(run);
+    return !kdkio_has_failed();
+}

@@ -1,0 +1,132 @@
+#include "io/job/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "io/base/c_locale.h"
+#include "io/base/failure.h"
+
+enum { STATUSES = UINT8_MAX + 1, DIGEST_SIZE = 17 };
+
+/* Over all ranks. A figure that differs between bodies is NaN. */
+struct figures {
+    uint64_t statuses[STATUSES], body_steps, digest;
+    double steps, time, seconds, threads;
+    struct energy_error energy;
+};
+
+static bool count_statuses(const struct share *share, uint64_t counts[STATUSES])
+{
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
+        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
+        for (size_t i = 0; i < count; i++) counts[(uint8_t)share->scratch[i]]++;
+    }
+    return kdkio_ranks_sum(share->ranks, counts, STATUSES);
+}
+
+/* Makes the value NaN unless every rank that has bodies has the same. */
+static bool keep_if_common(const struct share *share, double *value)
+{
+    double bounds[] = {isnan(*value) ? INFINITY : *value, isnan(*value) ? INFINITY : -*value};
+    if (!share->count) bounds[0] = bounds[1] = -INFINITY;
+    if (!kdkio_ranks_max(share->ranks, bounds, 2)) return false;
+    *value = bounds[0] == -bounds[1] ? bounds[0] : NAN;
+    return true;
+}
+
+static bool gather_figures(const struct share *share, struct energies *start, struct figures *figures)
+{
+    const kdk_ranks *ranks = share->ranks;
+    double held = (double)kdk_system_count(share->system);
+    /* Sources that several ranks hold count once. */
+    figures->body_steps =
+        held ? (uint64_t)(kdk_system_body_steps(share->system) * ((double)share->count / held)) : 0;
+    figures->threads = kdk_system_threads(share->system);
+    return count_statuses(share, figures->statuses) &&
+           kdkio_library_ok(kdk_system_digest_part(share->system, share->sources_before, share->count,
+                                                   share->first, &figures->digest)) &&
+           kdkio_ranks_sum(ranks, &figures->digest, 1) && kdkio_ranks_sum(ranks, &figures->body_steps, 1) &&
+           keep_if_common(share, &figures->steps) && keep_if_common(share, &figures->time) &&
+           kdkio_ranks_max(ranks, &figures->seconds, 1) && kdkio_ranks_max(ranks, &figures->threads, 1) &&
+           kdkio_energy_measure(start, share, &figures->energy);
+}
+
+static bool warn_of_statuses(struct warnings *warnings, const struct figures *figures, size_t bodies)
+{
+    static const struct {
+        kdk_body_status status;
+        const char *cure;
+    } cures[] = {
+        {KDK_BODY_NONFINITE, "a smaller `dt` or `precision` float64 may help"},
+        {KDK_BODY_UNCONVERGED, "a higher order, more `max_halvings` or float64 may help"},
+    };
+    for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
+        uint64_t count = figures->statuses[cures[i].status];
+        if (count && !kdkio_warn_of(warnings, "%" PRIu64 " of %zu bodies ended with the status %s; %s", count,
+                                    bodies, kdk_body_status_name(cures[i].status), cures[i].cure))
+            return false;
+    }
+    return true;
+}
+
+static char *print_figures(const struct options *options, const struct forces *forces,
+                           const struct share *share, const struct figures *figures,
+                           const struct warnings *warnings)
+{
+    USE_C_LOCALE;
+    const kdk_system *system = share->system;
+    json_t *laws = json_array(), *statuses = json_object();
+    for (int i = 0; i < options->forces.count; i++)
+        kdkio_put_item(laws,
+                       json_pack("{s:o, s:s}", "name", kdkio_legible_string(kdkio_force_name(forces, i)),
+                                 "backend", kdk_system_force_backend(system, (size_t)i)));
+    for (int i = 0; kdk_body_status_name(i); i++)
+        kdkio_put_member(statuses, kdk_body_status_name(i), json_integer((json_int_t)figures->statuses[i]));
+    char digest[DIGEST_SIZE];
+    snprintf(digest, sizeof digest, "%016" PRIx64, figures->digest);
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"release", json_string(kdk_version())},
+        {"bodies", json_integer((json_int_t)share->total)},
+        {"dimension", json_integer(kdk_system_dimension(system))},
+        {"forces", laws},
+        {"method", json_string(kdk_system_method(system))},
+        {"precision", json_string(kdk_precision_name(options->precision))},
+        {"dt", kdkio_number_or_null(isnan(options->tolerance) ? options->dt.value : NAN)},
+        {"steps", isnan(figures->steps) ? json_null() : json_integer((json_int_t)figures->steps)},
+        {"t", kdkio_number_or_null(figures->time)},
+        {"backend", json_string(kdk_system_backend(system))},
+        {"threads", json_integer((json_int_t)figures->threads)},
+        {"ranks", json_integer(share->ranks->count)},
+        {"seconds", json_real(figures->seconds)},
+        {"body_steps_per_second",
+         json_real(figures->seconds > 0 ? (double)figures->body_steps / figures->seconds : 0)},
+        {"status", statuses},
+        {"energy_error_median", kdkio_number_or_null(figures->energy.median)},
+        {"energy_error_worst", kdkio_number_or_null(figures->energy.worst)},
+        {"energy_error_total", kdkio_number_or_null(figures->energy.total)},
+        {"digest", json_string(digest)},
+        {"warnings", warnings->texts ? json_incref(warnings->texts) : json_array()},
+    };
+    json_t *summary = json_object();
+    for (size_t i = 0; i < sizeof members / sizeof *members; i++)
+        kdkio_put_member(summary, members[i].key, members[i].value);
+    char *text = kdkio_has_failed() ? NULL : kdkio_allocated(json_dumps(summary, JSON_INDENT(2)));
+    json_decref(summary);
+    return text;
+}
+
+char *kdkio_summarize(const struct schedule *schedule, const struct forces *forces, const struct share *share,
+                      struct energies *start, struct bookmark *bookmark, double seconds)
+{
+    double end = kdkio_schedule_goal(schedule, schedule->frames - 1).time;
+    struct figures figures = {.steps = bookmark->steps < 0 ? NAN : (double)bookmark->steps,
+                              .time = isnan(end) ? kdk_system_time(share->system) : end,
+                              .seconds = seconds};
+    if (!gather_figures(share, start, &figures) ||
+        !warn_of_statuses(&bookmark->warnings, &figures, share->total))
+        return NULL;
+    return print_figures(schedule->options, forces, share, &figures, &bookmark->warnings);
+}

@@ -1,0 +1,13 @@
+/* What a finished job has to say, as JSON. */
+#ifndef IO_JOB_SUMMARY_H
+#define IO_JOB_SUMMARY_H
+
+#include "io/bodies/energy.h"
+#include "io/checkpoint/bookmark.h"
+#include "io/description/schedule.h"
+
+/* All ranks call this, once and last. The caller frees the text; NULL on failure. */
+char *kdkio_summarize(const struct schedule *schedule, const struct forces *forces, const struct share *share,
+                      struct energies *start, struct bookmark *bookmark, double seconds);
+
+#endif

@@ -1,0 +1,13 @@
+/* Bodies in the host's memory, as an input. */
+#ifndef IO_TABLE_ARRAYS_H
+#define IO_TABLE_ARRAYS_H
+
+#include "io/table/input.h"
+
+/* Takes a zeroed input, which must be closed even after a failure. */
+bool kdkio_arrays_open(struct input *input, size_t count, int dimension, const double *x, const double *v);
+/* One of values and cells is NULL. */
+bool kdkio_arrays_add_column(struct input *input, const char *name, const double *values,
+                             const char *const *cells);
+
+#endif

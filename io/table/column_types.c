@@ -1,0 +1,44 @@
+#include "io/table/column_types.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "io/base/number.h"
+#include "io/table/rows.h"
+
+/* Ids such as 007, 12E3 or one of 20 digits would parse as numbers, and come back changed. */
+static bool is_real(const char *cell)
+{
+    double value;
+    if (!kdkio_parse_number(cell, &value)) return false;
+    if (!isfinite(value)) return strcmp(cell, "nan") == 0 || strcmp(cell + (*cell == '-'), "inf") == 0;
+    const char *digits = cell + strspn(cell, " +-");
+    bool padded = digits[0] == '0' && isdigit((unsigned char)digits[1]);
+    return !padded && (strpbrk(digits, ".+-") || strcmp(digits, "0") == 0);
+}
+
+static void weigh(const char *cell, struct evidence *evidence)
+{
+    if (evidence->not_integer && evidence->not_real) return;
+    int64_t whole;
+    if (kdkio_parse_exact_integer(cell, &whole)) {
+        if (fabs((double)whole) >= 0x1p53) evidence->not_real = 1;
+        return;
+    }
+    evidence->not_integer = 1;
+    if (!is_real(cell)) evidence->not_real = 1;
+}
+
+void kdkio_weigh_cells(const char *text, size_t rows, int columns, struct evidence *evidence)
+{
+    for (size_t row = 0; row < rows; row++)
+        for (int i = 0; i < columns; i++, text = kdkio_skip_cells(text, 1)) weigh(text, &evidence[i]);
+}
+
+kdk_column_type kdkio_narrowest_type(struct evidence evidence)
+{
+    return !evidence.not_integer ? KDK_COLUMN_INTEGER
+           : !evidence.not_real  ? KDK_COLUMN_REAL
+                                 : KDK_COLUMN_TEXT;
+}

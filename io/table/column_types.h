@@ -1,0 +1,16 @@
+/* The narrowest type that holds a column of text without loss. */
+#ifndef IO_TABLE_COLUMN_TYPES_H
+#define IO_TABLE_COLUMN_TYPES_H
+
+#include <kickdrift/io.h>
+
+/* Each is 1 if some cell of the column rules the type out. Doubles, so that ranks can take their maximum. */
+struct evidence {
+    double not_integer, not_real;
+};
+
+/* Adds the cells of some rows to the evidence of each of their columns. */
+void kdkio_weigh_cells(const char *text, size_t rows, int columns, struct evidence *evidence);
+kdk_column_type kdkio_narrowest_type(struct evidence evidence);
+
+#endif

@@ -1,0 +1,22 @@
+/* What a writer is told of a file before its first row. */
+#ifndef IO_TABLE_CONTENTS_H
+#define IO_TABLE_CONTENTS_H
+
+#include <kickdrift/io.h>
+
+#include "io/description/forces.h"
+#include "io/description/schedule.h"
+#include "io/table/schema.h"
+
+struct contents {
+    const struct options *options;
+    const struct schedule *schedule;
+    const struct forces *forces;
+    const struct schema *schema;
+    size_t bodies;
+    const char *method;           /* without aliases */
+    const char *description;      /* without the keys of delivery */
+    const kdk_column_type *types; /* of the text columns, if the format asks for them */
+};
+
+#endif

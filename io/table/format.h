@@ -1,0 +1,27 @@
+/* A format of files, as a table of functions. */
+#ifndef IO_TABLE_FORMAT_H
+#define IO_TABLE_FORMAT_H
+
+#include "io/base/draft.h"
+#include "io/base/warnings.h"
+#include "io/table/contents.h"
+#include "io/table/input.h"
+
+struct format {
+    /* Takes a zeroed input that has its name, its options and its wish for frames. */
+    bool (*open)(struct input *input, FILE *file);
+
+    /* Optional. Refuses, or doubts, text that some rows would bring into the file. */
+    bool (*check)(const struct contents *contents, const char *text, size_t rows, struct warnings *warnings);
+    /* The bytes that the file has at least for each body in each frame. */
+    size_t (*least_row_size)(const struct contents *contents);
+    bool needs_types;
+    /* Gives a writer, or NULL. draft is NULL for standard output. The contents outlive the writer. */
+    void *(*create)(const kdk_draft *draft, const struct contents *contents);
+    /* rows->frame counts the frames of the file. */
+    bool (*write)(void *writer, const struct rows *rows);
+    /* Frees the writer too. */
+    bool (*finish)(void *writer);
+};
+
+#endif

@@ -1,0 +1,36 @@
+#include "io/table/input.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "io/base/c_locale.h"
+#include "io/base/failure.h"
+
+void kdkio_input_release(struct input *input)
+{
+    if (input->reader) input->close(input->reader);
+    input->reader = NULL;
+}
+
+void kdkio_input_close(struct input *input)
+{
+    kdkio_input_release(input);
+    kdkio_schema_free(&input->schema);
+    free(input->layout);
+    input->layout = NULL;
+}
+
+bool kdkio_fail_at_cell(const struct input *input, size_t row, int column, const char *format, ...)
+{
+    USE_C_LOCALE;
+    char place[PLACE_SIZE], problem[PLACE_SIZE];
+    if (input->locate)
+        input->locate(input, row, column, place);
+    else
+        snprintf(place, sizeof place, "body %zu, column %s", row, input->schema.names[column]);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    return fail("%s, %s: %s", input->name, place, problem);
+}

@@ -1,0 +1,89 @@
+#include "io/table/schema.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/buffer.h"
+#include "io/base/c_locale.h"
+#include "io/base/failure.h"
+
+char *kdkio_state_name(char name[STATE_NAME_SIZE], bool numbered, bool velocity, int axis)
+{
+    if (numbered)
+        snprintf(name, STATE_NAME_SIZE, "%c%d", velocity ? 'v' : 'x', axis);
+    else
+        snprintf(name, STATE_NAME_SIZE, "%s%c", velocity ? "v" : "", 'x' + axis);
+    return name;
+}
+
+static bool add_column(struct schema *schema, const char *name, int *count)
+{
+    int column = schema->numbers + schema->texts;
+    if (column == MAX_COLUMNS) return fail("there would be more than %d columns, the limit", MAX_COLUMNS);
+    schema->names[column] = kdkio_copy_string(name);
+    if (!schema->names[column]) return false;
+    ++*count;
+    return true;
+}
+
+bool kdkio_schema_add_number(struct schema *schema, const char *name, enum number_kind kind)
+{
+    if (!add_column(schema, name, &schema->numbers)) return false;
+    schema->kinds[schema->numbers - 1] = kind;
+    return true;
+}
+
+bool kdkio_schema_add_text(struct schema *schema, const char *name)
+{
+    return add_column(schema, name, &schema->texts);
+}
+
+int kdkio_schema_state_columns(const struct schema *schema)
+{
+    return schema->dimension * (schema->has_velocity ? 2 : 1);
+}
+
+bool kdkio_schema_start(struct schema *schema, int dimension, bool has_velocity, bool numbered)
+{
+    schema->dimension = dimension;
+    schema->has_velocity = has_velocity;
+    schema->numbered = numbered || dimension > 3;
+    char name[STATE_NAME_SIZE];
+    for (int i = 0; i < kdkio_schema_state_columns(schema); i++)
+        if (!kdkio_schema_add_number(
+                schema, kdkio_state_name(name, schema->numbered, i >= dimension, i % dimension), LANE_NUMBER))
+            return false;
+    return true;
+}
+
+int kdkio_schema_find(const struct schema *schema, const char *name)
+{
+    int found = NO_COLUMN;
+    for (int i = 0; i < schema->numbers + schema->texts; i++) {
+        if (strcmp(schema->names[i], name) == 0) return i;
+        if (found == NO_COLUMN && kdkio_same_name(schema->names[i], name)) found = i;
+    }
+    return found;
+}
+
+bool kdkio_schema_is_series(const struct schema *schema)
+{
+    return kdkio_schema_find(schema, SNAPSHOT_COLUMN) != NO_COLUMN &&
+           kdkio_schema_find(schema, BODY_INDEX_COLUMN) != NO_COLUMN;
+}
+
+const char *kdkio_schema_list(const struct schema *schema, int first)
+{
+    static _Thread_local char list[1024];
+    size_t used = 0;
+    for (int i = first; i < schema->numbers + schema->texts && used < sizeof list; i++)
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s", used ? ", " : "", schema->names[i]);
+    return used ? list : "none";
+}
+
+void kdkio_schema_free(struct schema *schema)
+{
+    for (int i = 0; i < schema->numbers + schema->texts; i++) free(schema->names[i]);
+    schema->numbers = schema->texts = 0;
+}

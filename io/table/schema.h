@@ -1,0 +1,44 @@
+/* The columns of a table of bodies. */
+#ifndef IO_TABLE_SCHEMA_H
+#define IO_TABLE_SCHEMA_H
+
+#include <stdbool.h>
+
+enum { MAX_COLUMNS = 1024, STATE_NAME_SIZE = 16, NO_COLUMN = -1 };
+
+/* The columns that make a CSV file a series of snapshots. */
+#define SNAPSHOT_COLUMN "snapshot"
+#define BODY_INDEX_COLUMN "body_index"
+
+enum number_kind {
+    LANE_NUMBER, /* has the precision of the run */
+    TIME_NUMBER, /* a double in every precision */
+    COUNT_NUMBER,
+    STATUS_NUMBER
+};
+
+/* Columns of numbers come first, starting with the positions and the velocities. Columns of text follow. */
+struct schema {
+    int dimension;
+    bool has_velocity;
+    bool numbered; /* x0, x1, … rather than x, y, z */
+    int numbers, texts;
+    char *names[MAX_COLUMNS];
+    enum number_kind kinds[MAX_COLUMNS];
+};
+
+char *kdkio_state_name(char name[STATE_NAME_SIZE], bool numbered, bool velocity, int axis);
+/* Starts a schema with the state columns. */
+bool kdkio_schema_start(struct schema *schema, int dimension, bool has_velocity, bool numbered);
+bool kdkio_schema_add_number(struct schema *schema, const char *name, enum number_kind kind);
+bool kdkio_schema_add_text(struct schema *schema, const char *name);
+int kdkio_schema_state_columns(const struct schema *schema);
+/* The column of this name, or else of this name in another letter case, or NO_COLUMN. */
+int kdkio_schema_find(const struct schema *schema, const char *name);
+/* Whether it has the columns of a series of snapshots. */
+bool kdkio_schema_is_series(const struct schema *schema);
+/* The names from column `first` on, for a message. Valid until the thread's next call. */
+const char *kdkio_schema_list(const struct schema *schema, int first);
+void kdkio_schema_free(struct schema *schema);
+
+#endif
