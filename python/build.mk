@@ -6,26 +6,35 @@ EXTRA_DIST += \
     python/src/kickdrift/_callback.py \
     python/src/kickdrift/_catalog.py \
     python/src/kickdrift/_compile.py \
+    python/src/kickdrift/_description.py \
     python/src/kickdrift/_exceptions.py \
     python/src/kickdrift/_force.py \
+    python/src/kickdrift/_frames.py \
     python/src/kickdrift/_generate.py \
     python/src/kickdrift/_handle.py \
+    python/src/kickdrift/_inputs.py \
     python/src/kickdrift/_installation.py \
     python/src/kickdrift/_integrate.py \
+    python/src/kickdrift/_io_library.py \
+    python/src/kickdrift/_job_handle.py \
+    python/src/kickdrift/_jobs.py \
     python/src/kickdrift/_kernels.py \
     python/src/kickdrift/_layout.py \
     python/src/kickdrift/_library.py \
     python/src/kickdrift/_progress.py \
+    python/src/kickdrift/_read.py \
     python/src/kickdrift/_result.py \
     python/src/kickdrift/_runner.py \
     python/src/kickdrift/_saved.py \
     python/src/kickdrift/_settings.py \
     python/src/kickdrift/_state.py \
     python/src/kickdrift/_system.py \
+    python/src/kickdrift/_table.py \
     python/src/kickdrift/_trajectory.py \
     python/src/kickdrift/py.typed \
     python/tests/conftest.py \
     python/tests/test_command.py \
+    python/tests/test_files.py \
     python/tests/test_forces.py \
     python/tests/test_frozen.py \
     python/tests/test_installation.py \

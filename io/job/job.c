@@ -26,7 +26,7 @@ struct kdk_job {
     kdk_observer *observer;
     void *observer_context;
 
-    bool has_run;
+    bool numbered_axes, has_run;
     char *summary;
     kdk_system *system;
 };
@@ -99,9 +99,14 @@ kdk_status kdk_job_set_bodies(kdk_job *job, size_t count, int dimension, const d
 {
     if (given(job && x) && can_change(job) &&
         (!job->input.reader || fail_conflict("the job already has its bodies")) &&
-        !kdkio_arrays_open(&job->input, count, dimension, x, v))
+        !kdkio_arrays_open(&job->input, count, dimension, job->numbered_axes, x, v))
         kdkio_input_close(&job->input);
     return kdkio_conclude();
+}
+
+void kdk_job_number_axes(kdk_job *job)
+{
+    if (job) job->numbered_axes = true;
 }
 
 static bool takes_columns(const kdk_job *job)

@@ -54,7 +54,8 @@ static void close_reader(void *context)
     free(arrays);
 }
 
-bool kdkio_arrays_open(struct input *input, size_t count, int dimension, const double *x, const double *v)
+bool kdkio_arrays_open(struct input *input, size_t count, int dimension, bool numbered, const double *x,
+                       const double *v)
 {
     if (!count) return fail_usage("a job needs at least one body");
     if (dimension < 1 || dimension > KDK_MAX_DIMENSION)
@@ -69,7 +70,7 @@ bool kdkio_arrays_open(struct input *input, size_t count, int dimension, const d
                             .reader = arrays,
                             .read = read_rows,
                             .close = close_reader};
-    return kdkio_schema_start(&input->schema, dimension, v != NULL, false);
+    return kdkio_schema_start(&input->schema, dimension, v != NULL, numbered);
 }
 
 bool kdkio_arrays_add_column(struct input *input, const char *name, const double *values,

@@ -1,6 +1,8 @@
 """What users wrote and stored with each release: see tests/frozen."""
 
+import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -75,3 +77,27 @@ def test_an_h5_output_has_every_dataset_that_it_had(stored, tmp_path):
         assert "particles/trajectory/position/value" in datasets
         for path in datasets:
             np.testing.assert_array_equal(new[path][()], old[path][()], err_msg=path)
+
+
+@pytest.mark.filterwarnings("ignore::kickdrift.KickdriftWarning")
+@pytest.mark.parametrize("stored", stored_files("runs/*.ckpt"))
+def test_a_checkpoint_resumes(stored, tmp_path):
+    for file in stored.parent.glob(f"{stored.name}*"):
+        shutil.copyfile(file, tmp_path / file.name)
+    result = kickdrift.resume(tmp_path / stored.name, output=tmp_path / "end.csv", checkpoint_every=100)
+    summary = json.loads(stored.with_suffix(".json").read_text())
+    assert (result.digest, result.steps) == (summary["digest"], summary["steps"])
+    assert (tmp_path / "end.csv").read_bytes() == stored.with_suffix(".csv").read_bytes()
+
+
+@pytest.mark.parametrize("stored", stored_files("runs/*.h5"))
+def test_every_frame_is_read(stored):
+    h5py = pytest.importorskip("h5py")
+    with h5py.File(stored) as file:
+        x, t = file["particles/trajectory/position/value"][()], file["kickdrift/time"][()]
+    from_h5, from_csv = kickdrift.read(stored), kickdrift.read(stored.with_suffix(".csv"))
+    np.testing.assert_equal((from_h5.trajectory.x, from_h5.trajectory.t), (x, t))
+    np.testing.assert_array_equal(from_csv.trajectory.x.astype(x.dtype), x)
+    assert from_h5.columns.keys() == from_csv.columns.keys()
+    for name in from_csv.columns:
+        np.testing.assert_array_equal(from_h5[name], from_csv[name])

@@ -84,8 +84,10 @@ void kdk_job_destroy(kdk_job *job);
 kdk_status kdk_job_set(kdk_job *job, const char *key, const char *value);
 
 /* Bodies in your memory, in place of "bodies" or "generate": count × dimension values each, and v NULL for a
- * first-order system. Arrays given to these three calls must last until kdk_job_run returns. */
+ * first-order system. Arrays given to it, or as columns, must last until kdk_job_run returns. */
 kdk_status kdk_job_set_bodies(kdk_job *job, size_t count, int dimension, const double *x, const double *v);
+/* Before kdk_job_set_bodies: calls the axes x0, x1, … even if there are three or fewer. */
+void kdk_job_number_axes(kdk_job *job);
 /* Gives those bodies a column, which passes through to the output and can serve as "@name". */
 kdk_status kdk_job_add_column(kdk_job *job, const char *name, const double *values);
 kdk_status kdk_job_add_text_column(kdk_job *job, const char *name, const char *const *cells);

@@ -1,6 +1,7 @@
 """Steps many bodies through x'' = a(x, v, t), with the same bits on every machine.
 
-`integrate` does a whole run; a `System` is stepped a frame at a time. libkickdrift does all the arithmetic.
+`integrate` does a whole run; a `System` is stepped a frame at a time. libkickdrift does all the arithmetic,
+and libkickdrift-io reads and writes the files.
 """
 
 from ._callback import callback_force
@@ -9,13 +10,16 @@ from ._compile import CompileError, compile_force
 from ._exceptions import Cancelled, KickdriftWarning
 from ._force import Force, Parameter, force
 from ._generate import generate
-from ._integrate import integrate
+from ._integrate import describe, integrate
+from ._jobs import resume, run
 from ._kernels import kick, kick_drift, symplectic_euler
+from ._read import Bodies, read
 from ._result import Result
 from ._system import System
 from ._trajectory import Trajectory
 
 __all__ = [
+    "Bodies",
     "Cancelled",
     "CompileError",
     "Force",
@@ -28,6 +32,7 @@ __all__ = [
     "backends",
     "callback_force",
     "compile_force",
+    "describe",
     "force",
     "force_names",
     "generate",
@@ -36,5 +41,8 @@ __all__ = [
     "kick_drift",
     "library_version",
     "methods",
+    "read",
+    "resume",
+    "run",
     "symplectic_euler",
 ]

@@ -4,13 +4,14 @@ import operator
 import os
 from collections.abc import Sequence
 from ctypes import c_void_p
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 Doubles = NDArray[np.float64]
+FileName = str | os.PathLike[str]
 
 
 def refuse_lossy(name: str, value: object) -> None:
@@ -71,7 +72,13 @@ def number(name: str, value: float) -> float:
     return float(array)
 
 
+def is_column_name(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and value.startswith("@")
+
+
 def one_or_each(name: str, value: ArrayLike, count: int) -> Doubles:
+    if is_column_name(value):
+        raise ValueError(f"{name} is {value!r}, but these bodies have no columns: give an array")
     array = doubles(name, value)
     if array.shape not in ((), (count,)):
         raise ValueError(
@@ -100,3 +107,7 @@ def text(name: str, value: str) -> bytes:
     if not isinstance(value, str) or "\0" in value:
         raise ValueError(f"{name} must be a string with no NUL in it, not {value!r}")
     return os.fsencode(value)
+
+
+def file_name(name: str, value: FileName) -> bytes:
+    return text(name, os.fspath(value) if isinstance(value, os.PathLike) else value)

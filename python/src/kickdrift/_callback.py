@@ -29,6 +29,7 @@ class _Function:
     def __init__(self, function: Acceleration, flags: int) -> None:
         self._function, self._flags = function, flags
         self.name: str = getattr(function, "__name__", type(function).__name__)
+        self.reference = self.name
         self.description, self.formula = "A Python function", ""
         self.path: Path | None = None
         self.parameters: dict[str, Parameter] = {}

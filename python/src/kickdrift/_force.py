@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from ctypes import byref, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Doubles, address, doubles, one_or_each, text
+from ._arguments import Doubles, address, doubles, is_column_name, one_or_each, text
 from ._handle import Handle
 from ._library import (
     LAW_ACCELERATION,
@@ -41,6 +42,7 @@ class Law(Protocol):
     """What a plugin and a Python function have in common."""
 
     name: str
+    reference: str  # what a job's description calls it
     description: str
     formula: str
     path: Path | None
@@ -62,6 +64,7 @@ class Plugin:
         info = lib.kdk_force_describe(self._pointer).contents
         self.name, self.description, self.formula = map(decoded, (info.name, info.description, info.formula))
         self.path = Path(os.fsdecode(lib.kdk_force_path(self._pointer))).absolute()
+        self.reference = str(self.path) if "/" in name_or_path else name_or_path
         per_axis = info.flags & PER_AXIS
         self.dimensions = (
             range(1, MAX_DIMENSION + 1) if per_axis else range(info.min_dimension, info.max_dimension + 1)
@@ -83,8 +86,8 @@ class Plugin:
                 entry.maximum,
             )
 
-    def __reduce__(self) -> tuple[type["Plugin"], tuple[str]]:
-        return Plugin, (str(self.path),)
+    def __reduce__(self) -> tuple[type["Plugin"], tuple[str], dict[str, str]]:
+        return Plugin, (str(self.path),), {"reference": self.reference}
 
     def check(self, parameter: str, values: Doubles) -> None:
         for extreme in (values.min(), values.max()) if values.size else ():
@@ -97,7 +100,7 @@ class Plugin:
 class Force:
     """A law and its values, from `force`, `compile_force` or `callback_force`. It never changes."""
 
-    def __init__(self, law: Law, values: Mapping[str, Doubles]) -> None:
+    def __init__(self, law: Law, values: Mapping[str, Doubles | str]) -> None:
         self._law = law
         self._values = values
 
@@ -124,7 +127,7 @@ class Force:
         return dict(self._law.parameters)
 
     @property
-    def values(self) -> dict[str, Doubles]:
+    def values(self) -> dict[str, Any]:
         """The values that have been given; the other parameters keep their defaults."""
         return dict(self._values)
 
@@ -132,9 +135,12 @@ class Force:
         """The same law with some values replaced, each by a number or by an array with one per body."""
         merged = dict(self._values)
         for name, value in values.items():
-            merged[name] = doubles(name, value).copy()
-            merged[name].flags.writeable = False
-            self._law.check(name, merged[name])
+            if is_column_name(value):
+                merged[name] = value  # which the job checks
+                continue
+            merged[name] = array = doubles(name, value).copy()
+            array.flags.writeable = False
+            self._law.check(name, array)
         return Force(self._law, merged)
 
     def _attach(self, system: Handle, index: int) -> None:
@@ -144,7 +150,7 @@ class Force:
 
     def __repr__(self) -> str:
         shown = "".join(
-            f", {name}={f'<{value.size} values>' if value.ndim else value}"
+            f", {name}={f'<{np.size(value)} values>' if np.ndim(value) else value}"
             for name, value in self._values.items()
         )
         return f"force({self.name!r}{shown})"
@@ -168,7 +174,8 @@ def send_values(system: Handle, index: int, values: dict[str, Doubles]) -> None:
 def force(name_or_path: str | os.PathLike[str], /, **values: ArrayLike) -> Force:
     """Loads a bundled force or a plugin, as in `force("nfw", gm=2.43, rs=15.62)`.
 
-    A string is a path only if it has a "/". Each value is a number, or an array with one per body.
+    A string is a path only if it has a "/". Each value is a number, an array with one per body, or
+    "@column" for `integrate` to take from its bodies.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = str(Path(name_or_path).absolute())  # Path drops a leading "./"

@@ -1,4 +1,4 @@
-"""Finds the installed library and its law compiler."""
+"""Finds the installed libraries and the law compiler."""
 
 import ctypes
 import os
@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-SONAME = "libkickdrift.so.1"
 HOW_TO_INSTALL = (
     "Install it from the kickdrift source tree with `autoreconf -i && ./configure && make && sudo make "
     "install`. If it is under a prefix of your own, add PREFIX/lib/pkgconfig to PKG_CONFIG_PATH."
@@ -21,15 +20,16 @@ def _pkg_config_folder(variable: str) -> Path:
     return Path(answer.stdout.rstrip("\n"))
 
 
-def load_library() -> ctypes.CDLL:
+def load_library(name: str, *, use_errno: bool = False) -> ctypes.CDLL:
+    soname = f"{name}.so.1"
     try:
-        return ctypes.CDLL(SONAME)
+        return ctypes.CDLL(soname, use_errno=use_errno)
     except OSError as loader_error:
         try:
-            return ctypes.CDLL(str(_pkg_config_folder("libdir") / SONAME))
+            return ctypes.CDLL(str(_pkg_config_folder("libdir") / soname), use_errno=use_errno)
         except OSError as error:
             raise ImportError(
-                f"kickdrift needs the C library libkickdrift ({loader_error}; {error}). {HOW_TO_INSTALL}"
+                f"kickdrift needs the C library {name} ({loader_error}; {error}). {HOW_TO_INSTALL}"
             ) from None
 
 

@@ -1,13 +1,17 @@
 """A whole run in one call."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from ctypes import c_int, c_int64
-from typing import Required, TypedDict, Unpack
+from typing import Any, Required, TypedDict, Unpack, cast
 
 from numpy.typing import ArrayLike
 
-from ._arguments import doubles, number
-from ._force import ForceLike
+from ._arguments import FileName, doubles, number
+from ._description import Description
+from ._exceptions import Absent
+from ._force import Force, ForceLike, as_forces
+from ._inputs import BodiesLike, Columns, Inputs, is_from_a_file
+from ._jobs import job_of, need_plugins, run_keywords
 from ._library import lib
 from ._progress import Progress
 from ._result import Result
@@ -57,26 +61,27 @@ def _record_to(system: System, until: float, every: int, progress: Progress) -> 
     return trajectory
 
 
-def integrate(
-    x: ArrayLike,
-    v: ArrayLike | None = None,
-    *,
-    steps: int | None = None,
-    until: float | None = None,
-    every: int | None = None,
-    at: ArrayLike | None = None,
-    progress: Progress = False,
-    **settings: Unpack[Settings],
-) -> Result:
-    """Steps the bodies x and v, of shape (n, dim), and leaves those arrays as they are.
+class Run(Settings, total=False):
+    """The keywords of `integrate` that `describe` shares, for type checkers."""
 
-    steps, until: the end, as a number of steps or as a time.
-    every: records the start and every so many steps in the result's trajectory.
-    at: records these times instead. `until` is then the last of them, unless it is given.
-    progress: True for a bar, or a function that gets the part that is done, from 0 to 1.
-    settings: dt, and any of forces, t0, method, precision, backend, threads, track, stop_beyond,
-        stop_within, box, boundary, tolerance and max_halvings. See `System`.
-    """
+    steps: int | None
+    until: float | None
+    every: int | None
+    at: ArrayLike | None
+    final_frame: bool
+    extra_columns: Columns | None
+    output: FileName | None
+    defuse_formulas: bool
+    checkpoint: FileName | None
+    checkpoint_every: float | None
+
+
+_NO_JOB = dict.fromkeys(
+    ["description", "summary"], Absent("this run was no job: it had neither files nor columns")
+)
+
+
+def _check_end(steps: object, until: object, every: object, at: object) -> None:
     if steps is not None and (until is not None or at is not None):
         raise ValueError("give the run in `steps` or in times (`until`, `at`), not both")
     if every is not None and at is not None:
@@ -84,7 +89,64 @@ def integrate(
     if steps is None and until is None and at is None:
         raise ValueError("a run needs an end: give `steps` or `until`")
 
-    system, trajectory = System(x, v, **settings), None
+
+def _job_parts(
+    x: BodiesLike, v: ArrayLike | None, given: Mapping[str, Any]
+) -> tuple[Inputs, list[Force], dict[str, Any]]:
+    keywords = dict(given)
+    if "dt" not in keywords:
+        raise TypeError("missing the keyword argument 'dt'")
+    final_frame = keywords.pop("final_frame", False)
+    if keywords.get("every") is not None or keywords.get("at") is not None:
+        keywords["final_frame"] = final_frame
+    return Inputs(x, v, keywords.pop("extra_columns", None)), as_forces(keywords.pop("forces", ())), keywords
+
+
+def integrate(
+    x: BodiesLike,
+    v: ArrayLike | None = None,
+    *,
+    steps: int | None = None,
+    until: float | None = None,
+    every: int | None = None,
+    at: ArrayLike | None = None,
+    final_frame: bool = False,
+    extra_columns: Columns | None = None,
+    output: FileName | None = None,
+    defuse_formulas: bool = False,
+    checkpoint: FileName | None = None,
+    checkpoint_every: float | None = None,
+    progress: Progress = False,
+    **settings: Unpack[Settings],
+) -> Result:
+    """Steps the bodies x and v, of shape (n, dim), and leaves those arrays as they are.
+
+    x: or, without v, what `read` gave or the name of a file of bodies.
+    steps, until: the end, as a number of steps or as a time.
+    every: records the start and every so many steps in the result's trajectory.
+    at: records these times instead. `until` is then the last of them, unless it is given.
+    final_frame: records the end too, if `every` or `at` misses it.
+    extra_columns: more values for each body, by name, which pass through to the output.
+    output: a .csv or .h5 file for the end, or for the frames, which then do not stay in memory.
+    defuse_formulas: keeps a spreadsheet from taking the text of a CSV output for formulas.
+    checkpoint, checkpoint_every: a file for `resume`, written every so many seconds (300) and on Ctrl-C.
+    progress: True for a bar, or a function that gets the part that is done, from 0 to 1.
+    settings: dt, and any of forces, t0, method, precision, backend, threads, track, stop_beyond,
+        stop_within, box, boundary, tolerance and max_halvings. See `System`.
+    """
+    _check_end(steps, until, every, at)
+    files = {
+        "extra_columns": extra_columns,
+        "output": output,
+        "defuse_formulas": defuse_formulas or None,
+        "checkpoint": checkpoint,
+        "checkpoint_every": checkpoint_every,
+    }
+    if final_frame or is_from_a_file(x) or any(value is not None for value in files.values()):
+        end = {"steps": steps, "until": until, "every": every, "at": at, "final_frame": final_frame}
+        return run_keywords(*_job_parts(x, v, {**end, **files, **settings}), progress)
+
+    system, trajectory = System(cast(ArrayLike, x), v, **settings), None
     if at is not None:
         trajectory = _sample_to_the_end(system, at, until, progress)
     elif until is not None and every is not None:
@@ -95,4 +157,15 @@ def integrate(
         trajectory = system.record(steps, every=every, progress=progress)
     elif steps is not None:
         system.step(steps, progress=progress)
-    return Result(system, trajectory)
+    return Result(system, trajectory, _NO_JOB)
+
+
+def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Unpack[Run]) -> Description:
+    """The description of the job that `integrate` makes of these arguments, as `--print-job` gives it.
+
+    It holds no arrays. Bodies in memory must be given to `run` again, with any column that it names.
+    """
+    _check_end(keywords.get("steps"), keywords.get("until"), keywords.get("every"), keywords.get("at"))
+    inputs, forces, others = _job_parts(x, v, keywords)
+    need_plugins(forces, "a description")
+    return job_of(inputs, forces, others).description

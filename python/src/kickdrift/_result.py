@@ -50,17 +50,22 @@ class Result:
     precision = _Final[str]()
     backend = _Final[str]()
     threads_used = _Final[int]()
+    description = _Final[dict[str, Any]]()
+    summary = _Final[dict[str, Any]]()
 
-    def __init__(self, system: System, trajectory: Trajectory | None) -> None:
+    def __init__(self, system: System, trajectory: Trajectory | None, facts: dict[str, Any]) -> None:
         self._system = system
         self._trajectory = trajectory
-        self._known: dict[str, Any] = {}
+        self._known = dict(facts)  # what only a job knows, and then whatever has been read
 
     @property
     def trajectory(self) -> Trajectory:
         """The frames of a run with `every` or `at`."""
         if self._trajectory is None:
-            raise Absent("this run recorded no trajectory: give integrate `every` or `at`")
+            raise Absent(
+                "this run kept no trajectory: give integrate `every` or `at`; with an `output` the frames "
+                "are in that file, for kickdrift.read"
+            )
         return self._trajectory
 
     def __getattr__(self, name: str) -> Doubles:

@@ -58,7 +58,7 @@ class State:
 
     __slots__ = ("_earlier_work", "_handle")
     _handle: Handle
-    _earlier_work: tuple[int | None, int]  # the steps and body-steps from before a pickle or a checkpoint
+    _earlier_work: tuple[int | None, int]  # the steps and body-steps from before a pickle
 
     def __len__(self) -> int:
         return self._handle.count

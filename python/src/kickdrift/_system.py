@@ -104,6 +104,13 @@ class System(ConfiguredState):
     def _own(self, handle: Handle) -> None:
         self._handle, self._forces, self._calls, self._earlier_work = handle, [], {}, (0, 0)
 
+    @classmethod
+    def _around(cls, handle: Handle) -> Self:
+        """For reading a system that was set up elsewhere."""
+        system = object.__new__(cls)
+        system._own(handle)
+        return system
+
     def __repr__(self) -> str:
         return (
             f"<System of {len(self)} bodies in {self.dimension}-D, {self.precision}, forces {self._forces}>"

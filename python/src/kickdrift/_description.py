@@ -1,0 +1,110 @@
+"""Turns keywords into the JSON description of a job."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ._arguments import INT64, FileName, doubles, file_name, integer, number, numbers, text
+from ._force import Force
+from ._inputs import Inputs
+
+Description = dict[str, Any]
+VERSION = 1
+
+
+def _text(encoded: bytes) -> str | dict[str, list[int]]:
+    try:
+        return encoded.decode()
+    except UnicodeDecodeError:
+        return {"bytes": list(encoded)}
+
+
+def _name(key: str, value: str) -> object:
+    return _text(text(key, value))
+
+
+def _file(key: str, value: FileName) -> object:
+    return _text(file_name(key, value))
+
+
+def _whole(key: str, value: int) -> int:
+    return integer(key, value, INT64)
+
+
+def _names(key: str, value: str | list[str]) -> object:
+    return [_name(key, name) for name in ([value] if isinstance(value, str) else value)] or None
+
+
+def _times(key: str, value: list[float]) -> object:
+    return doubles(key, value).tolist()
+
+
+def _box(key: str, value: list[float]) -> object:
+    return np.atleast_2d(doubles(key, value)).tolist()
+
+
+# How each keyword that is not per body is written. The library checks the values.
+_WRITERS: dict[str, Callable[[str, Any], object]] = {
+    **dict.fromkeys(["steps", "every", "max_halvings", "threads"], _whole),
+    **dict.fromkeys(["until", "stop_beyond", "stop_within", "checkpoint_every"], number),
+    **dict.fromkeys(["method", "precision", "backend", "boundary"], _name),
+    **dict.fromkeys(["bodies", "output", "checkpoint"], _file),
+    **dict.fromkeys(
+        ["final_frame", "defuse_formulas", "allow_changed_force"], lambda _key, value: bool(value)
+    ),
+    "tolerance": lambda key, value: number(key, value) or None,
+    "track": _names,
+    "at": _times,
+    "box": _box,
+}
+_QUANTITIES = ("dt", "t0")
+
+
+def keys_of(keywords: Mapping[str, object]) -> Description:
+    for key in keywords.keys() - _WRITERS.keys():
+        raise TypeError(f"unexpected keyword argument {key!r}")
+    return {key: _WRITERS[key](key, value) for key, value in keywords.items() if value is not None}
+
+
+def force_entry(force: Force) -> Description:
+    return {"name": _name("a force's name", force._law.reference)}
+
+
+def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any]) -> Description:
+    """Adds to the inputs a column for each per-body array among the forces and the keywords."""
+
+    def quantity(name: str, value: Any) -> object:  # noqa: ANN401
+        written = inputs.quantity(name, value)
+        return _name(name, written) if isinstance(written, str) else written
+
+    entries = [
+        force_entry(force)
+        | {"parameters": {key: quantity(key, value) for key, value in force.values.items()}}
+        for force in forces
+    ]
+    quantities = {key: quantity(key, keywords[key]) for key in _QUANTITIES if key in keywords}
+    others = {key: value for key, value in keywords.items() if key not in _QUANTITIES}
+    if others.get("precision") is None:
+        others["precision"] = inputs.precision
+    return {"version": VERSION, "forces": entries} | quantities | keys_of(others | {"bodies": inputs.file})
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return _file("a file's name", value)
+    if isinstance(value, np.ndarray | np.generic):
+        return numbers("a description", value).tolist()
+    raise ValueError(f"a description cannot hold {value!r}")
+
+
+def as_json(description: Mapping[str, Any]) -> bytes:
+    def member(key: str) -> str:
+        try:
+            return f"{json.dumps(key)}: {json.dumps(description[key], allow_nan=False, default=_plain)}"
+        except ValueError as reason:
+            raise ValueError(f"{key}: {reason}") from None
+
+    return f"{{{', '.join(map(member, description))}}}".encode()

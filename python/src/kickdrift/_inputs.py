@@ -1,0 +1,96 @@
+"""The bodies that a job starts from, with their other columns."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import Doubles, FileName, doubles, is_column_name, one_or_each, plain_array, text
+from ._read import Bodies
+from ._system import default_precision, state_arrays
+
+BodiesLike = ArrayLike | Bodies | FileName
+Columns = Mapping[str, ArrayLike]
+# A file gives these names a meaning of their own.
+_STATE_NAME = re.compile(r"v?[xyz]|[xv][0-9]+|t|status|snapshot|body_index", re.IGNORECASE)
+
+
+def is_from_a_file(x: BodiesLike) -> bool:
+    return isinstance(x, Bodies | str | os.PathLike)
+
+
+class Inputs:
+    """Either `file` is a name for the library to read, or `x`, `v` and `columns` hold the bodies."""
+
+    def __init__(self, x: BodiesLike, v: ArrayLike | None, columns: Columns | None) -> None:
+        self.file: FileName | None = None
+        self.columns: dict[str, NDArray[Any]] = {}
+        self._cells: dict[str, list[bytes]] = {}
+        self.precision, self.numbered_axes = "float64", False
+        self.shape_in_doubt: tuple[int, ...] = (0, 0)  # only arrays can be transposed
+        if is_from_a_file(x) and v is not None:
+            raise ValueError("bodies from a file have their own velocities: leave v out")
+        if isinstance(x, str | os.PathLike):
+            self.file = x
+            if columns:
+                raise ValueError("to add columns to the bodies of a file, pass kickdrift.read(file)")
+            return
+        if isinstance(x, Bodies):
+            self.columns, self._cells = x.columns, dict(x._cells)
+            self.numbered_axes = x._numbered_axes
+            self.x, self.v = state_arrays(x.x, getattr(x, "v", None))
+        else:
+            self.x, self.v = state_arrays(x, v)
+            self.precision, self.shape_in_doubt = default_precision(self.x, self.v), self.x.shape
+        for name, values in ({} if columns is None else columns).items():
+            self._add(name, plain_array(f"the column {name}", values))
+
+    def _add(self, name: str, values: NDArray[Any]) -> None:
+        if values.shape != (len(self.x),):
+            raise ValueError(
+                f"the column {name} must have one value for each of the {len(self.x)} bodies, "
+                f"not the shape {values.shape}"
+            )
+        self.columns[name] = values
+        self._cells.pop(name, None)
+
+    def quantity(self, name: str, value: ArrayLike) -> float | str:
+        """A number, or "@column". An array becomes a column, unless one already has its values."""
+        if is_column_name(value):
+            return value
+        if not doubles(name, value).ndim:
+            return float(doubles(name, value))
+        if self.file is not None:
+            raise ValueError(
+                f'with the name of a file, give {name} as "@column", or pass kickdrift.read(file)'
+            )
+        values = one_or_each(name, value, len(self.x))
+        # Of several, the column of the same name is the one that was meant.
+        for column in sorted(self.columns, key=lambda column: column != name):
+            if self._holds(column, values):
+                return f"@{column}"
+        column = next(free for free in _names_for(name) if free.lower() not in map(str.lower, self.columns))
+        self._add(column, values)
+        return f"@{column}"
+
+    def _holds(self, column: str, values: Doubles) -> bool:
+        held = self.columns[column]
+        return held.dtype.kind in "fiu" and held.astype(np.float64).tobytes() == values.tobytes()
+
+    def cells(self, name: str) -> list[bytes] | None:
+        """A column as text, or None if it holds floats."""
+        values = self.columns[name]
+        if name in self._cells or values.dtype.kind == "f":
+            return self._cells.get(name)
+        cells = (os.fsdecode(cell) if isinstance(cell, bytes) else str(cell) for cell in values.tolist())
+        return [text(f"a cell of the column {name}", cell) for cell in cells]
+
+
+def _names_for(parameter: str) -> Iterator[str]:
+    if not _STATE_NAME.fullmatch(parameter):
+        yield parameter
+    yield from (f"{parameter}_{number}" for number in count(2))

@@ -1,0 +1,79 @@
+"""kickdrift/io.h for ctypes. It is loaded on first use, since it brings HDF5 with it."""
+
+import ctypes
+from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object
+from enum import IntEnum
+from functools import cache
+from typing import Any
+
+from ._installation import load_library
+from ._library import STATUS, Observer, declare, decoded, exception_for, members, owning_pointer
+
+ALL_FRAMES = 1
+_ERROR_FILE = 8
+
+
+class ColumnType(IntEnum):
+    INTEGER = 0
+    REAL = 1
+    TEXT = 2
+
+
+class TableInfo(ctypes.Structure):
+    _fields_ = (
+        members(c_size_t, "bodies frames")
+        + members(c_int, "dimension has_velocity numbers columns")
+        + members(POINTER(c_char_p), "names")
+    )
+
+
+FrameSink = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t, c_size_t, c_size_t)
+
+_POINTER = c_void_p
+_ROWS = (_POINTER, c_size_t, c_size_t, c_size_t)  # table, frame, first, count
+# The result, then the arguments.
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "io_error_message": (c_char_p,),
+    "table_open": (STATUS, _POINTER, c_char_p, c_char_p, c_uint),
+    "table_close": (None, _POINTER),
+    "table_describe": (POINTER(TableInfo), _POINTER),
+    "table_numbers": (STATUS, *_ROWS, c_size_t, _POINTER, _POINTER),
+    "table_text": (STATUS, *_ROWS, _POINTER, _POINTER),
+    "table_time": (STATUS, _POINTER, c_size_t, _POINTER),
+    "table_types": (STATUS, _POINTER, _POINTER),
+    "job_create": (STATUS, _POINTER, c_char_p),
+    "job_resume": (STATUS, _POINTER, c_char_p, c_char_p),
+    "job_destroy": (None, _POINTER),
+    "job_number_axes": (None, _POINTER),
+    "job_set_bodies": (STATUS, _POINTER, c_size_t, c_int, _POINTER, _POINTER),
+    "job_add_column": (STATUS, _POINTER, c_char_p, _POINTER),
+    "job_add_text_column": (STATUS, _POINTER, c_char_p, _POINTER),
+    "job_attach_force": (STATUS, _POINTER, c_size_t, _POINTER),
+    "job_observe": (None, _POINTER, Observer, py_object),
+    "job_receive_frames": (None, _POINTER, FrameSink, _POINTER),
+    "job_description": (STATUS, _POINTER, _POINTER),
+    "job_run": (STATUS, _POINTER),
+    "job_warning": (c_char_p, _POINTER, c_size_t),
+    "job_summary": (c_char_p, _POINTER),
+    "job_take_system": (_POINTER, _POINTER),
+}
+
+
+def _raise_failure(status: int, *_call: object) -> None:
+    if status:
+        reason, message = ctypes.get_errno(), decoded(io().kdk_io_error_message())
+        raise OSError(reason, message) if status == _ERROR_FILE else exception_for(status)(message)
+
+
+@cache
+def io() -> ctypes.CDLL:
+    library = load_library("libkickdrift-io", use_errno=True)
+    for name, signature in _FUNCTIONS.items():
+        declare(getattr(library, f"kdk_{name}"), _raise_failure, *signature)
+    return library
+
+
+@cache
+def pointer_type(release: str) -> type[c_void_p]:
+    """A pointer that the function of this name frees."""
+    return owning_pointer(getattr(io(), release))

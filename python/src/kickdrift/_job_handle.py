@@ -1,0 +1,107 @@
+"""Owns one kdk_job, and gives it bodies, forces and a place for its frames."""
+
+import json
+from collections.abc import Callable
+from ctypes import byref, c_char_p, c_void_p
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ._arguments import address, packed, text
+from ._description import Description
+from ._exceptions import warn
+from ._force import Force
+from ._frames import copy_rows, empty_trajectory
+from ._handle import Handle
+from ._inputs import Inputs
+from ._io_library import FrameSink, io, pointer_type
+from ._progress import RESUME_WATCHER, Progress
+from ._result import Result
+from ._runner import Guard, Runner
+from ._system import System
+from ._table import Table
+from ._trajectory import Trajectory
+
+
+class _Recording:
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self.dtype: DTypeLike = np.float64
+        self.trajectory: Trajectory | None = None
+
+    def receive(self, _context: None, pointer: int, frame: int, first: int, count: int) -> bool:
+        try:
+            table = Table(c_void_p(pointer))
+            if self.trajectory is None:
+                self.trajectory = empty_trajectory(table, table.frames, self.dtype)
+            if count:
+                copy_rows(table, frame, range(first, first + count), self.trajectory, frame)
+        except BaseException as failure:
+            self._guard.fail(failure)
+        return bool(self._guard.failures)
+
+
+class Job(Runner):
+    def __init__(self, start: Callable[..., None], *arguments: bytes) -> None:
+        """start: kdk_job_create or kdk_job_resume."""
+        super().__init__(pointer_type("kdk_job_destroy")())
+        start(byref(self.pointer), *arguments)
+        self._lent: list[object] = []  # what the library reads during the run
+        # Until the description shows that the frames go elsewhere, they are to be kept in memory.
+        self._recording = _Recording(self.guard)
+        self._sink = FrameSink(self._recording.receive)
+        self.call(io().kdk_job_receive_frames, self._sink, None)
+
+    def _observe(self, watching: object) -> None:
+        io().kdk_job_observe(self.pointer, RESUME_WATCHER, watching)
+
+    def _warning(self, index: int) -> bytes | None:
+        message: bytes | None = io().kdk_job_warning(self.pointer, index)
+        return message
+
+    def _lend(self, values: Any) -> c_void_p:  # noqa: ANN401
+        pointer = address(None if values is None else packed(values, np.float64))
+        self._lent.append(pointer)
+        return pointer
+
+    def give_bodies(self, inputs: Inputs) -> None:
+        if inputs.numbered_axes:
+            self.call(io().kdk_job_number_axes)
+        self.call(io().kdk_job_set_bodies, *inputs.x.shape, self._lend(inputs.x), self._lend(inputs.v))
+        for name, values in inputs.columns.items():
+            encoded, cells = text("a column's name", name), inputs.cells(name)
+            self._lent.append(encoded)
+            if cells is None:
+                self.call(io().kdk_job_add_column, encoded, self._lend(values))
+            else:
+                self._lent.append(pointers := (c_char_p * len(cells))(*cells))
+                self.call(io().kdk_job_add_text_column, encoded, pointers)
+
+    def give_forces(self, forces: list[Force]) -> None:
+        for index, force in enumerate(forces):
+            self.call(io().kdk_job_attach_force, index, force._law.open_for(self))
+
+    @property
+    def description(self) -> Description:
+        written = c_char_p()
+        self.call(io().kdk_job_description, byref(written))
+        description: Description = json.loads(written.value or b"")
+        return description
+
+    def finish(self, progress: Progress) -> Result:
+        description = self.description
+        if description.get("plot"):
+            warn(f"only the command draws a job's `plot`, so {description['plot']} is not written")
+        if description.get("output") or not (description.get("every") or description.get("at")):
+            self.call(io().kdk_job_receive_frames, FrameSink(), None)
+        else:
+            self._recording.dtype = np.float32 if description["precision"] == "float32" else np.float64
+            self.callbacks.append(self._sink)
+        self.run(io().kdk_job_run, progress=progress)
+        summary = json.loads(self.call(io().kdk_job_summary))
+        handle = Handle((summary["bodies"], summary["dimension"]), summary["precision"])
+        handle.succeed(self)
+        handle.pointer.value = self.call(io().kdk_job_take_system)
+        facts = {"description": description, "summary": summary, "steps": summary["steps"]}
+        return Result(System._around(handle), self._recording.trajectory, facts)

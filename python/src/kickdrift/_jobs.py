@@ -1,0 +1,105 @@
+"""Runs that go through libkickdrift-io's driver: from keywords, a description or a checkpoint."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _layout
+from ._arguments import FileName, file_name
+from ._description import as_json, description_of, force_entry, keys_of
+from ._force import Force, ForceLike, as_forces
+from ._inputs import BodiesLike, Columns, Inputs
+from ._io_library import io
+from ._job_handle import Job
+from ._progress import Progress
+from ._result import Result
+
+
+def job_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any]) -> Job:
+    job = Job(io().kdk_job_create, as_json(description_of(inputs, forces, keywords)))
+    if inputs.file is None:
+        job.give_bodies(inputs)
+    return job
+
+
+def run_keywords(
+    inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any], progress: Progress
+) -> Result:
+    has_checkpoint = keywords.get("checkpoint") is not None
+    if has_checkpoint:
+        need_plugins(forces, "a checkpoint")
+    with _layout.explaining_refusals(inputs.shape_in_doubt, forces):
+        job = job_of(inputs, forces, keywords)
+        if not has_checkpoint:  # which names its plugins, for another process to load
+            job.give_forces(forces)
+        _layout.warn_if_transposed(inputs.shape_in_doubt, forces, keywords["dt"], *inputs.columns.values())
+        return job.finish(progress)
+
+
+def need_plugins(forces: list[Force], holder: str) -> None:
+    for force in forces:
+        if force.path is None:
+            raise ValueError(
+                f"{holder} cannot hold the Python function {force.name}: build the law with compile_force, "
+                "or pickle a System"
+            )
+
+
+def run(
+    description: Mapping[str, Any] | FileName,
+    x: BodiesLike | None = None,
+    v: ArrayLike | None = None,
+    *,
+    extra_columns: Columns | None = None,
+    progress: Progress = False,
+) -> Result:
+    """Runs a job: a description as `describe` gives, or the name of a file with one, as `--job` takes.
+
+    x, v, extra_columns: the bodies, as arrays or from `read`, if the description names none.
+    """
+    written = as_json(description) if isinstance(description, Mapping) else Path(description).read_bytes()
+    job = Job(io().kdk_job_create, written)
+    if x is not None:
+        inputs = Inputs(x, v, extra_columns)
+        if inputs.file is not None:
+            raise ValueError('name a file of bodies in the description, as "bodies"')
+        job.give_bodies(inputs)
+    elif v is not None or extra_columns is not None:
+        raise ValueError("v and extra_columns need x")
+    return job.finish(progress)
+
+
+def resume(
+    checkpoint: FileName,
+    *,
+    forces: ForceLike | Iterable[ForceLike] = (),
+    output: FileName | None = None,
+    defuse_formulas: bool | None = None,
+    checkpoint_every: float | None = None,
+    backend: str | None = None,
+    threads: int | None = None,
+    allow_changed_force: bool = False,
+    progress: Progress = False,
+) -> Result:
+    """Finishes a run from its checkpoint, whether Python, the command or a C program wrote that.
+
+    forces: the run's own plugins again, in order, since a checkpoint never loads code by itself. Their values
+        come from the checkpoint, and forces that were given by name may be left out.
+    output: by default, where the run was to put it.
+    """
+    changes = keys_of(
+        {
+            "output": output,
+            "defuse_formulas": defuse_formulas,
+            "checkpoint_every": checkpoint_every,
+            "backend": backend,
+            "threads": threads,
+            "allow_changed_force": allow_changed_force or None,
+        }
+    )
+    given = as_forces(forces)
+    need_plugins(given, "a checkpoint")
+    changes["forces"] = [force_entry(force) for force in given if "/" in force._law.reference] or None
+    return Job(io().kdk_job_resume, file_name("checkpoint", checkpoint), as_json(changes)).finish(progress)

@@ -1,0 +1,135 @@
+"""Files of bodies."""
+
+import os
+from collections.abc import Sequence
+from ctypes import byref
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import INT64, FileName, Floats, file_name, integer
+from ._frames import copy_rows, empty_trajectory
+from ._io_library import ALL_FRAMES, ColumnType, io, pointer_type
+from ._table import Table
+from ._trajectory import Trajectory
+
+
+class Bodies:
+    """What `read` gives, and `integrate` takes in place of x and v.
+
+    x, v, t and the other columns, as in `bodies["name"]`, are those of the last frame that was read.
+    The arrays are read-only.
+    """
+
+    def __init__(
+        self,
+        trajectory: Trajectory,
+        columns: dict[str, NDArray[Any]],
+        cells: dict[str, list[bytes]],
+        numbered_axes: bool,
+    ) -> None:
+        self.trajectory = trajectory
+        self._columns = columns
+        self._cells = cells  # as the file spells them, which is how they pass through
+        self._numbered_axes = numbered_axes
+        for array in (trajectory.t, trajectory.x, trajectory._v, *columns.values()):
+            if array is not None:
+                array.flags.writeable = False
+
+    @property
+    def x(self) -> Floats:
+        x: Floats = self.trajectory.x[-1]
+        return x
+
+    @property
+    def v(self) -> Floats:
+        v: Floats = self.trajectory.v[-1]
+        return v
+
+    @property
+    def t(self) -> float:
+        """NaN if the file has no time."""
+        return float(self.trajectory.t[-1])
+
+    @property
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Every column but the state, as int64 or float64 where that loses nothing, and else as text."""
+        return dict(self._columns)
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self._columns:
+            raise KeyError(f"there is no column {name!r}; beside x and v there are {list(self._columns)}")
+        return self._columns[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._columns
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __repr__(self) -> str:
+        frames, count, dimension = self.trajectory.x.shape
+        return f"<Bodies: {count} in {dimension}-D, frames: {frames}, columns: {list(self._columns)}>"
+
+
+def _chosen(frames: int | slice | Sequence[int], count: int) -> Sequence[int]:
+    available = range(count)
+    if isinstance(frames, slice):
+        chosen: Sequence[int] = available[frames]
+    else:
+        wanted = [integer("frames", frame, INT64) for frame in np.atleast_1d(frames)]
+        chosen = [available[frame] for frame in wanted if -count <= frame < count]
+        if len(chosen) != len(wanted):
+            chosen = []
+    if not chosen:
+        raise ValueError(f"cannot read the frames {frames}: the file has {count}")
+    return chosen
+
+
+def _other_columns(table: Table) -> dict[str, int]:
+    """Those beside the state, and beside the two that only divide a CSV file into frames."""
+    others = {name: index for index, name in enumerate(table.names) if index not in table.state_columns}
+    framing = [name for name in others if name.lower() in ("snapshot", "body_index")]
+    is_series = len({name.lower() for name in framing}) == 2
+    return {name: index for name, index in others.items() if not (is_series and name in framing)}
+
+
+def _typed_columns(
+    table: Table, frame: int, others: dict[str, int], cells: dict[int, list[bytes]]
+) -> dict[str, NDArray[Any]]:
+    types = table.types()
+    reals = [index for index in others.values() if types[index] is ColumnType.REAL]
+    numbers = dict(zip(reals, table.numbers(frame, range(table.bodies), reals).T.copy(), strict=True))
+
+    def column(index: int) -> NDArray[Any]:
+        if types[index] is ColumnType.INTEGER:  # a double would round a long identifier
+            return np.array([int(cell) for cell in cells[index]], np.int64)
+        if types[index] is ColumnType.TEXT:
+            return np.array([os.fsdecode(cell) for cell in cells[index]], str)
+        return np.asarray(numbers[index])
+
+    return {name: column(index) for name, index in others.items()}
+
+
+def read(path: FileName, *, frames: int | slice | Sequence[int] = slice(None)) -> Bodies:
+    """Reads a CSV or H5MD file of bodies, as the command does.
+
+    frames: those to read, as an index, a slice or a list; all by default.
+    """
+    pointer = pointer_type("kdk_table_close")()
+    only_the_last = isinstance(frames, int) and frames == -1
+    io().kdk_table_open(byref(pointer), file_name("path", path), None, 0 if only_the_last else ALL_FRAMES)
+    table = Table(pointer)
+    chosen = _chosen(frames, table.frames)
+    trajectory = empty_trajectory(table, len(chosen), np.float64)
+    for place, frame in enumerate(chosen):
+        copy_rows(table, frame, range(table.bodies), trajectory, place)
+
+    others, cells = _other_columns(table), table.cells(chosen[-1])
+    return Bodies(
+        trajectory,
+        _typed_columns(table, chosen[-1], others, cells),
+        {name: cells[index] for name, index in others.items() if index in cells},
+        numbered_axes=table.names[0] == "x0",
+    )
