@@ -13,10 +13,12 @@ command_tests = \
     tests/cli/memory.sh \
     tests/cli/mpi.sh \
     tests/cli/old_files.sh \
+    tests/cli/outputs.sh \
     tests/cli/pictures.sh \
     tests/cli/progress.sh \
     tests/cli/restart.sh \
     tests/cli/run.sh \
+    tests/cli/signals.sh \
     tests/cli/snapshots.sh
 TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \

@@ -46,6 +46,13 @@ same "$(convert 'x;vx;m;note\n1;2;0,5;1,2\n3;4;7;a\n')" $'x,vx,status,m,note\n1,
 same "$(convert 'x,vx,status,t\n1,2,escaped,9\n')" $'x,vx,t,status\n1,2,0,ok'
 same "$(convert 'name,x,vx\n"#1",1,2\n')" $'x,vx,status,name\n1,2,ok,#1'
 
+# A name may have line breaks, and a title a stray quote.
+same "$(convert 'x,vx,"mass\n\n# (kg)"\n1,2,3\n')" $'x,vx,status,"mass\n\n# (kg)"\n1,2,ok,3'
+same "$(convert '"a\r\nb";x;"c\r\n1;2";vx\r\n7;1;8;2\r\n')" $'x,vx,status,"a\r\nb","c\r\n1;2"\n1,2,ok,7,8'
+clean '"Run 7\nof 9"\nx,y,vx,vy\n1.5,-2,1250,0.125\n3,4,5,6\n'
+clean '"Run 7\nx,y,vx,vy\n1.5,-2,1250,0.125\n3,4,5,6\n'
+rejects 'x,vx,"name\n1,2,a\n' 'line 1: a quote is never closed'
+
 rejects '' 'no header'
 rejects '1,2\n3,4\n' 'no header with a column x'
 rejects 'x,vx\n' 'no bodies'

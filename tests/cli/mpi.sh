@@ -40,6 +40,17 @@ agrees 3 csv run --generate cloud:n=2 --force gravity:gm=0.1 --dt 0.01 --steps 1
 agrees 2 csv run planets.csv --force kepler:gm=39.5 --dt 0.1 --until 1 --precision float64 --tolerance 1e-4
 agrees '2 3' $format "${planets[@]}"
 
+# A rank may have no bodies, and a warning from any rank is said once.
+printf 'x,vx,p,name\n1,0,2,a\n1,1,3,=b\n' >pair.csv
+agrees 3 csv run pair.csv --force spring:omega=@p --dt 0.1 --steps 3 --track rmin,energy --stop-beyond 9
+same "$(grep -c spreadsheet several.json)" 1
+agrees 3 csv run pair.csv --force spring --dt @p --at 1,7 --precision float64
+agrees 3 csv run pair.csv --force spring:omega=@p --dt @p --until 1 --precision float64 --tolerance 1e-4
+on 3 run pair.csv --force spring:omega=@p --dt @p --steps 2 --every 1 -o first.csv --checkpoint pair.ckpt
+on 4 resume pair.ckpt -o second.csv
+cmp first.csv second.csv
+kickdrift "${planets[@]}" -o "one.$format"
+
 # A checkpoint resumes on another number of ranks.
 exits 1 'cannot write' within 16 kickdrift "${planets[@]}" -o "out.$format" --checkpoint c --checkpoint-every 1e-9
 on 3 resume c --checkpoint-every 100

@@ -34,6 +34,13 @@ restarts --force kepler:gm=1 --dt @h --at $times
 restarts --force kepler:gm=1 --force gravity --dt -0.01 --steps 16 --every 2
 restarts --force duffing:delta=0.1,gamma=@h,omega=1 --method rk4 --t0 2460000.5 --dt 0.01 --steps 16 --every 2
 
+# A last, shorter step ends at the time asked for, and an energy of 0 keeps its measure.
+printf 'x,y,vx,vy\n2,0,0,1\n' >parabola.csv
+kickdrift run parabola.csv --force kepler --dt 0.1 --until 0.3 --stop-beyond 9 --checkpoint end.ckpt -o a.csv --json >a.json
+kickdrift resume end.ckpt -o b.csv --json >b.json
+cmp a.csv b.csv
+same "$(column t b.csv) $(field energy_error_worst <b.json)" "0.3 $(field energy_error_worst <a.json)"
+
 # A finished checkpoint gives the output again, where the run put it or elsewhere.
 rm resumed.csv
 mkdir elsewhere

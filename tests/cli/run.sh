@@ -34,6 +34,19 @@ total=$(kickdrift run "$reference/asteroids.initial.csv" --force gravity --dt 0.
     field energy_error_total)
 holds "$total > 0 && $total < 1e-4"
 
+# An energy of 0 is measured against its terms: a parabola's, a fall from rest, and two sources that just escape.
+# small_error KEY CSV FLAG...
+small_error() {
+    local error
+    error=$(printf '%b' "$2" | kickdrift run - "${@:3}" --dt 0.01 --steps 100 --json | field "$1")
+    [[ $error != null ]] || fail "there is no $1"
+    holds "$error > 0 && $error < 1e-4"
+}
+small_error energy_error_worst 'x,y,vx,vy\n2,0,0,1\n2,0,0,1.0000001\n' --force kepler
+small_error energy_error_median 'x,y,vx,vy\n2,0,0,1\n' --force kepler
+small_error energy_error_worst 'x,vx\n0,1e-9\n' --force uniform:ax=0.3
+small_error energy_error_total 'x,y,vx,vy,gm\n1,0,0,1,2\n-1,0,0,-1,2\n' --force gravity
+
 # Backward, and an end between two steps.
 kickdrift run free.csv --dt -0.125 --steps 8 -o back.csv --json >back.json
 same "$(column x back.csv) $(field t <back.json)" '-1 -1.0'
