@@ -46,6 +46,15 @@ AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
 KDK_REQUIRE([SLEEF], [sleef], [libsleef-dev])
+dnl Only SLEEF's cinz functions give the same bits on every backend. One for each of ours: see simd/.
+AS_CASE([$host_cpu],
+    [x86_64], [kdk_lanes="d1_u10purec d4_u10avx d8_u10avx512fnofma"],
+    [aarch64], [kdk_lanes="d1_u10purec d2_u10advsimdnofma"],
+    [kdk_lanes=d1_u10purec])
+for kdk_suffix in $kdk_lanes; do
+    KDK_LINKS([SLEEF], [Sleef_cinz_sin$kdk_suffix], [],
+        [AC_MSG_ERROR([this SLEEF lacks Sleef_cinz_sin$kdk_suffix, which the bit contract needs; SLEEF 4 has no cinz functions, so install a SLEEF 3])])
+done
 AC_SEARCH_LIBS([dlopen], [dl])
 
 KDK_REQUIRE([JANSSON], [jansson], [libjansson-dev])
@@ -54,7 +63,8 @@ AC_CHECK_LIB([csv], [csv_init], [AC_SUBST([CSV_LIBS], [-lcsv])],
     [AC_MSG_ERROR([libcsv is missing; on Debian, install libcsv-dev])])
 
 KDK_OPTIONAL([CHECK], [check], [check], [check], [the tests])
-KDK_OPTIONAL([HDF5], [hdf5], [hdf5-serial hdf5], [libhdf5-dev], [.h5 files])
+KDK_OPTIONAL([HDF5], [hdf5], [hdf5-serial hdf5], [libhdf5-dev], [.h5 files],
+    [H5Pset_file_locking], [HDF5 1.10.7 or 1.12.1, or later])
 KDK_OPTIONAL([MPI], [mpi], [mpich mpi-c ompi-c], [libmpich-dev], [kickdrift-mpi])
 KDK_OPTIONAL([BENCHMARK], [benchmark], [benchmark], [libbenchmark-dev], [make bench])
 

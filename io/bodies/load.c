@@ -160,6 +160,8 @@ static bool fill_system(struct loader *loader)
 {
     const struct share *share = loader->share;
     const struct generator *generator = &loader->options->generate;
+    /* A rank with no bodies needs the columns all the same. */
+    if (!kdk_system_count(share->system)) return load_block(loader, &(struct rows){.text = ""}, 0);
     if (loader->input->reader) return load_ranges(loader, load_block);
     return kdkio_library_ok(kdk_system_generate(share->system, generator->kind, (uint64_t)generator->seed,
                                                 share->first - share->sources_before));

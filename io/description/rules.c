@@ -37,6 +37,9 @@ static void fill_defaults(json_t *job, bool has_bodies)
         kdkio_description_suggest(job, "dt", "0.5");
         if (!has_end(job)) kdkio_description_set(job, "steps", "1000");
     }
+    /* Naming the kind again keeps its count and seed, and adds those that it lacks. */
+    const char *kind = json_string_value(json_object_get(json_object_get(job, "generate"), "kind"));
+    if (kind) kdkio_description_set(job, "generate", kind);
     for (size_t i = 0; i < sizeof companions / sizeof *companions; i++)
         if (has(job, companions[i].beside))
             kdkio_description_suggest(job, companions[i].key, companions[i].value);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
 #include "io/description/scalars.h"
@@ -96,9 +97,8 @@ static bool store_forces(const struct key *key, const json_t *value, void *membe
 static json_t *parse_generator(const struct key *key, char *text, const json_t *earlier)
 {
     char *rest = cut_name(text);
-    json_t *generator = earlier
-                            ? json_deep_copy(earlier)
-                            : json_pack("{s:n, s:i, s:i}", "kind", "n", DEFAULT_BODIES, "seed", DEFAULT_SEED);
+    json_t *generator = json_pack("{s:n, s:i, s:i}", "kind", "n", DEFAULT_BODIES, "seed", DEFAULT_SEED);
+    if (earlier && json_object_update(generator, (json_t *)earlier) != 0) kdkio_allocated(NULL);
     json_t *pairs = parse_pairs(key, text, rest, true), *value;
     check_members(key, pairs, (const char *[]){"n", "seed", NULL}, "n, seed");
     const char *name;

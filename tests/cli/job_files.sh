@@ -28,6 +28,7 @@ grep -q '"bytes"' job.json
 # Printing loads nothing and reads nothing.
 kickdrift run none.csv --force ./none.so --dt 1 --steps 1 --print-job | grep -q '"./none.so"'
 same "$(kickdrift run --print-job | field steps)" 1000
+same "$(kickdrift run --job - --print-job <<<'{"generate": {"kind": "disc"}, "dt": 1, "steps": 1}' | field n)" 1000000
 
 # A flag replaces its key, a whole list too, and the key's alternative.
 printf '\xef\xbb\xbf{"bodies": "in.csv", "forces": [{"name": "spring"}], "dt": 0.5, "steps": 1e1, "every": null}' >job.json
