@@ -53,7 +53,8 @@ static void on_signal(int number)
 
 void interrupts_install(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    /* Open MPI follows the others with SIGKILL, but passes SIGUSR1 on and waits. */
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, inherited;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)

@@ -1,4 +1,4 @@
-/* SIGINT, SIGTERM and SIGHUP. One that was inherited as ignored stays so. */
+/* SIGINT, SIGTERM, SIGHUP and SIGUSR1. One that was inherited as ignored stays so. */
 #ifndef CLI_TERMINAL_INTERRUPT_H
 #define CLI_TERMINAL_INTERRUPT_H
 

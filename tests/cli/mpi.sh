@@ -58,6 +58,17 @@ cmp "one.$format" "out.$format"
 on 2 resume c -o "again.$format"
 cmp "one.$format" "again.$format"
 
+# A signal to one rank stops all at one step, with a checkpoint.
+# shellcheck disable=SC2016 # for the inner shell
+"$launcher" -n 2 sh -c 'echo $$ >>ranks.txt && exec "$@"' rank "$KICKDRIFT_MPI" run --generate disc:n=100 --force galaxy \
+    --dt 0.5 --steps 1e12 --checkpoint signalled </dev/null 2>stderr.txt &
+wait_for test -s signalled
+cp signalled before
+kill -USR1 "$(tail -n 1 ranks.txt)"
+! wait $! || fail "an interrupted run is not done"
+same "$(grep -c 'kickdrift resume signalled' stderr.txt)" 1
+! cmp -s signalled before || fail "the signal wrote no checkpoint"
+
 # fails_once STATUS PATTERN ARGUMENT...
 fails_once() {
     exits "$1" "$2" on 3 "${@:3}"

@@ -22,7 +22,7 @@ is_asleep() {
     grep -qs 'pipe_write' "/proc/$1/wchan"
 }
 mkfifo pipe
-for signal in INT:130 TERM:143 HUP:129; do
+for signal in INT:130 TERM:143 HUP:129 "USR1:$((128 + $(kill -l USR1)))"; do
     exec 3<>pipe
     env --default-signal "${command[@]}" "${endless[@]}" --every 1 -o - >pipe 2>stderr.txt &
     wait_for is_asleep $!
