@@ -145,7 +145,8 @@ static bool check(const struct contents *contents, const char *text, size_t rows
 static size_t least_row_size(const struct contents *contents)
 {
     const struct schema *schema = contents->schema;
-    return (size_t)((leading_columns(contents) + schema->numbers) * FEWEST_NUMBER_BYTES + schema->texts);
+    size_t numbers = (size_t)leading_columns(contents) + (size_t)schema->numbers;
+    return numbers * FEWEST_NUMBER_BYTES + (size_t)schema->texts;
 }
 
 const struct format kdkio_csv_format = {kdkio_csv_input_open, check, least_row_size, false, create,
