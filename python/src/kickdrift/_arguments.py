@@ -12,13 +12,16 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Doubles = NDArray[np.float64]
 FileName = str | os.PathLike[str]
+_PLAIN = (float, int, np.ndarray)
 
 
 def refuse_lossy(name: str, value: object) -> None:
     """Refuses a unit or a mask, which NumPy would strip, from a list's items too."""
+    if type(value) in _PLAIN:
+        return
     if isinstance(value, Sequence) and not isinstance(value, str | bytes | memoryview | range):
         for item in value:
-            if type(item) not in (float, int):
+            if type(item) not in _PLAIN:  # saves a call for each number
                 refuse_lossy(name, item)
     elif any(getattr(value, attribute, None) is not None for attribute in ("unit", "units")):
         raise ValueError(
@@ -31,6 +34,8 @@ def refuse_lossy(name: str, value: object) -> None:
 
 
 def plain_array(name: str, value: ArrayLike) -> NDArray[Any]:
+    if type(value) in _PLAIN:
+        return np.asarray(value)
     refuse_lossy(name, value)
     try:
         array = np.asanyarray(value)

@@ -49,7 +49,7 @@ def _box(key: str, value: list[float]) -> object:
 # How each keyword that is not per body is written. The library checks the values.
 _WRITERS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(["steps", "every", "max_halvings", "threads"], _whole),
-    **dict.fromkeys(["until", "stop_beyond", "stop_within", "checkpoint_every"], number),
+    **dict.fromkeys(["t0", "until", "stop_beyond", "stop_within", "checkpoint_every"], number),
     **dict.fromkeys(["method", "precision", "backend", "boundary"], _name),
     **dict.fromkeys(["bodies", "output", "checkpoint"], _file),
     **dict.fromkeys(
@@ -60,7 +60,7 @@ _WRITERS: dict[str, Callable[[str, Any], object]] = {
     "at": _times,
     "box": _box,
 }
-_QUANTITIES = ("dt", "t0")
+_QUANTITIES = ("dt",)
 
 
 def keys_of(keywords: Mapping[str, object]) -> Description:

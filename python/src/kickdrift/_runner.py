@@ -103,4 +103,4 @@ class Runner(ABC):
                 self.guard.running, self.guard.failures = False, []
             if failures:
                 raise failures[0]
-            return list(listed(self._warning))
+            return list(listed(self._warning)) if self._warning(0) else []
