@@ -33,6 +33,8 @@ EXTRA_DIST += \
     python/src/kickdrift/_trajectory.py \
     python/src/kickdrift/py.typed \
     python/tests/conftest.py \
+    python/tests/property/options.py \
+    python/tests/property/test_same_bits.py \
     python/tests/test_command.py \
     python/tests/test_files.py \
     python/tests/test_forces.py \

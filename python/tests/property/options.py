@@ -1,0 +1,215 @@
+"""The options that the property test combines. A new option is one entry of OPTIONS.
+
+An entry gives keys of a job's description, from which the test makes both flags and keywords.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import kickdrift
+
+# The columns that every body has, and the range of each. `gm` is zero except in a few sources.
+COLUMNS = {"k": (0.7, 1.4), "h": (0.006, 0.02)}
+DT = 0.01
+# Enough work, between any two frames, for a second thread to start.
+CROWD, CROWD_STEPS = 4200, 80
+
+
+@dataclass
+class Case:
+    """Options are drawn in order, so each sees the `keys` and `traits` of those before it."""
+
+    draw: random.Random
+    bodies: int = 0
+    dimension: int = 3
+    keys: dict = field(default_factory=dict)
+    traits: set = field(default_factory=set)
+    chosen: list = field(default_factory=list)
+
+    def lacks(self, *names):
+        return not (self.traits | self.keys.keys()) & set(names)
+
+    def steps(self):
+        return self.draw.randint(3, 4) * CROWD_STEPS if self.bodies >= CROWD else self.draw.randint(6, 40)
+
+    def time(self, steps):
+        return self.keys.get("t0", 0) + steps * (-DT if "backward" in self.traits else DT)
+
+
+@dataclass
+class Option:
+    """A case takes one option of each group, of those that fit it."""
+
+    group: str
+    name: str
+    keys: Callable[[Case], dict] = lambda _: {}
+    fits: Callable[[Case], bool] = lambda _: True
+    traits: tuple = ()
+    weight: float = 1
+
+
+def bodies(low, high):
+    def size(case):
+        case.bodies, case.dimension = case.draw.randint(low, high), case.draw.choice([1, 2, 3, 3, 3])
+        return {}
+
+    return size
+
+
+def law(name, **parameters):
+    return lambda case: {"forces": [*case.keys.get("forces", []), {"name": name, "parameters": parameters}]}
+
+
+def fixed(**keys):
+    return lambda _: keys
+
+
+def lacks(*names):
+    return lambda case: case.lacks(*names)
+
+
+def in_space(case):
+    return case.dimension == 3
+
+
+def per_body_value(case):
+    first, *others = case.keys["forces"]
+    parameter = next(iter(first["parameters"]))
+    return {"forces": [first | {"parameters": first["parameters"] | {parameter: "@k"}}, *others]}
+
+
+def method(name):
+    def fits(case):
+        if not case.lacks("first-order", "reads velocity"):
+            return name in ("euler", "rk4")
+        if "fields" in case.traits:
+            return name in ("boris", "euler", "rk4")
+        return case.lacks("kinetic") or not name.startswith("blanes-moan")
+
+    return Option("method", name, fixed(method=name), fits)
+
+
+def every(case):
+    return {"every": case.draw.randint(1, 9) + (CROWD_STEPS if case.bodies >= CROWD else 0)}
+
+
+def at(case):
+    """Some on a step and some between two, in the first part of the run."""
+    last = CROWD_STEPS if case.bodies >= CROWD else 5
+    steps = {case.draw.choice([case.draw.randint(0, last), case.draw.uniform(0, last)]) for _ in range(3)}
+    return {"at": [case.time(step) for step in sorted(steps)]}
+
+
+def track(*names):
+    def some(case):
+        known = [name for name in names if name != "zmax" or case.dimension == 3]
+        return {
+            "track": case.keys.get("track", []) + case.draw.sample(known, case.draw.randint(1, len(known)))
+        }
+
+    return some
+
+
+def box(boundary):
+    def walls(case):
+        sides = [[-case.draw.uniform(1.1, 2), case.draw.uniform(1.1, 2)] for _ in range(case.dimension)]
+        return {"box": sides[: case.draw.choice([1, case.dimension])], "boundary": boundary}
+
+    return walls
+
+
+OPTIONS = [
+    Option("size", "fewer bodies than ranks", bodies(1, 2)),
+    Option("size", "some bodies", bodies(3, 300), weight=2),
+    Option("size", "a crowd", bodies(CROWD, CROWD + 300), weight=0.7),
+    Option("law", "kepler", law("kepler", gm=1.1), weight=2),
+    Option("law", "spring", law("spring", omega=2)),
+    Option("law", "a law with a logarithm", law("nfw", gm=3, rs=1)),
+    Option("law", "a law of time", law("bar", gm=1), traits=("drifting energy",)),
+    Option(
+        "law",
+        "a law of velocity",
+        law("duffing", delta=0.2, gamma=0.3),
+        traits=("reads velocity", "drifting energy"),
+    ),
+    Option("law", "fields", law("dipole", qm=2), in_space, ("fields", "drifting energy"), 2),
+    Option("law", "first order", law("decay", rate=-0.5), traits=("first-order", "drifting energy")),
+    Option("law", "lorenz", law("lorenz", sigma=2), in_space, ("first-order", "drifting energy")),
+    Option("second law", "one law", weight=2),
+    Option("second law", "a sum", law("plummer"), lacks("first-order")),
+    Option("second law", "a kinetic rule", law("relativistic", c=3), lacks("first-order"), ("kinetic",)),
+    Option(
+        "second law",
+        "sources",
+        law("gravity", gm="@gm", softening=0.1),
+        lacks("first-order"),
+        ("sources", "drifting energy"),
+        1.5,
+    ),
+    Option("parameter", "shared values"),
+    Option("parameter", "a value per body", per_body_value),
+    *map(method, kickdrift.methods()),
+    *(Option("precision", name, fixed(precision=name)) for name in ("float32", "compensated", "float64")),
+    Option("start", "from zero"),
+    Option("start", "from a late time", fixed(t0=2460000.5), weight=0.5),
+    Option("dt", "forward", fixed(dt=DT)),
+    Option("dt", "backward", fixed(dt=-DT), traits=("backward",), weight=0.5),
+    Option("dt", "a dt per body", fixed(dt="@h"), lacks("sources"), ("own dt",)),
+    Option("end", "steps", lambda case: {"steps": case.steps()}),
+    Option("end", "until", lambda case: {"until": case.time(case.steps() + case.draw.choice([0, 0.37]))}),
+    Option("tolerance", "a fixed step", weight=4),
+    Option(
+        "tolerance",
+        "a tolerance",
+        fixed(tolerance=1e-4, max_halvings=4),
+        lambda case: case.lacks("sources") and case.keys["precision"] != "float32",
+    ),
+    Option("stops", "no stops"),
+    Option("stops", "stop beyond", fixed(stop_beyond=1.6), lacks("tolerance"), weight=0.4),
+    Option("stops", "both stops", fixed(stop_beyond=1.8, stop_within=0.9), lacks("tolerance"), weight=0.6),
+    Option("walls", "no walls", weight=3),
+    Option("walls", "periodic", box("periodic"), lacks("tolerance")),
+    Option("walls", "reflect", box("reflect"), lacks("tolerance", "first-order")),
+    Option("extremes", "no extremes"),
+    Option("extremes", "extremes", track("rmin", "rmax", "zmax"), lacks("box", "first-order"), weight=2),
+    Option("energy", "no energy"),
+    Option("energy", "energy", track("energy"), lacks("drifting energy")),
+    Option("snapshots", "no snapshots"),
+    Option(
+        "snapshots",
+        "every",
+        every,
+        lambda case: case.lacks("tolerance") and (case.lacks("own dt") or case.lacks("until")),
+    ),
+    Option(
+        "snapshots",
+        "at",
+        at,
+        lambda case: case.lacks("tolerance") and (case.lacks("own dt") or case.lacks("steps")),
+    ),
+]
+
+
+def draw_case(seed):
+    case = Case(random.Random(seed))
+    for group in dict.fromkeys(option.group for option in OPTIONS):
+        fitting = [option for option in OPTIONS if option.group == group and option.fits(case)]
+        [option] = case.draw.choices(fitting, [option.weight for option in fitting])
+        case.keys |= option.keys(case)
+        case.traits |= set(option.traits)
+        case.chosen.append(option.name)
+    return case
+
+
+def usual_seeds():
+    """The first few, and then each that reaches an option for the first time."""
+    seeds, missing = [], {option.name for option in OPTIONS}
+    for seed in range(1000):
+        reached = missing.intersection(draw_case(seed).chosen)
+        if reached or seed < 28:
+            seeds.append(seed)
+            missing -= reached
+        elif not missing:
+            return seeds
+    raise AssertionError(f"no case fits {missing}")
