@@ -9,6 +9,7 @@ libkickdrift_la_SOURCES = \
     core/base/memory.c core/base/memory.h \
     core/base/mix.h \
     core/base/pool.c core/base/pool.h \
+    core/base/stopwatch.h \
     core/base/values.h \
     core/base/version.c \
     core/base/warnings.c core/base/warnings.h \
@@ -24,6 +25,7 @@ libkickdrift_la_SOURCES = \
     core/state/clock.c core/state/clock.h \
     core/state/columns.c core/state/columns.h \
     core/state/digest.c \
+    core/state/ends.c core/state/ends.h \
     core/state/forces.c core/state/forces.h \
     core/state/generate.c \
     core/state/machine.c \
@@ -34,21 +36,28 @@ libkickdrift_la_SOURCES = \
     core/state/settings.c core/state/settings.h \
     core/state/system.c core/state/system.h \
     core/state/timing.c core/state/timing.h \
+    core/tile/curve.h \
+    core/tile/curve_lanes.h \
     core/tile/evaluate.c core/tile/evaluate.h \
     core/tile/interval.h \
     core/tile/kernels.h \
     core/tile/laws.c core/tile/laws.h \
     core/tile/tile.c core/tile/tile.h \
+    core/steppers/control.c core/steppers/control.h \
     core/steppers/methods.c core/steppers/methods.h \
+    core/steppers/pairs.c core/steppers/pairs.h \
     core/steppers/runge_kutta.c core/steppers/runge_kutta.h \
     core/steppers/scheme.c core/steppers/scheme.h \
     core/steppers/splitting.c core/steppers/splitting.h \
+    core/steppers/stages.h \
     core/steppers/stepper.h \
     core/watchers/inside.h \
     core/watchers/watcher.h \
+    core/run/accuracy.c \
     core/run/advance.c core/run/advance.h \
     core/run/array_kernels.c \
     core/run/compatibility.c core/run/compatibility.h \
+    core/run/dense.c core/run/dense.h \
     core/run/executor.h \
     core/run/extreme_bodies.c core/run/extreme_bodies.h \
     core/run/fields.c \
@@ -57,12 +66,16 @@ libkickdrift_la_SOURCES = \
     core/run/probe.c core/run/probe.h \
     core/run/range_check.c \
     core/run/recipe.h \
+    core/run/roam.c core/run/roam.h \
+    core/run/roaming_threads.c core/run/roaming_threads.h \
     core/run/rounding_check.c core/run/rounding_check.h \
     core/run/samples.c \
+    core/run/shadow.c core/run/shadow.h \
     core/run/step.c \
     core/run/threads.c core/run/threads.h \
     core/run/variant.h \
     core/run/walk.c core/run/walk.h \
+    core/run/walker.c core/run/walker.h \
     core/run/watching.c core/run/watching.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h
 core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
@@ -79,7 +92,7 @@ watchers = \
     core/watchers/stops.c
 
 # These are compiled once for each variant: a backend and a width.
-lane_sources = $(watchers) core/run/variant.c core/tile/kernels.c
+lane_sources = $(watchers) core/run/variant.c core/steppers/embedded.c core/tile/kernels.c
 lane_cflags = $(core_cflags) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
 variants = libscalar_4.la libscalar_8.la
 libscalar_4_la_SOURCES = $(lane_sources)

@@ -69,7 +69,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 
 enum { BODIES = 200 };
 
-static uint64_t scenario(bool with_sources)
+static uint64_t fixed_scenario(bool with_sources)
 {
     kdk_system *system = NULL, *other = NULL;
     double values[3 * BODIES] = {1e-3, 1e-3};
@@ -106,7 +106,32 @@ static uint64_t scenario(bool with_sources)
     return digest;
 }
 
-TEST_EACH(every_failure_is_survived, 2)
+static uint64_t adaptive_scenario(void)
+{
+    kdk_system *system = NULL, *sample = NULL;
+    RETRY(kdk_system_create(&system, 70, 3, KDK_FLOAT64));
+    RETRY(kdk_system_generate(system, "cloud", 1, 0));
+    RETRY(kdk_system_set_threads(system, 2));
+    RETRY(kdk_system_add_force(system, "kepler"));
+    RETRY(kdk_system_set_method(system, "adaptive"));
+    RETRY(kdk_system_estimate_error(system));
+    RETRY(kdk_system_set_end(system, 1, 0));
+    RETRY(kdk_system_set(system, KDK_END_TIME, 0, 1, VALUES(2)));
+    RETRY(kdk_system_sample(system, 0.3, &sample));
+    RETRY(kdk_system_sample_again(system, 0.6, sample));
+    RETRY(kdk_system_step_to_end(system));
+    uint64_t digest = kdk_system_digest(system) + kdk_system_digest(sample);
+    kdk_system_destroy(sample);
+    kdk_system_destroy(system);
+    return digest;
+}
+
+static uint64_t scenario(int which)
+{
+    return which < 2 ? fixed_scenario(which) : adaptive_scenario();
+}
+
+TEST_EACH(every_failure_is_survived, 3)
 {
     calls = 0;
     const uint64_t expected = scenario(_i);

@@ -33,7 +33,8 @@ void kdki_array_destroy(void *array)
 /* A load waits for any earlier store whose address has the same low 12 bits, so rows are staggered. */
 size_t kdki_row_stride(size_t count, size_t item_size)
 {
-    return round_up(round_up(count, KDK_PADDING) * item_size, PAGE) + 11 * ALIGNMENT;
+    const size_t bytes = round_up(count, KDK_PADDING) * item_size;
+    return bytes <= PAGE / 4 ? bytes + ALIGNMENT : round_up(bytes, PAGE) + 11 * ALIGNMENT;
 }
 
 kdk_status kdki_check_memory(double bytes, double count, const char *things)

@@ -77,6 +77,7 @@ typedef struct kdk_method_info {
     int order;
     int evaluations; /* of the forces, per step */
     int symplectic;
+    int adaptive; /* each body chooses its own steps */
 } kdk_method_info;
 
 const kdk_method_info *kdk_method_at(size_t index);
@@ -139,10 +140,11 @@ typedef enum kdk_body_status {
     KDK_BODY_NONFINITE = 1,
     KDK_BODY_ESCAPED = 2,
     KDK_BODY_COLLIDED = 3,
-    KDK_BODY_UNCONVERGED = 4
+    KDK_BODY_UNCONVERGED = 4,
+    KDK_BODY_WAITING = 5 /* its start has not come yet */
 } kdk_body_status;
 
-/* "ok", "nonfinite", "escaped", "collided", "unconverged"; NULL for any other number. */
+/* "ok", "nonfinite", "escaped", "collided", "unconverged", "waiting"; NULL for any other number. */
 const char *kdk_body_status_name(kdk_body_status status);
 
 /* Per-body quantities. A vector has `dimension` values for each body, side by side; the rest have one. */
@@ -163,8 +165,10 @@ typedef enum kdk_field {
     KDK_RMAX = 10,
     KDK_ZMAX = 11,
     KDK_ENERGY_DRIFT = 12,
-    /* This needs a run with a tolerance. */
-    KDK_ERROR_ESTIMATE = 13
+    /* This needs step halving, or kdk_system_estimate_error. */
+    KDK_ERROR_ESTIMATE = 13,
+    /* This can be set: see kdk_system_set_end. NaN for a body that has none. */
+    KDK_END_TIME = 14
 } kdk_field;
 
 /* Writes and reads a field of the bodies first … first + count − 1. Values are rounded to the precision. */
@@ -233,17 +237,34 @@ kdk_status kdk_system_stop_beyond(kdk_system *system, double radius);
 kdk_status kdk_system_stop_within(kdk_system *system, double radius);
 /* Puts "periodic" or "reflect" walls on one axis, or on KDK_ALL_AXES. */
 kdk_status kdk_system_set_walls(kdk_system *system, int axis, double low, double high, const char *boundary);
-/* From now on, stepping halves each body's dt, at most `halvings` times (2 to 30; 0 is the default, 12),
- * until its estimated relative error is within tolerance. A tolerance of 0 turns this off. Each call that
- * steps starts again from the dt that you set, and one that is cancelled leaves the system where it was. */
+/* With an adaptive method, which should be set first, this is the relative error allowed in one step; 0 is
+ * the default, 1e-9, or 1e-6 in compensated precision. With a fixed step: from now on, stepping halves each
+ * body's dt, at most `halvings` times (2 to 30; 0 is the default, 12), until its estimated relative error is
+ * within tolerance. A tolerance of 0 turns this off. Each call that steps starts again from the dt that you
+ * set, and one that is cancelled leaves the system where it was. */
 kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int halvings);
+
+/* These four are for adaptive methods, with which dt is optional and gives only the size of a first step. */
+
+int kdk_system_is_adaptive(const kdk_system *system);
+/* No step is longer than `longest`, and a body that has taken `most` steps in all is KDK_BODY_UNCONVERGED.
+ * 0 gives the default: any length, and a million steps. */
+kdk_status kdk_system_limit_steps(kdk_system *system, double longest, int64_t most);
+/* From the next step on, a second run with a tighter tolerance follows this one, and each call that steps to
+ * a time leaves their relative distance in KDK_ERROR_ESTIMATE. Call it again after you change the bodies. */
+kdk_status kdk_system_estimate_error(kdk_system *system);
+/* Says where the run will end, which makes samples several times cheaper; NaN takes that back, and
+ * KDK_END_TIME gives an end to each body. No body then passes its end, and one whose time is still to come is
+ * KDK_BODY_WAITING. direction is 1 or −1 for a run forward or back, or 0 to let each body go toward its end.
+ */
+kdk_status kdk_system_set_end(kdk_system *system, double t, int direction);
 
 /* Checks that the settings fit together, and reserves memory. Stepping does this itself. */
 kdk_status kdk_system_prepare(kdk_system *system);
 /* Fails with KDK_ERROR_RANGE if float32 gets the present acceleration of an extreme body wrong. */
 kdk_status kdk_system_check_range(kdk_system *system);
 
-/* Doubts about input that is legal, from the last two calls and from stepping: each once, in the order in
+/* Doubts about input that is legal, from the two calls above and from stepping: each once, in the order in
  * which they arose, and NULL past the last. Valid until the system is destroyed. */
 const char *kdk_system_warning(const kdk_system *system, size_t index);
 
@@ -251,9 +272,14 @@ const char *kdk_system_warning(const kdk_system *system, size_t index);
 kdk_status kdk_system_step(kdk_system *system, int64_t steps);
 /* Steps to time t, ending with one shorter step unless t is a whole number of steps away. */
 kdk_status kdk_system_step_to(kdk_system *system, double t);
+/* Steps each body to the end that it was given. */
+kdk_status kdk_system_step_to_end(kdk_system *system);
 /* Takes the whole steps that do not pass t, then gives a copy that has gone on to t, for you to destroy.
  * The run keeps the bits that it would have had without the sample. */
 kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample);
+/* Moves such a copy on to a later time, which is far cheaper than a new one. Neither the copy nor the
+ * system's settings or bodies may have been changed since. */
+kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sample);
 
 /* A frame is count × dimension values: floats in float32, and doubles otherwise.
  * Gives the bytes that x or v needs for so many frames, and fails if the two would not fit in memory. */
@@ -265,8 +291,8 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
 /* Records a frame at each of the times, which are in the order of the run, as kdk_system_sample does. */
 kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double *times, void *x, void *v);
 
-/* Called on the stepping thread every few tenths of a second, when all bodies are at one step, with the part
- * of the call that is done. It may read the system but not change it. A result other than 0 cancels. */
+/* Called on the stepping thread every few tenths of a second, when all bodies are between steps, with the
+ * part of the call that is done. It may read the system but not change it. A result other than 0 cancels. */
 typedef int kdk_observer(void *context, double fraction);
 /* NULL removes the observer. */
 void kdk_system_observe(kdk_system *system, kdk_observer *observer, void *context);

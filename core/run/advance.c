@@ -1,9 +1,10 @@
 #include "advance.h"
 
+#include "core/base/stopwatch.h"
 #include "core/run/plan.h"
+#include "core/run/roam.h"
+#include "core/state/ends.h"
 #include "core/state/timing.h"
-
-#include <time.h>
 
 /* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
  * forces, so to reach enough steps it may be longer, and in a very large system longer still. */
@@ -14,15 +15,8 @@
 
 static void run_stretch(kdk_system *system, kdk_system *owner, const stretch *stretch)
 {
-    system->plan->executor->run(system->plan->executors_own, owner, stretch);
+    system->plan->executor->run(system->plan->executors_own, owner, stretch, NULL);
     kdki_tick(system, stretch);
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /* The length of a stretch changes no bit, so it can follow the clock on the wall. */
@@ -61,11 +55,11 @@ static void warn_of_rounding(kdk_system *system, double steps)
         "bodies");
 }
 
-kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part)
+static kdk_status take_fixed_steps(kdk_system *system, const stretch *goal, run_part part)
 {
     step_count total;
-    kdk_status status = kdk_system_prepare(system);
-    if (status || (status = kdki_measure_goal(system, goal, &total))) return status;
+    kdk_status status = kdki_measure_goal(system, goal, &total);
+    if (status) return status;
 
     kdk_system *owner = part.owner;
     double done = 0;
@@ -86,6 +80,59 @@ kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part)
             return FAIL(KDK_CANCELLED, "the observer cancelled the run");
     } while (done < total.steps);
     return KDK_OK;
+}
+
+/* The time that the bodies from `first` on have yet to cover, summed. */
+static double time_left(const kdk_system *system, size_t first, double target)
+{
+    double left = 0;
+    for (size_t body = first; body < system->count; body++) {
+        const double now = clocks_of(system)[body].time;
+        if (can_roam(system, body)) left += fabs(errand_of(system, body, now, target).target - now);
+    }
+    return left;
+}
+
+static kdk_status check_adaptive_goal(const kdk_system *system, const stretch *goal)
+{
+    if (goal->kind == TAKE_STEPS)
+        return FAIL(
+            KDK_ERROR_CONFLICT,
+            "with %s each body takes its own number of steps, so give times rather than a number of steps",
+            kdk_system_method(system));
+    if (isfinite(goal->target) || (isnan(goal->target) && goal->kind == FINISH_AT && kdki_has_ends(system)))
+        return KDK_OK;
+    return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", goal->target);
+}
+
+kdk_status kdki_advance_with(kdk_system *system, kdk_system *follower, const stretch *goal, run_part part)
+{
+    kdk_status status = kdk_system_prepare(system);
+    if (status || (status = check_adaptive_goal(system, goal))) return status;
+    /* Most samples take one short stretch, and are not worth this pass. */
+    double whole = follower ? 0 : time_left(system, 0, goal->target), done = 0;
+    system->tally.steps = -1;
+    if (system->count == 0 && !isnan(goal->target))
+        system->clock = clock_from(goal->target, system->clock.dt);
+    for (outing outing = {.follower = follower}; outing.first != SIZE_MAX;) {
+        if (is_cancelled(part.owner)) return FAIL(KDK_CANCELLED, "the run was cancelled");
+        outing.deadline = seconds_now() + USUAL_SECONDS;
+        system->plan->executor->run(system->plan->executors_own, part.owner, goal, &outing);
+        const double left = time_left(system, outing.first, goal->target);
+        whole = fmax(whole, left);
+        done = outing.first == SIZE_MAX ? 1 : fmax(done, whole > 0 ? 1 - left / whole : 0);
+        const double fraction = part.done + part.fraction * done;
+        if (observer_cancels(part.owner, fraction) && !(outing.first == SIZE_MAX && fraction >= 1))
+            return FAIL(KDK_CANCELLED, "the observer cancelled the run");
+    }
+    return KDK_OK;
+}
+
+kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part)
+{
+    if (system->settings.adapts) return kdki_advance_with(system, NULL, goal, part);
+    kdk_status status = kdk_system_prepare(system);
+    return status ? status : take_fixed_steps(system, goal, part);
 }
 
 void kdk_system_observe(kdk_system *system, kdk_observer *observer, void *context)

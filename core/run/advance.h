@@ -11,7 +11,10 @@ typedef struct {
 } run_part;
 
 /* Goes the whole way: TAKE_STEPS takes goal.steps, STEP_TOWARD all whole steps that do not pass goal.target,
- * and FINISH_AT those and then the rest. It knows nothing of a tolerance. */
+ * and FINISH_AT those and then the rest. It knows nothing of step halving. */
 kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part);
+
+/* The same with adaptive steps, and a follower for STEP_PAST or else NULL. */
+kdk_status kdki_advance_with(kdk_system *system, kdk_system *follower, const stretch *goal, run_part part);
 
 #endif

@@ -27,9 +27,56 @@ static kdk_status check_sources(const kdk_system *system)
     return KDK_OK;
 }
 
-static kdk_status check_tolerance(const kdk_system *system, unsigned watching)
+kdk_status kdki_check_tolerance(const kdk_system *system, double tolerance)
 {
-    if (system->settings.tolerance == 0) return KDK_OK;
+    /* Halving's is the error of a whole run, and an adaptive method's that of one step. */
+    const double compensated_floor = system->settings.adapts ? 1e-7 : 1e-5;
+    const double float64_floor = system->settings.adapts ? 1e-15 : 1e-13;
+    if (!(tolerance > 0 && tolerance < 1))
+        return FAIL(KDK_ERROR_ARGUMENT, "a tolerance is a relative error between 0 and 1, not %g", tolerance);
+    if (system->precision == KDK_COMPENSATED && tolerance < compensated_floor)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "a tolerance of %g is below the rounding floor of compensated precision, %g: use the "
+                    "precision float64",
+                    tolerance, compensated_floor);
+    if (system->precision == KDK_FLOAT64 && tolerance < float64_floor)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "a tolerance of %g is below the rounding floor of float64: ask for %g or more", tolerance,
+                    float64_floor);
+    if (system->precision != KDK_FLOAT32) return KDK_OK;
+    return FAIL(KDK_ERROR_CONFLICT, "a tolerance cannot be trusted in plain float32, where rounding "
+                                    "hides the error: use the precision compensated or float64");
+}
+
+static kdk_status check_adaptive(const kdk_system *system)
+{
+    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    if (pair)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "%s gives each body its own steps, so it cannot step %s, a force between "
+                    "bodies; use a fixed step",
+                    kdk_system_method(system), pair->force->plugin.name);
+    if (system->precision != KDK_FLOAT32) return KDK_OK;
+    return FAIL(KDK_ERROR_CONFLICT,
+                "%s cannot run in plain float32, where rounding piles up unseen by its error "
+                "estimate: use the precision compensated or float64",
+                kdk_system_method(system));
+}
+
+static kdk_status check_fixed(const kdk_system *system)
+{
+    const settings *chosen = &system->settings;
+    const char *what = chosen->longest_step > 0 || chosen->most_steps > 0    ? "a limit on steps"
+                       : !isnan(chosen->end) || system->arrays.at[ENDS].data ? "an end that is set beforehand"
+                                                                             : NULL;
+    if (!what) return check_clocks(system);
+    return FAIL(KDK_ERROR_CONFLICT, "%s needs an adaptive method, and %s has a fixed step", what,
+                kdk_system_method(system));
+}
+
+static kdk_status check_halving(const kdk_system *system, unsigned watching)
+{
+    if (!system->settings.halves) return KDK_OK;
     if (kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
         return FAIL(
             KDK_ERROR_CONFLICT,
@@ -47,9 +94,11 @@ kdk_status kdki_check_stepping(const kdk_system *system)
 {
     const watcher_set watchers = kdki_watchers_of(system);
     kdk_status status = kdki_check_method(system);
-    if (!status) status = check_clocks(system);
+    if (!status) status = system->settings.adapts ? check_adaptive(system) : check_fixed(system);
+    if (!status && system->settings.tolerance > 0)
+        status = kdki_check_tolerance(system, system->settings.tolerance);
     if (!status) status = check_sources(system);
-    if (!status) status = check_tolerance(system, watchers.traits);
+    if (!status) status = check_halving(system, watchers.traits);
     for (size_t i = 0; !status && i < watchers.count; i++)
         if (watchers.at[i]->check) status = watchers.at[i]->check(system, watchers.traits);
     return status;

@@ -5,6 +5,8 @@
 #include "core/state/system.h"
 
 kdk_status kdki_check_stepping(const kdk_system *system);
+/* Whether the system's precision and method can reach a tolerance. */
+kdk_status kdki_check_tolerance(const kdk_system *system, double tolerance);
 void kdki_warn_of_settings(kdk_system *system);
 
 #endif

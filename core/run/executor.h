@@ -1,14 +1,22 @@
-/* An executor takes the bodies through a stretch. It leaves the clocks to its caller. */
+/* An executor takes the bodies through a stretch. */
 #ifndef KICKDRIFT_RUN_EXECUTOR_H
 #define KICKDRIFT_RUN_EXECUTOR_H
 
 #include "core/run/recipe.h"
 
+/* The terms of a stretch of adaptive steps, which ends by the clock on the wall. */
+typedef struct {
+    size_t first; /* all bodies before it are done; the executor moves it on, to SIZE_MAX in the end */
+    double deadline;
+    kdk_system *follower; /* for STEP_PAST: a twin that is left at the start of each body's last step */
+} outing;
+
 typedef struct {
     /* Reserves all that stepping will need, so that it cannot fail. Gives NULL without memory. */
     void *(*start)(kdk_system *system, const recipe *recipe);
-    /* `pool_owner` lends its threads. */
-    void (*run)(void *own, kdk_system *pool_owner, const stretch *stretch);
+    /* `pool_owner` lends its threads. With fixed steps `outing` is NULL, and the clocks are left to the
+     * caller. */
+    void (*run)(void *own, kdk_system *pool_owner, const stretch *stretch, outing *outing);
     /* Takes what `start` gave, NULL too. The system may have changed since. */
     void (*finish)(void *own);
 } executor;

@@ -1,6 +1,7 @@
 /* Reading and writing per-body quantities by their kdk_field. */
 #include "core/run/probe.h"
 #include "core/state/bodies.h"
+#include "core/state/ends.h"
 #include "core/state/outputs.h"
 #include "core/state/timing.h"
 
@@ -16,19 +17,22 @@ kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, siz
     case KDK_TIME:
     case KDK_DT: return kdki_set_clocks(system, field, first, count, values);
     case KDK_STATUS: return kdki_set_statuses(system, first, count, values);
+    case KDK_END_TIME: return kdki_set_ends(system, first, count, values);
     default: return FAIL(KDK_ERROR_ARGUMENT, "field %d cannot be set", (int)field);
     }
 }
 
 /* The fields that are outputs under another name. */
 static const char *const output_names[] = {
-    [KDK_DT] = "dt",     [KDK_RMIN] = "rmin",           [KDK_RMAX] = "rmax",
-    [KDK_ZMAX] = "zmax", [KDK_ENERGY_DRIFT] = "energy", [KDK_ERROR_ESTIMATE] = "error",
+    [KDK_DT] = "dt",       [KDK_RMIN] = "rmin",           [KDK_RMAX] = "rmax",
+    [KDK_ZMAX] = "zmax",   [KDK_ENERGY_DRIFT] = "energy", [KDK_ERROR_ESTIMATE] = "error",
+    [KDK_END_TIME] = NULL,
 };
 
 static double plain_value(const kdk_system *system, kdk_field field, size_t body)
 {
     if (field == KDK_STATUS) return kdki_body_status(system, body);
+    if (field == KDK_END_TIME) return end_of(system, body);
     return field == KDK_TIME ? kdki_body_time(system, body) : clock_of(system, body).dt;
 }
 
@@ -48,8 +52,10 @@ kdk_status kdk_system_get(kdk_system *system, kdk_field field, size_t first, siz
         return KDK_OK;
     }
     if (field == KDK_ERROR_ESTIMATE)
-        return FAIL(KDK_ERROR_CONFLICT, "only a run with a tolerance estimates errors");
-    if (field >= KDK_RMIN) return FAIL(KDK_ERROR_CONFLICT, "that quantity is not being tracked");
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "only a run with a tolerance estimates errors, or an adaptive one that is asked to");
+    if (field >= KDK_RMIN && field <= KDK_ENERGY_DRIFT)
+        return FAIL(KDK_ERROR_CONFLICT, "that quantity is not being tracked");
     for (size_t body = first; body < first + count; body++) {
         if (field > KDK_VELOCITY) *values++ = plain_value(system, field, body);
         for (int axis = 0; field <= KDK_VELOCITY && axis < system->dimension; axis++)

@@ -5,11 +5,8 @@
 #include "core/state/select.h"
 #include "core/state/timing.h"
 
-enum { DEFAULT_HALVINGS = 12, MAX_HALVINGS = 30 };
 enum { ENOUGH_AGREEMENTS = 2 }; /* one comparison within the tolerance can be luck */
 #define BETWEEN_PASSES 0.6180339887498949
-#define COMPENSATED_FLOOR 1e-5
-#define FLOAT64_FLOOR 1e-13
 /* An error is measured against no less than this fraction of the starting radius, or one step's travel. */
 #define NEAR_ORIGIN 0.01
 
@@ -23,45 +20,14 @@ static const array_spec taken_dt = {
 static const array_spec estimate = {
     "halving_error", sizeof(double), SAVED, NAN, 11, {"error", KDK_OUTPUT_LANE}, NULL};
 
-static kdk_status check_tolerance(const kdk_system *system, double tolerance)
+kdk_status kdki_use_halving(kdk_system *system, bool halves)
 {
-    if (!(tolerance > 0 && tolerance < 1))
-        return FAIL(KDK_ERROR_ARGUMENT, "a tolerance is a relative error between 0 and 1, not %g", tolerance);
-    if (system->precision == KDK_FLOAT32)
-        return FAIL(KDK_ERROR_CONFLICT, "a tolerance cannot be trusted in plain float32, where rounding "
-                                        "hides the error: use the precision compensated or float64");
-    if (system->precision == KDK_COMPENSATED && tolerance < COMPENSATED_FLOOR)
-        return FAIL(KDK_ERROR_CONFLICT,
-                    "a tolerance of %g is below the rounding floor of compensated precision, %g: use the "
-                    "precision float64",
-                    tolerance, COMPENSATED_FLOOR);
-    if (tolerance < FLOAT64_FLOOR)
-        return FAIL(KDK_ERROR_CONFLICT,
-                    "a tolerance of %g is below the rounding floor of float64: ask for %g or more", tolerance,
-                    FLOAT64_FLOOR);
-    return KDK_OK;
-}
-
-kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int halvings)
-{
-    if (!system) return FAIL_NULL("system");
-    USE_DEFAULT_FLOAT_MODE;
-    if (halvings && (halvings < 2 || halvings > MAX_HALVINGS))
-        return FAIL(KDK_ERROR_ARGUMENT, "the limit of halvings is %d; it must be 2 to %d", halvings,
-                    MAX_HALVINGS);
-    if (tolerance != 0) {
-        kdk_status status = check_tolerance(system, tolerance);
-        if (!status) status = kdki_need_array(&system->arrays, &taken_dt, 1);
-        if (!status) status = kdki_need_array(&system->arrays, &estimate, 1);
-        if (status) return status;
-    }
+    kdk_status status = halves ? kdki_need_array(&system->arrays, &taken_dt, 1) : KDK_OK;
+    if (halves && !status) status = kdki_need_array(&system->arrays, &estimate, 1);
     /* The last estimates can still be read. */
-    kdki_rest_array(&system->arrays, taken_dt.name, tolerance == 0);
-    kdki_rest_array(&system->arrays, estimate.name, tolerance == 0);
-    if (tolerance != 0) kdki_restart_clocks(system);
-    system->settings.tolerance = tolerance;
-    system->settings.halvings = halvings ? halvings : DEFAULT_HALVINGS;
-    return revised(system, KDK_OK);
+    kdki_rest_array(&system->arrays, taken_dt.name, !halves);
+    kdki_rest_array(&system->arrays, estimate.name, !halves);
+    return status;
 }
 
 typedef struct {
@@ -94,7 +60,7 @@ static kdk_status run_pass(const refinement *work, const size_t *bodies, size_t 
     kdk_status status = kdki_select_whole(out, work->system, bodies, count);
     if (status) return status;
     kdk_system *pass = *out;
-    pass->settings.tolerance = 0;
+    pass->settings.halves = false;
     pass->tally.body_steps = 0;
     stretch goal = work->goal;
     if (goal.kind == TAKE_STEPS && goal.steps > 0) {

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "core/run/compatibility.h"
+#include "core/run/roaming_threads.h"
 #include "core/run/threads.h"
 #include "core/state/timing.h"
 
@@ -19,6 +20,7 @@ static void discard_plan(kdk_system *system)
 void kdk_system_destroy(kdk_system *system)
 {
     if (!system) return;
+    if (system->sampler) system->sampler->release(system->sampler);
     discard_plan(system);
     kdki_free_system(system);
 }
@@ -27,7 +29,7 @@ static kdk_status fill_plan(plan *plan, kdk_system *system)
 {
     recipe *recipe = &plan->recipe;
     plan->revision = system->revision;
-    plan->executor = &kdki_threads;
+    plan->executor = system->settings.adapts ? &kdki_roaming_threads : &kdki_threads;
     recipe->method = kdki_method_of(system);
     recipe->stepper = variant_of(system)->steppers[family_of(recipe->method)];
     recipe->watchers = kdki_watchers_of(system);

@@ -13,4 +13,9 @@ typedef struct plan {
     double stretch_steps; /* the present length of a stretch */
 } plan;
 
+/* What a sample keeps in order to move on cheaply. */
+typedef struct sampler {
+    void (*release)(struct sampler *sampler);
+} sampler;
+
 #endif

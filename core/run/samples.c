@@ -1,11 +1,15 @@
 /* Samples and recorded trajectories. */
-#include "core/run/advance.h"
+#include "core/run/dense.h"
+#include "core/run/shadow.h"
 #include "core/state/bodies.h"
+#include "core/state/ends.h"
 #include "core/state/timing.h"
+
+enum { BODIES_AT_A_TIME = 256 };
 
 static kdk_status refuse_tolerance(const kdk_system *system)
 {
-    if (system->settings.tolerance == 0) return KDK_OK;
+    if (!system->settings.halves) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
                 "a tolerance holds at the end time only, so it cannot be combined with samples: run once "
                 "with the tolerance, then sample a run that uses each body's dt");
@@ -16,8 +20,11 @@ static kdk_status make_twin(kdk_system *system, kdk_system **twin)
 {
     kdk_status status = refuse_tolerance(system);
     if (!status) status = kdk_system_prepare(system);
+    if (!status) kdki_cast_shadow(system);
     if (!status) status = kdk_system_copy(twin, system);
-    return status ? status : kdk_system_prepare(*twin);
+    if (status) return status;
+    (*twin)->sampled = (sampled){system, system->revision};
+    return kdk_system_prepare(*twin);
 }
 
 static void catch_up(kdk_system *twin, const kdk_system *system)
@@ -30,10 +37,12 @@ static void catch_up(kdk_system *twin, const kdk_system *system)
 
 static kdk_status sample_into(kdk_system *system, kdk_system *twin, double t, run_part part)
 {
+    if (!isfinite(t)) return FAIL(KDK_ERROR_ARGUMENT, "the time of a sample must be finite, not %g", t);
+    if (system->settings.adapts && kdki_has_ends(system)) return kdki_sample_densely(system, twin, t, part);
     kdk_status status = kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part);
     if (status) return status;
     catch_up(twin, system);
-    return kdk_system_step_to(twin, t);
+    return kdki_advance(twin, &(stretch){FINISH_AT, 0, t}, (run_part){twin, 0, 1});
 }
 
 kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
@@ -48,6 +57,17 @@ kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
     else
         *sample = twin;
     return status;
+}
+
+kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sample)
+{
+    if (!system || !sample) return FAIL_NULL("system and sample");
+    if (sample->sampled.from != system || sample->sampled.revision != system->revision)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "that is no sample of this system as it is now set up; take a new one");
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_status status = kdk_system_prepare(sample);
+    return status ? status : sample_into(system, sample, t, (run_part){system, 0, 1});
 }
 
 static size_t frame_width(const kdk_system *system)
@@ -68,10 +88,21 @@ kdk_status kdk_system_record_size(const kdk_system *system, size_t frames, size_
 
 static void write_frame(const kdk_system *system, state_part part, void *frames, size_t frame)
 {
-    size_t at = frame * system->count * (size_t)system->dimension;
-    for (size_t body = 0; frames && body < system->count; body++)
-        for (int axis = 0; axis < system->dimension; axis++)
-            put_value(frames, at++, frame_width(system), kdki_state_value(system, part, axis, body));
+    if (!frames) return;
+    const size_t axes = (size_t)system->dimension, count = system->count, start = frame * count * axes;
+    for (size_t first = 0; first < count; first += BODIES_AT_A_TIME) {
+        const size_t end = smaller(first + BODIES_AT_A_TIME, count);
+        for (size_t axis = 0; axis < axes; axis++) {
+            const void *row = part_row(system, part, (int)axis);
+            if (system->precision == KDK_FLOAT64)
+                for (size_t body = first; body < end; body++)
+                    ((double *)frames)[start + body * axes + axis] = canonical(((const double *)row)[body]);
+            else
+                for (size_t body = first; body < end; body++)
+                    put_value(frames, start + body * axes + axis, frame_width(system),
+                              kdki_state_value(system, part, (int)axis, body));
+        }
+    }
 }
 
 kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, double *times, void *x,
@@ -105,12 +136,14 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
 
 static kdk_status check_times(const kdk_system *system, size_t frames, const double *times)
 {
-    bool forward = kdki_leading_clock(system).dt > 0;
+    const bool adapts = system->settings.adapts;
+    const bool forward = adapts ? times[frames - 1] >= times[0] : kdki_leading_clock(system).dt > 0;
     for (size_t i = 1; i < frames; i++)
         if (!(forward ? times[i] >= times[i - 1] : times[i] <= times[i - 1]))
             return FAIL(KDK_ERROR_ARGUMENT,
                         "the sample times must be in the order of the run, but %g follows %g", times[i],
                         times[i - 1]);
+    if (adapts) return KDK_OK;
     step_count most;
     kdk_status status = kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[0]}, &most);
     return status ? status : kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[frames - 1]}, &most);

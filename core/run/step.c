@@ -1,12 +1,15 @@
 /* The public calls that step. */
 #include "core/run/halving.h"
+#include "core/run/shadow.h"
+#include "core/state/ends.h"
 
 static kdk_status reach(kdk_system *system, stretch goal)
 {
     USE_DEFAULT_FLOAT_MODE;
     const run_part whole = {system, 0, 1};
-    return system->settings.tolerance > 0 ? kdki_converge(system, goal, whole)
-                                          : kdki_advance(system, &goal, whole);
+    if (system->settings.halves) return kdki_converge(system, goal, whole);
+    return kdki_has_shadow(system) ? kdki_advance_with_shadow(system, &goal, whole)
+                                   : kdki_advance(system, &goal, whole);
 }
 
 kdk_status kdk_system_step(kdk_system *system, int64_t steps)
@@ -20,5 +23,14 @@ kdk_status kdk_system_step(kdk_system *system, int64_t steps)
 
 kdk_status kdk_system_step_to(kdk_system *system, double t)
 {
-    return system ? reach(system, (stretch){FINISH_AT, 0, t}) : FAIL_NULL("system");
+    if (!system) return FAIL_NULL("system");
+    if (isnan(t)) return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not nan");
+    return reach(system, (stretch){FINISH_AT, 0, t});
+}
+
+kdk_status kdk_system_step_to_end(kdk_system *system)
+{
+    if (!system) return FAIL_NULL("system");
+    if (!kdki_has_ends(system)) return FAIL(KDK_ERROR_CONFLICT, "not every body has been given an end");
+    return reach(system, (stretch){FINISH_AT, 0, NAN});
 }

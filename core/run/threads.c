@@ -105,12 +105,6 @@ static void walk_batches(void *context, int worker)
                     work->stretch);
 }
 
-static void collect_work(tile *tile)
-{
-    tile->system->tally.body_steps += tile->body_steps;
-    tile->body_steps = 0;
-}
-
 static void walk_tiles(const crew *crew, kdk_system *pool_owner, const stretch *stretch)
 {
     kdk_system *system = crew->system;
@@ -118,23 +112,24 @@ static void walk_tiles(const crew *crew, kdk_system *pool_owner, const stretch *
     int threads = worth < crew->walker_count ? (int)worth : crew->walker_count;
     if (threads <= 1) {
         walk_bodies(crew, crew->walkers[0], 0, system->count, stretch);
-        collect_work(crew->walkers[0]->tile);
+        collect_work(crew->walkers[0]);
         return;
     }
     size_t tiles_in_batch = larger(system->count / crew->tile_size / (64 * (size_t)threads), 1);
     shift work = {crew, stretch, tiles_in_batch * crew->tile_size, 0};
     threads = kdki_pool_run(&pool_owner->pool, threads, walk_batches, &work);
     if (threads > system->tally.threads_used) system->tally.threads_used = threads;
-    for (int i = 0; i < threads; i++) collect_work(crew->walkers[i]->tile);
+    for (int i = 0; i < threads; i++) collect_work(crew->walkers[i]);
 }
 
-static void run(void *own, kdk_system *pool_owner, const stretch *stretch)
+static void run(void *own, kdk_system *pool_owner, const stretch *stretch, outing *outing)
 {
+    (void)outing;
     const crew *crew = own;
     if (crew->sources) {
         kdki_tile_load_sources(crew->sources->tile, pool_owner, stretch);
         kdki_walk(crew->sources);
-        collect_work(crew->sources->tile);
+        collect_work(crew->sources);
     }
     if (crew->recipe->laws.sources.count < crew->system->count) walk_tiles(crew, pool_owner, stretch);
 }

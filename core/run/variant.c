@@ -14,11 +14,14 @@
 EACH_WATCHER
 #undef WATCHER
 extern const row_kernels VARIANT(kdki_row_kernels);
+extern const stepper VARIANT(kdki_embedded);
 
 #define WATCHER(name) &VARIANT(kdki_##name),
 const variant VARIANT(kdki_variant) = {
     .kernels = &VARIANT(kdki_row_kernels),
-    .steppers = {[SPLITTING] = &kdki_splitting, [RUNGE_KUTTA] = &kdki_runge_kutta},
+    .steppers = {[SPLITTING] = &kdki_splitting,
+                 [RUNGE_KUTTA] = &kdki_runge_kutta,
+                 [EMBEDDED] = &VARIANT(kdki_embedded)},
     .watchers = {EACH_WATCHER},
 };
 

@@ -2,56 +2,6 @@
 
 #include "core/tile/evaluate.h"
 
-#include <stdlib.h>
-
-static bool has_own_rate(const law_set *laws)
-{
-    return laws->first_order || has_kinetic_rule(laws);
-}
-
-static void lay_out(tile *tile, void *context)
-{
-    walker *walker = context;
-    const recipe *recipe = walker->recipe;
-    const watcher_set *watchers = &recipe->watchers;
-    const int dimension = tile->system->dimension;
-    const attention attention = watchers->traits & MOVES_BODIES ? MOVED
-                                : watchers->count               ? WATCHED
-                                                                : UNWATCHED;
-    walker->dt = recipe->stepper->lay_out(tile, walker->stepper, recipe->method, attention);
-    for (size_t i = 0; i < watchers->count; i++) watchers->at[i]->lay_out(tile, walker->watchers[i]);
-    if (attention == MOVED) kdki_take_rows(tile, &walker->step.jumped, 1);
-    if (!(watchers->traits & READS_START)) return;
-    kdki_take_rows(tile, walker->start_x, dimension);
-    kdki_take_rows(tile, walker->start_v, dimension);
-    if (has_own_rate(tile->laws)) kdki_take_rows(tile, walker->start_rate, dimension);
-}
-
-walker *kdki_walker_create(kdk_system *system, const recipe *recipe, size_t capacity)
-{
-    walker *made = calloc(1, sizeof *made);
-    if (!made) return NULL;
-    made->recipe = recipe;
-    made->stepper = kdki_array_create(recipe->stepper->own_size, 1);
-    made->step.halts = kdki_array_create(recipe->watchers.traits & STOPS_BODIES ? capacity : 0, sizeof(halt));
-    bool whole = made->stepper && made->step.halts;
-    for (size_t i = 0; whole && i < recipe->watchers.count; i++)
-        whole = (made->watchers[i] = kdki_array_create(recipe->watchers.at[i]->own_size, 1));
-    if (whole && (made->tile = kdki_tile_create(system, &recipe->laws, capacity, lay_out, made))) return made;
-    kdki_walker_destroy(made);
-    return NULL;
-}
-
-void kdki_walker_destroy(walker *walker)
-{
-    if (!walker) return;
-    kdki_tile_destroy(walker->tile);
-    kdki_array_destroy(walker->stepper);
-    kdki_array_destroy(walker->step.halts);
-    for (size_t i = 0; i < MAX_WATCHERS; i++) kdki_array_destroy(walker->watchers[i]);
-    free(walker);
-}
-
 static void copy_rows(const tile *tile, void *const *to, void *const *from)
 {
     for (int axis = 0; axis < tile->system->dimension; axis++)
@@ -72,25 +22,23 @@ static void keep_start(walker *walker)
         (step_end){walker->start_x, walker->start_v, own_rate ? walker->start_rate : walker->start_v};
 }
 
-static void let_look(walker *walker, bool movers)
+static void retire(walker *walker, size_t count)
 {
-    const watcher_set *watchers = &walker->recipe->watchers;
-    for (size_t i = 0; i < watchers->count; i++)
-        if (((watchers->at[i]->traits & MOVES_BODIES) != 0) == movers)
-            watchers->at[i]->look(walker->tile, walker->watchers[i], &walker->step);
+    kdki_tile_put(walker->tile, walker->lanes, count, walker->tile->system);
+    kdki_tile_drop(walker->tile, walker->lanes, count);
 }
 
-/* From the last, so that retiring one does not move another that is listed. */
 static void retire_halted(walker *walker, int64_t steps)
 {
     tile *tile = walker->tile;
-    while (walker->step.halt_count) {
-        const halt halt = walker->step.halts[--walker->step.halt_count];
-        const size_t body = body_at(tile, halt.lane);
-        statuses_of(tile->system)[body] = (uint8_t)halt.status;
-        stop_times_of(tile->system)[body] = clock_time(leg_at(tile, halt.lane).clock, (double)steps, 0);
-        kdki_tile_retire(tile, halt.lane);
+    interval *step = &walker->step;
+    for (size_t i = 0; i < step->halt_count; i++) {
+        const size_t lane = walker->lanes[i] = step->halts[i].lane, body = body_at(tile, lane);
+        statuses_of(tile->system)[body] = (uint8_t)step->halts[i].status;
+        stop_times_of(tile->system)[body] = clock_time(leg_at(tile, lane).clock, (double)steps, 0);
     }
+    retire(walker, step->halt_count);
+    step->halt_count = 0;
 }
 
 /* `steps` of the stretch are done. Bodies are put back in their box before anything else sees them. */
@@ -103,19 +51,20 @@ static void watch(walker *walker, int64_t steps)
     step->end = (step_end){tile->x, tile->v, tile->v};
     if (step->jumped) {
         memset(step->jumped, 0, tile->count * tile->system->width);
-        if (steps) let_look(walker, true);
+        if (steps) kdki_let_look(walker, true);
     }
     kdki_set_stage_time(tile, (double)steps, 0);
     if (walker->recipe->watchers.traits & READS_RATES) step->end.rate = kdki_position_rate(tile);
     if (steps == 0) step->start = step->end;
-    let_look(walker, false);
+    kdki_let_look(walker, false);
     retire_halted(walker, steps);
     tile->nan_free = 0; /* a wall may have made a NaN */
 }
 
 /* Retires the bodies that end at this step, and gives the next step at which one does. */
-static int64_t next_end(tile *tile, int64_t step)
+static int64_t next_end(walker *walker, int64_t step)
 {
+    const tile *tile = walker->tile;
     if (!clocks_of(tile->system)) return (int64_t)tile->leg.steps;
     double next = MAX_STEPS;
     for (size_t lane = 0; lane < tile->count; lane++) {
@@ -123,8 +72,10 @@ static int64_t next_end(tile *tile, int64_t step)
         if (end > (double)step && end < next) next = end;
     }
     if (next == MAX_STEPS) return step; /* all are done, and are stored together */
-    for (size_t lane = tile->count; lane--;)
-        if (tile->owners[lane].leg.steps <= (double)step) kdki_tile_retire(tile, lane);
+    size_t done = 0;
+    for (size_t lane = 0; lane < tile->count; lane++)
+        if (tile->owners[lane].leg.steps <= (double)step) walker->lanes[done++] = lane;
+    retire(walker, done);
     return (int64_t)next;
 }
 
@@ -135,7 +86,7 @@ void kdki_walk(walker *walker)
     const bool watched = walker->recipe->watchers.count;
     stepper->load(tile, walker->stepper);
     if (watched) watch(walker, 0);
-    for (int64_t step = 0, end; tile->count && (end = next_end(tile, step)) > step;) {
+    for (int64_t step = 0, end; tile->count && (end = next_end(walker, step)) > step;) {
         while (step < end && tile->count) {
             const int64_t count = watched ? 1 : end - step;
             if (watched) keep_start(walker);

@@ -2,7 +2,7 @@
 
 const char *kdk_body_status_name(kdk_body_status status)
 {
-    static const char *const names[] = {"ok", "nonfinite", "escaped", "collided", "unconverged"};
+    static const char *const names[] = {"ok", "nonfinite", "escaped", "collided", "unconverged", "waiting"};
     return (size_t)status < COUNT_OF(names) ? names[status] : NULL;
 }
 
@@ -79,7 +79,8 @@ kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, con
     bool stops = false;
     for (size_t i = 0; i < count; i++) {
         bool stopped = values[i] == KDK_BODY_ESCAPED || values[i] == KDK_BODY_COLLIDED;
-        if (!stopped && values[i] != KDK_BODY_OK && values[i] != KDK_BODY_UNCONVERGED)
+        if (!stopped && values[i] != KDK_BODY_OK && values[i] != KDK_BODY_UNCONVERGED &&
+            values[i] != KDK_BODY_WAITING)
             return FAIL(KDK_ERROR_ARGUMENT, "%g is no status that can be set", values[i]);
         stops |= stopped;
     }

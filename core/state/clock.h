@@ -40,9 +40,14 @@ step_count kdki_steps_until(body_clock clock, double target);
 
 /* What all bodies are asked to do before they next meet. */
 typedef struct {
-    enum { TAKE_STEPS, STEP_TOWARD, FINISH_AT } kind;
-    double steps; /* at most, toward a target */
-    double target;
+    enum {
+        TAKE_STEPS,
+        STEP_TOWARD, /* the steps that do not pass the target */
+        FINISH_AT,   /* those, and a shorter one to it */
+        STEP_PAST    /* adaptive steps, up to the one that holds the target */
+    } kind;
+    double steps;  /* at most, toward a target */
+    double target; /* NaN is each body's own end */
 } stretch;
 
 /* One body's part in a stretch. */

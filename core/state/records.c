@@ -37,7 +37,7 @@ static size_t clock_size(const record_layout *layout)
 
 static record_layout layout_of(const kdk_system *system)
 {
-    record_layout layout = {.counts_steps = system->settings.tolerance == 0};
+    record_layout layout = {.counts_steps = !system->settings.halves};
     lay_out_arrays(&layout, system, SAVED | SAVED_BY_1_0);
     layout.clock_offset = layout.size;
     layout.size += clock_size(&layout);

@@ -17,8 +17,12 @@ typedef struct {
     const struct method *method; /* NULL is the first of the list */
     const backend *backend;
     int threads;
-    double tolerance;
+    double tolerance; /* 0 if none was given */
     int halvings;
+    bool halves, adapts; /* what the tolerance does, with this method */
+    double longest_step, most_steps;
+    double end;    /* NaN unless the bodies share one */
+    int direction; /* in which they go to it, or 0 for each its own */
     setting_block blocks[MAX_SETTING_BLOCKS];
 } settings;
 

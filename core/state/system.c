@@ -4,12 +4,13 @@
 
 static const char *const precision_names[] = {"float32", "compensated", "float64"};
 
-/* Records hold the last three together, whether or not they have data: see records.c. */
+/* Records hold the status, clock and stop time together, whether or not those have data: see records.c. */
 static const array_spec own_arrays[OWN_ARRAYS] = {
     [STATE] = {.name = "state", .item_size = LANE_WIDTH, .traits = SAVED | SAVED_BY_1_0 | CARRIED},
     [STATUSES] = {.name = "status", .item_size = 1},
     [CLOCKS] = {.name = "clock", .item_size = sizeof(body_clock), .traits = DEFINES_MOTION},
     [STOP_TIMES] = {.name = "stop_time", .item_size = sizeof(double)},
+    [ENDS] = {.name = "end", .item_size = sizeof(double), .traits = DEFINES_MOTION, .blank = NAN},
 };
 
 const char *kdk_precision_name(kdk_precision precision)
@@ -59,7 +60,7 @@ kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, k
     created->width = width;
     created->arrays = (array_list){.bodies = count, .lane_width = width};
     created->tally = (tally){.threads_used = 1, .harmless_steps = INFINITY};
-    created->settings.backend = kdki_widest_backend();
+    created->settings = (settings){.backend = kdki_widest_backend(), .end = NAN};
     if ((status = list_own_arrays(&created->arrays, row_count)))
         kdki_free_system(created);
     else

@@ -17,12 +17,13 @@
 /* The state is `dimension` rows of each part. Only compensated precision has the last two. */
 typedef enum { PART_X, PART_V, PART_X_LOW, PART_V_LOW, PART_COUNT } state_part;
 
-/* The places of the arrays that every system lists. The last two have data only once they are needed. */
+/* The places of the arrays that every system lists. The last three have data only once they are needed. */
 enum {
     STATE,
     STATUSES, /* never KDK_BODY_NONFINITE, which is read off the state */
     CLOCKS,   /* these replace the shared clock */
     STOP_TIMES,
+    ENDS, /* these replace the shared end */
     OWN_ARRAYS
 };
 
@@ -32,6 +33,12 @@ typedef struct {
     int threads_used;
     double harmless_steps; /* after these, float32 has rounded some motion away */
 } tally;
+
+/* What a sample was taken from. */
+typedef struct {
+    const kdk_system *from;
+    uint64_t revision;
+} sampled;
 
 struct kdk_system {
     size_t count;
@@ -53,13 +60,15 @@ struct kdk_system {
     void *observer_context;
     atomic_bool cancelled;
     pool *pool;
-    struct plan *plan; /* the run layer's */
+    struct plan *plan; /* the run layer's, as is the next */
+    struct sampler *sampler;
+    sampled sampled;
 };
 
 /* Frees a system that has no plan. */
 void kdki_free_system(kdk_system *system);
 kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t count, const void *values);
-/* Gives data to CLOCKS or STOP_TIMES. */
+/* Gives data to one of those three. */
 kdk_status kdki_need_own_array(kdk_system *system, int place);
 
 static inline void revise(kdk_system *system)

@@ -78,11 +78,16 @@ void kdki_restart_clocks(kdk_system *system)
         clocks[i] = clock_from(clocks[i].time, clocks[i].dt);
 }
 
+static bool keeps_up(const kdk_system *system, size_t body)
+{
+    return system->settings.adapts ? statuses_of(system)[body] == KDK_BODY_OK : !is_stopped(system, body);
+}
+
 body_clock kdki_leading_clock(const kdk_system *system)
 {
     if (!clocks_of(system) || system->count == 0) return system->clock;
     for (size_t i = 0; i < system->count; i++)
-        if (!is_stopped(system, i)) return clocks_of(system)[i];
+        if (keeps_up(system, i)) return clocks_of(system)[i];
     return clocks_of(system)[0];
 }
 
@@ -91,14 +96,14 @@ double kdk_system_time(const kdk_system *system)
     if (!system) return NAN;
     const double time = kdki_leading_clock(system).time;
     for (size_t i = 1; clocks_of(system) && i < system->count; i++)
-        if (!is_stopped(system, i) && clocks_of(system)[i].time != time) return NAN;
+        if (keeps_up(system, i) && clocks_of(system)[i].time != time) return NAN;
     return time;
 }
 
 void kdki_merge_clocks(kdk_system *system)
 {
     const body_clock *clocks = clocks_of(system);
-    if (!clocks) return;
+    if (!clocks || system->settings.adapts) return;
     for (size_t i = 1; i < system->count; i++)
         if (clocks[i].origin != clocks[0].origin || clocks[i].dt != clocks[0].dt ||
             clocks[i].steps != clocks[0].steps)

@@ -1,5 +1,7 @@
 #include "methods.h"
 
+#include "core/steppers/pairs.h"
+
 #include <string.h>
 
 #define HAIRER "Hairer, Lubich & Wanner 2006, Geometric Numerical Integration"
@@ -8,48 +10,44 @@
 
 /* clang-format off */
 static const method methods[] = {
-    {{"verlet", "velocity-verlet, leapfrog", "kick, drift, kick", "Swope, Andersen, Berens & Wilson 1982, J. Chem. Phys. 76, 637", 2, 1, true},
-     COMPOSITION, SYMMETRIC, 2, 1, {0}, {0}},
-    {{"position-verlet", "", "drift, kick, drift", HAIRER ", I.1.4", 2, 1, true},
-     DRIFT_FIRST, SYMMETRIC, 1, 2, {0}, {0}},
-    {{"symplectic-euler", "", "kick, drift", HAIRER ", VI.3", 1, 1, true},
-     KICK_FIRST, TAKES_VELOCITY, 1, 1, {1}, {1}},
-    {{"symplectic-euler-drift-first", "", "drift, kick", HAIRER ", VI.3", 1, 1, true},
-     DRIFT_FIRST, TAKES_VELOCITY, 1, 1, {1}, {1}},
-    {{"yoshida4", "", "three Verlet steps", YOSHIDA, 4, 3, true},
-     COMPOSITION, SYMMETRIC, 4, 3, {0}, {1.3512071919596578}},
-    {{"yoshida6", "", "seven Verlet steps", YOSHIDA ", solution A of table 1", 6, 7, true},
-     COMPOSITION, SYMMETRIC, 8, 7, {0}, {0.78451361047755726, 0.23557321335935813, -1.17767998417887101}},
-    {{"yoshida8", "", "fifteen Verlet steps", YOSHIDA ", solution D of table 2", 8, 15, true},
+    {{"verlet", "velocity-verlet, leapfrog", "kick, drift, kick", "Swope, Andersen, Berens & Wilson 1982, J. Chem. Phys. 76, 637", 2, 1, true, false},
+     COMPOSITION, SYMMETRIC, 2, 1, {0}, {0}, NULL},
+    {{"position-verlet", "", "drift, kick, drift", HAIRER ", I.1.4", 2, 1, true, false},
+     DRIFT_FIRST, SYMMETRIC, 1, 2, {0}, {0}, NULL},
+    {{"symplectic-euler", "", "kick, drift", HAIRER ", VI.3", 1, 1, true, false},
+     KICK_FIRST, TAKES_VELOCITY, 1, 1, {1}, {1}, NULL},
+    {{"symplectic-euler-drift-first", "", "drift, kick", HAIRER ", VI.3", 1, 1, true, false},
+     DRIFT_FIRST, TAKES_VELOCITY, 1, 1, {1}, {1}, NULL},
+    {{"yoshida4", "", "three Verlet steps", YOSHIDA, 4, 3, true, false},
+     COMPOSITION, SYMMETRIC, 4, 3, {0}, {1.3512071919596578}, NULL},
+    {{"yoshida6", "", "seven Verlet steps", YOSHIDA ", solution A of table 1", 6, 7, true, false},
+     COMPOSITION, SYMMETRIC, 8, 7, {0}, {0.78451361047755726, 0.23557321335935813, -1.17767998417887101}, NULL},
+    {{"yoshida8", "", "fifteen Verlet steps", YOSHIDA ", solution D of table 2", 8, 15, true, false},
      COMPOSITION, SYMMETRIC, 16, 15, {0},
      {0.914844246229740, 0.253693336566229, -1.44485223686048, -0.158240635368243, 1.93813913762276,
-      -1.96061023297549, 0.102799849391985}},
-    {{"blanes-moan4", "", "Runge-Kutta-Nystrom splitting with a small error", BLANES_MOAN ", SRKN6b", 4, 6, true},
+      -1.96061023297549, 0.102799849391985}, NULL},
+    {{"blanes-moan4", "", "Runge-Kutta-Nystrom splitting with a small error", BLANES_MOAN ", SRKN6b", 4, 6, true, false},
      KICK_FIRST, SYMMETRIC, 7, 6,
      {0.0829844064174052, 0.396309801498368, -0.0390563049223486},
-     {0.245298957184271, 0.604872665711080}},
-    {{"blanes-moan6", "", "Runge-Kutta-Nystrom splitting with a small error", BLANES_MOAN ", SRKN11b", 6, 11, true},
+     {0.245298957184271, 0.604872665711080}, NULL},
+    {{"blanes-moan6", "", "Runge-Kutta-Nystrom splitting with a small error", BLANES_MOAN ", SRKN11b", 6, 11, true, false},
      KICK_FIRST, SYMMETRIC | NEEDS_PLAIN_DRIFT, 12, 11,
      {0.0414649985182624, 0.198128671918067, -0.0400061921041533, 0.0752539843015807, -0.0115113874206879},
-     {0.123229775946271, 0.290553797799558, -0.127049212625417, -0.246331761062075, 0.357208872795928}},
-    {{"boris", "", "drift, kick and rotate, drift: for magnetic fields", "Boris 1970, Proc. 4th Conf. Num. Sim. Plasmas, 3", 2, 1, false},
-     DRIFT_FIRST, SYMMETRIC | TAKES_FIELDS | NEEDS_PLAIN_DRIFT, 1, 2, {0}, {0}},
-    {{"euler", "", "explicit Euler", HAIRER ", I.1.2", 1, 1, false},
-     SLOPES, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 1, 0, {1}, {0}},
-    {{"rk4", "", "classical Runge-Kutta", HAIRER ", II.1.1", 4, 4, false},
-     SLOPES, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 4, 3, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}, {0.5, 0.5, 1}},
+     {0.123229775946271, 0.290553797799558, -0.127049212625417, -0.246331761062075, 0.357208872795928}, NULL},
+    {{"boris", "", "drift, kick and rotate, drift: for magnetic fields", "Boris 1970, Proc. 4th Conf. Num. Sim. Plasmas, 3", 2, 1, false, false},
+     DRIFT_FIRST, SYMMETRIC | TAKES_FIELDS | NEEDS_PLAIN_DRIFT, 1, 2, {0}, {0}, NULL},
+    {{"euler", "", "explicit Euler", HAIRER ", I.1.2", 1, 1, false, false},
+     SLOPES, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 1, 0, {1}, {0}, NULL},
+    {{"rk4", "", "classical Runge-Kutta", HAIRER ", II.1.1", 4, 4, false, false},
+     SLOPES, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 4, 3, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}, {0.5, 0.5, 1}, NULL},
+    {{"rkn8", "", "adaptive Runge-Kutta-Nystrom pair 8(6): for forces that read only x and t", "Dormand, El-Mikkawy & Prince 1987, IMA J. Numer. Anal. 7, 423", 8, 8, false, true},
+     PAIR, NEEDS_PLAIN_DRIFT, 0, 0, {0}, {0}, &kdki_rkn8},
+    {{"dop853", "", "adaptive Runge-Kutta pair 8(5,3): for any law", "Hairer, Norsett & Wanner 1993, Solving Ordinary Differential Equations I, II.10", 8, 12, false, true},
+     PAIR, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 0, 0, {0}, {0}, &kdki_dop853},
+    {{"adaptive", "", "rkn8 if it can step the forces, and else dop853", "", 8, 8, false, true},
+     PAIR, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 0, 0, {0}, {0}, NULL},
 };
 /* clang-format on */
-
-const method *kdki_method_of(const kdk_system *system)
-{
-    return system->settings.method ? system->settings.method : methods;
-}
-
-const char *kdk_system_method(const kdk_system *system)
-{
-    return system ? kdki_method_of(system)->info.name : NULL;
-}
 
 const kdk_method_info *kdk_method_at(size_t index)
 {
@@ -63,7 +61,7 @@ static bool is_listed(const char *name, const char *list)
     return false;
 }
 
-static kdk_status find_method(const char *name, const method **found)
+kdk_status kdki_find_method(const char *name, const method **found)
 {
     name_list choices = {""};
     for (size_t i = 0; i < COUNT_OF(methods); i++) {
@@ -74,12 +72,6 @@ static kdk_status find_method(const char *name, const method **found)
         kdki_list_name(&choices, methods[i].info.name);
     }
     return FAIL(KDK_ERROR_ARGUMENT, "unknown method '%s'; choose from %s", name, choices.text);
-}
-
-kdk_status kdk_system_set_method(kdk_system *system, const char *name)
-{
-    if (!system || !name) return FAIL_NULL("system and name");
-    return revised(system, find_method(name, &system->settings.method));
 }
 
 /* What about a law the method cannot handle, or NULL. */
@@ -98,6 +90,19 @@ static const kdk_plugin *first_misfit(const kdk_system *system, const method *me
     for (size_t i = 0; i < system->terms.count; i++)
         if (misfit(method, &system->terms.at[i]->force->plugin)) return &system->terms.at[i]->force->plugin;
     return NULL;
+}
+
+const method *kdki_method_of(const kdk_system *system)
+{
+    const method *chosen = system->settings.method ? system->settings.method : methods;
+    for (const method *each = methods; chosen->form == PAIR && !chosen->pair; each++)
+        if (each->pair && !first_misfit(system, each)) chosen = each;
+    return chosen;
+}
+
+const char *kdk_system_method(const kdk_system *system)
+{
+    return system ? kdki_method_of(system)->info.name : NULL;
 }
 
 kdk_status kdki_check_method(const kdk_system *system)

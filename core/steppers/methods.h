@@ -6,13 +6,14 @@
 
 enum { MAX_STAGES = 16 };
 
-typedef enum { SPLITTING, RUNGE_KUTTA, FAMILY_COUNT } method_family;
+typedef enum { SPLITTING, RUNGE_KUTTA, EMBEDDED, FAMILY_COUNT } method_family;
 
 typedef enum {
     KICK_FIRST,  /* kicks and drifts alternate, as listed */
     DRIFT_FIRST, /* likewise */
     COMPOSITION, /* Verlet steps, whose lengths are the drifts */
-    SLOPES       /* the kicks are the weights; each stage starts one drift along the slope before it */
+    SLOPES,      /* the kicks are the weights; each stage starts one drift along the slope before it */
+    PAIR         /* an embedded pair; without one, the first pair that fits the laws */
 } method_form;
 
 enum {
@@ -30,15 +31,17 @@ typedef struct method {
     unsigned traits;
     int kick_count, drift_count;
     double kicks[MAX_STAGES], drifts[MAX_STAGES];
+    const struct pair *pair;
 } method;
 
+kdk_status kdki_find_method(const char *name, const method **found);
 const method *kdki_method_of(const kdk_system *system);
 /* Refuses a method that cannot step the system's laws. */
 kdk_status kdki_check_method(const kdk_system *system);
 
 static inline method_family family_of(const method *method)
 {
-    return method->form == SLOPES ? RUNGE_KUTTA : SPLITTING;
+    return method->form == PAIR ? EMBEDDED : method->form == SLOPES ? RUNGE_KUTTA : SPLITTING;
 }
 
 #endif

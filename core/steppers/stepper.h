@@ -3,7 +3,7 @@
 #define KICKDRIFT_STEPPERS_STEPPER_H
 
 #include "core/steppers/methods.h"
-#include "core/tile/tile.h"
+#include "core/tile/interval.h"
 
 /* What goes on between a tile's steps. */
 typedef enum {
@@ -12,6 +12,20 @@ typedef enum {
     MOVED    /* and its bodies may be moved after any step */
 } attention;
 
+/* Where an adaptive stepper's lanes are in time. Its own bytes start with this. */
+typedef struct {
+    double *time;
+    double *goal;         /* the time that the lane has to reach */
+    double *limit;        /* the time that no step may pass, or an infinity in its direction */
+    double *const *steps; /* taken so far */
+} pace;
+
+/* A lane that needs the walk's attention. */
+typedef struct {
+    size_t lane;
+    enum { ARRIVED, FAILED, ABOUT_TO_ARRIVE } news;
+} notice;
+
 /* `own` is own_size bytes of the stepper's for each tile, which start as zeros. */
 typedef struct stepper {
     size_t own_size;
@@ -19,10 +33,20 @@ typedef struct stepper {
     int busy_rows;
     /* Takes scratch rows, as a tile_layout does, and gives each lane's dt. */
     kdk_operand (*lay_out)(tile *tile, void *own, const method *method, attention attention);
-    /* The tile has taken up new bodies. */
+
+    /* With a fixed step. The tile has taken up new bodies. */
     void (*load)(tile *tile, void *own);
     /* Takes steps first … first + count − 1 of the stretch. */
     void (*take_steps)(tile *tile, void *own, int64_t first, int64_t count);
+
+    /* With adaptive steps. Lanes have been added or moved: evaluates the forces, and chooses first steps. */
+    void (*open)(tile *tile, void *own, interval *step);
+    /* Settles the length of each lane's next step, and gives the number of notices, in the order of lanes. */
+    size_t (*aim)(tile *tile, void *own, notice *notices);
+    /* Tries that step, and keeps it where it was good. */
+    void (*attempt)(tile *tile, void *own, interval *step);
+    /* Ends the step early, in the lanes whose fraction is below 1. */
+    void (*cut)(tile *tile, void *own, interval *step, void *fraction);
 } stepper;
 
 #endif

@@ -15,10 +15,18 @@ typedef struct {
     kdk_body_status status;
 } halt;
 
-/* Before a body's first step it is shown an interval of no length, whose start is its end. */
-typedef struct {
+/* Before a body's first step, and in place of a step that was rejected, it is shown an interval of no length.
+ */
+typedef struct interval {
     step_end start, end;
     kdk_operand dt;
+
+    /* Gives the path inside an adaptive step, which costs a few evaluations the first time. With a fixed step
+     * it is NULL, and the cubic through both ends is as good as the method. */
+    const curve *(*trace)(struct interval *step);
+    void *tracer;
+    const void *reach; /* the fraction of that curve at which the interval ends; NULL for all of it */
+
     void *jumped; /* not 0 where a watcher has moved the body since the start; NULL if none can */
     halt *halts;  /* in the order of their lanes */
     size_t halt_count;

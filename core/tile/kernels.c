@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include "core/base/lane_source.h"
+#include "core/tile/curve_lanes.h"
 
 KDK_INLINE void accumulate_loop(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
                                 uint32_t times, bool may_vary)
@@ -118,6 +118,32 @@ static void step_arrays(size_t first, size_t last, void *x, void *v, const void 
     }
 }
 
+KDK_INLINE void store_where(kdk_mask mask, void *const *to, void *const *otherwise, int row, size_t i,
+                            kdk_real value)
+{
+    kdk_store(to[row], i, kdk_select(mask, value, kdk_load(otherwise[row], i)));
+}
+
+static void follow_curve(size_t count, const curve *given, const void *fraction, void *const *otherwise,
+                         void *const *state, void *const *rate)
+{
+    const curve path = *given;
+    const int axes = path.dimension, variables = curve_variables(&path);
+    FOR_LANES(i, count) {
+        const kdk_real at = kdk_load(fraction, i), per_time = 1 / kdk_load(path.dt, i);
+        const kdk_mask follows = ~kdk_is_nan(at);
+        for (int k = 0; k < variables; k++) {
+            const curve_point point = curve_at(&path, k, i, at);
+            store_where(follows, state, otherwise, k, i, point.value);
+            if (path.compensated) store_where(follows, state, otherwise, 2 * axes + k, i, point.low);
+            if (rate && k < axes) store_where(follows, rate, rate, k, i, point.slope * per_time);
+            if (!path.v_is_slope) continue;
+            store_where(follows, state, otherwise, axes + k, i, point.slope * per_time);
+            if (path.compensated) store_where(follows, state, otherwise, 3 * axes + k, i, kdk_splat(0));
+        }
+    }
+}
+
 const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
     .accumulate = accumulate,
@@ -127,4 +153,5 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .narrow = narrow,
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,
+    .follow_curve = follow_curve,
 };

@@ -2,8 +2,9 @@
 #ifndef KICKDRIFT_TILE_KERNELS_H
 #define KICKDRIFT_TILE_KERNELS_H
 
+#include "core/tile/curve.h"
+
 #include <kickdrift/plugin.h>
-#include <stdbool.h>
 
 typedef struct {
     size_t lanes;
@@ -21,6 +22,10 @@ typedef struct {
     /* v += a·(fraction·dt), then x += v·dt unless x is NULL, on elements first to last of unpadded arrays. */
     void (*step_arrays)(size_t first, size_t last, void *x, void *v, const void *a, kdk_operand dt,
                         double fraction);
+    /* Puts the state at a fraction of the curve into `state`, and dx/dt into `rate` unless that is NULL. A
+     * lane whose fraction is NaN gets the state in `otherwise`, and keeps its rate. */
+    void (*follow_curve)(size_t count, const curve *path, const void *fraction, void *const *otherwise,
+                         void *const *state, void *const *rate);
 } row_kernels;
 
 #endif

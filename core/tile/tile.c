@@ -125,23 +125,33 @@ void kdki_tile_destroy(tile *tile)
 
 /* ---- Bodies in and out ---- */
 
-static void *gather_row(const tile *tile, void *row, const void *array, size_t size)
+static inline void gather_items(const tile *tile, size_t from, void *row, const void *array, size_t size)
 {
-    for (size_t lane = 0; lane < tile->count; lane++)
-        copy_item(row, lane, array, tile->owners[lane].body, size);
+    const lane_owner *owners = tile->owners;
+    for (size_t lane = from, end = tile->count; lane < end; lane++)
+        copy_item(row, lane, array, owners[lane].body, size);
+}
+
+/* The sizes are spelled out here and below, since a test at every item costs more than its move. */
+static void *gather_row(const tile *tile, size_t from, void *row, const void *array, size_t size)
+{
+    if (size == sizeof(float))
+        gather_items(tile, from, row, array, sizeof(float));
+    else
+        gather_items(tile, from, row, array, sizeof(double));
     return row;
 }
 
-static void load_rows(tile *tile)
+static void load_rows(tile *tile, size_t from)
 {
     for (size_t i = 0; i < tile->carried_count; i++) {
         const carried_row *row = &tile->carried[i];
-        tile->rows[i] = tile->gathered ? gather_row(tile, row->own, row->home, row->item_size)
+        tile->rows[i] = tile->gathered ? gather_row(tile, from, row->own, row->home, row->item_size)
                                        : row->home + tile->first * row->item_size;
     }
 }
 
-static void load_arguments(tile *tile, const term *term, arguments *out)
+static void load_arguments(tile *tile, size_t from, const term *term, arguments *out)
 {
     const kdk_system *system = tile->system;
     for (size_t k = 0; k < term->force->plugin.parameter_count; k++) {
@@ -152,25 +162,50 @@ static void load_arguments(tile *tile, const term *term, arguments *out)
         const double *column = column_at(system, term->columns[k]);
         double *exact = (double *)out->exact[k].values;
         if (tile->gathered)
-            gather_row(tile, exact, column, sizeof *exact);
+            gather_row(tile, from, exact, column, sizeof *exact);
         else
             memcpy(exact, column + tile->first, tile->count * sizeof *exact);
         tile->laws->kernels->narrow(tile->count, (void *)out->lanes[k].values, exact);
     }
 }
 
-/* The rest of a load, once the tile knows its bodies. */
+/* Fills the lanes from `from` on, once the tile knows their bodies. */
+static void load_lanes(tile *tile, size_t from)
+{
+    load_rows(tile, from);
+    for (size_t i = 0; i < tile->laws->term_count; i++)
+        load_arguments(tile, from, tile->laws->terms[i].term, &tile->arguments[i]);
+    tile->a_is_current = false;
+    tile->evaluations = tile->upcoming.count = tile->nan_free = 0;
+}
+
 static void load_values(tile *tile, const stretch *stretch)
 {
     const body_clock *clocks = clocks_of(tile->system);
     if (!clocks) tile->leg = leg_of(tile->system->clock, stretch);
     for (size_t lane = 0; clocks && lane < tile->count; lane++)
         tile->owners[lane].leg = leg_of(clocks[body_at(tile, lane)], stretch);
-    load_rows(tile);
-    for (size_t i = 0; i < tile->laws->term_count; i++)
-        load_arguments(tile, tile->laws->terms[i].term, &tile->arguments[i]);
-    tile->a_is_current = false;
-    tile->evaluations = tile->upcoming.count = tile->nan_free = 0;
+    load_lanes(tile, 0);
+}
+
+void kdki_tile_view(tile *tile, size_t first, size_t count)
+{
+    tile->gathered = false;
+    tile->first = first;
+    tile->count = count;
+    load_lanes(tile, 0);
+}
+
+void kdki_tile_clear(tile *tile)
+{
+    tile->gathered = true;
+    tile->count = 0;
+}
+
+void kdki_tile_add(tile *tile, size_t count)
+{
+    tile->count += count;
+    load_lanes(tile, tile->count - count);
 }
 
 static bool has_source_among(const source_set *sources, size_t first, size_t count)
@@ -222,13 +257,45 @@ void kdki_tile_expect(tile *tile, size_t first, double calls)
     upcoming->shift = calls >= 8 ? 3 : calls >= 4 ? 2 : calls >= 2;
 }
 
-static void store_lanes(const tile *tile, size_t first, size_t last)
+static void gather_in_place(tile *tile)
 {
-    for (size_t i = 0; i < tile->carried_count; i++) {
-        const carried_row *row = &tile->carried[i];
-        for (size_t lane = first; lane < last; lane++)
-            put_value(row->home, tile->owners[lane].body, row->item_size,
-                      canonical(value_at(row->own, lane, row->item_size)));
+    if (tile->gathered) return;
+    for (size_t i = 0; i < tile->count; i++) tile->owners[i].body = tile->first + i;
+    tile->gathered = true;
+    load_rows(tile, 0);
+}
+
+/* `lanes` is NULL for the first `count`. */
+static inline void scatter_items(const tile *tile, const size_t *lanes, size_t count, void *array,
+                                 const void *row, size_t size)
+{
+    const lane_owner *owners = tile->owners;
+    for (size_t i = 0; i < count; i++) {
+        const size_t lane = lanes ? lanes[i] : i;
+        put_value(array, owners[lane].body, size, canonical(value_at(row, lane, size)));
+    }
+}
+
+void kdki_tile_scatter(const tile *tile, const size_t *lanes, size_t count, void *const *rows,
+                       const body_array *to)
+{
+    for (int row = 0; row < to->rows; row++) {
+        if (to->item_size == sizeof(float))
+            scatter_items(tile, lanes, count, array_row(to, row), rows[row], sizeof(float));
+        else
+            scatter_items(tile, lanes, count, array_row(to, row), rows[row], sizeof(double));
+    }
+}
+
+void kdki_tile_put(tile *tile, const size_t *lanes, size_t count, const kdk_system *to)
+{
+    if (count == 0) return;
+    gather_in_place(tile);
+    void *const *rows = tile->rows;
+    for (int i = 0; i < to->arrays.count; i++) {
+        if (!carried_rows(&to->arrays.at[i])) continue;
+        kdki_tile_scatter(tile, lanes, count, rows, &to->arrays.at[i]);
+        rows += to->arrays.at[i].rows;
     }
 }
 
@@ -239,24 +306,25 @@ static void move_lane(const row_block *block, size_t to, size_t from)
         copy_item(row, to, row, from, block->item_size);
 }
 
-void kdki_tile_retire(tile *tile, size_t lane)
+void kdki_tile_drop(tile *tile, const size_t *lanes, size_t count)
 {
-    if (!tile->gathered) {
-        for (size_t i = 0; i < tile->count; i++) tile->owners[i].body = tile->first + i;
-        tile->gathered = true;
-        load_rows(tile);
+    for (size_t first = 0; first < count;) {
+        const size_t last = --tile->count;
+        if (lanes[count - 1] == last) {
+            count--;
+            continue;
+        }
+        const size_t hole = lanes[first++];
+        tile->owners[hole] = tile->owners[last];
+        move_lane(&tile->lane_rows, hole, last);
+        move_lane(&tile->double_rows, hole, last);
     }
-    store_lanes(tile, lane, lane + 1);
-    size_t last = --tile->count;
-    tile->owners[lane] = tile->owners[last];
-    move_lane(&tile->lane_rows, lane, last);
-    move_lane(&tile->double_rows, lane, last);
 }
 
 void kdki_tile_store(tile *tile)
 {
     if (tile->gathered)
-        store_lanes(tile, 0, tile->count);
+        kdki_tile_put(tile, NULL, tile->count, tile->system);
     else
         tile->laws->kernels->canonicalize_nans(tile->nan_free, tile->count, tile->rows,
                                                (size_t)state_rows(tile->system));

@@ -93,8 +93,18 @@ void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stret
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch);
 /* Has the kernels prefetch the tile that starts at `first`, spread over so many of their calls. */
 void kdki_tile_expect(tile *tile, size_t first, double calls);
-/* Hands one body back to the system, and moves the last lane into its place. */
-void kdki_tile_retire(tile *tile, size_t lane);
+/* Takes up consecutive bodies in place, all of them, for no steps. */
+void kdki_tile_view(tile *tile, size_t first, size_t count);
+/* Empties the tile; and takes up one more body for each owner that has been named past its count. */
+void kdki_tile_clear(tile *tile);
+void kdki_tile_add(tile *tile, size_t count);
+/* These take lanes in rising order. The first writes their bodies into the tile's system, or into a twin of
+ * it. The second gives their places to the last lanes. */
+void kdki_tile_put(tile *tile, const size_t *lanes, size_t count, const kdk_system *to);
+void kdki_tile_drop(tile *tile, const size_t *lanes, size_t count);
+/* Writes those lanes of scratch rows into an array that has as many. */
+void kdki_tile_scatter(const tile *tile, const size_t *lanes, size_t count, void *const *rows,
+                       const body_array *to);
 /* Hands back all that are left. */
 void kdki_tile_store(tile *tile);
 

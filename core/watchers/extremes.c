@@ -38,9 +38,9 @@ static kdk_status check(const kdk_system *system, unsigned company)
 {
     if (kdk_system_is_first_order(system))
         return FAIL(KDK_ERROR_CONFLICT, "tracking needs velocities, and a first-order system has none");
-    if (company & MOVES_BODIES)
-        return FAIL(KDK_ERROR_CONFLICT,
-                    "rmin, rmax and zmax cannot be tracked in a box, where the path jumps at the walls");
+    if (company & MOVES_BODIES && !system->settings.adapts)
+        return FAIL(KDK_ERROR_CONFLICT, "rmin, rmax and zmax cannot be tracked in a box, where the path "
+                                        "jumps within a fixed step; an adaptive method can");
     return KDK_OK;
 }
 
@@ -68,16 +68,15 @@ static void look(tile *tile, void *own, interval *step)
     const int dimension = tile->system->dimension;
     if (kept[RMIN2] || kept[RMAX2]) {
         FOR_LANES(i, tile->count) {
-            course r2 = radius2_course(step, dimension, i);
-            kdk_real turn = turning_value(r2);
-            if (kept[RMAX2]) keep_largest(*kept[RMAX2], i, kdk_max(r2.f1, turn));
-            if (kept[RMIN2]) keep_least(*kept[RMIN2], i, kdk_max(kdk_min(r2.f1, turn), kdk_splat(0)));
+            bounds r2 = bounds_within(step, radius2_course(step, dimension, i), RADIUS2, i);
+            if (kept[RMAX2]) keep_largest(*kept[RMAX2], i, r2.most);
+            if (kept[RMIN2]) keep_least(*kept[RMIN2], i, kdk_max(r2.least, kdk_splat(0)));
         }
     }
     if (kept[ZMAX]) {
         FOR_LANES(i, tile->count) {
-            course z = axis_course(step, 2, i);
-            keep_largest(*kept[ZMAX], i, kdk_max(kdk_abs(z.f1), kdk_abs(turning_value(z))));
+            bounds z = bounds_within(step, axis_course(step, 2, i), 2, i);
+            keep_largest(*kept[ZMAX], i, kdk_max(kdk_abs(z.most), kdk_abs(z.least)));
         }
     }
 }

@@ -64,6 +64,7 @@ KDK_INLINE kdk_real nearest_on_line(const step_end *from, kdk_real dt, int dimen
 /* r² where it turned. A path that met a wall is taken as a straight piece on either side of that. */
 KDK_INLINE kdk_real turning_radius2(const interval *step, course r2, int dimension, size_t i)
 {
+    if (step->trace) return r2.f1; /* an adaptive step ends where it leaves */
     kdk_real turn = turning_value(r2), dt = kdk_operand_lanes(step->dt, i, true);
     if (!step->jumped) return turn;
     kdk_mask jumped = kdk_load(step->jumped, i) != 0;
@@ -101,10 +102,23 @@ static void look(tile *tile, void *own, interval *step)
     }
 }
 
+static bool locate(tile *tile, void *own, interval *step, void *fraction)
+{
+    const shell *limits = own;
+    const bounds allowed = {kdk_splat(limits->inner > 0 ? KDK_C(limits->inner * limits->inner) : -INFINITY),
+                            kdk_splat(KDK_C(limits->outer * limits->outer))};
+    bool found = false;
+    FOR_LANES(i, tile->count)
+        found |= locate_exit(step, radius2_course(step, tile->system->dimension, i), RADIUS2, i, allowed,
+                             fraction);
+    return found;
+}
+
 const watcher VARIANT(kdki_stops) = {
     .traits = STOPS_BODIES | READS_START | READS_RATES,
     .own_size = sizeof(shell),
     .settings = SETTINGS,
     .lay_out = lay_out,
     .look = look,
+    .locate = locate,
 };

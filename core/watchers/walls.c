@@ -1,5 +1,5 @@
 /* Walls that wrap a body round, or bounce it back. */
-#include "core/base/lane_source.h"
+#include "core/watchers/inside.h"
 #include "core/watchers/watcher.h"
 
 #define SETTINGS "walls"
@@ -122,6 +122,22 @@ static void look(tile *tile, void *own, interval *step)
     }
 }
 
+/* A few digits past the wall, or wrapping could round a body back to where it left. */
+static bool locate(tile *tile, void *own, interval *step, void *fraction)
+{
+    bool found = false;
+    for (int axis = 0; axis < tile->system->dimension; axis++) {
+        const wall limits = ((const box *)own)->walls[axis];
+        if (limits.kind == NO_WALL) continue;
+        const double margin = ldexp(fmax(fabs(limits.low), fabs(limits.high)), 2 - KDK_MANTISSA_BITS);
+        const bounds allowed = {kdk_splat(KDK_C(limits.low - margin)),
+                                kdk_splat(KDK_C(limits.high + margin))};
+        FOR_LANES(i, tile->count)
+            found |= locate_exit(step, axis_course(step, axis, i), axis, i, allowed, fraction);
+    }
+    return found;
+}
+
 const watcher VARIANT(kdki_walls) = {
     .traits = MOVES_BODIES,
     .own_size = sizeof(box),
@@ -129,4 +145,5 @@ const watcher VARIANT(kdki_walls) = {
     .check = check,
     .lay_out = lay_out,
     .look = look,
+    .locate = locate,
 };

@@ -29,6 +29,9 @@ typedef struct {
     /* Takes scratch rows, as a tile_layout does, and finds its arrays. */
     void (*lay_out)(tile *tile, void *own);
     void (*look)(tile *tile, void *own, interval *step);
+    /* Optional, for adaptive steps, before anything looks: lowers `fraction` to just past the first place
+     * inside the step at which `look` would act. Gives whether it lowered any. */
+    bool (*locate)(tile *tile, void *own, interval *step, void *fraction);
 } watcher;
 
 #endif

@@ -5,6 +5,9 @@ test_cppflags = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DREFERENCE_FOLDER='"$(abs_srcdir
 
 tests_unit_unit_SOURCES = $(proof_sources) cli/terminal/report.c \
     tests/unit/accuracy.c \
+    tests/unit/adaptive.c \
+    tests/unit/adaptive_contract.c \
+    tests/unit/adaptive_watching.c \
     tests/unit/clock.c \
     tests/unit/contract.c \
     tests/unit/doubts.c \

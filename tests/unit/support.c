@@ -18,7 +18,7 @@ int backend_count(void)
 int method_count(void)
 {
     int count = 0;
-    while (kdk_method_at(count)) count++;
+    while (kdk_method_at(count) && !kdk_method_at(count)->adaptive) count++;
     return count;
 }
 
@@ -45,7 +45,7 @@ kdk_system *new_system(size_t count, int dimension, kdk_precision precision, con
     OK(kdk_system_create(&system, count, dimension, precision));
     add_forces(system, forces);
     OK(kdk_system_set_method(system, method));
-    OK(kdk_system_set_dt(system, dt));
+    if (dt != 0) OK(kdk_system_set_dt(system, dt));
     return system;
 }
 

@@ -1,0 +1,14 @@
+#ifndef KICKDRIFT_BASE_STOPWATCH_H
+#define KICKDRIFT_BASE_STOPWATCH_H
+
+#include <time.h>
+
+/* On a clock that never jumps. */
+static inline double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* The method and the tolerance, which decide together how errors are kept in hand. */
+#include "core/run/compatibility.h"
+#include "core/run/halving.h"
+#include "core/run/shadow.h"
+#include "core/state/timing.h"
+#include "core/steppers/control.h"
+#include "core/steppers/methods.h"
+
+enum { DEFAULT_HALVINGS = 12, MAX_HALVINGS = 30 };
+
+static kdk_status use_arrays(kdk_system *system, const settings *chosen)
+{
+    kdk_status status = kdki_use_halving(system, chosen->halves);
+    if (!status) status = kdki_use_control(system, chosen->adapts);
+    return revised(system, status);
+}
+
+static kdk_status choose(kdk_system *system, const method *method, double tolerance)
+{
+    settings chosen = system->settings;
+    chosen.method = method;
+    chosen.tolerance = tolerance;
+    chosen.adapts = method && method->info.adaptive;
+    chosen.halves = tolerance > 0 && !chosen.adapts;
+    kdk_status status = use_arrays(system, &chosen);
+    if (status) {
+        use_arrays(system, &system->settings); /* which it has, so this cannot fail */
+        return status;
+    }
+    system->settings = chosen;
+    if (!chosen.adapts) kdki_rest_shadow(system);
+    if (chosen.halves || chosen.adapts) kdki_restart_clocks(system);
+    return KDK_OK;
+}
+
+kdk_status kdk_system_set_method(kdk_system *system, const char *name)
+{
+    if (!system || !name) return FAIL_NULL("system and name");
+    const method *method;
+    kdk_status status = kdki_find_method(name, &method);
+    return status ? status : choose(system, method, system->settings.tolerance);
+}
+
+kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int halvings)
+{
+    if (!system) return FAIL_NULL("system");
+    USE_DEFAULT_FLOAT_MODE;
+    if (halvings && (halvings < 2 || halvings > MAX_HALVINGS))
+        return FAIL(KDK_ERROR_ARGUMENT, "the limit of halvings is %d; it must be 2 to %d", halvings,
+                    MAX_HALVINGS);
+    kdk_status status = tolerance != 0 ? kdki_check_tolerance(system, tolerance) : KDK_OK;
+    if (!status) status = choose(system, system->settings.method, tolerance);
+    if (!status) system->settings.halvings = halvings ? halvings : DEFAULT_HALVINGS;
+    return status;
+}
+
+kdk_status kdk_system_limit_steps(kdk_system *system, double longest, int64_t most)
+{
+    if (!system) return FAIL_NULL("system");
+    USE_DEFAULT_FLOAT_MODE;
+    if (!(longest >= 0) || (longest > 0 && in_lanes(system, longest) == 0))
+        return FAIL(KDK_ERROR_ARGUMENT, "the longest step must be positive, or 0 for no limit, not %g",
+                    longest);
+    if (most < 0) return FAIL(KDK_ERROR_ARGUMENT, "the most steps must be positive, or 0 for the default");
+    system->settings.longest_step = longest;
+    system->settings.most_steps = (double)most;
+    return revised(system, KDK_OK);
+}
+
+int kdk_system_is_adaptive(const kdk_system *system)
+{
+    return system && system->settings.adapts;
+}

@@ -1,0 +1,267 @@
+#include "roam.h"
+
+#include "core/base/stopwatch.h"
+#include "core/state/bodies.h"
+#include "core/state/ends.h"
+#include "core/steppers/control.h"
+
+/* New bodies cost the whole tile one evaluation, so they wait until this part of its lanes is free. */
+enum { REFILL_FRACTION = 32, ATTEMPTS_BETWEEN_CLOCKS = 8 };
+
+const array_spec kdki_curves = {.name = "curve"};
+
+static pace *pace_of(const roamer *roamer)
+{
+    return roamer->walker->stepper;
+}
+
+/* ---- Bodies in ---- */
+
+static void set_time(const kdk_system *system, size_t body, double time)
+{
+    clocks_of(system)[body] = clock_from(time, clocks_of(system)[body].dt);
+}
+
+static void catch_up(kdk_system *follower, const kdk_system *system, size_t body)
+{
+    if (clocks_of(follower)[body].time != clocks_of(system)[body].time ||
+        statuses_of(follower)[body] != statuses_of(system)[body])
+        kdki_copy_body(&follower->arrays, body, &system->arrays, body, 0);
+}
+
+/* Gives where a body has to go, or NaN if it needs no lane. */
+static double target_of(const queue *queue, kdk_system *system, size_t body)
+{
+    kdk_system *follower = queue->outing->follower;
+    const double now = clocks_of(system)[body].time, t = queue->stretch->target;
+    if (follower) {
+        const double behind = clocks_of(follower)[body].time;
+        if (behind < now ? t < now : behind > now && t > now) return NAN; /* its last step holds t */
+    }
+    errand errand = {now, false};
+    if (can_roam(system, body)) {
+        errand = errand_of(system, body, now, t);
+        statuses_of(system)[body] = errand.waits ? KDK_BODY_WAITING : KDK_BODY_OK;
+    }
+    if (errand.target != now && kdki_body_status(system, body) != KDK_BODY_NONFINITE) return errand.target;
+    if (errand.target != now) set_time(system, body, errand.target);
+    if (follower) catch_up(follower, system, body);
+    return NAN;
+}
+
+static bool claim_batch(roamer *roamer, size_t count)
+{
+    queue *queue = roamer->queue;
+    if (atomic_load_explicit(&queue->next, memory_order_relaxed) >= count) return false;
+    roamer->next = smaller(atomic_fetch_add(&queue->next, queue->batch), count);
+    roamer->end = smaller(roamer->next + queue->batch, count);
+    return roamer->next < count;
+}
+
+/* A body that turns round, or was given up and then set going again, forgets its steps. */
+static void set_out(roamer *roamer, size_t lane, void *const *control)
+{
+    const tile *tile = roamer->walker->tile;
+    const kdk_system *system = tile->system;
+    const pace *pace = pace_of(roamer);
+    const size_t body = tile->owners[lane].body;
+    const double direction = pace->goal[lane] > pace->time[lane] ? 1 : -1;
+    const int kind = roamer->queue->stretch->kind;
+    pace->limit[lane] = kind == FINISH_AT   ? pace->goal[lane]
+                        : kind == STEP_PAST ? end_of(system, body)
+                                            : direction * INFINITY;
+    roamer->walker->tile->body_steps -= (*pace->steps)[lane];
+    if (value_at(control[NEXT_DT], lane, system->width) * direction > 0) return;
+    for (int row = 0; row < CONTROL_ROWS; row++) put_value(control[row], lane, system->width, 0);
+    put_value(control[NEXT_DT], lane, system->width, direction * fabs(clocks_of(system)[body].dt));
+}
+
+static bool refill(roamer *roamer)
+{
+    tile *tile = roamer->walker->tile;
+    kdk_system *system = tile->system;
+    const pace *pace = pace_of(roamer);
+    const size_t first = tile->count;
+    if (roamer->capacity - first < roamer->capacity / REFILL_FRACTION) return false;
+    size_t lane = first;
+    while (lane < roamer->capacity && (roamer->next < roamer->end || claim_batch(roamer, system->count))) {
+        const size_t body = roamer->next++;
+        const double target = target_of(roamer->queue, system, body);
+        if (isnan(target)) continue;
+        tile->owners[lane].body = body;
+        pace->time[lane] = clocks_of(system)[body].time;
+        pace->goal[lane++] = target;
+    }
+    if (lane == first) return false;
+    kdki_tile_add(tile, lane - first);
+    void *const *control = kdki_carried(tile, kdki_control.name);
+    for (lane = first; lane < tile->count; lane++) set_out(roamer, lane, control);
+    return true;
+}
+
+/* ---- Bodies out ---- */
+
+static void put(const roamer *roamer, const size_t *lanes, size_t count, const kdk_system *to)
+{
+    tile *tile = roamer->walker->tile;
+    kdki_tile_put(tile, lanes, count, to);
+    for (size_t i = 0; i < count; i++) {
+        const size_t body = tile->owners[lanes[i]].body;
+        const double time = pace_of(roamer)->time[lanes[i]];
+        set_time(to, body, time);
+        statuses_of(to)[body] = statuses_of(tile->system)[body];
+        if (is_stopped(to, body)) stop_times_of(to)[body] = time;
+    }
+}
+
+/* A lane that has passed its goal keeps the curve to it. Any other is where the follower should be, too. */
+static void inform_follower(roamer *roamer, size_t count, kdk_system *follower)
+{
+    walker *walker = roamer->walker;
+    const pace *pace = pace_of(roamer);
+    size_t covering = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t lane = walker->lanes[i];
+        const double behind = clocks_of(follower)[walker->tile->owners[lane].body].time,
+                     now = pace->time[lane];
+        if (behind < now ? pace->goal[lane] < now : behind > now && pace->goal[lane] > now)
+            roamer->covering[covering++] = lane;
+        else
+            put(roamer, &lane, 1, follower);
+    }
+    if (covering == 0) return;
+    const curve *path = walker->step.trace(&walker->step);
+    body_array curves = *kdki_find_array(&walker->tile->system->arrays, kdki_curves.name);
+    curves.rows--;
+    kdki_tile_scatter(walker->tile, roamer->covering, covering, path->terms, &curves);
+    curves.data = array_row(&curves, curves.rows);
+    curves.rows = 1;
+    kdki_tile_scatter(walker->tile, roamer->covering, covering, (void *[]){(void *)path->dt}, &curves);
+}
+
+/* Hands back the first `count` of the walker's list of lanes. */
+static void release(roamer *roamer, size_t count)
+{
+    walker *walker = roamer->walker;
+    tile *tile = walker->tile;
+    if (count == 0) return;
+    if (roamer->queue->outing->follower) inform_follower(roamer, count, roamer->queue->outing->follower);
+    put(roamer, walker->lanes, count, tile->system);
+    for (size_t i = 0; i < count; i++) tile->body_steps += (*pace_of(roamer)->steps)[walker->lanes[i]];
+    kdki_tile_drop(tile, walker->lanes, count);
+}
+
+static void release_halted(roamer *roamer)
+{
+    walker *walker = roamer->walker;
+    interval *step = &walker->step;
+    for (size_t i = 0; i < step->halt_count; i++) {
+        const size_t lane = walker->lanes[i] = step->halts[i].lane;
+        statuses_of(walker->tile->system)[body_at(walker->tile, lane)] = (uint8_t)step->halts[i].status;
+    }
+    release(roamer, step->halt_count);
+    step->halt_count = 0;
+}
+
+static void heed_notices(roamer *roamer)
+{
+    walker *walker = roamer->walker;
+    tile *tile = walker->tile;
+    const size_t count = walker->recipe->stepper->aim(tile, walker->stepper, roamer->notices);
+    const int kind = roamer->queue->stretch->kind;
+    size_t leaving = 0, nearing = 0;
+    for (const notice *notice = roamer->notices; notice < roamer->notices + count; notice++) {
+        if (notice->news == FAILED)
+            statuses_of(tile->system)[body_at(tile, notice->lane)] = KDK_BODY_UNCONVERGED;
+        if (notice->news != ABOUT_TO_ARRIVE || kind == STEP_TOWARD)
+            walker->lanes[leaving++] = notice->lane;
+        else if (kind == STEP_PAST)
+            roamer->covering[nearing++] = notice->lane;
+    }
+    if (nearing) put(roamer, roamer->covering, nearing, roamer->queue->outing->follower);
+    release(roamer, leaving);
+}
+
+static void pause_all(roamer *roamer)
+{
+    const tile *tile = roamer->walker->tile;
+    size_t first = roamer->next;
+    for (size_t lane = 0; lane < tile->count; lane++) {
+        roamer->walker->lanes[lane] = lane;
+        first = smaller(first, tile->owners[lane].body);
+    }
+    release(roamer, tile->count);
+    atomic_size_t *least = &roamer->queue->first_unfinished;
+    for (size_t seen = *least; first < seen && !atomic_compare_exchange_weak(least, &seen, first);) {
+    }
+}
+
+/* ---- Steps ---- */
+
+/* Gives whether any body was moved. */
+static bool let_movers_look(walker *walker)
+{
+    const tile *tile = walker->tile;
+    void *jumped = walker->step.jumped;
+    if (!jumped) return false;
+    kdki_let_look(walker, true);
+    bool any = false;
+    for (size_t lane = 0; lane < tile->count; lane++) any |= value_at(jumped, lane, tile->system->width) != 0;
+    memset(jumped, 0, tile->count * tile->system->width);
+    return any;
+}
+
+/* Ends each step at the first thing that would stop or move its body. */
+static void cut_at_events(walker *walker)
+{
+    const watcher_set *watchers = &walker->recipe->watchers;
+    tile *tile = walker->tile;
+    if (!(watchers->traits & (STOPS_BODIES | MOVES_BODIES))) return;
+    for (size_t lane = 0; lane < tile->count; lane++)
+        put_value(walker->fraction, lane, tile->system->width, 1);
+    bool found = false;
+    for (size_t i = 0; i < watchers->count; i++)
+        if (watchers->at[i]->locate)
+            found |= watchers->at[i]->locate(tile, walker->watchers[i], &walker->step, walker->fraction);
+    if (found) walker->recipe->stepper->cut(tile, walker->stepper, &walker->step, walker->fraction);
+}
+
+static void open_lanes(roamer *roamer)
+{
+    walker *walker = roamer->walker;
+    let_movers_look(walker);
+    walker->recipe->stepper->open(walker->tile, walker->stepper, &walker->step);
+    kdki_let_look(walker, false);
+    release_halted(roamer);
+    heed_notices(roamer);
+}
+
+/* Gives whether the lanes have to be opened again. */
+static bool take_step(roamer *roamer)
+{
+    walker *walker = roamer->walker;
+    walker->recipe->stepper->attempt(walker->tile, walker->stepper, &walker->step);
+    cut_at_events(walker);
+    kdki_let_look(walker, false);
+    release_halted(roamer);
+    const bool moved = let_movers_look(walker);
+    heed_notices(roamer);
+    return moved;
+}
+
+void kdki_roam(roamer *roamer, queue *queue)
+{
+    tile *tile = roamer->walker->tile;
+    roamer->queue = queue;
+    roamer->next = roamer->end = 0;
+    kdki_tile_clear(tile);
+    bool moved = false;
+    for (unsigned attempts = 1;; attempts++) {
+        const bool added = refill(roamer);
+        if (tile->count == 0) return;
+        if (added || moved) open_lanes(roamer);
+        moved = tile->count && take_step(roamer);
+        if (attempts % ATTEMPTS_BETWEEN_CLOCKS == 0 && seconds_now() > queue->outing->deadline) break;
+    }
+    pause_all(roamer);
+}

@@ -1,0 +1,39 @@
+/* Takes bodies through a stretch of adaptive steps. A lane whose body is done is given to the next, so that
+ * one hard orbit holds up no other. */
+#ifndef KICKDRIFT_RUN_ROAM_H
+#define KICKDRIFT_RUN_ROAM_H
+
+#include "core/run/executor.h"
+#include "core/run/walker.h"
+
+/* The bodies that the threads of a stretch draw on. */
+typedef struct {
+    const stretch *stretch;
+    const outing *outing;
+    size_t batch; /* bodies that a thread claims at once */
+    atomic_size_t next;
+    atomic_size_t first_unfinished; /* SIZE_MAX unless the time ran out */
+} queue;
+
+typedef struct {
+    walker *walker;
+    size_t capacity;
+    notice *notices;
+    size_t *covering; /* room for a list of lanes */
+    queue *queue;
+    size_t next, end; /* the rest of its batch */
+} roamer;
+
+/* The array in which a system that has a follower keeps each body's last curve, and then its dt. */
+extern const array_spec kdki_curves;
+
+/* Whether a body has adaptive steps ahead of it. */
+static inline bool can_roam(const kdk_system *system, size_t body)
+{
+    return statuses_of(system)[body] == KDK_BODY_OK || statuses_of(system)[body] == KDK_BODY_WAITING;
+}
+
+/* Goes on until the queue is empty or the time is up. */
+void kdki_roam(roamer *roamer, queue *queue);
+
+#endif

@@ -1,0 +1,143 @@
+#include "shadow.h"
+
+#include "core/state/bodies.h"
+#include "core/state/select.h"
+#include "core/steppers/control.h"
+
+#define TIGHTENING 0.01
+#define TIGHTEST 1e-15
+#define MORE_STEPS 4
+
+enum { STEPS, SHADOW_STATE, CONTROL, CLOCK, STATUS, MIRRORS, ESTIMATE = MIRRORS, ARRAYS };
+
+/* Negative steps mark a body that has no shadow yet. */
+static const array_spec specs[ARRAYS] = {
+    [STEPS] = {.name = "shadow_steps", .item_size = sizeof(double), .traits = SAVED, .blank = -1, .rank = 13},
+    [SHADOW_STATE] = {.name = "shadow_state", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
+    [CONTROL] = {.name = "shadow_control", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
+    [CLOCK] = {.name = "shadow_clock", .item_size = sizeof(body_clock), .traits = SAVED, .rank = 13},
+    [STATUS] = {.name = "shadow_status", .item_size = 1, .traits = SAVED, .rank = 13},
+    [ESTIMATE] = {"shadow_error", sizeof(double), SAVED, NAN, 11, {"error", KDK_OUTPUT_LANE}, NULL},
+};
+
+static body_array *array_of(const kdk_system *system, int which)
+{
+    return kdki_find_array(&system->arrays, specs[which].name);
+}
+
+bool kdki_has_shadow(const kdk_system *system)
+{
+    return array_of(system, ESTIMATE) && !array_of(system, ESTIMATE)->idle;
+}
+
+void kdki_rest_shadow(kdk_system *system)
+{
+    for (int i = 0; i < ARRAYS; i++) kdki_rest_array(&system->arrays, specs[i].name, true);
+}
+
+kdk_status kdk_system_estimate_error(kdk_system *system)
+{
+    if (!system) return FAIL_NULL("system");
+    if (!system->settings.adapts)
+        return FAIL(
+            KDK_ERROR_CONFLICT,
+            "a second run estimates the error of an adaptive method; with a fixed step, a tolerance does");
+    kdk_status status = KDK_OK;
+    for (int i = 0; !status && i < ARRAYS; i++)
+        status = kdki_need_array(&system->arrays, &specs[i],
+                                 i == SHADOW_STATE ? 2 * system->dimension
+                                 : i == CONTROL    ? CONTROL_ROWS
+                                                   : 1);
+    if (status && !kdki_has_shadow(system)) kdki_rest_shadow(system);
+    if (!status) kdki_blank_array(array_of(system, STEPS), 0, system->count);
+    return revised(system, status);
+}
+
+void kdki_cast_shadow(kdk_system *system)
+{
+    if (!kdki_has_shadow(system)) return;
+    double *steps = (double *)array_of(system, STEPS)->data;
+    const body_array *state = array_of(system, SHADOW_STATE), *control = array_of(system, CONTROL);
+    body_clock *clocks = (body_clock *)array_of(system, CLOCK)->data;
+    uint8_t *statuses = (uint8_t *)array_of(system, STATUS)->data;
+    for (size_t body = 0; body < system->count; body++) {
+        if (steps[body] >= 0) continue;
+        for (int row = 0; row < state->rows; row++)
+            ((double *)array_row(state, row))[body] = kdki_state_value(
+                system, (state_part)(row / system->dimension), row % system->dimension, body);
+        kdki_blank_array(control, body, 1);
+        steps[body] = 0;
+        clocks[body] = clocks_of(system)[body];
+        statuses[body] = statuses_of(system)[body];
+    }
+    kdki_blank_array(array_of(system, ESTIMATE), 0, system->count);
+}
+
+/* Copies between the system's arrays and the shadow's own. */
+static void exchange(kdk_system *system, kdk_system *shadow, bool to_shadow)
+{
+    body_array *own[MIRRORS] = {
+        [STEPS] = kdki_find_array(&shadow->arrays, kdki_step_counts.name),
+        [SHADOW_STATE] = &shadow->arrays.at[STATE],
+        [CONTROL] = kdki_find_array(&shadow->arrays, kdki_control.name),
+        [CLOCK] = &shadow->arrays.at[CLOCKS],
+        [STATUS] = &shadow->arrays.at[STATUSES],
+    };
+    for (int i = 0; i < MIRRORS; i++)
+        kdki_gather_array(to_shadow ? own[i] : array_of(system, i), to_shadow ? array_of(system, i) : own[i],
+                          NULL, system->count);
+}
+
+static kdk_status make_shadow(kdk_system **out, kdk_system *system)
+{
+    kdk_status status = kdki_select(out, system, NULL, system->count, KDK_FLOAT64);
+    if (status) return status;
+    kdk_system *shadow = *out;
+    status = kdki_copy_settings(&shadow->settings, &system->settings);
+    if (!status) status = kdki_use_control(shadow, true);
+    if (!status) status = kdki_need_own_array(shadow, STOP_TIMES);
+    if (status) return status;
+    shadow->settings.tolerance = fmax(TIGHTENING * kdki_step_tolerance(system), TIGHTEST);
+    shadow->settings.most_steps = MORE_STEPS * kdki_most_steps(system);
+    exchange(system, shadow, true);
+    return KDK_OK;
+}
+
+static double relative_distance(const kdk_system *system, const kdk_system *shadow, size_t body)
+{
+    if (statuses_of(system)[body] == KDK_BODY_UNCONVERGED ||
+        statuses_of(shadow)[body] == KDK_BODY_UNCONVERGED)
+        return INFINITY;
+    double size = 0, gap = 0, radius = 0;
+    for (int axis = 0; axis < system->dimension; axis++)
+        size = fmax(size, fabs(kdki_state_value(shadow, PART_X, axis, body)));
+    if (size == 0) size = 1;
+    for (int axis = 0; axis < system->dimension; axis++) {
+        const double exact = kdki_state_value(shadow, PART_X, axis, body) / size;
+        const double miss = kdki_state_value(system, PART_X, axis, body) / size - exact;
+        gap += miss * miss;
+        radius += exact * exact;
+    }
+    return gap == 0 ? 0 : canonical(sqrt(gap / radius));
+}
+
+kdk_status kdki_advance_with_shadow(kdk_system *system, const stretch *goal, run_part part)
+{
+    kdk_system *shadow = NULL;
+    kdk_status status = kdk_system_prepare(system);
+    if (status) return status;
+    kdki_cast_shadow(system);
+    /* It is made first, so that running out of memory leaves the system where it was. */
+    if (!(status = make_shadow(&shadow, system))) status = kdk_system_prepare(shadow);
+    const double first = 0.35 * part.fraction; /* the shadow takes about twice the steps */
+    if (!status) status = kdki_advance(system, goal, (run_part){part.owner, part.done, first});
+    if (!status) {
+        status = kdki_advance(shadow, goal, (run_part){part.owner, part.done + first, part.fraction - first});
+        exchange(system, shadow, false);
+    }
+    double *errors = (double *)array_of(system, ESTIMATE)->data;
+    for (size_t body = 0; !status && body < system->count; body++)
+        errors[body] = relative_distance(system, shadow, body);
+    kdk_system_destroy(shadow);
+    return status;
+}

@@ -1,0 +1,35 @@
+#include "ends.h"
+
+static kdk_status check_end(double t)
+{
+    return isfinite(t) ? KDK_OK : FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", t);
+}
+
+kdk_status kdki_set_ends(kdk_system *system, size_t first, size_t count, const double *values)
+{
+    kdk_status status = KDK_OK;
+    for (size_t i = 0; !status && i < count; i++) status = check_end(values[i]);
+    if (status || (status = kdki_need_own_array(system, ENDS))) return status;
+    if (count) memcpy((double *)system->arrays.at[ENDS].data + first, values, count * sizeof *values);
+    return revised(system, KDK_OK);
+}
+
+kdk_status kdk_system_set_end(kdk_system *system, double t, int direction)
+{
+    if (!system) return FAIL_NULL("system");
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_status status = isnan(t) ? KDK_OK : check_end(t);
+    if (status) return status;
+    kdki_drop_array(&system->arrays.at[ENDS]);
+    system->settings.end = t;
+    system->settings.direction = (direction > 0) - (direction < 0);
+    return revised(system, KDK_OK);
+}
+
+bool kdki_has_ends(const kdk_system *system)
+{
+    if (!isnan(system->settings.end)) return true;
+    for (size_t body = 0; body < system->count; body++)
+        if (isnan(end_of(system, body))) return false;
+    return system->arrays.at[ENDS].data;
+}

@@ -1,0 +1,348 @@
+/* Adaptive steps, one length for each lane. Nothing that a lane computes depends on its neighbours. */
+#include "core/steppers/control.h"
+#include "core/steppers/stages.h"
+#include "core/steppers/stepper.h"
+
+#define EPSILON KDK_BY_WIDTH(FLT_EPSILON, DBL_EPSILON)
+/* Below this a value's digits go missing, so its relative error means nothing. */
+#define SMALLEST_SCALE (KDK_TINY / (EPSILON * EPSILON))
+#define MOST_GROWTH 4
+#define SAFETY KDK_C(0.7) /* the part of the ideal step that is tried */
+#define MOST_SHRINKING KDK_C(0.1)
+
+typedef struct {
+    pace pace;
+    stage_set stages;
+    tile *tile;
+    kdk_scalar tolerance, longest_step;
+    double most_steps;
+    void *const *control;
+
+    void *start[PART_COUNT * KDK_MAX_DIMENSION], *end[PART_COUNT * KDK_MAX_DIMENSION];
+    double *from; /* the time at the start */
+    void *taken;  /* the length of the step, or 0 where it was rejected */
+    void *terms[CURVE_TERMS * MAX_VARIABLES];
+    curve curve;
+    bool is_traced;
+} embedded;
+
+static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
+{
+    (void)attention;
+    embedded *self = own;
+    const kdk_system *system = tile->system;
+    self->tile = tile;
+    self->tolerance = KDK_C(kdki_step_tolerance(system));
+    self->longest_step = KDK_C(system->settings.longest_step > 0 ? system->settings.longest_step : INFINITY);
+    self->most_steps = kdki_most_steps(system);
+    self->control = kdki_carried(tile, kdki_control.name);
+    self->pace.steps = (double *const *)kdki_carried(tile, kdki_step_counts.name);
+    self->pace.time = kdki_take_double_row(tile);
+    self->pace.goal = kdki_take_double_row(tile);
+    self->pace.limit = kdki_take_double_row(tile);
+    self->from = kdki_take_double_row(tile);
+    lay_out_stages(&self->stages, tile, method->pair);
+    kdki_take_rows(tile, self->start, state_rows(system));
+    kdki_take_rows(tile, self->end, state_rows(system));
+    kdki_take_rows(tile, &self->taken, 1);
+    kdki_take_rows(tile, self->terms, CURVE_TERMS * self->stages.slopes);
+    self->curve = (curve){system->dimension, !tile->laws->first_order, method->pair->is_nystrom,
+                          self->start,       self->stages.compensated, self->terms,
+                          self->stages.dt};
+    return (kdk_operand){self->taken, true};
+}
+
+/* The largest component. Unlike a sum of squares, it has the range of the values themselves. */
+KDK_INLINE kdk_real size_of(void *const *rows, int count, size_t i)
+{
+    kdk_real size = kdk_splat(0);
+    for (int row = 0; row < count; row++) size = kdk_max(size, kdk_abs(kdk_load(rows[row], i)));
+    return size;
+}
+
+KDK_INLINE kdk_real clamp(kdk_real x, kdk_scalar low, kdk_scalar high)
+{
+    return kdk_max(kdk_min(x, kdk_splat(high)), kdk_splat(low));
+}
+
+KDK_INLINE kdk_real with_sign_of(kdk_real size, kdk_real sign)
+{
+    return kdk_select(sign < 0, -size, size);
+}
+
+KDK_INLINE kdk_real time_to(const double *then, const double *now, size_t i)
+{
+    return kdk_narrow(load_wide(then, i) - load_wide(now, i));
+}
+
+/* x^(−1/8) to half a percent, off the divider: an eighth of the bits, then one step of Newton's. */
+KDK_INLINE kdk_real inverse_eighth_root(kdk_real x)
+{
+    const kdk_bits one = (kdk_bits)kdk_splat(1);
+    const kdk_real guess = KDK_C(0.965) * (kdk_real)(one + (one >> 3) - ((kdk_bits)x >> 3));
+    const kdk_real square = guess * guess, fourth = square * square;
+    return guess * (KDK_C(1.125) - KDK_C(0.125) * x * (fourth * fourth));
+}
+
+/* A step of a few last digits of the time cannot be halved any more. */
+KDK_INLINE kdk_real shortest_step(const double *time, size_t i)
+{
+    return kdk_abs(kdk_narrow(load_wide(time, i) * 0x1p-49)) + KDK_TINY;
+}
+
+/* A small part of the time in which the state would change by its own size. If the state has no size, any
+ * short step will do, since steps grow fast. */
+KDK_INLINE kdk_real first_step(const embedded *self, const tile *tile, size_t i)
+{
+    const stage_set *stages = &self->stages;
+    const int axes = stages->axes;
+    const kdk_real never = kdk_splat(INFINITY), x = size_of(tile->x, axes, i);
+    kdk_real time = x / size_of(stages->pair->is_nystrom ? tile->v : stages->k[0], axes, i);
+    if (stages->variables > axes) {
+        const kdk_real a = size_of(stages->k[0] + stages->slopes - axes, axes, i);
+        time = kdk_select(x > 0, kdk_min(time, kdk_sqrt(x) / kdk_sqrt(a)), size_of(tile->v, axes, i) / a);
+    }
+    const kdk_real step = KDK_C(0.25) * time / inverse_eighth_root(kdk_splat(self->tolerance));
+    return kdk_select((step > 0) & (step < never), step, kdk_splat(0x1p-30F));
+}
+
+static const curve *trace(interval *step)
+{
+    embedded *self = step->tracer;
+    if (!self->is_traced) find_curve(&self->stages, self->tile, self->start, self->from, self->terms);
+    self->is_traced = true;
+    set_stage_time(&self->stages, self->tile, self->pace.time, 0);
+    return &self->curve;
+}
+
+/* `stage` has the slopes at the tile's present state. */
+static void describe_end(embedded *self, tile *tile, interval *step, int stage)
+{
+    const bool is_v = self->stages.pair->is_nystrom;
+    step->end = (step_end){tile->x, tile->v, is_v ? tile->v : self->stages.k[stage]};
+    step->dt = (kdk_operand){self->taken, true};
+    step->trace = trace;
+    step->tracer = self;
+    step->reach = NULL;
+}
+
+static void open_lanes(tile *tile, void *own, interval *step)
+{
+    embedded *self = own;
+    FOR_LANES(i, tile->count) {
+        kdk_store(self->taken, i, kdk_splat(0));
+        kdk_store(self->stages.dt, i, kdk_splat(0));
+    }
+    set_stage_time(&self->stages, tile, self->pace.time, 0);
+    find_slopes(&self->stages, tile, 0, tile->x, tile->v);
+    FOR_LANES(i, tile->count) {
+        const kdk_real next = kdk_load(self->control[NEXT_DT], i);
+        if (!kdk_any(next == 0)) continue;
+        const kdk_real first =
+            with_sign_of(first_step(self, tile, i), time_to(self->pace.limit, self->pace.time, i));
+        kdk_store(self->control[NEXT_DT], i, kdk_select(next == 0, first, next));
+    }
+    describe_end(self, tile, step, 0);
+    step->start = step->end;
+}
+
+/* The step that the lane would take if there were no limit. It ends at a time that a double holds. */
+KDK_INLINE kdk_real free_step(const embedded *self, size_t i)
+{
+    const kdk_real next = kdk_load(self->control[NEXT_DT], i);
+    const kdk_real size =
+        kdk_max(kdk_min(kdk_abs(next), kdk_splat(self->longest_step)), shortest_step(self->pace.time, i));
+    const kdk_wide now = load_wide(self->pace.time, i);
+    return kdk_narrow((now + widen(with_sign_of(size, next))) - now);
+}
+
+static size_t aim(tile *tile, void *own, notice *notices)
+{
+    const embedded *self = own;
+    size_t count = 0;
+    FOR_LANES(i, tile->count) {
+        const kdk_real next = kdk_load(self->control[NEXT_DT], i), step = free_step(self, i);
+        const kdk_real ahead = with_sign_of(time_to(self->pace.goal, self->pace.time, i), next);
+        const kdk_mask hopeless = kdk_is_nan(next), arrived = (ahead <= 0) & ~hopeless;
+        const kdk_mask failed =
+            hopeless | (kdk_narrow(load_wide(*self->pace.steps, i) - self->most_steps) >= 0);
+        const kdk_mask noticed = arrived | failed | (kdk_abs(step) >= ahead);
+        if (!kdk_any(noticed)) continue;
+        for (size_t lane = 0; lane < KDK_LANES && i + lane < tile->count; lane++)
+            if (noticed[lane])
+                notices[count++] = (notice){i + lane, arrived[lane]  ? ARRIVED
+                                                      : failed[lane] ? FAILED
+                                                                     : ABOUT_TO_ARRIVE};
+    }
+    return count;
+}
+
+/* A step that was kept hands its last slopes on. */
+static void begin_attempt(embedded *self, tile *tile)
+{
+    const stage_set *stages = &self->stages;
+    void *const *first = stages->k[0], *const *last = stages->k[stages->pair->stages - 1];
+    FOR_LANES(i, tile->count) {
+        const kdk_real step = free_step(self, i), left = time_to(self->pace.limit, self->pace.time, i);
+        kdk_store(stages->dt, i, kdk_select(kdk_abs(step) >= kdk_abs(left), left, step));
+        store_wide(self->from, i, load_wide(self->pace.time, i));
+        const kdk_mask kept = kdk_load(self->taken, i) != 0;
+        for (int k = 0; k < stages->slopes; k++)
+            kdk_store(first[k], i, kdk_select(kept, kdk_load(last[k], i), kdk_load(first[k], i)));
+    }
+}
+
+/* The largest component of a row's sums over some slopes. Any NaN stays. */
+KDK_INLINE void weigh_largest(const stage_set *stages, const weights *row, int first, size_t i,
+                              kdk_real largest[BLOCK])
+{
+    kdk_real total[BLOCK] = {{0}};
+    FOR_BLOCK(b) largest[b] = kdk_splat(0);
+    for (int k = first; k < first + stages->axes; k++) {
+        kdk_real sum[BLOCK];
+        weigh(stages, row, k, i, sum);
+        FOR_BLOCK(b) largest[b] = kdk_max(largest[b], kdk_abs(sum[b])), total[b] += sum[b];
+    }
+    FOR_BLOCK(b) largest[b] = kdk_fma(total[b], kdk_splat(0), largest[b]);
+}
+
+/* The larger of two ratios, and NaN if either is. */
+KDK_INLINE kdk_real worse(kdk_real a, kdk_real b)
+{
+    return kdk_select(kdk_is_nan(b), b, kdk_max(a, b));
+}
+
+/* Each lane's estimated error over what is allowed: the worse of |δx| / |x| and |δv| / |v|. A δv that could
+ * not move x by a digit in the body's longest step is rounding noise, such as a body at rest has. */
+KDK_INLINE void judge(const embedded *self, const tile *tile, size_t i, kdk_real excess[BLOCK])
+{
+    const stage_set *stages = &self->stages;
+    const int axes = stages->axes;
+    const bool is_nystrom = stages->pair->is_nystrom, has_v = stages->variables > axes;
+    kdk_real of_x[2][BLOCK], of_v[2][BLOCK] = {{{0}}};
+    for (int row = 0; row < (is_nystrom ? 1 : 2); row++) {
+        weigh_largest(stages, &stages->errors[row], 0, i, of_x[row]);
+        if (has_v)
+            weigh_largest(stages, &stages->errors[row + is_nystrom], stages->slopes - axes, i, of_v[row]);
+    }
+    for (size_t b = 0, at = i; b < BLOCK && at < tile->count; b++, at += KDK_LANES) {
+        const kdk_real h = kdk_abs(kdk_load(stages->dt, at));
+        const kdk_real x = kdk_max(size_of(tile->x, axes, at), size_of(self->end, axes, at)) + SMALLEST_SCALE;
+        const kdk_real v =
+            kdk_max(size_of(tile->v, axes, at), size_of(self->end + axes, axes, at)) + SMALLEST_SCALE;
+        const kdk_real longest = kdk_max(kdk_load(self->control[LONGEST_DT], at), h);
+        const kdk_real per_x = h / (self->tolerance * x);
+        const kdk_real per_v = h * longest / kdk_max(self->tolerance * v * longest, (EPSILON / 8) * x);
+        excess[b] = worse(of_x[0][b] * (is_nystrom ? h : kdk_splat(1)) * per_x, of_v[0][b] * per_v);
+        if (!is_nystrom) {
+            const kdk_real fine = clamp(excess[b], 0x1p-50F, 0x1p50F);
+            const kdk_real coarse =
+                kdk_min(worse(of_x[1][b] * per_x, of_v[1][b] * per_v), kdk_splat(0x1p60F));
+            excess[b] = fine * fine / kdk_sqrt(fine * fine + KDK_C(0.01) * coarse * coarse);
+        }
+        /* An infinite end would allow any error. */
+        excess[b] = kdk_fma(x + v, kdk_splat(0), excess[b]);
+    }
+}
+
+/* Decides on a vector of attempts, and chooses their next steps. A falling trend of the ideal step is carried
+ * forward (Gustafsson 1994, ACM TOMS 20, 496), so that a body that falls inward is not rejected at every
+ * other step. */
+KDK_INLINE kdk_mask decide(const embedded *self, const tile *tile, size_t i, kdk_real excess)
+{
+    void *const *control = self->control;
+    const kdk_real dt = kdk_load(self->stages.dt, i), h = kdk_abs(dt), next = kdk_load(control[NEXT_DT], i);
+    const kdk_real last_ideal = kdk_load(control[LAST_IDEAL_DT], i);
+    const kdk_mask is_shortest = h <= KDK_C(1.25) * shortest_step(self->pace.time, i);
+    kdk_mask kept = excess <= 1;
+    /* Where a force sets in abruptly, no step from rest has a small relative error. */
+    if (kdk_any(is_shortest))
+        kept |= is_shortest & ~kdk_is_nan(excess) &
+                (size_of(self->stages.variables > self->stages.axes ? tile->v : tile->x, self->stages.axes,
+                         i) == 0);
+
+    const kdk_real bounded =
+        kdk_select(excess < 0x1p30F, kdk_max(excess, kdk_splat(0x1p-24F)), kdk_splat(0x1p30F));
+    const kdk_real ideal = h * inverse_eighth_root(bounded);
+    const kdk_real trend = kdk_select(kept & (last_ideal > 0), clamp(ideal / last_ideal, 0.5F, 1), kdk_splat(1));
+    const kdk_real size = kdk_max(kdk_min(SAFETY * ideal * trend, MOST_GROWTH * h), MOST_SHRINKING * h);
+
+    /* A step that was cut short to meet the limit says nothing about the next. */
+    const kdk_mask at_limit = kept & (dt == time_to(self->pace.limit, self->pace.time, i));
+    const kdk_real chosen = kdk_select(~kept & is_shortest, kdk_splat(NAN), with_sign_of(size, dt));
+    kdk_store(control[NEXT_DT], i, kdk_select(at_limit, next, chosen));
+    kdk_store(control[LAST_IDEAL_DT], i, kdk_select(kept & ~at_limit, ideal, last_ideal));
+    kdk_store(control[LONGEST_DT], i,
+              kdk_max(kdk_load(control[LONGEST_DT], i), kdk_select(kept, h, kdk_splat(0))));
+
+    const kdk_real taken = kdk_select(kept, dt, kdk_splat(0));
+    kdk_store(self->taken, i, taken);
+    store_wide(self->pace.time, i, load_wide(self->pace.time, i) + widen(taken));
+    store_wide(*self->pace.steps, i,
+               load_wide(*self->pace.steps, i) + widen(kdk_select(kept, kdk_splat(1), kdk_splat(0))));
+    for (size_t lane = 0; kdk_any(at_limit) && lane < KDK_LANES; lane++)
+        if (at_limit[lane]) self->pace.time[i + lane] = self->pace.limit[i + lane];
+    return kept;
+}
+
+KDK_INLINE void commit_row(const embedded *self, const tile *tile, int row, size_t i, kdk_mask kept)
+{
+    const kdk_real before = kdk_load(tile->rows[row], i);
+    kdk_store(self->start[row], i, before);
+    kdk_store(tile->rows[row], i, kdk_select(kept, kdk_load(self->end[row], i), before));
+}
+
+static void attempt(tile *tile, void *own, interval *step)
+{
+    embedded *self = own;
+    const stage_set *stages = &self->stages;
+    const int last = stages->pair->stages - 1, axes = stages->axes;
+    begin_attempt(self, tile);
+    for (int stage = 1; stage < last; stage++) take_stage(stages, tile, stage, tile->rows, self->from);
+    find_end(stages, tile->count, tile->rows, self->end);
+    set_stage_time(stages, tile, self->from, 1);
+    find_slopes(stages, tile, last, self->end, self->end + axes);
+
+    FOR_BLOCKS(i, tile->count) {
+        kdk_real excess[BLOCK];
+        judge(self, tile, i, excess);
+        for (size_t b = 0, at = i; b < BLOCK && at < tile->count; b++, at += KDK_LANES) {
+            const kdk_mask kept = decide(self, tile, at, excess[b]);
+            for (int row = 0; row < stages->variables; row++) {
+                commit_row(self, tile, row, at, kept);
+                if (stages->compensated) commit_row(self, tile, 2 * axes + row, at, kept);
+            }
+        }
+    }
+    self->is_traced = false;
+    describe_end(self, tile, step, last);
+    step->start = (step_end){self->start, self->start + axes,
+                             stages->pair->is_nystrom ? self->start + axes : stages->k[0]};
+}
+
+static void cut(tile *tile, void *own, interval *step, void *fraction)
+{
+    embedded *self = own;
+    kdk_scalar *fractions = fraction, *taken = self->taken;
+    for (size_t lane = 0; lane < tile->count; lane++) {
+        if (fractions[lane] < 1) {
+            taken[lane] *= fractions[lane];
+            self->pace.time[lane] = self->from[lane] + taken[lane];
+        } else {
+            fractions[lane] = NAN;
+        }
+    }
+    tile->laws->kernels->follow_curve(tile->count, trace(step), fraction, tile->rows, tile->rows,
+                                      step->end.rate);
+    FOR_LANES(i, tile->count)
+        kdk_store(fraction, i,
+                  kdk_select(kdk_is_nan(kdk_load(fraction, i)), kdk_splat(1), kdk_load(fraction, i)));
+    step->reach = fraction;
+}
+
+const stepper VARIANT(kdki_embedded) = {.own_size = sizeof(embedded),
+                                        .lay_out = lay_out,
+                                        .open = open_lanes,
+                                        .aim = aim,
+                                        .attempt = attempt,
+                                        .cut = cut};

@@ -1,0 +1,24 @@
+/* Embedded pairs, as tables of weights on the slopes k of their stages. */
+#ifndef KICKDRIFT_STEPPERS_PAIRS_H
+#define KICKDRIFT_STEPPERS_PAIRS_H
+
+#include "core/tile/curve.h"
+
+enum { EXTRA_STAGES = 3, MAX_PAIR_STAGES = 16 };
+
+typedef double stage_weights[MAX_PAIR_STAGES];
+
+/* A stage is at y + h Σ row·k. In a Nyström pair k is a(x, t), and a stage is at x + node·h·v + h² Σ row·k.
+ * The last stage is the end of the step, so its slope opens the next. */
+typedef struct pair {
+    bool is_nystrom;
+    int stages;    /* EXTRA_STAGES more follow, which only the curve needs */
+    stage_weights nodes, rows[MAX_PAIR_STAGES];
+    stage_weights velocity;  /* Nyström: v ends at v + h Σ velocity·k */
+    stage_weights errors[2]; /* Nyström: of x and of v. Otherwise a fine estimate and a coarse one. */
+    stage_weights curve[CURVE_TERMS]; /* Nyström: the first term also has h·v */
+} pair;
+
+extern const pair kdki_rkn8, kdki_dop853;
+
+#endif
