@@ -1,4 +1,4 @@
-/* The least that a frame can cost: one read and one write of six arrays. Built with -O3 -march=native. */
+/* The least that a step can cost: one read and one write of six arrays. Built with -O3 -march=native. */
 #ifndef BENCH_BARE_PASS_H
 #define BENCH_BARE_PASS_H
 

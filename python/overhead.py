@@ -18,5 +18,5 @@ for law, kind, dt in [("kepler", "cloud", 0.01), ("galaxy", "disc", 0.5)]:
         kickdrift.integrate(x, v, forces=law, dt=dt, steps=0)
         stepping.append(middle - start)
         added.append(time.perf_counter() - middle)
-    share = min(added) / min(stepping)
-    print(f"{law}: {min(added):.3f} s added to {min(stepping):.3f} s of stepping, {share:.1%}")
+    fraction = min(added) / min(stepping)
+    print(f"{law}: {min(added):.3f} s added to {min(stepping):.3f} s of stepping, {fraction:.1%}")

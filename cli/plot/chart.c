@@ -53,12 +53,12 @@ static bool find_range(const struct chart *chart, int axis, bool dense, struct r
 static bool find_view(const struct chart *chart, bool dense, struct range view[2])
 {
     if (!find_range(chart, 0, dense, &view[0]) || !find_range(chart, 1, dense, &view[1])) return false;
-    double spans[] = {view[0].high - view[0].low, view[1].high - view[1].low};
+    double widths[] = {view[0].high - view[0].low, view[1].high - view[1].low};
     for (int axis = 0; axis < 2; axis++) {
         double middle = view[axis].low / 2 + view[axis].high / 2;
-        double span = chart->same_scale ? fmax(spans[0], spans[1]) : spans[axis];
-        if (span <= 1e-12 * fabs(middle)) span = middle ? fabs(middle) : 1;
-        view[axis] = (struct range){middle - (0.5 + MARGIN) * span, middle + (0.5 + MARGIN) * span};
+        double width = chart->same_scale ? fmax(widths[0], widths[1]) : widths[axis];
+        if (width <= 1e-12 * fabs(middle)) width = middle ? fabs(middle) : 1;
+        view[axis] = (struct range){middle - (0.5 + MARGIN) * width, middle + (0.5 + MARGIN) * width};
     }
     return true;
 }

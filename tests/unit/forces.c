@@ -97,12 +97,12 @@ TEST_EACH(the_centre_and_the_axis_are_finite_and_accurate, 2)
 TEST_EACH(the_milky_way_bulge_has_its_enclosed_mass, 2)
 {
     for (int step = 1; step < 60; step++) {
-        double r = step / 8.0, term = pow(r, 1.2) * exp(-r * r) / tgamma(1.6), share = 0;
-        for (int n = 1; n < 300; term *= r * r / (0.6 + n++)) share += term;
+        double r = step / 8.0, term = pow(r, 1.2) * exp(-r * r) / tgamma(1.6), enclosed = 0;
+        for (int n = 1; n < 300; term *= r * r / (0.6 + n++)) enclosed += term;
         double a = field_at("mwpotential2014:disc_gm=0,halo_gm=0,bulge_gm=1,bulge_rc=1",
                             _i ? KDK_FLOAT64 : KDK_FLOAT32, KDK_ACCELERATION_FIELD, VALUES(r, 0, 0),
                             VALUES(0, 0, 0), 0);
-        NEAR(-a * r * r / share, 1, _i ? 1e-14 : 1e-6);
+        NEAR(-a * r * r / enclosed, 1, _i ? 1e-14 : 1e-6);
     }
     NEAR(
         field_at("mwpotential2014", KDK_FLOAT64, KDK_ACCELERATION_FIELD, VALUES(1, 0, 0), VALUES(0, 0, 0), 0),
