@@ -11,9 +11,10 @@ tests_frozen_records_SOURCES = tests/frozen/1.0/records.c
 tests_frozen_records_LDADD = libkickdrift.la
 tests_frozen_records_LDFLAGS = -no-install
 
-# A locale with a decimal comma. Without the system's locale sources, the tests that need it do not run.
+# A locale with a decimal comma. Without the system's locale sources, the unit test that needs it does not
+# run, or fails if CI is set.
 tests/locales:
-	$(AM_V_GEN)$(MKDIR_P) $@ && { localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8 || true; }
+	$(AM_V_GEN)$(MKDIR_P) $@ && localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8 || rm -rf $@
 
 clean-local:
 	rm -rf tests/locales .libs

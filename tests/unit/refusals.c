@@ -209,11 +209,11 @@ TEST(what_is_missing_or_out_of_reach)
     kdk_system_destroy(system);
 }
 
-/* The build makes the locale, where it can. */
-TEST_EACH(a_half_is_written_with_a_point_in_any_locale, getenv("LOCPATH") != NULL)
+/* The build makes the locale, where it can. CI may not do without it. */
+TEST_EACH(a_half_is_written_with_a_point_in_any_locale, getenv("LOCPATH") || getenv("CI"))
 {
     kdk_system *system = new_system(1, 1, KDK_FLOAT32, "nfw", "verlet", 1);
-    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "de_DE.UTF-8"));
+    REQUIRE(setlocale(LC_NUMERIC, "de_DE.UTF-8"), "there is no de_DE locale; on Debian, install locales");
     REFUSED(kdk_system_set_parameter(system, 0, "rs", -0.5), KDK_ERROR_ARGUMENT, "-0.5");
     char hosts[8];
     snprintf(hosts, sizeof hosts, "%.1f", 0.5);
