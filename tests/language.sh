@@ -20,11 +20,11 @@ END
 # kicked FORCE PRECISION ARGUMENT...: after one kick of dt = 1, in end.csv.
 kicked() {
     kickdrift run start.csv --force "$1" --precision "$2" --method symplectic-euler --dt 1 --steps 1 -o end.csv \
-        "${@:3}" >/dev/null
+        "${@:3}" --json >/dev/null
 }
 
 echo "--- numbers and times as arguments"
-"$KICKDRIFT_CC" "$root/tests/laws/natural.c" "--backends=$widest" -Wno-unused-variable -Wextra -Werror
+"$KICKDRIFT_CC" "$root/tests/laws/natural.c" "--backends=$widest" -Wextra -Werror
 "$KICKDRIFT_CC" "$root/tests/laws/natural.c" --backends=scalar -DSPELLED_OUT -o spelled.so
 for precision in float32 float64; do
     same "$(digest "${cloud[@]}" --precision $precision --force ./natural.so)" \
