@@ -46,6 +46,7 @@ io_sources = \
     io/bodies/energy.c io/bodies/energy.h \
     io/bodies/frame.c io/bodies/frame.h \
     io/bodies/load.c io/bodies/load.h \
+    io/bodies/period.c io/bodies/period.h \
     io/bodies/share.c io/bodies/share.h \
     io/checkpoint/bookmark.c io/checkpoint/bookmark.h \
     io/checkpoint/format.h \
@@ -54,6 +55,7 @@ io_sources = \
     io/checkpoint/spool.c io/checkpoint/spool.h \
     io/checkpoint/writer.c io/checkpoint/writer.h \
     io/job/job.c \
+    io/job/other_side.c io/job/other_side.h \
     io/job/preflight.c io/job/preflight.h \
     io/job/resume.c io/job/resume.h \
     io/job/run.c io/job/run.h \

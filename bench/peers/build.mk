@@ -1,7 +1,9 @@
 EXTRA_DIST += \
     bench/peers/expert_loop.c \
+    bench/peers/accuracy.py \
     bench/peers/chart.py \
     bench/peers/compare.py \
+    bench/peers/dop853.py \
     bench/peers/expert_loop.py \
     bench/peers/expert_numba.py \
     bench/peers/formulas.py \
@@ -9,9 +11,9 @@ EXTRA_DIST += \
     bench/peers/match.py \
     bench/peers/orbits.py \
     bench/peers/report.py \
-    bench/peers/tolerance.py \
     bench/peers/with_gala.py \
     bench/peers/with_galpy.py \
+    bench/peers/with_heyoka.py \
     bench/peers/with_jax.py \
     bench/peers/with_mathematicskit.py \
     bench/peers/with_numba.py \

@@ -24,7 +24,8 @@ MODULES = {
     "galpy": "with_galpy",
     "gala": "with_gala",
     "gravity": "gravity",
-    "tolerance": "tolerance",
+    "heyoka": "with_heyoka",
+    "dop853": "dop853",
 }
 
 

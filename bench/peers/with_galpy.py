@@ -1,5 +1,7 @@
 """galpy's leapfrog in C, with a fixed step and only the end stored."""
 
+from functools import partial
+
 import numpy as np
 from galpy import potential
 from galpy.orbit import Orbit
@@ -16,12 +18,20 @@ POTENTIALS = {
 }
 
 
+def cylindrical(columns: Array) -> Array:
+    x, y, z, vx, vy, vz = columns
+    radius = np.hypot(x, y)
+    return np.column_stack(
+        [radius, (x * vx + y * vy) / radius, (x * vy - y * vx) / radius, z, vz, np.arctan2(y, x)]
+    )
+
+
+def positions(time: float, batch: Orbit) -> Array:
+    return np.column_stack([batch.x(time), batch.y(time), batch.z(time)])
+
+
 def _match(orbits: Orbits) -> Match:
-    x, y, z, vx, vy, vz = orbits.columns("float64")
-    radius, end = np.hypot(x, y), STEPS * orbits.dt
-    cylindrical = np.c_[
-        radius, (x * vx + y * vy) / radius, (x * vy - y * vx) / radius, z, vz, np.arctan2(y, x)
-    ]
+    start, end = cylindrical(orbits.columns("float64")), STEPS * orbits.dt
 
     def run(batch: Orbit) -> Orbit:
         times = np.array([0, end])
@@ -30,11 +40,8 @@ def _match(orbits: Orbits) -> Match:
         )
         return batch
 
-    def positions(batch: Orbit) -> Array:
-        return np.column_stack([batch.x(end), batch.y(end), batch.z(end)])
-
     return orbits.match(
-        "galpy", Runner("float64", lambda: Orbit(cylindrical), run, positions), "position-verlet"
+        "galpy", Runner("float64", lambda: Orbit(start), run, partial(positions, end)), "position-verlet"
     )
 
 

@@ -10,7 +10,9 @@
 #include "cli/terminal/report.h"
 
 static const struct command commands[] = {
-    {"run", "[BODIES] --force NAME[:KEY=VALUE,...]... --dt DT (--steps N | --until T) [FLAG]...",
+    {"run",
+     "[BODIES] --force NAME[:KEY=VALUE,...]... (--dt DT | --method adaptive)\n                     (--steps "
+     "N | --until T) [FLAG]...",
      "step bodies through forces",
      "BODIES is a .csv or .h5 file, or - for CSV on standard input, with the columns\n"
      "x,y,z,vx,vy,vz, or fewer axes, or x0,x1,...,v0,v1,... Other columns pass through.\n"

@@ -264,7 +264,8 @@ KDK_INLINE kdk_mask decide(const embedded *self, const tile *tile, size_t i, kdk
     const kdk_real bounded =
         kdk_select(excess < 0x1p30F, kdk_max(excess, kdk_splat(0x1p-24F)), kdk_splat(0x1p30F));
     const kdk_real ideal = h * inverse_eighth_root(bounded);
-    const kdk_real trend = kdk_select(kept & (last_ideal > 0), clamp(ideal / last_ideal, 0.5F, 1), kdk_splat(1));
+    const kdk_real trend =
+        kdk_select(kept & (last_ideal > 0), clamp(ideal / last_ideal, 0.5F, 1), kdk_splat(1));
     const kdk_real size = kdk_max(kdk_min(SAFETY * ideal * trend, MOST_GROWTH * h), MOST_SHRINKING * h);
 
     /* A step that was cut short to meet the limit says nothing about the next. */

@@ -12,7 +12,7 @@ typedef double stage_weights[MAX_PAIR_STAGES];
  * The last stage is the end of the step, so its slope opens the next. */
 typedef struct pair {
     bool is_nystrom;
-    int stages;    /* EXTRA_STAGES more follow, which only the curve needs */
+    int stages; /* EXTRA_STAGES more follow, which only the curve needs */
     stage_weights nodes, rows[MAX_PAIR_STAGES];
     stage_weights velocity;  /* Nyström: v ends at v + h Σ velocity·k */
     stage_weights errors[2]; /* Nyström: of x and of v. Otherwise a fine estimate and a coarse one. */

@@ -21,12 +21,22 @@ bool kdkio_bindings_find(struct bindings *bindings, const struct options *option
         const kdk_parameter *parameter;
         for (size_t i = 0; (parameter = kdk_force_parameter(forces->laws[force], i)); i++) {
             const char *column = kdkio_force_parameter(forces, force, i).column;
-            struct binding binding = {force, parameter->name, NO_COLUMN,
-                                      i == 0 && kdkio_force_has_sources(forces, force)};
+            struct binding binding = {force, parameter->name,
+                                      .selects_sources = i == 0 && kdkio_force_has_sources(forces, force)};
             if (column && !bind(bindings, input, binding, options->forces.entries[force].name, column))
                 return false;
         }
     }
-    const char *dt = options->dt.column;
-    return !dt || bind(bindings, input, (struct binding){BINDS_DT, "dt", NO_COLUMN, false}, "the step", dt);
+    const struct {
+        const char *owner, *key, *column;
+        kdk_field field;
+    } clocks[] = {{"the step", "dt", options->dt.column, KDK_DT},
+                  {"the start", "t0", options->t0.column, KDK_TIME},
+                  {"the end", "until", options->until.column, KDK_END_TIME}};
+    for (size_t i = 0; i < sizeof clocks / sizeof *clocks; i++) {
+        struct binding binding = {BINDS_CLOCK, clocks[i].key, .field = clocks[i].field};
+        if (clocks[i].column && !bind(bindings, input, binding, clocks[i].owner, clocks[i].column))
+            return false;
+    }
+    return true;
 }

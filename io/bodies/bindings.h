@@ -1,17 +1,18 @@
-/* The columns that give a force's parameter, or dt, one value per body. */
+/* The columns that give a force's parameter, or dt, the start or the end, one value per body. */
 #ifndef IO_BODIES_BINDINGS_H
 #define IO_BODIES_BINDINGS_H
 
 #include "io/description/forces.h"
 #include "io/table/input.h"
 
-enum { MAX_BINDINGS = MAX_FORCES * KDK_MAX_PARAMETERS + 1, BINDS_DT = -1 };
+enum { MAX_BINDINGS = MAX_FORCES * KDK_MAX_PARAMETERS + 3, BINDS_CLOCK = -1 };
 
 struct binding {
-    int force; /* or BINDS_DT */
+    int force; /* or BINDS_CLOCK */
     const char *parameter;
     int column;
     bool selects_sources;
+    kdk_field field; /* of the clock */
 };
 
 struct bindings {

@@ -39,7 +39,7 @@ static bool attach_forces(kdk_system *system, const struct forces *forces, const
     }
     for (const struct binding *binding = bindings->list; binding < bindings->list + bindings->count;
          binding++)
-        if (binding->force != BINDS_DT &&
+        if (binding->force != BINDS_CLOCK &&
             !kdkio_library_ok(kdk_system_bind_parameter(system, (size_t)binding->force, binding->parameter,
                                                         schema->names[binding->column])))
             return false;
@@ -76,6 +76,17 @@ static bool set_walls(kdk_system *system, const struct options *options)
     return true;
 }
 
+static bool set_accuracy(kdk_system *system, const struct options *options)
+{
+    int halvings = options->adapts ? 0 : (int)options->max_halvings;
+    return (isnan(options->tolerance) ||
+            kdkio_library_ok(kdk_system_set_tolerance(system, options->tolerance, halvings))) &&
+           kdkio_library_ok(
+               kdk_system_limit_steps(system, fmax(options->max_step, 0),
+                                      options->max_steps == NOT_GIVEN ? 0 : options->max_steps)) &&
+           (!options->estimate_error || kdkio_library_ok(kdk_system_estimate_error(system)));
+}
+
 static bool set_extras(kdk_system *system, const struct options *options)
 {
     const char *name;
@@ -86,8 +97,7 @@ static bool set_extras(kdk_system *system, const struct options *options)
             kdkio_library_ok(kdk_system_stop_beyond(system, options->stop_beyond))) &&
            (isnan(options->stop_within) ||
             kdkio_library_ok(kdk_system_stop_within(system, options->stop_within))) &&
-           (isnan(options->tolerance) || kdkio_library_ok(kdk_system_set_tolerance(
-                                             system, options->tolerance, (int)options->max_halvings)));
+           set_accuracy(system, options);
 }
 
 bool kdkio_configure(kdk_system *system, const struct options *options, const struct forces *forces,
@@ -96,8 +106,8 @@ bool kdkio_configure(kdk_system *system, const struct options *options, const st
     return kdkio_library_ok(kdk_system_set_method(system, options->method)) &&
            kdkio_library_ok(kdk_system_set_backend(system, options->backend)) &&
            kdkio_library_ok(kdk_system_set_threads(system, (int)options->threads)) &&
-           kdkio_library_ok(kdk_system_set_time(system, options->t0)) &&
-           (options->dt.column || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value))) &&
+           (options->t0.column || kdkio_library_ok(kdk_system_set_time(system, options->t0.value))) &&
+           (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value))) &&
            attach_forces(system, forces, bindings, &input->schema) && check_order(system, options, input) &&
            set_walls(system, options) && set_extras(system, options) &&
            kdkio_library_ok(kdk_system_prepare(system));

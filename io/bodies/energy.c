@@ -8,6 +8,9 @@
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
+/* A body is unresolved if its error stands out from the rest and is not small, or is large by any measure. */
+static const double OUTSTANDING_RATIO = 100, SMALL_CHANGE = 1e-3, LARGE_CHANGE = 0.1;
+
 /* An energy below this fraction of its terms is their near cancellation, and no measure of the orbit. */
 static const double TINY_FRACTION = 0x1p-10;
 
@@ -113,7 +116,7 @@ static double relative_change(struct first_energy start, double end)
 }
 
 /* The value with `below` others below it, over all ranks and without sorting or moving any: positive doubles
- * are ordered as their bits are, so counting finds one digit of it at a time. */
+ * are ordered as their bits are, so counting finds one digit of it at a time. NaN comes last. */
 static bool select_value(const kdk_ranks *ranks, const double *values, size_t count, uint64_t below,
                          double *selected)
 {
@@ -134,9 +137,24 @@ static bool select_value(const kdk_ranks *ranks, const double *values, size_t co
     return true;
 }
 
+static bool count_unresolved(const double *changes, const struct share *share, struct energy_error *error)
+{
+    const double limit = fmin(fmax(OUTSTANDING_RATIO * error->median, SMALL_CHANGE), LARGE_CHANGE);
+    uint64_t found = 0;
+    for (size_t done = 0, count; error->worst > limit && (count = kdkio_block_rows(done, share->count));
+         done += count) {
+        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
+        for (size_t i = 0; i < count; i++)
+            found += changes[done + i] > limit && share->scratch[i] == KDK_BODY_OK;
+    }
+    if (!kdkio_ranks_sum(share->ranks, &found, 1)) return false;
+    error->unresolved = (double)found;
+    return true;
+}
+
 bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error)
 {
-    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(share))};
+    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(share)), NAN};
     double *changes = start->values, worst = 0;
     size_t kept = 0;
     for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, share->count)); done += count) {
@@ -150,8 +168,8 @@ bool kdkio_energy_measure(struct energies *start, const struct share *share, str
             double cancelled = cancelled_part(ends[i], share->scratch[i]);
             double change =
                 relative_change(weigh_terms(kdkio_energy_of(start, done + i), cancelled), ends[i]);
-            if (isnan(change)) continue;
-            changes[kept++] = change;
+            changes[done + i] = change;
+            kept += !isnan(change);
             if (change > worst) worst = change;
         }
     }
@@ -159,7 +177,8 @@ bool kdkio_energy_measure(struct energies *start, const struct share *share, str
     if (!kdkio_ranks_sum(share->ranks, &all, 1) || !kdkio_ranks_max(share->ranks, &worst, 1)) return false;
     if (!all) return true;
     error->worst = worst;
-    return select_value(share->ranks, changes, kept, all / 2, &error->median);
+    return select_value(share->ranks, changes, changes ? share->count : 0, all / 2, &error->median) &&
+           count_unresolved(changes, share, error);
 }
 
 void kdkio_energy_free(struct energies *start)

@@ -15,6 +15,7 @@ struct energies {
 struct energy_error {
     double median, worst; /* over the bodies */
     double total;         /* of the sources of a force between bodies */
+    double unresolved;    /* the count of bodies that are ok, but whose orbits cannot be trusted */
 };
 
 bool kdkio_energy_reserve(struct energies *start, const struct share *share);

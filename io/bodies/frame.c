@@ -24,8 +24,8 @@ static bool has_time_column(const struct schema *bodies, const struct options *o
     /* The t of an earlier output would be stale if it passed through. */
     bool had_one =
         kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
-    return had_one || options->dt.column || !isnan(options->stop_beyond) || !isnan(options->stop_within) ||
-           options_want_snapshots(options);
+    return had_one || options->adapts || options->dt.column || options->t0.column ||
+           !isnan(options->stop_beyond) || !isnan(options->stop_within) || options_want_snapshots(options);
 }
 
 static bool is_replaced(const char *name, const struct schema *frame, bool is_series)

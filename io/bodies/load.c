@@ -7,7 +7,7 @@
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/bodies/configure.h"
-#include "io/description/schedule.h"
+#include "io/bodies/period.h"
 
 struct loader {
     struct share *share;
@@ -79,15 +79,17 @@ static bool read_bound_cell(const struct loader *loader, const struct binding *b
     if (!*cell) return kdkio_fail_at_cell(input, row, column, "the value is missing");
     if (!kdkio_parse_number(cell, value) || !isfinite(*value))
         return kdkio_fail_at_cell(input, row, column, "'%.80s' is not a finite number", cell);
+    if (binding->force == BINDS_CLOCK && binding->field != KDK_DT) return true;
     if (!fits(loader, *value)) return refuse_value(loader, row, column, *value);
-    if (binding->force != BINDS_DT)
+    if (binding->force != BINDS_CLOCK)
         return kdk_force_check_value(loader->forces->laws[binding->force], binding->parameter, *value) ==
                    KDK_OK ||
                kdkio_fail_at_cell(input, row, column, "%s", kdk_error_message());
     if (*value == 0) return kdkio_fail_at_cell(input, row, column, "dt must not be zero");
-    return isnan(options->until) || kdkio_leads_to(options->t0, options->until, *value) ||
+    return options->adapts || !is_given(options->until) ||
+           kdkio_leads_to(options->t0.value, options->until.value, *value) ||
            kdkio_fail_at_cell(input, row, column, "dt = %s leads away from `until` %.15g", cell,
-                              options->until);
+                              options->until.value);
 }
 
 static bool load_binding(struct loader *loader, const struct binding *binding, const struct rows *rows,
@@ -99,9 +101,9 @@ static bool load_binding(struct loader *loader, const struct binding *binding, c
         if (!read_bound_cell(loader, binding, rows->first + i, kdkio_cell_of(schema, row, binding->column),
                              &loader->share->scratch[i]))
             return false;
-    if (binding->force == BINDS_DT)
-        return kdkio_library_ok(
-            kdk_system_set(loader->share->system, KDK_DT, local, rows->count, loader->share->scratch));
+    if (binding->force == BINDS_CLOCK)
+        return kdkio_library_ok(kdk_system_set(loader->share->system, binding->field, local, rows->count,
+                                               loader->share->scratch));
     return kdkio_library_ok(kdk_system_set_column(loader->share->system, schema->names[binding->column],
                                                   local, rows->count, loader->share->scratch));
 }
@@ -174,7 +176,7 @@ static bool start_afresh(const struct loader *loader)
 }
 
 bool kdkio_load_share(struct share *share, struct energies *start, struct input *input,
-                      const struct options *options, const struct forces *forces)
+                      const struct options *options, const struct forces *forces, struct period *period)
 {
     struct loader *loader = kdkio_allocate(1, sizeof *loader);
     if (!loader) return false;
@@ -183,7 +185,7 @@ bool kdkio_load_share(struct share *share, struct energies *start, struct input 
                   kdkio_share_divide(share, input, forces, &loader->bindings, &loader->ranges) &&
                   create_system(loader) && fill_system(loader) &&
                   kdkio_configure(share->system, options, forces, &loader->bindings, input) &&
-                  kdkio_energy_reserve(start, share) &&
+                  kdkio_settle_period(share, options, period) && kdkio_energy_reserve(start, share) &&
                   (input->record_size ? load_ranges(loader, restore_block) : start_afresh(loader));
     kdkio_buffer_free(&loader->ranges);
     free(loader);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -21,6 +22,12 @@ bool kdkio_spool_open(struct spool *spool, const char *checkpoint, const struct 
         return fail_file("cannot open %s, which holds the checkpoint's snapshots: %m", spool->path);
     return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
            fail_file("cannot write %s: another run is writing it", spool->path);
+}
+
+bool kdkio_spool_open_temporary(struct spool *spool)
+{
+    spool->summed.name = strcpy(spool->path, "a temporary file of snapshots");
+    return (spool->summed.file = tmpfile()) || fail_file("cannot make %s: %m", spool->path);
 }
 
 bool kdkio_spool_wind(struct spool *spool, const struct bookmark *bookmark)
@@ -58,17 +65,19 @@ static bool read_message(void *context, struct buffer *message)
     struct spool *spool = context;
     FILE *file = spool->summed.file;
     uint64_t size;
-    if ((uint64_t)ftello(file) == spool->summed.size) return true;
+    if ((uint64_t)ftello(file) == spool->replay_end) return true;
     return (fread(&size, sizeof size, 1, file) == 1 && size <= spool->summed.size &&
             kdkio_buffer_extend(message, size) && fread(message->bytes, size, 1, file) == 1) ||
            fail("cannot read %s back", spool->path);
 }
 
-bool kdkio_spool_replay(struct spool *spool, message_sink *sink, void *context)
+bool kdkio_spool_replay(struct spool *spool, uint64_t start, uint64_t end, message_sink *sink, void *context)
 {
     if (!spool->summed.file) return true;
-    rewind(spool->summed.file);
-    return kdkio_pump_messages(read_message, spool, sink, context);
+    spool->replay_end = end;
+    return (fseeko(spool->summed.file, (off_t)start, SEEK_SET) == 0 ||
+            fail_file("cannot write %s: %m", spool->path)) &&
+           kdkio_pump_messages(read_message, spool, sink, context);
 }
 
 void kdkio_spool_close(struct spool *spool)

@@ -63,14 +63,21 @@ bool kdkio_description_suggest(json_t *description, const char *key, const char 
     return json_object_get(description, key) || kdkio_description_set(description, key, text);
 }
 
+static bool has_rival(const json_t *description, const struct key *key)
+{
+    const struct key *other;
+    for (size_t i = 0; key->choice && (other = kdkio_key_at(i)); i++)
+        if (other->choice == key->choice && json_object_get(description, other->name)) return true;
+    return false;
+}
+
 json_t *kdkio_description_overlay(const json_t *base, const json_t *changes)
 {
     json_t *merged = json_object();
     const struct key *key;
     for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
         const json_t *value = json_object_get(changes, key->name);
-        if (!value && !(key->rival && json_object_get(changes, key->rival)))
-            value = json_object_get(base, key->name);
+        if (!value && !has_rival(changes, key)) value = json_object_get(base, key->name);
         if (value) kdkio_put_member(merged, key->name, json_deep_copy(value));
     }
     return kdkio_unless_failed(merged);
@@ -82,6 +89,15 @@ json_t *kdkio_description_without(const json_t *description, unsigned traits)
     for (size_t i = 0; kdkio_key_at(i); i++)
         if (kdkio_key_at(i)->traits & traits) json_object_del(copy, kdkio_key_at(i)->name);
     return copy;
+}
+
+bool kdkio_description_adapts(const json_t *description)
+{
+    const char *name = json_string_value(json_object_get(description, "method"));
+    const kdk_method_info *method;
+    for (size_t i = 0; name && (method = kdk_method_at(i)); i++)
+        if (strcmp(method->name, name) == 0) return method->adaptive;
+    return false;
 }
 
 bool kdkio_description_read(const json_t *description, struct options *options)
@@ -96,6 +112,7 @@ bool kdkio_description_read(const json_t *description, struct options *options)
     }
     /* The description keeps quiet about this default, since giving it says that the bodies' own time is
      * known. */
-    if (!json_object_get(description, "t0")) options->t0 = 0;
+    if (!json_object_get(description, "t0")) options->t0.value = 0;
+    options->adapts = kdkio_description_adapts(description);
     return true;
 }

@@ -17,5 +17,7 @@ json_t *kdkio_description_overlay(const json_t *base, const json_t *changes);
 /* A copy in the keys' order, without those that have any of these traits. */
 json_t *kdkio_description_without(const json_t *description, unsigned traits);
 bool kdkio_description_read(const json_t *description, struct options *options);
+/* Whether its method gives each body steps of its own. */
+bool kdkio_description_adapts(const json_t *description);
 
 #endif

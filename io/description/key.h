@@ -29,7 +29,7 @@ struct key {
     const struct value_type *type;
     unsigned traits;
     const char *fallback; /* the default, in the command line's notation */
-    const char *rival;    /* the key that it stands in place of */
+    int choice;           /* unless 0, keys with the same stand in place of each other */
     int64_t minimum, maximum;
 };
 

@@ -2,6 +2,7 @@
 #ifndef IO_DESCRIPTION_OPTIONS_H
 #define IO_DESCRIPTION_OPTIONS_H
 
+#include <math.h>
 #include <stdbool.h>
 
 #include <jansson.h>
@@ -51,24 +52,34 @@ struct options {
     struct force_list forces;
     struct quantity dt;
     int64_t steps;
-    double until, t0;
+    struct quantity until, t0;
     const char *method, *backend;
     kdk_precision precision;
     int64_t threads;
     double tolerance;
     int64_t max_halvings;
+    double max_step;
+    int64_t max_steps;
+    bool estimate_error;
     const json_t *track;
     double stop_beyond, stop_within;
     struct box box;
     const char *boundary;
     const char *output, *plot, *columns[2];
-    int64_t every;
+    int64_t every, samples;
     const json_t *at;
     bool final_frame, defuse_formulas;
     const char *checkpoint;
     double checkpoint_every;
     bool allow_changed_force;
+
+    bool adapts; /* no key, but what the method does */
 };
+
+static inline bool is_given(struct quantity quantity)
+{
+    return quantity.column || !isnan(quantity.value);
+}
 
 static inline size_t options_at_count(const struct options *options)
 {
@@ -82,7 +93,19 @@ static inline double options_at(const struct options *options, size_t index)
 
 static inline bool options_want_snapshots(const struct options *options)
 {
-    return options->every != NOT_GIVEN || options_at_count(options) > 0;
+    return options->every != NOT_GIVEN || options->samples != NOT_GIVEN || options_at_count(options) > 0;
+}
+
+/* Negative if the run looks meant to go back, for when its start and its end do not tell. */
+static inline double options_heading(const struct options *options)
+{
+    return options_at_count(options) > 1 ? options_at(options, 1) - options_at(options, 0)
+                                         : options->dt.value;
+}
+
+static inline bool options_halve_steps(const struct options *options)
+{
+    return !options->adapts && !isnan(options->tolerance);
 }
 
 #endif

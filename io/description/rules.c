@@ -11,8 +11,9 @@
 static const struct {
     const char *beside, *key, *value;
 } companions[] = {
-    {"tolerance", "max_halvings", "12"},       {"box", "boundary", "periodic"},
-    {"every", "final_frame", "true"},          {"at", "final_frame", "true"},
+    {"box", "boundary", "periodic"},
+    {"every", "final_frame", "true"},
+    {"at", "final_frame", "true"},
     {"checkpoint", "checkpoint_every", "300"},
 };
 
@@ -28,14 +29,17 @@ static bool has_end(const json_t *description)
 
 static void fill_defaults(json_t *job, bool has_bodies)
 {
+    const bool adapts = kdkio_description_adapts(job);
+    if (adapts) kdkio_description_suggest(job, "precision", "float64");
+    if (!adapts && has(job, "tolerance")) kdkio_description_suggest(job, "max_halvings", "12");
     const json_t *at = json_object_get(job, "at");
     if (at && !has_end(job))
         kdkio_put_member(job, "until", json_deep_copy(json_array_get(at, json_array_size(at) - 1)));
     if (!has_bodies && !has(job, "bodies") && !has(job, "generate") && !has(job, "forces")) {
         kdkio_description_set(job, "generate", "disc");
         kdkio_description_set(job, "forces", "galaxy");
-        kdkio_description_suggest(job, "dt", "0.5");
-        if (!has_end(job)) kdkio_description_set(job, "steps", "1000");
+        if (!adapts) kdkio_description_suggest(job, "dt", "0.5");
+        if (!has_end(job)) kdkio_description_set(job, adapts ? "until" : "steps", adapts ? "500" : "1000");
     }
     /* Naming the kind again keeps its count and seed, and adds those that it lacks. */
     const char *kind = json_string_value(json_object_get(json_object_get(job, "generate"), "kind"));
@@ -59,9 +63,10 @@ json_t *kdkio_with_defaults(const json_t *description, bool has_bodies)
 
 bool kdkio_check_rules(const struct options *options, struct circumstances circumstances)
 {
-    bool tolerance = !isnan(options->tolerance), snapshots = options_want_snapshots(options);
+    bool adapts = options->adapts, halves = options_halve_steps(options);
     bool every = options->every != NOT_GIVEN, at = options_at_count(options) > 0;
-    bool steps = options->steps != NOT_GIVEN, until = !isnan(options->until);
+    bool samples = options->samples != NOT_GIVEN, snapshots = options_want_snapshots(options);
+    bool steps = options->steps != NOT_GIVEN, until = is_given(options->until);
     bool names_bodies = options->bodies || options->generate.kind, resumed = circumstances.resumed;
     const struct {
         bool broken;
@@ -72,26 +77,38 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
          "give bodies in memory, or a file or `generate`, not both"},
         {!names_bodies && !circumstances.has_bodies,
          "`forces` needs bodies: give a file of them, or `generate`"},
-        {!options->dt.column && isnan(options->dt.value), "a run needs a step: give `dt`"},
+        {!adapts && !is_given(options->dt), "a run needs a step: give `dt`, or `method` adaptive"},
+        {adapts && !until, "with adaptive steps a run ends at a time: give `until`"},
+        {adapts && every,
+         "with adaptive steps bodies share no steps for `every` to count: use `samples` or `at`"},
         {!steps && !until, "a run needs an end: give `steps` or `until`"},
         {steps && until, "give `steps` or `until`, not both"},
-        {options->max_halvings != NOT_GIVEN && !tolerance, "`max_halvings` needs `tolerance`"},
+        {!adapts && (options->t0.column || options->until.column),
+         "a `t0` or an `until` for each body needs `method` adaptive"},
+        {!adapts && (!isnan(options->max_step) || options->max_steps != NOT_GIVEN),
+         "`max_step` and `max_steps` need `method` adaptive"},
+        {!adapts && options->estimate_error,
+         "`estimate_error` needs `method` adaptive; with a fixed step, `tolerance` estimates the error"},
+        {adapts && options->max_halvings != NOT_GIVEN,
+         "`max_halvings` is for a fixed step; with adaptive steps, `max_steps` bounds the work"},
+        {options->max_halvings != NOT_GIVEN && !halves, "`max_halvings` needs `tolerance`"},
         {options->boundary && !options->box.axes, "`boundary` needs `box`"},
         {!isnan(options->checkpoint_every) && !options->checkpoint, "`checkpoint_every` needs `checkpoint`"},
         {options->columns[0] && !options->plot, "`columns` needs `plot`"},
         {options->allow_changed_force && !resumed, "`allow_changed_force` is for resuming a checkpoint"},
         {every && at, "give `every` or `at`, not both"},
-        {tolerance && snapshots,
-         "`tolerance` cannot be combined with `every` or `at`: it runs each body again "
-         "from the start, so there is no one run to take snapshots of"},
-        {tolerance && options->checkpoint,
+        {samples && (every || at), "give `samples`, or `every` or `at`, not both"},
+        {halves && snapshots,
+         "`tolerance` cannot be combined with `every` or `at`: it runs each body again from the start, so "
+         "there is no one run to take snapshots or `samples` of; `method` adaptive has one"},
+        {halves && options->checkpoint,
          "`tolerance` cannot be combined with `checkpoint`: it runs each body "
-         "again from the start, so there is no state on the way to save"},
+         "again from the start, so there is no state on the way to save; `method` adaptive has one"},
         {snapshots && !options->output && !options->plot && !circumstances.has_sink && !resumed,
          "snapshots need somewhere to go: give `output` or `plot`"},
         {options->dt.column && every && until,
          "with a dt per body, bodies reach `until` at different steps: use `at`, or `every` with `steps`"},
-        {options->dt.column && at && !until,
+        {options->dt.column && (at || samples) && !until,
          "with a dt per body, bodies end `steps` at different times: use `every`, or `at` with `until`"},
     };
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)

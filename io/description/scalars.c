@@ -102,9 +102,9 @@ static bool store_text(const struct key *key, const json_t *value, void *member)
     return kdkio_read_text(key, NULL, value, member);
 }
 
-static bool store_finite(const struct key *key, const json_t *value, void *member)
+static bool store_time(const struct key *key, const json_t *value, void *member)
 {
-    return kdkio_read_finite(key, value, member);
+    return kdkio_is_quantity(value, member) || kdkio_read_finite(key, value, member);
 }
 
 static bool store_positive(const struct key *key, const json_t *value, void *member)
@@ -144,7 +144,7 @@ static void clear_whole(void *member)
 
 const struct value_type kdkio_switch_value = {parse_switch, store_switch, NULL};
 const struct value_type kdkio_text_value = {parse_text, store_text, NULL};
-const struct value_type kdkio_finite_value = {parse_scalar, store_finite, clear_number};
+const struct value_type kdkio_time_value = {parse_scalar, store_time, clear_number};
 const struct value_type kdkio_positive_value = {parse_scalar, store_positive, clear_number};
 const struct value_type kdkio_whole_value = {parse_scalar, store_whole, clear_whole};
 const struct value_type kdkio_step_value = {parse_scalar, store_step, clear_number};

@@ -9,16 +9,21 @@ bool kdkio_leads_to(double from, double to, double dt)
     return to == from || (to > from) == (dt > 0);
 }
 
+static bool shares_steps(const struct options *options)
+{
+    return !options->adapts && !options->dt.column;
+}
+
 static double time_after(const struct options *options, int64_t steps)
 {
-    return options->t0 + (double)steps * options->dt.value;
+    return options->t0.value + (double)steps * options->dt.value;
 }
 
 static bool is_step_time(const struct options *options, int64_t steps, double time)
 {
     int64_t whole;
     int lands;
-    return kdk_steps_to(options->t0, options->dt.value, time, &whole, &lands) == KDK_OK && lands &&
+    return kdk_steps_to(options->t0.value, options->dt.value, time, &whole, &lands) == KDK_OK && lands &&
            whole == steps;
 }
 
@@ -27,59 +32,111 @@ static int64_t steps_to(const struct options *options, double time)
 {
     int64_t whole = 0;
     int lands = true;
-    kdk_steps_to(options->t0, options->dt.value, time, &whole, &lands);
+    kdk_steps_to(options->t0.value, options->dt.value, time, &whole, &lands);
     return whole + !lands;
 }
 
 static bool check_until(const struct options *options)
 {
-    double dt = options->dt.value;
-    if (!kdkio_leads_to(options->t0, options->until, dt))
-        return fail_usage("`until` %.15g is %s the start, t0 = %.15g, so `dt` must be %s", options->until,
-                          dt > 0 ? "before" : "after", options->t0, dt > 0 ? "negative" : "positive");
-    return (options->until - options->t0) / dt <= LARGEST_COUNT ||
-           fail_usage("`until` %.15g is more than 2^53 steps away; use a larger `dt`", options->until);
+    double dt = options->dt.value, t0 = options->t0.value, until = options->until.value;
+    if (!kdkio_leads_to(t0, until, dt))
+        return fail_usage("`until` %.15g is %s the start, t0 = %.15g, so `dt` must be %s", until,
+                          dt > 0 ? "before" : "after", t0, dt > 0 ? "negative" : "positive");
+    return (until - t0) / dt <= LARGEST_COUNT ||
+           fail_usage("`until` %.15g is more than 2^53 steps away; use a larger `dt`", until);
 }
 
-static bool count_sample_frames(struct schedule *schedule)
+static struct period period_of(const struct options *options)
+{
+    double start = options->t0.value;
+    double end = is_given(options->until) ? options->until.value : time_after(options, options->steps);
+    double heading = shares_steps(options) ? options->dt.value
+                     : end != start        ? end - start
+                                           : options_heading(options);
+    return (struct period){start, end, heading < 0 ? -1 : 1};
+}
+
+static bool ends_at(const struct schedule *schedule, double time)
 {
     const struct options *options = schedule->options;
-    bool until = !isnan(options->until), ends_on_sample = false;
-    double end = until ? options->until : time_after(options, options->steps);
-    double direction = options->dt.column ? end - options->t0 : options->dt.value, previous = options->t0;
-    for (size_t i = 0; i < options_at_count(options); i++) {
-        double time = options_at(options, i);
-        if (i && (ends_on_sample || time == previous || !kdkio_leads_to(previous, time, direction)))
+    return is_given(options->until) ? time == schedule->period.end
+                                    : is_step_time(options, options->steps, time);
+}
+
+static bool count_listed_frames(struct schedule *schedule)
+{
+    const struct options *options = schedule->options;
+    const struct period period = schedule->period;
+    bool ends_on_sample = false;
+    for (size_t i = 0; !isnan(period.start + period.end) && i < options_at_count(options); i++) {
+        double time = options_at(options, i), previous = i ? options_at(options, i - 1) : NAN;
+        if (i && (ends_on_sample || time == previous || !kdkio_leads_to(previous, time, period.direction)))
             return fail_usage("`at`: %.15g follows %.15g; list each time once, in the order of the run, "
                               "up to its end at %.15g",
-                              time, previous, end);
-        ends_on_sample = until ? time == end : is_step_time(options, options->steps, time);
-        if (!kdkio_leads_to(previous, time, direction) ||
-            !(ends_on_sample || kdkio_leads_to(time, end, direction)))
+                              time, previous, period.end);
+        ends_on_sample = ends_at(schedule, time);
+        if (!ends_on_sample && !kdkio_leads_to(time, period.end, period.direction))
             return fail_usage("`at`: %.15g is outside the run, which goes from %.15g to %.15g", time,
-                              options->t0, end);
-        previous = time;
+                              period.start, period.end);
+        /* Bodies with a start of their own wait for it instead. */
+        schedule->behind += !options->t0.column && !kdkio_leads_to(period.start, time, period.direction);
     }
     schedule->frames = options_at_count(options) + !ends_on_sample;
     schedule->written = options->final_frame ? schedule->frames : options_at_count(options);
     return true;
 }
 
-bool kdkio_schedule_make(struct schedule *schedule, const struct options *options, int64_t track_every)
+static double sample_time(const struct schedule *schedule, size_t frame)
 {
-    *schedule = (struct schedule){options, options->steps, options->every, 1, 1};
-    if (!isnan(options->until) && !options->dt.column) {
-        if (!check_until(options)) return false;
-        schedule->steps = steps_to(options, options->until);
-    }
-    if (options_at_count(options)) return count_sample_frames(schedule);
-    if (schedule->every == NOT_GIVEN) schedule->every = track_every;
-    if (schedule->every != NOT_GIVEN)
-        schedule->frames += (size_t)((schedule->steps + schedule->every - 1) / schedule->every);
-    if (options->every == NOT_GIVEN) return true;
-    bool whole = isnan(options->until) || is_step_time(options, schedule->steps, options->until);
+    const struct period *period = &schedule->period;
+    if (schedule->samples == NOT_GIVEN) return options_at(schedule->options, frame);
+    return period->start + (double)frame * ((period->end - period->start) / (double)(schedule->samples - 1));
+}
+
+static bool count_even_frames(struct schedule *schedule)
+{
+    const struct period period = schedule->period;
+    schedule->frames = (size_t)schedule->samples;
+    if (!options_want_snapshots(schedule->options)) return true;
+    schedule->written = schedule->frames;
+    return (sample_time(schedule, 1) != period.start &&
+            sample_time(schedule, schedule->frames - 2) != period.end) ||
+           fail_usage("the run from %.17g to %.17g is too short for so many `samples`", period.start,
+                      period.end);
+}
+
+static void count_step_frames(struct schedule *schedule)
+{
+    const struct options *options = schedule->options;
+    schedule->frames += (size_t)((schedule->steps + schedule->every - 1) / schedule->every);
+    if (options->every == NOT_GIVEN) return;
+    bool whole = !is_given(options->until) || is_step_time(options, schedule->steps, options->until.value);
     schedule->written =
         schedule->frames - !(options->final_frame || (whole && schedule->steps % options->every == 0));
+}
+
+bool kdkio_schedule_make(struct schedule *schedule, const struct options *options, int64_t track_every,
+                         const struct period *period)
+{
+    *schedule = (struct schedule){options,
+                                  period ? *period : period_of(options),
+                                  options->steps,
+                                  options->every,
+                                  options->samples,
+                                  1,
+                                  0,
+                                  1};
+    if (is_given(options->until) && shares_steps(options)) {
+        if (!check_until(options)) return false;
+        schedule->steps = steps_to(options, options->until.value);
+    }
+    if (track_every != NOT_GIVEN) *(options->adapts ? &schedule->samples : &schedule->every) = track_every;
+    if (schedule->period.direction == 0 && options_want_snapshots(options))
+        return fail_conflict("`until` takes some bodies forward and some back, so they have no common times "
+                             "for snapshots; run the two groups apart");
+    if (options_at_count(options)) return count_listed_frames(schedule);
+    if (schedule->samples != NOT_GIVEN) return count_even_frames(schedule);
+    if (schedule->every != NOT_GIVEN) count_step_frames(schedule);
     return true;
 }
 
@@ -87,14 +144,16 @@ struct goal kdkio_schedule_goal(const struct schedule *schedule, size_t frame)
 {
     const struct options *options = schedule->options;
     if (frame + 1 == schedule->frames) {
-        bool until = !isnan(options->until);
-        return (struct goal){until, true, schedule->steps,
-                             until ? options->until : time_after(options, schedule->steps)};
+        bool differs = options->until.column && !options_want_snapshots(options);
+        return (struct goal){is_given(options->until), true, schedule->steps,
+                             differs ? NAN : schedule->period.end};
     }
     if (schedule->every != NOT_GIVEN) {
         int64_t step = (int64_t)frame * schedule->every;
         return (struct goal){false, false, step, time_after(options, step)};
     }
-    double time = options_at(options, frame);
-    return (struct goal){true, false, options->dt.column ? NOT_GIVEN : steps_to(options, time), time};
+    double time = sample_time(schedule, frame);
+    return (struct goal){
+        true, false, shares_steps(options) && frame >= schedule->behind ? steps_to(options, time) : NOT_GIVEN,
+        time};
 }

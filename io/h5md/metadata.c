@@ -103,7 +103,7 @@ bool kdkio_h5_describe_run(hid_t file, const struct contents *contents)
            set_integer(run, "format_version", H5_FORMAT_VERSION) && set_text(run, "release", kdk_version()) &&
            set_text(run, "job", contents->description) && set_text(run, "method", contents->method) &&
            set_text(run, "precision", kdk_precision_name(options->precision)) &&
-           set_quantity(run, "dt", options->dt) && set_number(run, "t0", options->t0) &&
+           set_quantity(run, "dt", options->dt) && set_quantity(run, "t0", options->t0) &&
            set_number(run, "tolerance", options->tolerance) &&
            set_number(run, "stop_beyond", options->stop_beyond) &&
            set_number(run, "stop_within", options->stop_within) &&

@@ -162,9 +162,10 @@ static bool write_frame_header(const struct h5_writer *writer, const struct rows
     const struct options *options = contents->options;
     struct goal goal = kdkio_schedule_goal(
         contents->schedule, options_want_snapshots(options) ? rows->frame : contents->schedule->frames - 1);
-    int64_t step = options_at_count(options) || goal.step == NOT_GIVEN ? (int64_t)rows->frame : goal.step;
+    bool is_listed = options_want_snapshots(options) && options->every == NOT_GIVEN;
+    int64_t step = is_listed || goal.step == NOT_GIVEN ? (int64_t)rows->frame : goal.step;
     double time = isnan(goal.time) ? (double)step : goal.time;
-    if (options->dt.value < 0 || options->until < options->t0) time = options->t0 - time;
+    if (contents->schedule->period.direction < 0) time = contents->schedule->period.start - time;
     double edges[KDK_MAX_DIMENSION];
     for (int axis = 0; axis < contents->schema->dimension; axis++) {
         const double *walls = options->box.walls[options->box.axes > 1 ? axis : 0];

@@ -183,7 +183,7 @@ static bool complete(kdk_job *job)
     struct schedule schedule;
     if (filled && kdkio_description_read(filled, &job->options) &&
         kdkio_check_rules(&job->options, circumstances) &&
-        kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN) && kdkio_check_method(&job->options) &&
+        kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN, NULL) && kdkio_check_method(&job->options) &&
         check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
         if (!job->checkpoint) job->bookmark.description = json_incref(filled);

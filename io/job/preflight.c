@@ -15,7 +15,7 @@ static bool check_ranks(const struct schedule *schedule, const kdk_ranks *ranks,
     if (ranks->count == 1) return true;
     if (!resumed && kdkio_is_standard_stream(options->bodies))
         return fail_conflict("ranks cannot share standard input; give the bodies as a .h5 or .csv file");
-    return !options->checkpoint || schedule->steps != NOT_GIVEN ||
+    return !options->checkpoint || options->adapts || schedule->steps != NOT_GIVEN ||
            fail_conflict(
                "ranks cannot checkpoint a run to `until` with a dt per body, since they have no step to "
                "meet at; use `steps`, or one rank");

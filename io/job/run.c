@@ -39,14 +39,15 @@ static bool open_bodies(struct input *input, const struct options *options)
 }
 
 /* A picture of few bodies shows their tracks, so it needs frames even if the output has no snapshots. */
-static bool plan_tracks(struct run *run)
+static void plan_tracks(struct run *run)
 {
     const struct options *options = run->order.options;
     if (!options->plot || run->order.input->count > KDK_FEW_BODIES || options_want_snapshots(options) ||
-        !isnan(options->tolerance) || run->schedule.steps == NOT_GIVEN)
-        return true;
-    run->order.bookmark->track_every = run->schedule.steps / TRACK_FRAMES + 1;
-    return kdkio_schedule_make(&run->schedule, options, run->order.bookmark->track_every);
+        options_halve_steps(options) ||
+        (options->adapts ? options->until.column != NULL : run->schedule.steps == NOT_GIVEN))
+        return;
+    run->order.bookmark->track_every =
+        options->adapts ? TRACK_FRAMES : run->schedule.steps / TRACK_FRAMES + 1;
 }
 
 static bool begin_afresh(struct run *run)
@@ -57,8 +58,7 @@ static bool begin_afresh(struct run *run)
     return (bookmark->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
            open_bodies(order->input, order->options) &&
            (json_object_get(bookmark->description, "t0") ||
-            kdkio_doubt_start(order->input, order->forces, &bookmark->warnings)) &&
-           plan_tracks(run);
+            kdkio_doubt_start(order->input, order->forces, &bookmark->warnings));
 }
 
 static bool prepare(struct run *run)
@@ -69,7 +69,7 @@ static bool prepare(struct run *run)
         !kdkio_warn_of(&order->bookmark->warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
-    return kdkio_schedule_make(&run->schedule, options, order->bookmark->track_every) &&
+    return kdkio_schedule_make(&run->schedule, options, order->bookmark->track_every, NULL) &&
            kdkio_check_backend(options) && kdkio_forces_open(order->forces, &options->forces) &&
            kdkio_check_files(&run->schedule, order->bookmark, order->ranks, run->resumed) &&
            (!options->checkpoint ||
@@ -82,9 +82,14 @@ static bool load(struct run *run)
     const struct order *order = &run->order;
     run->share.ranks = order->ranks;
     run->start.sources = order->bookmark->source_energy;
-    bool loaded = kdkio_load_share(&run->share, &run->start, order->input, order->options, order->forces);
+    if (!run->resumed) plan_tracks(run);
+    struct period period = run->schedule.period;
+    bool loaded =
+        kdkio_load_share(&run->share, &run->start, order->input, order->options, order->forces, &period);
     order->bookmark->source_energy = run->start.sources;
-    return loaded && kdkio_frame_plan_make(&run->plan, &run->share, order->options);
+    return loaded &&
+           kdkio_schedule_make(&run->schedule, order->options, order->bookmark->track_every, &period) &&
+           kdkio_frame_plan_make(&run->plan, &run->share, order->options);
 }
 
 static bool find_types(struct run *run)

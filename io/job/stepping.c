@@ -7,6 +7,7 @@
 #include "io/checkpoint/reader.h"
 #include "io/checkpoint/spool.h"
 #include "io/checkpoint/writer.h"
+#include "io/job/other_side.h"
 
 /* With a checkpoint, a run goes in stretches of about this long, after which all ranks are at one step. */
 static const double STRETCH_SECONDS = 0.4, MOST_STRETCH_GROWTH = 8, MOST_STRETCH_STEPS = 0x1p50;
@@ -18,7 +19,7 @@ struct stepper {
     double call_start, call_end; /* the same, before and after the present call */
     bool cancelled;
     int64_t stretch_steps;
-    double seconds, checkpoint_time;
+    double seconds, call_time, checkpoint_time;
 };
 
 /* On a clock that never jumps. */
@@ -54,8 +55,9 @@ static int observe(void *context, double fraction)
     stepper->fraction = stepper->call_start + fraction * (stepper->call_end - stepper->call_start);
     bool cancelled = is_cancelled(stepper);
     if (!stepper->course.options->checkpoint) return cancelled;
-    /* Ranks that cancelled on their own would stop at different steps. */
-    return stepper->course.share->ranks->count == 1 && (cancelled || checkpoint_is_due(stepper));
+    if (stepper->course.share->ranks->count == 1) return cancelled || checkpoint_is_due(stepper);
+    /* Ranks can pause on their own only if bodies need not be at one step. */
+    return stepper->course.options->adapts && seconds_now() - stepper->call_time >= STRETCH_SECONDS;
 }
 
 static bool is_finished(const struct course *course)
@@ -105,7 +107,20 @@ static double fraction_done(const struct schedule *schedule, int64_t steps, int6
                                : (double)frames / (double)schedule->frames;
 }
 
-/* One call of the library, timed and counted. */
+/* One call of the library, timed. A sample that there is already is moved on. */
+static kdk_status call_library(struct stepper *stepper, kdk_system *system, const struct goal *goal,
+                               kdk_system **sample)
+{
+    stepper->call_time = seconds_now();
+    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - stepper->course.bookmark->steps)
+                        : !goal->final ? (*sample ? kdk_system_sample_again(system, goal->time, *sample)
+                                                  : kdk_system_sample(system, goal->time, sample))
+                        : stepper->course.options->adapts ? kdk_system_step_to_end(system)
+                                                          : kdk_system_step_to(system, goal->time);
+    stepper->seconds += seconds_now() - stepper->call_time;
+    return status;
+}
+
 static kdk_status step_towards(struct stepper *stepper, const struct goal *goal, kdk_system **sample)
 {
     struct bookmark *bookmark = stepper->course.bookmark;
@@ -113,11 +128,7 @@ static kdk_status step_towards(struct stepper *stepper, const struct goal *goal,
     stepper->call_start = fraction_done(stepper->course.schedule, bookmark->steps, bookmark->frames_done);
     stepper->call_end = fraction_done(stepper->course.schedule, goal->step, bookmark->frames_done + 1);
     int64_t before = kdk_system_steps(system);
-    double start = seconds_now();
-    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - bookmark->steps)
-                        : goal->final  ? kdk_system_step_to(system, goal->time)
-                                       : kdk_system_sample(system, goal->time, sample);
-    stepper->seconds += seconds_now() - start;
+    kdk_status status = call_library(stepper, system, goal, sample);
     int64_t after = kdk_system_steps(system);
     bookmark->steps = after < 0 || bookmark->steps < 0 ? NOT_GIVEN : bookmark->steps + after - before;
     if (status == KDK_OK) stepper->fraction = stepper->call_end;
@@ -132,7 +143,12 @@ static bool reach(struct stepper *stepper, const struct goal *goal, kdk_system *
             stepper->course.options->checkpoint && goal->step != NOT_GIVEN && stretch.step < goal->step;
         double seconds = stepper->seconds;
         kdk_status status = step_towards(stepper, stops_short ? &stretch : goal, sample);
-        if (status != KDK_CANCELLED && (status != KDK_OK || !stops_short)) return kdkio_library_ok(status);
+        if (status != KDK_CANCELLED && !kdkio_library_ok(status)) return false;
+        double unfinished = stops_short || status == KDK_CANCELLED;
+        if (stepper->course.options->checkpoint && stepper->course.options->adapts &&
+            !kdkio_ranks_max(stepper->course.share->ranks, &unfinished, 1))
+            return false;
+        if (!unfinished) return true;
         if ((stops_short && !resize_stretch(stepper, stepper->seconds - seconds)) || !take_stock(stepper))
             return false;
     }
@@ -148,31 +164,53 @@ static bool write_block(void *context, const struct buffer *message)
            kdkio_output_write(course->output, rows);
 }
 
-static bool take_snapshot(struct stepper *stepper, kdk_system *system)
+static bool keep_block(void *context, const struct buffer *message)
 {
-    const struct course *course = &stepper->course;
-    size_t frame = (size_t)course->bookmark->frames_done;
-    return course->options->checkpoint
-               ? kdkio_frame_collect(course->plan, course->share, system, frame, kdkio_spool_append,
-                                     &stepper->spool)
-               : kdkio_frame_collect(course->plan, course->share, system, frame, write_block, stepper);
+    struct stepper *stepper = context;
+    return stepper->course.options->checkpoint ? kdkio_spool_append(&stepper->spool, message)
+                                               : write_block(stepper, message);
+}
+
+/* No checkpoint holds this side of the run, so the bodies at their start stay the last one. */
+static int observe_other_side(void *context, double fraction)
+{
+    struct stepper *stepper = context;
+    stepper->fraction = stepper->call_start + fraction * (stepper->call_end - stepper->call_start);
+    return is_cancelled(stepper);
+}
+
+static bool reach_behind(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample)
+{
+    struct stepper *stepper = context;
+    stepper->call_start = stepper->call_end;
+    stepper->call_end += 1 / (double)stepper->course.schedule->frames;
+    kdk_system_observe(system, observe_other_side, stepper);
+    kdk_status status = call_library(stepper, system, goal, sample);
+    return status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status);
 }
 
 /* Leaves the last frame in the system. */
 static bool step_through_frames(struct stepper *stepper)
 {
     const struct course *course = &stepper->course;
-    while (!is_finished(course)) {
-        struct goal goal = kdkio_schedule_goal(course->schedule, (size_t)course->bookmark->frames_done);
-        kdk_system *sample = NULL;
-        bool done = reach(stepper, &goal, &sample) &&
-                    (goal.final || take_snapshot(stepper, sample ? sample : course->share->system));
-        kdk_system_destroy(sample);
-        if (!done) return false;
-        course->bookmark->frames_done++;
-        if (!goal.final && !take_stock(stepper)) return false;
+    if (course->schedule->behind && !course->bookmark->frames_done) {
+        if (!kdkio_take_frames_behind(course, reach_behind, stepper, keep_block, stepper)) return false;
+        course->bookmark->frames_done = (int64_t)course->schedule->behind;
     }
-    return true;
+    kdk_system *sample = NULL;
+    bool done = true;
+    while (done && !is_finished(course)) {
+        size_t frame = (size_t)course->bookmark->frames_done;
+        struct goal goal = kdkio_schedule_goal(course->schedule, frame);
+        done = reach(stepper, &goal, &sample) &&
+               (goal.final ||
+                kdkio_frame_collect(course->plan, course->share, sample ? sample : course->share->system,
+                                    frame, keep_block, stepper));
+        course->bookmark->frames_done += done;
+        done = done && (goal.final || take_stock(stepper));
+    }
+    kdk_system_destroy(sample);
+    return done;
 }
 
 static bool writes_files(const struct course *course)
@@ -196,10 +234,11 @@ static bool finish_output(struct stepper *stepper)
     double wanted = course->options->output || course->output->sink;
     if (is_cancelled(stepper)) return fail_cancelled();
     return kdkio_ranks_max(share->ranks, &wanted, 1) &&
-           (!wanted || (kdkio_spool_replay(&stepper->spool, write_block, stepper) &&
-                        kdkio_frame_collect(course->plan, share, share->system, course->schedule->frames - 1,
-                                            write_block, stepper) &&
-                        kdkio_output_commit(course->output)));
+           (!wanted ||
+            (kdkio_spool_replay(&stepper->spool, 0, stepper->spool.summed.size, write_block, stepper) &&
+             kdkio_frame_collect(course->plan, share, share->system, course->schedule->frames - 1,
+                                 write_block, stepper) &&
+             kdkio_output_commit(course->output)));
 }
 
 /* Another run may have written the checkpoint since we looked at it, and its spool must then stay as it is.

@@ -51,22 +51,42 @@ static bool gather_figures(const struct share *share, struct energies *start, st
            kdkio_energy_measure(start, share, &figures->energy);
 }
 
-static bool warn_of_statuses(struct warnings *warnings, const struct figures *figures, size_t bodies)
+static bool warn_of_statuses(struct warnings *warnings, const struct figures *figures, size_t bodies,
+                             bool adapts)
 {
     static const struct {
         kdk_body_status status;
-        const char *cure;
+        const char *cure[2]; /* with a fixed step, and with adaptive ones */
     } cures[] = {
-        {KDK_BODY_NONFINITE, "a smaller `dt` or `precision` float64 may help"},
-        {KDK_BODY_UNCONVERGED, "a higher order, more `max_halvings` or float64 may help"},
+        {KDK_BODY_NONFINITE,
+         {"a smaller `dt` or `precision` float64 may help", "they were so from the start"}},
+        {KDK_BODY_UNCONVERGED,
+         {"a higher order, more `max_halvings`, float64 or `method` adaptive may help",
+          "they met a point where the force is not finite, or need more than `max_steps`"}},
+        {KDK_BODY_WAITING, {"", "their `t0` is past `until`; the sign of `dt` chooses the run's direction"}},
     };
     for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
         uint64_t count = figures->statuses[cures[i].status];
         if (count && !kdkio_warn_of(warnings, "%" PRIu64 " of %zu bodies ended with the status %s; %s", count,
-                                    bodies, kdk_body_status_name(cures[i].status), cures[i].cure))
+                                    bodies, kdk_body_status_name(cures[i].status), cures[i].cure[adapts]))
             return false;
     }
     return true;
+}
+
+static bool warn_of_unresolved(struct warnings *warnings, const struct energy_error *energy, size_t bodies)
+{
+    return !(energy->unresolved > 0) ||
+           kdkio_warn_of(
+               warnings,
+               "%.0f of %zu bodies ended unresolved, with a relative energy error of up to %.2g: the "
+               "step is too long for their orbits; `method` adaptive gives each body steps of its own",
+               energy->unresolved, bodies, energy->worst);
+}
+
+static json_t *count_or_null(double count)
+{
+    return isnan(count) ? json_null() : json_integer((json_int_t)count);
 }
 
 static char *print_figures(const struct options *options, const struct forces *forces,
@@ -94,8 +114,9 @@ static char *print_figures(const struct options *options, const struct forces *f
         {"forces", laws},
         {"method", json_string(kdk_system_method(system))},
         {"precision", json_string(kdk_precision_name(options->precision))},
-        {"dt", kdkio_number_or_null(isnan(options->tolerance) ? options->dt.value : NAN)},
-        {"steps", isnan(figures->steps) ? json_null() : json_integer((json_int_t)figures->steps)},
+        {"dt",
+         kdkio_number_or_null(options->adapts || options_halve_steps(options) ? NAN : options->dt.value)},
+        {"steps", count_or_null(figures->steps)},
         {"t", kdkio_number_or_null(figures->time)},
         {"backend", json_string(kdk_system_backend(system))},
         {"threads", json_integer((json_int_t)figures->threads)},
@@ -107,6 +128,7 @@ static char *print_figures(const struct options *options, const struct forces *f
         {"energy_error_median", kdkio_number_or_null(figures->energy.median)},
         {"energy_error_worst", kdkio_number_or_null(figures->energy.worst)},
         {"energy_error_total", kdkio_number_or_null(figures->energy.total)},
+        {"unresolved", count_or_null(figures->energy.unresolved)},
         {"digest", json_string(digest)},
         {"warnings", warnings->texts ? json_incref(warnings->texts) : json_array()},
     };
@@ -122,11 +144,15 @@ char *kdkio_summarize(const struct schedule *schedule, const struct forces *forc
                       struct energies *start, struct bookmark *bookmark, double seconds)
 {
     double end = kdkio_schedule_goal(schedule, schedule->frames - 1).time;
-    struct figures figures = {.steps = bookmark->steps < 0 ? NAN : (double)bookmark->steps,
-                              .time = isnan(end) ? kdk_system_time(share->system) : end,
-                              .seconds = seconds};
-    if (!gather_figures(share, start, &figures) ||
-        !warn_of_statuses(&bookmark->warnings, &figures, share->total))
+    struct figures figures = {
+        .steps = bookmark->steps < 0 ? NAN : (double)bookmark->steps,
+        .time = isnan(end) || schedule->options->until.column ? kdk_system_time(share->system) : end,
+        .seconds = seconds};
+    if (!gather_figures(share, start, &figures)) return NULL;
+    /* With a tolerance, the status says which bodies missed it. */
+    if (schedule->options->adapts || options_halve_steps(schedule->options)) figures.energy.unresolved = NAN;
+    if (!warn_of_statuses(&bookmark->warnings, &figures, share->total, schedule->options->adapts) ||
+        !warn_of_unresolved(&bookmark->warnings, &figures.energy, share->total))
         return NULL;
     return print_figures(schedule->options, forces, share, &figures, &bookmark->warnings);
 }

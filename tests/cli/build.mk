@@ -1,4 +1,5 @@
 command_tests = \
+    tests/cli/adaptive.sh \
     tests/cli/bad_input.sh \
     tests/cli/checkpoint_damage.sh \
     tests/cli/csv.sh \

@@ -22,7 +22,7 @@ restarts() {
 }
 
 kepler=(--force kepler:gm=1 --dt 0.01)
-for method in $(kickdrift methods | grep -o '^[[:alnum:]-]*'); do
+for method in $(kickdrift methods | grep -o '^[[:alnum:]-]*' | grep -Evx 'adaptive|rkn8|dop853'); do
     for precision in float32 compensated float64; do
         restarts "${kepler[@]}" --steps 8 --every 1 --method "$method" --precision $precision
     done
@@ -31,6 +31,9 @@ times=0.013,0.1,0.2,0.25,0.3,0.4,0.5
 restarts "${kepler[@]}" --until 0.905 --every 10 --track rmin,rmax,energy --stop-beyond 1.5 --stop-within 0.6
 restarts "${kepler[@]}" --at $times --box -2:2 --boundary reflect
 restarts --force kepler:gm=1 --dt @h --at $times
+restarts --force kepler:gm=1 --method adaptive --until 9 --samples 8 --track rmin,energy --stop-beyond 1.5
+restarts --force kepler:gm=1 --method dop853 --precision compensated --t0 @h --at $times
+restarts --force kepler:gm=1 --method adaptive --t0 0.05 --at $times
 restarts --force kepler:gm=1 --force gravity --dt -0.01 --steps 16 --every 2
 restarts --force duffing:delta=0.1,gamma=@h,omega=1 --method rk4 --t0 2460000.5 --dt 0.01 --steps 16 --every 2
 

@@ -5,7 +5,8 @@
 
 static const char *const pairs[] = {"rkn8", "dop853"};
 
-static kdk_system *one_body(int axes, const char *forces, const char *method, const double *x, const double *v)
+static kdk_system *one_body(int axes, const char *forces, const char *method, const double *x,
+                            const double *v)
 {
     kdk_system *system = new_system(1, axes, KDK_FLOAT64, forces, method, 0);
     set_body(system, 0, x, v);
@@ -33,7 +34,8 @@ static double miss_of_ellipse(kdk_system *system, double t)
                  value_of(system, KDK_POSITION, 0, 1) - sqrt(0.75) * sin(anomaly));
 }
 
-/* A loose tolerance and a limit make the steps equal. One step's error is of order 9, and its curve's of 8. */
+/* A loose tolerance and a limit make the steps equal. One step's error is of order 9, and its curve's of 8.
+ */
 TEST_EACH(each_pair_and_its_curve_have_their_order, 2)
 {
     double ends[2], middles[2];
@@ -69,7 +71,8 @@ TEST_EACH(every_reference_set_is_met, 6)
         {"dipole", "dipole", "dop853", 3, 500},
         {"duffing", "duffing:delta=0.3,omega=1.2,gamma=@extra", "dop853", 1, 20},
     };
-    kdk_system *system = reference_system(sets[_i].set, sets[_i].axes, KDK_FLOAT64, sets[_i].forces, "adaptive");
+    kdk_system *system =
+        reference_system(sets[_i].set, sets[_i].axes, KDK_FLOAT64, sets[_i].forces, "adaptive");
     ck_assert_str_eq(kdk_system_method(system), sets[_i].method);
     OK(kdk_system_set_tolerance(system, 1e-13, 0));
     OK(kdk_system_step_to(system, sets[_i].end));
@@ -81,7 +84,8 @@ TEST_EACH(every_reference_set_is_met, 6)
 
 TEST_EACH(the_estimate_bounds_the_true_error, 2)
 {
-    kdk_system *system = reference_system("galaxy2048", 3, _i ? KDK_FLOAT64 : KDK_COMPENSATED, "galaxy", "adaptive");
+    kdk_system *system =
+        reference_system("galaxy2048", 3, _i ? KDK_FLOAT64 : KDK_COMPENSATED, "galaxy", "adaptive");
     OK(kdk_system_set_tolerance(system, 1e-6, 0));
     OK(kdk_system_estimate_error(system));
     OK(kdk_system_step_to(system, 400));
@@ -101,7 +105,8 @@ TEST_EACH(the_estimate_bounds_the_true_error, 2)
 TEST_EACH(a_nearly_radial_orbit_closes, 2)
 {
     const double e = 0.9999;
-    kdk_system *system = one_body(2, "kepler", pairs[_i], VALUES(1 + e, 0), VALUES(0, sqrt((1 - e) / (1 + e))));
+    kdk_system *system =
+        one_body(2, "kepler", pairs[_i], VALUES(1 + e, 0), VALUES(0, sqrt((1 - e) / (1 + e))));
     OK(kdk_system_set_tolerance(system, 1e-13, 0));
     OK(kdk_system_track(system, "rmin"));
     OK(kdk_system_step_to(system, 2 * M_PI));
@@ -114,7 +119,8 @@ TEST_EACH(a_nearly_radial_orbit_closes, 2)
 
 TEST(the_arenstorf_orbit_closes)
 {
-    kdk_system *system = one_body(2, "arenstorf", "adaptive", VALUES(0.994, 0), VALUES(0, -2.00158510637908252240537862224));
+    kdk_system *system =
+        one_body(2, "arenstorf", "adaptive", VALUES(0.994, 0), VALUES(0, -2.00158510637908252240537862224));
     OK(kdk_system_set_tolerance(system, 1e-13, 0));
     OK(kdk_system_step_to(system, 17.0652165601579625588917206249));
     NEAR(value_of(system, KDK_POSITION, 0, 0), 0.994, 1e-9);
@@ -142,7 +148,8 @@ TEST_EACH(the_steps_do_not_depend_on_the_units, 4)
     char forces[64];
     snprintf(forces, sizeof forces, "kepler:gm=%a", length * length * length / (time * time));
     kdk_system *plain = ellipse(pairs[_i / 2]);
-    kdk_system *scaled = one_body(2, forces, pairs[_i / 2], VALUES(0.5 * length, 0), VALUES(0, sqrt(3) * length / time));
+    kdk_system *scaled =
+        one_body(2, forces, pairs[_i / 2], VALUES(0.5 * length, 0), VALUES(0, sqrt(3) * length / time));
     OK(kdk_system_step_to(plain, 20));
     OK(kdk_system_step_to(scaled, 20 * time));
     ck_assert_double_eq(value_of(scaled, KDK_POSITION, 0, 0) / length, value_of(plain, KDK_POSITION, 0, 0));
@@ -165,12 +172,14 @@ TEST_EACH(bodies_at_rest_or_at_the_origin_cost_little, 2 * 6)
         {"spring uniform:ax=0.3 drag:linear=2", 0, 0, 0.3},
     };
     const bool compensated = _i % 2;
-    kdk_system *system = new_system(1, 1, compensated ? KDK_COMPENSATED : KDK_FLOAT64, cases[_i / 2].forces, "adaptive", 0);
+    kdk_system *system =
+        new_system(1, 1, compensated ? KDK_COMPENSATED : KDK_FLOAT64, cases[_i / 2].forces, "adaptive", 0);
     set_body(system, 0, &cases[_i / 2].x, &cases[_i / 2].v);
     OK(kdk_system_limit_steps(system, _i / 2 == 3 ? 0.9 : 0, 1000));
     OK(kdk_system_step_to(system, 100));
     ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK);
-    NEAR(value_of(system, KDK_POSITION, 0, 0), cases[_i / 2].end_x, (compensated ? 1e-4 : 1e-7) * cases[_i / 2].end_x);
+    NEAR(value_of(system, KDK_POSITION, 0, 0), cases[_i / 2].end_x,
+         (compensated ? 1e-4 : 1e-7) * cases[_i / 2].end_x);
     kdk_system_destroy(system);
 }
 
@@ -191,7 +200,8 @@ TEST(a_body_that_cannot_go_on_is_unconverged_and_the_rest_finish)
     OK(kdk_system_set(system, KDK_VELOCITY, 0, 5, VALUES(0, 0, 0, 1, 0, 100, 0, 0, 0, 0)));
     OK(kdk_system_limit_steps(system, 0, 5000));
     OK(kdk_system_step_to(system, 2));
-    const double statuses[] = {KDK_BODY_UNCONVERGED, KDK_BODY_OK, KDK_BODY_UNCONVERGED, KDK_BODY_UNCONVERGED, KDK_BODY_NONFINITE};
+    const double statuses[] = {KDK_BODY_UNCONVERGED, KDK_BODY_OK, KDK_BODY_UNCONVERGED, KDK_BODY_UNCONVERGED,
+                               KDK_BODY_NONFINITE};
     for (size_t i = 0; i < 5; i++) ck_assert_double_eq(value_of(system, KDK_STATUS, i, 0), statuses[i]);
     NEAR(value_of(system, KDK_TIME, 0, 0), M_PI / sqrt(8), 1e-8);
     NEAR(value_of(system, KDK_POSITION, 1, 0), cos(2), 1e-9);

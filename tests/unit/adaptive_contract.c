@@ -1,4 +1,5 @@
-/* An adaptive body's bits depend on its own state, the laws, the tolerance and its end, and on nothing else. */
+/* An adaptive body's bits depend on its own state, the laws, the tolerance and its end, and on nothing else.
+ */
 #include "support.h"
 
 #include <unistd.h>
@@ -9,20 +10,29 @@ static const struct {
     const char *forces;
     int axes;
 } mixtures[] = {
-    {"galaxy", 3}, {"plummer:gm=@p", 2}, {"forced:omega=@p,k=1", 1}, {"bar:omega=@p plummer", 3},
-    {"spring:omega=@p", 5}, {"duffing:delta=0.2,gamma=@p", 2}, {"relativistic spring", 3}, {"spring ageing", 2},
-    {"electromagnetic:ex=0.1,bz=@p plummer", 3}, {"lorenz:rho=@p", 3},
+    {"galaxy", 3},
+    {"plummer:gm=@p", 2},
+    {"forced:omega=@p,k=1", 1},
+    {"bar:omega=@p plummer", 3},
+    {"spring:omega=@p", 5},
+    {"duffing:delta=0.2,gamma=@p", 2},
+    {"relativistic spring", 3},
+    {"spring ageing", 2},
+    {"electromagnetic:ex=0.1,bz=@p plummer", 3},
+    {"lorenz:rho=@p", 3},
 };
 
 static kdk_system *random_system(uint64_t *seed, int mixture)
 {
     for (;;) {
         const size_t count = (size_t[]){1, 7, 33, 150, 300}[random_below(seed, 5)];
-        kdk_system *system = new_system(count, mixtures[mixture].axes, KDK_COMPENSATED + random_below(seed, 2), "", "adaptive", 0);
+        kdk_system *system = new_system(count, mixtures[mixture].axes,
+                                        KDK_COMPENSATED + random_below(seed, 2), "", "adaptive", 0);
         const bool starts_vary = random_below(seed, 3) == 0;
         for (size_t i = 0; i < count; i++) {
             OK(kdk_system_set_column(system, "p", i, 1, VALUES(random_between(seed, 0.5, 2))));
-            if (starts_vary) OK(kdk_system_set(system, KDK_TIME, i, 1, VALUES(random_between(seed, -1, 0.2))));
+            if (starts_vary)
+                OK(kdk_system_set(system, KDK_TIME, i, 1, VALUES(random_between(seed, -1, 0.2))));
         }
         add_forces(system, mixtures[mixture].forces);
         scatter_bodies(system, *seed);
@@ -30,10 +40,12 @@ static kdk_system *random_system(uint64_t *seed, int mixture)
         if (random_below(seed, 3) == 0) OK(kdk_system_stop_beyond(system, 2.6));
         if (random_below(seed, 3) == 0) OK(kdk_system_stop_within(system, 0.6));
         if (random_below(seed, 4) == 0)
-            OK(kdk_system_set_walls(system, KDK_ALL_AXES, -1.9, 1.8, random_below(seed, 2) ? "reflect" : "periodic"));
+            OK(kdk_system_set_walls(system, KDK_ALL_AXES, -1.9, 1.8,
+                                    random_below(seed, 2) ? "reflect" : "periodic"));
         if (random_below(seed, 4) == 0) OK(kdk_system_estimate_error(system));
         for (int i = 0; i < 4; i++)
-            if (random_below(seed, 4) == 0 && (i != 2 || mixtures[mixture].axes > 2)) OK(kdk_system_track(system, kdk_tracked_name(i)));
+            if (random_below(seed, 4) == 0 && (i != 2 || mixtures[mixture].axes > 2))
+                OK(kdk_system_track(system, kdk_tracked_name(i)));
         if (random_below(seed, 3)) OK(kdk_system_set_end(system, END, 1));
         if (kdk_system_prepare(system) == KDK_OK) return system;
         kdk_system_destroy(system);
@@ -64,7 +76,8 @@ static void check_same_results(const kdk_system *a, const kdk_system *b, const c
         double first[300], second[300];
         OK(kdk_system_get_output(a, output->name, 0, kdk_system_count(a), first));
         OK(kdk_system_get_output(b, output->name, 0, kdk_system_count(a), second));
-        REQUIRE(memcmp((char *)first, second, kdk_system_count(a) * sizeof *first) == 0, "%s differ in %s", what, output->name);
+        REQUIRE(memcmp((char *)first, second, kdk_system_count(a) * sizeof *first) == 0, "%s differ in %s",
+                what, output->name);
     }
 }
 

@@ -5,7 +5,8 @@
 static kdk_system *bodies(int index, size_t count, int axes, const char *forces, double *bound)
 {
     *bound = index < 2 ? 1e-8 : 2e-5;
-    return new_system(count, axes, index < 2 ? KDK_FLOAT64 : KDK_COMPENSATED, forces, index % 2 ? "dop853" : "rkn8", 0);
+    return new_system(count, axes, index < 2 ? KDK_FLOAT64 : KDK_COMPENSATED, forces,
+                      index % 2 ? "dop853" : "rkn8", 0);
 }
 
 TEST_EACH(the_apsides_of_ellipses, 4)
@@ -65,7 +66,8 @@ TEST_EACH(a_stop_is_met_where_the_path_crosses_it, 4)
 TEST_EACH(a_grazing_orbit_stops_only_if_it_reaches_the_radius, 4)
 {
     const double radius = _i < 2 ? 1.5 - 1e-6 : 1.5 + 1e-6, anomaly = acos(2 * (1 - radius));
-    kdk_system *system = new_system(1, 2, KDK_FLOAT64, "kepler", _i % 2 ? "dop853" : "rkn8", 0), *free_running;
+    kdk_system *system = new_system(1, 2, KDK_FLOAT64, "kepler", _i % 2 ? "dop853" : "rkn8", 0),
+               *free_running;
     set_body(system, 0, VALUES(0.5, 0), VALUES(0, sqrt(3)));
     OK(kdk_system_copy(&free_running, system));
     OK(kdk_system_stop_beyond(system, radius));

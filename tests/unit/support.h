@@ -42,7 +42,8 @@ void check_near(const char *file, int line, double found, double expected, doubl
 int backend_count(void);
 int method_count(void); /* of those with a fixed step, which come first */
 
-/* `forces` is such as "spring:omega=2 drag:linear=@damping"; a column must be set first, so see add_forces. A dt of 0 is not set.
+/* `forces` is such as "spring:omega=2 drag:linear=@damping"; a column must be set first, so see add_forces. A
+ * dt of 0 is not set.
  */
 kdk_system *new_system(size_t count, int dimension, kdk_precision precision, const char *forces,
                        const char *method, double dt);

@@ -8,7 +8,10 @@ from ._library import NameVisitor, decoded, lib, listed
 
 @dataclass(frozen=True)
 class Method:
-    """A way of stepping. `evaluations` counts those of the forces in one step."""
+    """A way of stepping. `evaluations` counts those of the forces in one step.
+
+    With an `adaptive` method each body chooses its own steps.
+    """
 
     name: str
     aliases: tuple[str, ...]
@@ -17,6 +20,7 @@ class Method:
     order: int
     evaluations: int
     symplectic: bool
+    adaptive: bool = False
 
 
 def methods() -> dict[str, Method]:
@@ -30,9 +34,17 @@ def methods() -> dict[str, Method]:
             info.order,
             info.evaluations,
             bool(info.symplectic),
+            bool(info.adaptive),
         )
         for info in (pointer.contents for pointer in listed(lib.kdk_method_at))
     }
+
+
+_ADAPTIVE = tuple(name for name, method in methods().items() if method.adaptive)
+
+
+def adapts(method: object) -> bool:
+    return isinstance(method, str) and method in _ADAPTIVE
 
 
 def backends() -> list[str]:

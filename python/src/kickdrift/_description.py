@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import INT64, FileName, doubles, file_name, integer, number, numbers, text
+from ._catalog import adapts
 from ._force import Force
 from ._inputs import Inputs
 
@@ -48,19 +49,20 @@ def _box(key: str, value: list[float]) -> object:
 
 # How each keyword that is not per body is written. The library checks the values.
 _WRITERS: dict[str, Callable[[str, Any], object]] = {
-    **dict.fromkeys(["steps", "every", "max_halvings", "threads"], _whole),
-    **dict.fromkeys(["t0", "until", "stop_beyond", "stop_within", "checkpoint_every"], number),
+    **dict.fromkeys(["steps", "every", "samples", "max_halvings", "max_steps", "threads"], _whole),
+    **dict.fromkeys(["max_step", "stop_beyond", "stop_within", "checkpoint_every"], number),
     **dict.fromkeys(["method", "precision", "backend", "boundary"], _name),
     **dict.fromkeys(["bodies", "output", "checkpoint"], _file),
     **dict.fromkeys(
         ["final_frame", "defuse_formulas", "allow_changed_force"], lambda _key, value: bool(value)
     ),
+    "estimate_error": lambda _key, value: bool(value) or None,
     "tolerance": lambda key, value: number(key, value) or None,
     "track": _names,
     "at": _times,
     "box": _box,
 }
-_QUANTITIES = ("dt",)
+_QUANTITIES = ("dt", "t0", "until")
 
 
 def keys_of(keywords: Mapping[str, object]) -> Description:
@@ -85,9 +87,9 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
         | {"parameters": {key: quantity(key, value) for key, value in force.values.items()}}
         for force in forces
     ]
-    quantities = {key: quantity(key, keywords[key]) for key in _QUANTITIES if key in keywords}
+    quantities = {key: quantity(key, keywords[key]) for key in _QUANTITIES if keywords.get(key) is not None}
     others = {key: value for key, value in keywords.items() if key not in _QUANTITIES}
-    if others.get("precision") is None:
+    if others.get("precision") is None and not adapts(others.get("method")):
         others["precision"] = inputs.precision
     return {"version": VERSION, "forces": entries} | quantities | keys_of(others | {"bodies": inputs.file})
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from ctypes import c_int, c_int64
-from typing import Any, Required, TypedDict, Unpack, cast
+from typing import Any, TypedDict, Unpack, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import FileName, doubles, number
+from ._arguments import FileName, doubles, integer, is_column_name, number
+from ._catalog import adapts
 from ._description import Description
 from ._exceptions import Absent
 from ._force import Force, ForceLike, as_forces
@@ -15,14 +17,14 @@ from ._jobs import job_of, need_plugins, run_keywords
 from ._library import lib
 from ._progress import Progress
 from ._result import Result
-from ._system import System
+from ._system import System, need_dt
 from ._trajectory import Trajectory
 
 
 class Settings(TypedDict, total=False):
     """The keywords of `System`, for type checkers."""
 
-    dt: Required[ArrayLike]
+    dt: ArrayLike | None
     forces: ForceLike | Iterable[ForceLike]
     t0: ArrayLike
     method: str
@@ -36,6 +38,9 @@ class Settings(TypedDict, total=False):
     boundary: str | None
     tolerance: float | None
     max_halvings: int | None
+    max_step: float | None
+    max_steps: int | None
+    estimate_error: bool
 
 
 def _sample_to_the_end(system: System, at: ArrayLike, until: float | None, progress: Progress) -> Trajectory:
@@ -44,8 +49,10 @@ def _sample_to_the_end(system: System, at: ArrayLike, until: float | None, progr
         raise ValueError("at holds no times")
     last = times.flat[-1]
     end = last if until is None else number("until", until)
-    if ((end - last) * system.dt < 0).any():
+    if np.any((end - last) * (end - system.t if system.is_adaptive else system.dt) < 0):
         raise ValueError(f"the sample time {last} is past the end of the run, {end}")
+    if system.is_adaptive:
+        system.set_end(end)
     trajectory = system.record_at(times, progress=progress)
     system.step_to(end, progress=end != last and progress)
     return trajectory
@@ -65,9 +72,10 @@ class Run(Settings, total=False):
     """The keywords of `integrate` that `describe` shares, for type checkers."""
 
     steps: int | None
-    until: float | None
+    until: ArrayLike | None
     every: int | None
     at: ArrayLike | None
+    samples: int | None
     final_frame: bool
     extra_columns: Columns | None
     output: FileName | None
@@ -81,7 +89,10 @@ _NO_JOB = dict.fromkeys(
 )
 
 
-def _check_end(steps: object, until: object, every: object, at: object) -> None:
+def _check_end(end: Mapping[str, object]) -> None:
+    steps, until, every, at, samples = map(end.get, ["steps", "until", "every", "at", "samples"])
+    if samples is not None and (every is not None or at is not None):
+        raise ValueError("give `samples`, or `every` or `at`, not both")
     if steps is not None and (until is not None or at is not None):
         raise ValueError("give the run in `steps` or in times (`until`, `at`), not both")
     if every is not None and at is not None:
@@ -94,12 +105,37 @@ def _job_parts(
     x: BodiesLike, v: ArrayLike | None, given: Mapping[str, Any]
 ) -> tuple[Inputs, list[Force], dict[str, Any]]:
     keywords = dict(given)
-    if "dt" not in keywords:
-        raise TypeError("missing the keyword argument 'dt'")
+    need_dt(keywords.get("dt"), keywords.get("method"))
     final_frame = keywords.pop("final_frame", False)
     if keywords.get("every") is not None or keywords.get("at") is not None:
         keywords["final_frame"] = final_frame
     return Inputs(x, v, keywords.pop("extra_columns", None)), as_forces(keywords.pop("forces", ())), keywords
+
+
+def _differs(time: Any) -> bool:  # noqa: ANN401
+    return is_column_name(time) or np.ndim(time) > 0
+
+
+def _needs_schedule(end: Mapping[str, Any], settings: Mapping[str, Any]) -> bool:
+    """Whether the run is more than one `System` going from its start to an end that all bodies share."""
+    t0, until, at = settings.get("t0", 0.0), end["until"], end["at"]
+    if end["final_frame"] or _differs(until):
+        return True
+    if adapts(settings.get("method")):
+        if _differs(t0) or end["steps"] is not None or end["every"] is not None:
+            return True
+    elif end["samples"] is not None:
+        return True
+    if at is None or _differs(t0) or not (times := doubles("at", at).ravel()).size:
+        return False
+    start, last = number("t0", t0), times[-1] if until is None else number("until", until)
+    return bool(times[0] < start <= last or last <= start < times[0])
+
+
+def _even_times(start: float, until: float, samples: int) -> ArrayLike:
+    if start == until:
+        raise ValueError(f"the run from {start} to {until} is too short for `samples`")
+    return np.linspace(start, until, integer("samples", samples, range(2, 2**53)))
 
 
 def integrate(
@@ -107,9 +143,10 @@ def integrate(
     v: ArrayLike | None = None,
     *,
     steps: int | None = None,
-    until: float | None = None,
+    until: ArrayLike | None = None,
     every: int | None = None,
     at: ArrayLike | None = None,
+    samples: int | None = None,
     final_frame: bool = False,
     extra_columns: Columns | None = None,
     output: FileName | None = None,
@@ -122,19 +159,23 @@ def integrate(
     """Steps the bodies x and v, of shape (n, dim), and leaves those arrays as they are.
 
     x: or, without v, what `read` gave or the name of a file of bodies.
-    steps, until: the end, as a number of steps or as a time.
+    steps, until: the end, as a number of steps or as a time. With adaptive steps, a time for each body too.
     every: records the start and every so many steps in the result's trajectory.
-    at: records these times instead. `until` is then the last of them, unless it is given.
+    at: records these times instead, on either side of t0. `until` is the last of them, unless it is given.
+    samples: records so many evenly spaced times instead, the start and the end included.
     final_frame: records the end too, if `every` or `at` misses it.
     extra_columns: more values for each body, by name, which pass through to the output.
     output: a .csv or .h5 file for the end, or for the frames, which then do not stay in memory.
     defuse_formulas: keeps a spreadsheet from taking the text of a CSV output for formulas.
     checkpoint, checkpoint_every: a file for `resume`, written every so many seconds (300) and on Ctrl-C.
     progress: True for a bar, or a function that gets the part that is done, from 0 to 1.
-    settings: dt, and any of forces, t0, method, precision, backend, threads, track, stop_beyond,
-        stop_within, box, boundary, tolerance and max_halvings. See `System`.
+    settings: dt or method="adaptive", and any of forces, t0, precision, backend, threads, track, stop_beyond,
+        stop_within, box, boundary, tolerance, max_halvings, max_step, max_steps and estimate_error.
+        See `System`.
     """
-    _check_end(steps, until, every, at)
+    frames = {"every": every, "at": at, "samples": samples, "final_frame": final_frame}
+    end = {"steps": steps, "until": until, **frames}
+    _check_end(end)
     files = {
         "extra_columns": extra_columns,
         "output": output,
@@ -142,11 +183,17 @@ def integrate(
         "checkpoint": checkpoint,
         "checkpoint_every": checkpoint_every,
     }
-    if final_frame or is_from_a_file(x) or any(value is not None for value in files.values()):
-        end = {"steps": steps, "until": until, "every": every, "at": at, "final_frame": final_frame}
+    if (
+        is_from_a_file(x)
+        or any(value is not None for value in files.values())
+        or _needs_schedule(end, settings)
+    ):
         return run_keywords(*_job_parts(x, v, {**end, **files, **settings}), progress)
 
     system, trajectory = System(cast(ArrayLike, x), v, **settings), None
+    until = None if until is None else number("until", cast(float, until))
+    if samples is not None and until is not None:
+        at = _even_times(number("t0", cast(float, settings.get("t0", 0.0))), until, samples)
     if at is not None:
         trajectory = _sample_to_the_end(system, at, until, progress)
     elif until is not None and every is not None:
@@ -165,7 +212,7 @@ def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Unpack[Run])
 
     It holds no arrays. Bodies in memory must be given to `run` again, with any column that it names.
     """
-    _check_end(keywords.get("steps"), keywords.get("until"), keywords.get("every"), keywords.get("at"))
+    _check_end(keywords)
     inputs, forces, others = _job_parts(x, v, keywords)
     need_plugins(forces, "a description")
     return job_of(inputs, forces, others).description

@@ -93,7 +93,7 @@ class Job(Runner):
         description = self.description
         if description.get("plot"):
             warn(f"only the command draws a job's `plot`, so {description['plot']} is not written")
-        if description.get("output") or not (description.get("every") or description.get("at")):
+        if description.get("output") or not description.keys() & {"every", "at", "samples"}:
             self.call(io().kdk_job_receive_frames, FrameSink(), None)
         else:
             self._recording.dtype = np.float32 if description["precision"] == "float32" else np.float64
@@ -103,5 +103,7 @@ class Job(Runner):
         handle = Handle((summary["bodies"], summary["dimension"]), summary["precision"])
         handle.succeed(self)
         handle.pointer.value = self.call(io().kdk_job_take_system)
-        facts = {"description": description, "summary": summary, "steps": summary["steps"]}
-        return Result(System._around(handle), self._recording.trajectory, facts)
+        system, facts = System._around(handle), {"description": description, "summary": summary}
+        if not system.is_adaptive:
+            facts["steps"] = summary["steps"]
+        return Result(system, self._recording.trajectory, facts)

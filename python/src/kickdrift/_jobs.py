@@ -34,7 +34,7 @@ def run_keywords(
         job = job_of(inputs, forces, keywords)
         if not has_checkpoint:  # which names its plugins, for another process to load
             job.give_forces(forces)
-        _layout.warn_if_transposed(inputs.shape_in_doubt, forces, keywords["dt"], *inputs.columns.values())
+        _layout.warn_if_transposed(inputs.shape_in_doubt, forces, *inputs.columns.values())
         return job.finish(progress)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ._exceptions import warn
 from ._force import Force
@@ -33,7 +33,7 @@ def explaining_refusals(shape: tuple[int, ...], forces: list[Force]) -> Iterator
         raise
 
 
-def warn_if_transposed(shape: tuple[int, ...], forces: list[Force], *clocks: ArrayLike) -> None:
+def warn_if_transposed(shape: tuple[int, ...], forces: list[Force], *clocks: Any) -> None:  # noqa: ANN401
     """Doubts three bodies on a line or in a plane, under a law that is seldom used with so few axes."""
     if shape not in ((3, 1), (3, 2)):
         return

@@ -34,6 +34,7 @@ class Field(IntEnum):
     RATE = 6
     POTENTIAL_ENERGY = 7
     ENERGY = 8
+    END_TIME = 14
 
 
 VECTOR_FIELDS = (Field.POSITION, Field.VELOCITY, Field.ACCELERATION, Field.RATE)
@@ -51,7 +52,7 @@ def members(kind: type, names: str) -> list[tuple[str, type]]:
 # The library may append to these, so they are only ever reached through its pointers.
 class MethodInfo(ctypes.Structure):
     _fields_ = members(c_char_p, "name aliases description source") + members(
-        c_int, "order evaluations symplectic"
+        c_int, "order evaluations symplectic adaptive"
     )
 
 
@@ -129,10 +130,15 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "stop_within": (STATUS, c_double),
     "set_walls": (STATUS, c_int, c_double, c_double, c_char_p),
     "set_tolerance": (STATUS, c_double, c_int),
+    "is_adaptive": (c_int,),
+    "limit_steps": (STATUS, c_double, c_int64),
+    "estimate_error": (STATUS,),
+    "set_end": (STATUS, c_double, c_int),
     "prepare": (STATUS,),
     "check_range": (STATUS,),
     "step": (STATUS, c_int64),
     "step_to": (STATUS, c_double),
+    "step_to_end": (STATUS,),
     "sample": (STATUS, c_double, _POINTER),
     "record_size": (STATUS, c_size_t, _POINTER),
     "record": (STATUS, c_int64, c_int64, _POINTER, _POINTER, _POINTER),

@@ -44,7 +44,7 @@ class Result:
     digest = _Final[str]()
     energy = _Final[Doubles]()
     outputs = _Final[dict[str, Doubles]]()
-    steps = _Final[int | None]()
+    steps = _Final[int | NDArray[np.int64] | None]()
     body_steps = _Final[int]()
     method = _Final[str]()
     precision = _Final[str]()
@@ -60,11 +60,11 @@ class Result:
 
     @property
     def trajectory(self) -> Trajectory:
-        """The frames of a run with `every` or `at`."""
+        """The frames of a run with `samples`, `every` or `at`."""
         if self._trajectory is None:
             raise Absent(
-                "this run kept no trajectory: give integrate `every` or `at`; with an `output` the frames "
-                "are in that file, for kickdrift.read"
+                "this run kept no trajectory: give integrate `every` or `at`, or `samples`; with an `output` "
+                "the frames are in that file, for kickdrift.read"
             )
         return self._trajectory
 

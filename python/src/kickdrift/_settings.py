@@ -1,11 +1,11 @@
-"""A system's forces, method, tracking, stops, walls and tolerance."""
+"""A system's forces, method, tracking, stops, walls and accuracy."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Doubles, integer, number, text
+from ._arguments import INT64, Doubles, integer, number, one_or_each, text
 from ._force import Force, ForceLike, as_force, each_body_values, send_values
-from ._library import ALL_AXES, decoded, lib
+from ._library import ALL_AXES, Field, decoded, lib
 from ._state import State
 
 
@@ -95,6 +95,36 @@ class ConfiguredState(State):
             self.set_walls(low, high, boundary, axis=axis)
 
     def set_tolerance(self, tolerance: float, *, max_halvings: int | None = None) -> None:
-        """Makes each run halve a body's dt until its estimated relative error is within this; 0 is off."""
+        """The relative error allowed in one adaptive step; 0 is the default.
+
+        With a fixed step, each run halves a body's dt until its estimated error is within this; 0 is off.
+        """
         halvings = 0 if max_halvings is None else integer("max_halvings", max_halvings, range(1, 2**31))
         self._configure("set_tolerance", number("tolerance", tolerance), halvings)
+
+    def limit_steps(self, max_step: float | None = None, max_steps: int | None = None) -> None:
+        """Bounds the length of adaptive steps, and their number: past it (10⁶) a body is "unconverged"."""
+        longest = 0.0 if max_step is None else number("max_step", max_step)
+        most = 0 if max_steps is None else integer("max_steps", max_steps, range(1, INT64.stop))
+        if max_step is not None and not longest > 0:
+            raise ValueError(f"max_step must be positive, not {longest}")
+        self._configure("limit_steps", longest, most)
+
+    def estimate_error(self) -> None:
+        """From now on a tighter run follows this adaptive one, and `error` is their relative distance."""
+        self._configure("estimate_error")
+
+    def set_end(self, t: ArrayLike, *, direction: int = 0) -> None:
+        """Says where an adaptive run will end, for all bodies or for each, which makes samples cheap.
+
+        direction: 1 or -1 for a run forward or back, in which a body that starts past the end is "waiting".
+        """
+        ends = one_or_each("the end", t, len(self))
+        heading = integer("direction", direction, range(-1, 2))
+        self._configure("set_end", np.nan if ends.ndim else ends.item(), heading)
+        if ends.ndim:
+            self._handle.set(Field.END_TIME, ends)
+
+    def _has_own_ends(self) -> bool:
+        shared_end, *_ = self._calls.get(("set_end", None), (0,))
+        return bool(np.isnan(shared_end))

@@ -49,7 +49,7 @@ class _Energy(_Reading):
 def absent_output(owner: object, name: str) -> Absent:
     return Absent(
         f"this {type(owner).__name__} has no {name}: beside its usual attributes it has only what is being "
-        "tracked, and `error` after a run with a tolerance"
+        "tracked, and `error` after step halving or with `estimate_error`"
     )
 
 
@@ -75,6 +75,11 @@ class State:
     def is_first_order(self) -> bool:
         """Whether the forces are the rates of a system that has positions only."""
         return bool(self._handle.call(lib.kdk_system_is_first_order))
+
+    @property
+    def is_adaptive(self) -> bool:
+        """Whether the method lets each body choose its own steps."""
+        return bool(self._handle.call(lib.kdk_system_is_adaptive))
 
     @property
     def conserves_energy(self) -> bool:
@@ -140,7 +145,7 @@ class State:
 
     @property
     def status(self) -> NDArray[np.str_]:
-        """For each body "ok", "nonfinite", "escaped", "collided" or "unconverged". It can be assigned."""
+        """For each body "ok", "nonfinite", "escaped", "collided", "unconverged" or "waiting". Assignable."""
         names: NDArray[np.str_] = np.array(_STATUS_NAMES)[self._handle.get(Field.STATUS).astype(np.intp)]
         names.flags.writeable = False
         return names
@@ -199,8 +204,11 @@ class State:
         return f"{self._handle.call(lib.kdk_system_digest):016x}"
 
     @property
-    def steps(self) -> int | None:
-        """The steps taken so far, or None if the bodies took different numbers of them."""
+    def steps(self) -> int | NDArray[np.int64] | None:
+        """The steps taken so far: each body's if they are adaptive, and else None if bodies differ."""
+        return self._handle.output("steps").astype(np.int64) if self.is_adaptive else self._shared_steps()
+
+    def _shared_steps(self) -> int | None:
         steps: int = self._handle.call(lib.kdk_system_steps)
         earlier = self._earlier_work[0]
         return None if earlier is None or steps < 0 else earlier + steps

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _layout, _saved
 from ._arguments import INT64, Floats, address, doubles, integer, number, numbers
-from ._catalog import backends
+from ._catalog import adapts, backends
 from ._force import ForceLike, as_forces
 from ._handle import Handle
-from ._library import lib
+from ._library import Field, lib
 from ._progress import Progress
 from ._settings import ConfiguredState
 from ._trajectory import Trajectory
@@ -27,6 +27,11 @@ def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArr
     return x, v
 
 
+def need_dt(dt: object, method: object) -> None:
+    if dt is None and not adapts(method):
+        raise TypeError("missing the keyword argument 'dt', which only method=\"adaptive\" does without")
+
+
 def default_precision(x: NDArray[Any], v: NDArray[Any] | None) -> str:
     narrow = all(part is None or (part.dtype.kind == "f" and part.itemsize <= 4) for part in (x, v))
     return "float32" if narrow else "float64"
@@ -37,13 +42,15 @@ class System(ConfiguredState):
 
     v: left out for a first-order system.
     forces: one or several, each a `Force` or a name. They sum in the order given.
-    dt, t0: the step and the starting time, each a number or one per body.
-    precision: "float32", "compensated" or "float64"; by default float32 if x and v are, and else float64.
+    dt, t0: the step and the starting time, each a number or one per body. An adaptive method needs no dt.
+    precision: "float32", "compensated" or "float64"; by default float32 if x and v are and the step is
+        fixed, and else float64.
     threads: the most to use; 0 is one per CPU.
     box: (low, high), or one such pair for each axis.
 
-    The other settings are those of the methods `track`, `stop_beyond`, `stop_within`, `set_walls` and
-    `set_tolerance`. While one thread steps a system, any other use of it but `cancel` raises RuntimeError.
+    The other settings are those of the methods `track`, `stop_beyond`, `stop_within`, `set_walls`,
+    `set_tolerance`, `limit_steps` and `estimate_error`. While one thread steps a system, any other use of it
+    but `cancel` raises RuntimeError.
     """
 
     __slots__ = ("__weakref__",)
@@ -53,7 +60,7 @@ class System(ConfiguredState):
         x: ArrayLike,
         v: ArrayLike | None = None,
         *,
-        dt: ArrayLike,
+        dt: ArrayLike | None = None,
         forces: ForceLike | Iterable[ForceLike] = (),
         t0: ArrayLike = 0.0,
         method: str = "verlet",
@@ -67,10 +74,15 @@ class System(ConfiguredState):
         boundary: str | None = None,
         tolerance: float | None = None,
         max_halvings: int | None = None,
+        max_step: float | None = None,
+        max_steps: int | None = None,
+        estimate_error: bool = False,
     ) -> None:
+        need_dt(dt, method)
         x, v = state_arrays(x, v)
         forces = as_forces(forces)
-        precision = default_precision(x, v) if precision is None else precision
+        if precision is None:
+            precision = "float64" if adapts(method) else default_precision(x, v)
         with _layout.explaining_refusals(x.shape, forces):
             self._own(Handle.create(x.shape[0], x.shape[1], precision))
             for one in forces:
@@ -82,7 +94,9 @@ class System(ConfiguredState):
             self.v = v
         elif not self.is_first_order:
             raise ValueError("v is missing: only a first-order system does without it")
-        self.t, self.dt = t0, dt
+        self.t = t0
+        if dt is not None:
+            self.dt = dt
 
         self.track(*([track] if isinstance(track, str) else track))
         if stop_beyond is not None:
@@ -93,10 +107,16 @@ class System(ConfiguredState):
             self._set_box(doubles("box", box), "periodic" if boundary is None else boundary)
         elif boundary is not None:
             raise ValueError("a boundary needs a box")
+        if max_halvings is not None and (tolerance is None or self.is_adaptive):
+            raise ValueError("max_halvings needs a tolerance and a fixed step")
         if tolerance is not None:
             self.set_tolerance(tolerance, max_halvings=max_halvings)
-        elif max_halvings is not None:
-            raise ValueError("max_halvings needs a tolerance")
+        if max_step is not None or max_steps is not None:
+            if not self.is_adaptive:
+                raise ValueError('max_step and max_steps need method="adaptive"')
+            self.limit_steps(max_step, max_steps)
+        if estimate_error:
+            self.estimate_error()
         self._handle.call(lib.kdk_system_prepare)
         self.check_range()
         _layout.warn_if_transposed(x.shape, forces, dt, t0)
@@ -132,6 +152,10 @@ class System(ConfiguredState):
     def step_to(self, t: float, *, progress: Progress = False) -> None:
         """Steps to time t, ending with one shorter step unless t is a whole number of steps away."""
         self._handle.run(lib.kdk_system_step_to, number("the end time", t), progress=progress)
+
+    def step_to_end(self, *, progress: Progress = False) -> None:
+        """Steps each body to the end that `set_end` gave it."""
+        self._handle.run(lib.kdk_system_step_to_end, progress=progress)
 
     def sample(self, t: float, *, progress: Progress = False) -> Self:
         """Takes the whole steps that do not pass t, and gives a copy that has gone on to t."""
@@ -208,8 +232,9 @@ class System(ConfiguredState):
             "precision": self.precision,
             "forces": self._forces,
             "calls": self._calls,
+            "ends": self._handle.get(Field.END_TIME) if self._has_own_ends() else None,
             "saved": self.save(),
-            "work": (self.steps, self.body_steps),
+            "work": (self._shared_steps(), self.body_steps),
             "warned": self._handle.warned,
         }
 
@@ -222,5 +247,7 @@ class System(ConfiguredState):
             # Another CPU may lack the backend, and its own gives the same bits.
             if function != "set_backend" or arguments[0].decode() in backends():
                 self._configure(function, *arguments, subject=subject)
+        if state["ends"] is not None:
+            self._handle.set(Field.END_TIME, state["ends"])
         self.restore(state["saved"])
         self._earlier_work, self._handle.warned = state["work"], state["warned"]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import kickdrift
 
 # The columns that every body has, and the range of each. `gm` is zero except in a few sources.
-COLUMNS = {"k": (0.7, 1.4), "h": (0.006, 0.02)}
+COLUMNS = {"k": (0.7, 1.4), "h": (0.006, 0.02), "begin": (0, 0.3), "finish": (0.5, 2)}
 DT = 0.01
 # Enough work, between any two frames, for a second thread to start.
 CROWD, CROWD_STEPS = 4200, 80
@@ -31,10 +31,15 @@ class Case:
         return not (self.traits | self.keys.keys()) & set(names)
 
     def steps(self):
+        """With adaptive steps, the length of the run in units of DT."""
+        if "adaptive" in self.traits:
+            return self.draw.randint(CROWD_STEPS + 1, 3 * CROWD_STEPS)
         return self.draw.randint(3, 4) * CROWD_STEPS if self.bodies >= CROWD else self.draw.randint(6, 40)
 
     def time(self, steps):
-        return self.keys.get("t0", 0) + steps * (-DT if "backward" in self.traits else DT)
+        return (self.keys.get("t0", 0) if self.lacks("own start") else 0) + steps * (
+            -DT if "backward" in self.traits else DT
+        )
 
 
 @dataclass
@@ -79,7 +84,19 @@ def per_body_value(case):
     return {"forces": [first | {"parameters": first["parameters"] | {parameter: "@k"}}, *others]}
 
 
+def adapts(case):
+    return "adaptive" in case.traits
+
+
+def adaptive_method(name):
+    needs_slopes = ("first-order", "reads velocity", "fields", "kinetic") if name == "rkn8" else ()
+    return Option("method", name, fixed(method=name), lacks("sources", *needs_slopes), ("adaptive",), 1.5)
+
+
 def method(name):
+    if kickdrift.methods()[name].adaptive:
+        return adaptive_method(name)
+
     def fits(case):
         if not case.lacks("first-order", "reads velocity"):
             return name in ("euler", "rk4")
@@ -99,6 +116,14 @@ def at(case):
     last = CROWD_STEPS if case.bodies >= CROWD else 5
     steps = {case.draw.choice([case.draw.randint(0, last), case.draw.uniform(0, last)]) for _ in range(3)}
     return {"at": [case.time(step) for step in sorted(steps)]}
+
+
+def both_sides(case):
+    return {"at": [case.time(-7.5), case.time(-2), *at(case)["at"]]}
+
+
+def can_sample(case):
+    return case.lacks("halving") and (case.lacks("own dt") or case.lacks("steps"))
 
 
 def track(*names):
@@ -150,27 +175,41 @@ OPTIONS = [
     Option("parameter", "shared values"),
     Option("parameter", "a value per body", per_body_value),
     *map(method, kickdrift.methods()),
-    *(Option("precision", name, fixed(precision=name)) for name in ("float32", "compensated", "float64")),
+    Option("precision", "float32", fixed(precision="float32"), lacks("adaptive")),
+    *(Option("precision", name, fixed(precision=name)) for name in ("compensated", "float64")),
     Option("start", "from zero"),
     Option("start", "from a late time", fixed(t0=2460000.5), weight=0.5),
+    Option("start", "a start per body", fixed(t0="@begin"), adapts, ("own start",)),
+    Option("dt", "no first step", fits=adapts, weight=2),
     Option("dt", "forward", fixed(dt=DT)),
     Option("dt", "backward", fixed(dt=-DT), traits=("backward",), weight=0.5),
     Option("dt", "a dt per body", fixed(dt="@h"), lacks("sources"), ("own dt",)),
-    Option("end", "steps", lambda case: {"steps": case.steps()}),
+    Option("end", "steps", lambda case: {"steps": case.steps()}, lacks("adaptive")),
+    Option(
+        "end",
+        "an end per body",
+        fixed(until="@finish"),
+        lambda case: adapts(case) and case.lacks("backward") and case.keys.get("t0") in (None, "@begin"),
+        ("own end",),
+    ),
     Option("end", "until", lambda case: {"until": case.time(case.steps() + case.draw.choice([0, 0.37]))}),
-    Option("tolerance", "a fixed step", weight=4),
+    Option("tolerance", "the usual accuracy", weight=4),
+    Option("tolerance", "a tolerance of a step", fixed(tolerance=1e-5), adapts, weight=2),
+    Option("tolerance", "bounded steps", fixed(max_step=0.1, max_steps=15), adapts, weight=2),
+    Option("tolerance", "an estimate of the error", fixed(estimate_error=True), adapts, weight=3),
     Option(
         "tolerance",
         "a tolerance",
         fixed(tolerance=1e-4, max_halvings=4),
-        lambda case: case.lacks("sources") and case.keys["precision"] != "float32",
+        lambda case: case.lacks("sources", "adaptive") and case.keys["precision"] != "float32",
+        ("halving",),
     ),
     Option("stops", "no stops"),
-    Option("stops", "stop beyond", fixed(stop_beyond=1.6), lacks("tolerance"), weight=0.4),
-    Option("stops", "both stops", fixed(stop_beyond=1.8, stop_within=0.9), lacks("tolerance"), weight=0.6),
+    Option("stops", "stop beyond", fixed(stop_beyond=1.6), lacks("halving"), weight=0.4),
+    Option("stops", "both stops", fixed(stop_beyond=1.8, stop_within=0.9), lacks("halving"), weight=0.6),
     Option("walls", "no walls", weight=3),
-    Option("walls", "periodic", box("periodic"), lacks("tolerance")),
-    Option("walls", "reflect", box("reflect"), lacks("tolerance", "first-order")),
+    Option("walls", "periodic", box("periodic"), lacks("halving")),
+    Option("walls", "reflect", box("reflect"), lacks("halving", "first-order")),
     Option("extremes", "no extremes"),
     Option("extremes", "extremes", track("rmin", "rmax", "zmax"), lacks("box", "first-order"), weight=2),
     Option("energy", "no energy"),
@@ -180,14 +219,11 @@ OPTIONS = [
         "snapshots",
         "every",
         every,
-        lambda case: case.lacks("tolerance") and (case.lacks("own dt") or case.lacks("until")),
+        lambda case: case.lacks("halving", "adaptive") and (case.lacks("own dt") or case.lacks("until")),
     ),
-    Option(
-        "snapshots",
-        "at",
-        at,
-        lambda case: case.lacks("tolerance") and (case.lacks("own dt") or case.lacks("steps")),
-    ),
+    Option("snapshots", "at", at, can_sample),
+    Option("snapshots", "at, on both sides of the start", both_sides, can_sample, weight=0.5),
+    Option("snapshots", "samples", lambda case: {"samples": case.draw.randint(2, 5)}, can_sample),
 ]
 
 

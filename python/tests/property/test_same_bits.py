@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from options import COLUMNS, CROWD, draw_case, usual_seeds
+from options import COLUMNS, CROWD, adapts, draw_case, usual_seeds
 
 import kickdrift
 
@@ -55,7 +55,7 @@ def flags(keys):
                 pairs = ",".join(f"{name}={setting}" for name, setting in force["parameters"].items())
                 yield f"--force={force['name']}{':' * bool(pairs)}{pairs}"
         else:
-            yield f"--{key.replace('_', '-')}={spelled(value)}"
+            yield f"--{key.replace('_', '-')}" + ("" if value is True else f"={spelled(value)}")
 
 
 def command(*arguments, ranks=1):
@@ -157,23 +157,32 @@ def saved_and_restored(job):
         for force in keys.pop("forces")
     ]
     steps, until = keys.pop("steps", None), keys.pop("until", None)
-    settings = {key: resolved(value) for key, value in keys.items() if key not in ("every", "at")}
+    settings = {key: resolved(value) for key, value in keys.items() if key not in ("every", "at", "samples")}
     if "box" in settings:
         settings["box"] = np.broadcast_to(settings["box"], (job.case.dimension, 2))
 
     def start():
         state = bodies.x, getattr(bodies, "v", None)
-        return kickdrift.System(*state, forces=forces, backend=job.any_backend(), **settings)
+        system = kickdrift.System(*state, forces=forces, backend=job.any_backend(), **settings)
+        if system.is_adaptive:
+            system.set_end(resolved(until), direction=-1 if "backward" in job.case.traits else 1)
+        return system
 
-    # A tolerance judges each call by itself. No body passes `until` in two steps.
-    before = 0 if "tolerance" in keys else job.draw.randint(0, 2 if steps is None else steps)
+    # Halving judges each call by itself. No body passes `until` in two steps.
+    most = 50 if "adaptive" in job.case.traits else 2 if steps is None else steps
+    before = 0 if "halving" in job.case.traits else job.draw.randint(0, most)
     print(f"System.save, and pickle, after {before} steps")
     first, second = start(), start()
-    first.step(before)
+    if first.is_adaptive:
+        first.sample(job.case.time(before))
+    else:
+        first.step(before)
     second.restore(first.save())
     systems = [first, second, pickle.loads(pickle.dumps(first))]
     for system in systems:
-        if steps is None:
+        if system.is_adaptive:
+            system.step_to_end()
+        elif steps is None:
             system.step_to(until)
         else:
             system.step(steps - before)
@@ -190,11 +199,11 @@ def test_one_digest_and_equal_files(seed, tmp_path, monkeypatch):
     job = Job(case)
     on_other_backends_and_threads(job)
     # Ranks are slow to start, so a case gives them either the whole run or its resumed part.
-    ranks_can_meet = case.lacks("tolerance") and (case.lacks("own dt") or case.lacks("until"))
+    ranks_can_meet = case.lacks("halving") and (case.lacks("own dt") or case.lacks("until") or adapts(case))
     ranks_resume = ranks_can_meet and job.draw.random() < 0.5
     if not ranks_resume:
         job.check(command(*job.run, "--threads=1", "-o", job.output, ranks=job.any_ranks()))
-    if "tolerance" not in case.keys:
+    if case.lacks("halving"):
         cut_and_resumed(job, job.any_ranks() if ranks_resume else 1)
     saved_and_restored(job)
 

@@ -1,0 +1,45 @@
+#include "io/job/other_side.h"
+
+#include <stdlib.h>
+
+#include "io/base/failure.h"
+#include "io/checkpoint/spool.h"
+
+static bool turn_round(const struct course *course, kdk_system *system)
+{
+    if (course->options->adapts)
+        return kdkio_library_ok(kdk_system_set_end(system, kdkio_schedule_goal(course->schedule, 0).time,
+                                                   -course->schedule->period.direction));
+    double *dt = course->share->scratch;
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, kdk_system_count(system))); done += count) {
+        if (!kdkio_library_ok(kdk_system_get(system, KDK_DT, done, count, dt))) return false;
+        for (size_t i = 0; i < count; i++) dt[i] = -dt[i];
+        if (!kdkio_library_ok(kdk_system_set(system, KDK_DT, done, count, dt))) return false;
+    }
+    return true;
+}
+
+bool kdkio_take_frames_behind(const struct course *course, goal_reacher *reach, void *reach_context,
+                              message_sink *sink, void *sink_context)
+{
+    const size_t frames = course->schedule->behind;
+    kdk_system *system = NULL, *sample = NULL;
+    struct spool spool = {0};
+    uint64_t *ends = kdkio_allocate(frames + 1, sizeof *ends); /* of each frame in the spool */
+    bool done = ends && (course->share->ranks->index != 0 || kdkio_spool_open_temporary(&spool)) &&
+                kdkio_library_ok(kdk_system_copy(&system, course->share->system)) &&
+                turn_round(course, system);
+    for (size_t frame = frames; done && frame--;) {
+        struct goal goal = kdkio_schedule_goal(course->schedule, frame);
+        done = reach(reach_context, system, &goal, &sample) &&
+               kdkio_frame_collect(course->plan, course->share, sample, frame, kdkio_spool_append, &spool);
+        ends[frame] = spool.summed.size;
+    }
+    for (size_t frame = 0; done && frame < frames; frame++)
+        done = kdkio_spool_replay(&spool, ends[frame + 1], ends[frame], sink, sink_context);
+    kdk_system_destroy(sample);
+    kdk_system_destroy(system);
+    kdkio_spool_close(&spool);
+    free(ends);
+    return done;
+}

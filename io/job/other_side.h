@@ -1,0 +1,15 @@
+/* Snapshots on the other side of t0. A copy of the bodies goes that way, and meets them in reverse order. */
+#ifndef IO_JOB_OTHER_SIDE_H
+#define IO_JOB_OTHER_SIDE_H
+
+#include "io/job/stepping.h"
+
+/* Takes a system to a goal, and leaves a sample of it. */
+typedef bool goal_reacher(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample);
+
+/* All ranks call this, with bodies that are at their start. The sink gets the frames in the schedule's order.
+ */
+bool kdkio_take_frames_behind(const struct course *course, goal_reacher *reach, void *reach_context,
+                              message_sink *sink, void *sink_context);
+
+#endif
