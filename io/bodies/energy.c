@@ -14,8 +14,10 @@ static const double OUTSTANDING_RATIO = 100, SMALL_CHANGE = 1e-3, LARGE_CHANGE =
 /* An energy below this fraction of its terms is their near cancellation, and no measure of the orbit. */
 static const double TINY_FRACTION = 0x1p-10;
 
-bool kdkio_energy_reserve(struct energies *start, const struct share *share)
+bool kdkio_energy_reserve(struct energies *start, const struct share *share, const struct forces *forces)
 {
+    for (int i = 0; i < forces->list->count; i++)
+        start->has_kinetic_rule |= kdk_force_describe(forces->laws[i])->kind == KDK_LAW_KINETIC;
     return !kdk_system_conserves_energy(share->system) ||
            (start->values = kdkio_allocate(share->count, sizeof(double)));
 }
@@ -55,6 +57,24 @@ static struct first_energy first_energy(double energy, double one_term)
     return weigh_terms((struct first_energy){energy, 0}, cancelled_part(energy, one_term));
 }
 
+static double half_square(const double *vector, size_t axes)
+{
+    double sum = 0;
+    for (size_t axis = 0; axis < axes; axis++) sum += vector[axis] * vector[axis];
+    return 0.5 * sum;
+}
+
+/* Leaves one term of each body's energy in the scratch: the kinetic one, where that needs no law. */
+static bool get_one_term(const struct energies *start, const struct share *share, size_t done, size_t count)
+{
+    if (start->has_kinetic_rule)
+        return kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count);
+    if (!kdkio_share_get(share, share->system, KDK_VELOCITY, done, count)) return false;
+    size_t axes = (size_t)share->schema->dimension;
+    for (size_t i = 0; i < count; i++) share->scratch[i] = half_square(share->scratch + i * axes, axes);
+    return true;
+}
+
 static double source_energy(const struct share *share)
 {
     double energy;
@@ -73,7 +93,7 @@ static bool add_kinetic_energy(const struct share *share, struct quantity streng
             return false;
         if (mass == 0) continue;
         if (!kdkio_library_ok(kdk_system_get(share->system, KDK_VELOCITY, body, 1, velocity))) return false;
-        for (size_t axis = 0; axis < axes; axis++) *sum += 0.5 * mass * velocity[axis] * velocity[axis];
+        *sum += mass * half_square(velocity, axes);
     }
     return true;
 }
@@ -97,7 +117,7 @@ bool kdkio_energy_note_start(struct energies *start, const struct share *share, 
             kdk_system_get(share->system, KDK_ENERGY, share->sources_before, share->count, start->values)))
         return false;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
-        if (!kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count)) return false;
+        if (!get_one_term(start, share, done, count)) return false;
         for (size_t i = 0; i < count; i++)
             if (!kdkio_energy_put(start, share, done + i,
                                   first_energy(start->values[done + i], share->scratch[i])))
@@ -161,7 +181,7 @@ bool kdkio_energy_measure(struct energies *start, const struct share *share, str
         double ends[BLOCK_ROWS];
         if (!kdkio_library_ok(
                 kdk_system_get(share->system, KDK_ENERGY, share->sources_before + done, count, ends)) ||
-            !kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count))
+            !get_one_term(start, share, done, count))
             return false;
         for (size_t i = 0; i < count; i++) {
             /* The terms of a body that starts at rest where the potential is 0 show only at the end. */

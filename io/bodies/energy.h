@@ -9,6 +9,7 @@ struct energies {
     double *values;              /* of the share, or NULL if they are not conserved */
     double *scales;              /* NULL while all are 0; see struct first_energy */
     struct first_energy sources; /* their total, or NaN */
+    bool has_kinetic_rule;
 };
 
 /* NaN for what does not apply. */
@@ -18,7 +19,7 @@ struct energy_error {
     double unresolved;    /* the count of bodies that are ok, but whose orbits cannot be trusted */
 };
 
-bool kdkio_energy_reserve(struct energies *start, const struct share *share);
+bool kdkio_energy_reserve(struct energies *start, const struct share *share, const struct forces *forces);
 bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces);
 /* These take a body's place in the share. */
 bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,

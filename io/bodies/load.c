@@ -185,7 +185,7 @@ bool kdkio_load_share(struct share *share, struct energies *start, struct input 
                   kdkio_share_divide(share, input, forces, &loader->bindings, &loader->ranges) &&
                   create_system(loader) && fill_system(loader) &&
                   kdkio_configure(share->system, options, forces, &loader->bindings, input) &&
-                  kdkio_settle_period(share, options, period) && kdkio_energy_reserve(start, share) &&
+                  kdkio_settle_period(share, options, period) && kdkio_energy_reserve(start, share, forces) &&
                   (input->record_size ? load_ranges(loader, restore_block) : start_afresh(loader));
     kdkio_buffer_free(&loader->ranges);
     free(loader);

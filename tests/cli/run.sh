@@ -46,6 +46,9 @@ small_error energy_error_worst 'x,y,vx,vy\n2,0,0,1\n2,0,0,1.0000001\n' --force k
 small_error energy_error_median 'x,y,vx,vy\n2,0,0,1\n' --force kepler
 small_error energy_error_worst 'x,vx\n0,1e-9\n' --force uniform:ax=0.3
 small_error energy_error_total 'x,y,vx,vy,gm\n1,0,0,1,2\n-1,0,0,-1,2\n' --force gravity
+# A fast body's kinetic energy is about its momentum, 1e5, and no potential cancels it: Euler's error stays whole.
+same "$(printf 'x,vx\n0,1e5\n' | kickdrift run - --force relativistic:c=1 --force spring:omega=100 --method euler --dt 1 \
+    --steps 1 --precision float64 --json | field energy_error_worst | cut -c1-6)" 0.0500
 
 # Backward, and an end between two steps.
 kickdrift run free.csv --dt -0.125 --steps 8 -o back.csv --json >back.json
