@@ -16,6 +16,7 @@ libcommand_a_SOURCES = $(option_sources) $(self_test_sources) \
     cli/commands/summary.c cli/commands/summary.h \
     cli/plot/chart.c cli/plot/chart.h \
     cli/plot/gnuplot.c cli/plot/gnuplot.h \
+    cli/plot/jumps.c cli/plot/jumps.h \
     cli/plot/picture.c cli/plot/picture.h \
     cli/ranks/ranks.h \
     cli/terminal/interrupt.c cli/terminal/interrupt.h \

@@ -62,10 +62,18 @@ io_sources = \
     io/job/stepping.c io/job/stepping.h \
     io/job/summary.c io/job/summary.h
 h5md_sources = \
+    io/h5md/box.c io/h5md/box.h \
     io/h5md/column.c io/h5md/column.h \
     io/h5md/common.c io/h5md/common.h \
+    io/h5md/element.c io/h5md/element.h \
+    io/h5md/group.c io/h5md/group.h \
     io/h5md/metadata.c io/h5md/metadata.h \
+    io/h5md/objects.c io/h5md/objects.h \
     io/h5md/reader.c io/h5md/reader.h \
+    io/h5md/roster.c io/h5md/roster.h \
+    io/h5md/sampling.c io/h5md/sampling.h \
+    io/h5md/state.c io/h5md/state.h \
+    io/h5md/storage.c io/h5md/storage.h \
     io/h5md/writer.c io/h5md/writer.h
 
 lib_LTLIBRARIES += libkickdrift-io.la

@@ -23,7 +23,7 @@ static const struct command commands[] = {
      "The result has the bits of the unbroken run, and goes where that run would have\n"
      "put it unless -o is given. The file of bodies is not needed.\n",
      FOR_RESUME, command_resume},
-    {"plot", "FILE -o PICTURE [--columns X,Y]", "draw a .csv or .h5 file of bodies",
+    {"plot", "FILE -o PICTURE [--columns X,Y] [--group NAME]", "draw a .csv or .h5 file of bodies",
      "Draws the density of many bodies, or the tracks of a few, with gnuplot.\n", FOR_PLOT, command_plot},
     {"forces", "[NAME]", "list the forces, or describe one",
      "NAME may be the path of a plugin. Names are looked up in KICKDRIFT_PLUGIN_PATH,\n"

@@ -7,6 +7,7 @@ enum { FOR_BOTH = FOR_RUN | FOR_RESUME };
 static const struct flag flags[] = {
     {"job", NULL, "FILE", FOR_RUN, 1, "run a JSON description; other flags override it"},
     {"print-job", NULL, NULL, FOR_BOTH, 1, "print this run's description, and exit"},
+    {"group", "group", "NAME", FOR_RUN | FOR_PLOT, 1, "the group in /particles of an H5MD file"},
     {"generate", "generate", "KIND[:n=N,seed=S]", FOR_RUN, 0, "make the bodies: disc or cloud"},
     {"force", "forces", "NAME[:KEY=VALUE,...]", FOR_RUN, 0, "add a force; VALUE is a number or @column"},
     {"force", "forces", "PATH", FOR_RESUME, 0, "name again each plugin that was given by path"},

@@ -63,16 +63,16 @@ static bool find_view(const struct chart *chart, bool dense, struct range view[2
     return true;
 }
 
-static void write_frame(FILE *script, const struct chart *chart, const char *title,
+static void write_frame(FILE *script, const char *path, const struct chart *chart, const char *title,
                         const struct range view[2])
 {
     fputs("unset key\nset size square\nset tics out nomirror\nset border linecolor rgb '#404040'\nset title ",
           script);
-    gnuplot_quote(script, title);
+    gnuplot_quote(script, path, title);
     for (int axis = 0; axis < 2; axis++) {
         fprintf(script, "\nset format %c '%%g'\nset %crange [%.17e:%.17e]\nset %clabel ", 'x' + axis,
                 'x' + axis, view[axis].low, view[axis].high, 'x' + axis);
-        gnuplot_quote(script, chart->labels[axis]);
+        gnuplot_quote(script, path, chart->labels[axis]);
     }
     fputc('\n', script);
 }
@@ -114,6 +114,7 @@ static void write_points(FILE *script, const struct chart *chart, const char *bl
     for (size_t body = 0; body < chart->bodies; body++) {
         for (size_t frame = first_frame; frame < chart->frames; frame++) {
             const double *point = chart->points[body * chart->frames + frame];
+            if (chart->breaks[body * chart->frames + frame] && frame > first_frame) fputc('\n', script);
             if (is_drawn(point)) fprintf(script, "%.17g %.17g %zu", point[0], point[1], body % 8 + 1);
             fputc('\n', script);
         }
@@ -147,7 +148,7 @@ bool chart_draw(const struct chart *chart, const char *title, const char *path)
     FILE *script =
         find_view(chart, dense, view) ? gnuplot_begin(path, WIDTH + dense * COLOUR_BAR, HEIGHT) : NULL;
     if (!script) return false;
-    write_frame(script, chart, title, view);
+    write_frame(script, path, chart, title, view);
     if (!dense) {
         write_tracks(script, chart);
     } else if (!write_density(script, chart, view)) {

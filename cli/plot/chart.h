@@ -7,6 +7,7 @@
 
 struct chart {
     double (*points)[2]; /* each body's frames in turn; those that are not finite are left out */
+    bool *breaks;        /* for each point, whether no line leads to it */
     size_t bodies, frames;
     size_t weight; /* the bodies that a point stands for */
     const char *labels[2];

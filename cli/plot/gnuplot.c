@@ -83,17 +83,26 @@ FILE *gnuplot_begin(const char *path, int width, int height)
     return script;
 }
 
-/* Between single quotes gnuplot substitutes nothing. Bytes that are not UTF-8 would spoil an SVG file. */
-void gnuplot_quote(FILE *script, const char *text)
+/* In octal gnuplot substitutes nothing, and no quote needs doubling, which it gets wrong. */
+static void write_octal(FILE *script, const char *text)
+{
+    for (; *text; text++) fprintf(script, "\\%03o", (unsigned char)*text);
+}
+
+/* gnuplot escapes SVG's text, but for "]]>", and for "&#x", which lets us escape both. */
+void gnuplot_quote(FILE *script, const char *path, const char *text)
 {
     json_t *utf8 = json_string(text);
-    /* gnuplot misreads a literal that opens with a doubled quote. */
-    fputs(*text == '\'' ? "' " : "'", script);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c == '\'') fputc('\'', script);
-        fputc(iscntrl(*c) ? ' ' : isascii(*c) || utf8 ? *c : '?', script);
+    fputc('"', script);
+    for (const char *c = text; *c; c++) {
+        unsigned char byte = (unsigned char)*c;
+        char spelled[sizeof "&#x00;"] = {iscntrl(byte) ? ' ' : *c};
+        bool is_markup = strncmp(c, "&#x", 3) == 0 || (c - text >= 2 && strncmp(c - 2, "]]>", 3) == 0);
+        if (is_markup && is_kind(path, "svg")) snprintf(spelled, sizeof spelled, "&#x%02X;", byte);
+        if (!isascii(byte) && !utf8) snprintf(spelled, sizeof spelled, "\\x%02X", byte);
+        write_octal(script, spelled);
     }
-    fputc('\'', script);
+    fputc('"', script);
     json_decref(utf8);
 }
 

@@ -10,7 +10,7 @@ bool gnuplot_check(const char *path);
 /* A script to print commands and data to, with the terminal set and enhanced text off. NULL on failure. */
 FILE *gnuplot_begin(const char *path, int width, int height);
 /* Prints a string literal in which users' text stays text. It is for labels, never for a file name. */
-void gnuplot_quote(FILE *script, const char *text);
+void gnuplot_quote(FILE *script, const char *path, const char *text);
 /* Runs the script and closes it. */
 bool gnuplot_finish(FILE *script, const char *path);
 

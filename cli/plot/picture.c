@@ -6,19 +6,31 @@
 #include <string.h>
 
 #include "cli/options/wording.h"
-#include "cli/plot/chart.h"
+#include "cli/plot/jumps.h"
 
-enum { MOST_BODIES = 2000000, MOST_TRACK_POINTS = 250000, BLOCK = 4096, TEXT_SIZE = 1024 };
+enum {
+    MOST_BODIES = 2000000,
+    MOST_TRACK_POINTS = 250000,
+    BLOCK = 4096,
+    TEXT_SIZE = 1024,
+    LONGEST_SUBJECT = 200
+};
 enum { NO_COLUMN = -1, FRAME_TIME = -2 /* in place of a column */ };
 
+/* What is read of each body: the two columns to draw, their velocities, and its time. */
+enum { FIRST_VELOCITY = 2, TIME = 4, READ_COLUMNS };
+
 struct picture {
-    int columns[2];
+    int columns[READ_COLUMNS];
     char *labels[2];
+    bool is_position[2];
+    double periods[2];
     size_t bodies, frames;
     size_t body_stride, frame_stride;
     double time;
     struct chart chart;
-    double block[BLOCK][2];
+    struct motion *motions; /* only for tracks */
+    double block[BLOCK][READ_COLUMNS];
 };
 
 static bool refuse_column(const kdk_table_info *info, const char *name)
@@ -35,7 +47,8 @@ static bool choose_columns(struct picture *picture, const kdk_table *table, cons
     const kdk_table_info *info = kdk_table_describe(table);
     bool alone = info->dimension == 1 && !info->has_velocity;
     const char *fallback[] = {alone ? "t" : info->names[0], info->names[!alone]};
-    picture->chart.same_scale = true;
+    int time = kdk_table_find(table, "t");
+    picture->columns[TIME] = time == NO_COLUMN ? FRAME_TIME : time;
     for (int i = 0; i < 2; i++) {
         const char *name = names[i] ? names[i] : fallback[i];
         int column = kdk_table_find(table, name);
@@ -43,8 +56,12 @@ static bool choose_columns(struct picture *picture, const kdk_table *table, cons
         picture->columns[i] = column == NO_COLUMN ? FRAME_TIME : column;
         picture->chart.labels[i] = picture->labels[i] =
             strdup(column == NO_COLUMN ? name : info->names[column]);
-        picture->chart.same_scale &= column >= 0 && column < info->dimension;
+        bool is_position = picture->is_position[i] = column >= 0 && column < info->dimension;
+        picture->periods[i] = is_position ? info->periods[column] : 0;
+        picture->columns[FIRST_VELOCITY + i] =
+            is_position && info->has_velocity ? info->dimension + column : NO_COLUMN;
     }
+    picture->chart.same_scale = picture->is_position[0] && picture->is_position[1];
     return true;
 }
 
@@ -68,26 +85,41 @@ struct picture *picture_create(const kdk_table *table, const char *const columns
     chart->bodies = divide_up(bodies, picture->body_stride);
     chart->frames = divide_up(frames, picture->frame_stride);
     chart->weight = picture->body_stride;
-    chart->points = calloc(chart->bodies * chart->frames, sizeof *chart->points);
+    size_t points = chart->bodies * chart->frames;
+    chart->points = calloc(points, sizeof *chart->points);
+    chart->breaks = calloc(points, sizeof *chart->breaks);
+    if (chart->frames > 1) picture->motions = calloc(points, sizeof *picture->motions);
+    bool has_room = chart->points && chart->breaks && (picture->motions || chart->frames == 1);
     if (choose_columns(picture, table, columns) &&
-        ((chart->points && picture->labels[0] && picture->labels[1]) || fail_memory()))
+        ((has_room && picture->labels[0] && picture->labels[1]) || fail_memory()))
         return picture;
     picture_destroy(picture);
     return NULL;
 }
 
+static double value_of(const struct picture *picture, const double *row, int place)
+{
+    int column = picture->columns[place];
+    return column == FRAME_TIME ? picture->time : column == NO_COLUMN ? NAN : row[place];
+}
+
 static bool add_block(struct picture *picture, kdk_table *table, size_t frame, size_t first, size_t count)
 {
-    const int *columns = picture->columns;
-    const int read[] = {columns[0] == FRAME_TIME ? 0 : columns[0], columns[1] == FRAME_TIME ? 0 : columns[1]};
-    if (!io_ok(kdk_table_numbers(table, frame, first, count, 2, read, *picture->block))) return false;
+    int read[READ_COLUMNS] = {0};
+    for (int i = 0; i < (picture->motions ? READ_COLUMNS : FIRST_VELOCITY); i++)
+        if (picture->columns[i] > 0) read[i] = picture->columns[i];
+    if (!io_ok(kdk_table_numbers(table, frame, first, count, READ_COLUMNS, read, *picture->block)))
+        return false;
     struct chart *chart = &picture->chart;
     for (size_t body = first; body < first + count; body++) {
         if (body % picture->body_stride) continue;
-        double *point =
-            chart->points[body / picture->body_stride * chart->frames + frame / picture->frame_stride];
-        for (int axis = 0; axis < 2; axis++)
-            point[axis] = columns[axis] == FRAME_TIME ? picture->time : picture->block[body - first][axis];
+        const double *row = picture->block[body - first];
+        size_t point = body / picture->body_stride * chart->frames + frame / picture->frame_stride;
+        for (int axis = 0; axis < 2; axis++) chart->points[point][axis] = value_of(picture, row, axis);
+        if (picture->motions)
+            picture->motions[point] = (struct motion){
+                value_of(picture, row, TIME),
+                {value_of(picture, row, FIRST_VELOCITY), value_of(picture, row, FIRST_VELOCITY + 1)}};
     }
     return true;
 }
@@ -103,10 +135,23 @@ bool picture_add(struct picture *picture, kdk_table *table, size_t frame, size_t
     return true;
 }
 
-bool picture_draw(const struct picture *picture, const char *subject, const char *path)
+bool picture_add_all(struct picture *picture, kdk_table *table)
 {
+    for (size_t frame = (picture->frames - 1) % picture->frame_stride; frame < picture->frames;
+         frame += picture->frame_stride)
+        if (!picture_add(picture, table, frame, 0, picture->bodies)) return false;
+    return true;
+}
+
+bool picture_draw(struct picture *picture, const char *subject, const char *path)
+{
+    for (int axis = 0; picture->motions && axis < 2; axis++)
+        if (picture->is_position[axis])
+            mark_jumps(&picture->chart, picture->motions, axis, picture->periods[axis]);
     char title[TEXT_SIZE];
-    int used = snprintf(title, sizeof title, "%.200s: %zu %s", subject, picture->bodies,
+    int length = (int)strnlen(subject, LONGEST_SUBJECT);
+    while (length && (subject[length] & 0xC0) == 0x80) length--; /* cuts no UTF-8 character in two */
+    int used = snprintf(title, sizeof title, "%.*s: %zu %s", length, subject, picture->bodies,
                         picture->bodies == 1 ? "body" : "bodies");
     if (!isnan(picture->time))
         snprintf(title + used, sizeof title - (size_t)used, " %s t = %.10g",
@@ -118,6 +163,8 @@ void picture_destroy(struct picture *picture)
 {
     if (!picture) return;
     free(picture->chart.points);
+    free(picture->chart.breaks);
+    free(picture->motions);
     free(picture->labels[0]);
     free(picture->labels[1]);
     free(picture);

@@ -12,7 +12,9 @@ struct picture;
 struct picture *picture_create(const kdk_table *table, const char *const columns[2]);
 /* Takes rows in order. It keeps a bounded number of points, and skips the frames that it does not want. */
 bool picture_add(struct picture *picture, kdk_table *table, size_t frame, size_t first, size_t count);
-bool picture_draw(const struct picture *picture, const char *subject, const char *path);
+/* The same for a table whose every row can be read. */
+bool picture_add_all(struct picture *picture, kdk_table *table);
+bool picture_draw(struct picture *picture, const char *subject, const char *path);
 /* NULL is allowed. */
 void picture_destroy(struct picture *picture);
 

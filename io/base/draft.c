@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,6 +19,13 @@ static bool still_has_name(int descriptor, const char *path)
            held.st_ino == named.st_ino;
 }
 
+/* Not flock: HDF5 takes that on the same file if HDF5_USE_FILE_LOCKING says so, whatever we ask of it. */
+bool kdkio_is_taken(int descriptor)
+{
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    return fcntl(descriptor, F_OFD_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);
+}
+
 /* The partial file has a fixed name, so that killed runs leave one at most. A lock keeps two runs apart. The
  * run that held it may have renamed the file between our open and our lock: it is then a finished output. */
 static int lock_partial(const kdk_draft *draft)
@@ -27,7 +33,7 @@ static int lock_partial(const kdk_draft *draft)
     for (int try = 0; try < MOST_TRIES; try++) {
         int descriptor = open(draft->partial, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
         if (descriptor < 0) return descriptor;
-        bool taken = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        bool taken = kdkio_is_taken(descriptor);
         if (!taken && still_has_name(descriptor, draft->partial)) return descriptor;
         close(descriptor);
         if (taken) break;

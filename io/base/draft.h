@@ -21,5 +21,7 @@ kdk_draft *kdkio_draft_open(const char *path);
 bool kdkio_draft_commit(kdk_draft *draft);
 /* Finds out, before any work is done, whether path could be written. */
 bool kdkio_draft_check(const char *path);
+/* Locks a file that is open for writing until it is closed, unless another run has. */
+bool kdkio_is_taken(int descriptor);
 
 #endif

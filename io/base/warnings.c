@@ -28,6 +28,13 @@ bool kdkio_warn_of(struct warnings *warnings, const char *format, ...)
     return kdkio_put_item(warnings->texts, text);
 }
 
+bool kdkio_warnings_add(struct warnings *warnings, const struct warnings *more)
+{
+    for (size_t i = 0; kdkio_warning_at(more, i); i++)
+        if (!kdkio_warn_of(warnings, "%s", kdkio_warning_at(more, i))) return false;
+    return true;
+}
+
 const char *kdkio_warning_at(const struct warnings *warnings, size_t index)
 {
     return json_string_value(json_array_get(warnings->texts, index));

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "io/base/draft.h"
 #include "io/base/failure.h"
 
 char *kdkio_spool_path(char path[PATH_MAX], const char *checkpoint)
@@ -20,7 +20,7 @@ bool kdkio_spool_open(struct spool *spool, const char *checkpoint, const struct 
     int descriptor = open(spool->path, O_RDWR | O_CLOEXEC | (bookmark->spool_size ? 0 : O_CREAT), 0666);
     if (descriptor < 0 || !(spool->summed.file = fdopen(descriptor, "r+b")))
         return fail_file("cannot open %s, which holds the checkpoint's snapshots: %m", spool->path);
-    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+    return !kdkio_is_taken(descriptor) ||
            fail_file("cannot write %s: another run is writing it", spool->path);
 }
 

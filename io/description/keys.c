@@ -15,6 +15,7 @@ static const struct key keys[] = {
     {KEY(version), &kdkio_whole_value, RESUMABLE, .fallback = "1", .minimum = 1,
      .maximum = DESCRIPTION_VERSION},
     {KEY(bodies), &kdkio_text_value, .choice = BODIES},
+    {KEY(group), .type = &kdkio_text_value},
     {KEY(generate), &kdkio_generator_value, .choice = BODIES},
     {KEY(forces), &kdkio_forces_value, .traits = RESUMABLE},
     {KEY(dt), .type = &kdkio_step_value},

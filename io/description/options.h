@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include <jansson.h>
 #include <kickdrift.h>
@@ -47,7 +48,7 @@ struct box {
 /* A member for each key. What was not given, and has no default, is NULL, NaN, NOT_GIVEN, false or empty. */
 struct options {
     int64_t version;
-    const char *bodies;
+    const char *bodies, *group;
     struct generator generate;
     struct force_list forces;
     struct quantity dt;
@@ -89,6 +90,18 @@ static inline size_t options_at_count(const struct options *options)
 static inline double options_at(const struct options *options, size_t index)
 {
     return json_number_value(json_array_get(options->at, index));
+}
+
+static inline double options_edge(const struct options *options, int axis)
+{
+    const double *walls = options->box.walls[options->box.axes > 1 ? axis : 0];
+    return walls[1] - walls[0];
+}
+
+/* 0 unless the box is periodic. */
+static inline double options_period(const struct options *options, int axis)
+{
+    return options->boundary && strcmp(options->boundary, "periodic") == 0 ? options_edge(options, axis) : 0;
 }
 
 static inline bool options_want_snapshots(const struct options *options)

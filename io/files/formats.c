@@ -42,7 +42,10 @@ bool kdkio_input_open(struct input *input, const char *path, const struct option
     FILE *file = piped ? stdin : fopen(path, "rbe");
     if (!file) return fail_file("cannot read %s: %m", path);
     const struct format *format = format_of(path);
-    bool opened = format && format->open(input, file);
+    bool opened = format &&
+                  (!options->group || format != &kdkio_csv_format ||
+                   fail_conflict("`group` is for H5MD files, and %s is read as CSV", input->name)) &&
+                  format->open(input, file);
     if (!piped) fclose(file);
     return opened && (input->count || fail("%s has no bodies", input->name));
 }

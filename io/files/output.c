@@ -25,7 +25,7 @@ bool kdkio_output_announce(struct output *output, const struct contents *content
 {
     output->contents = contents;
     if (!output->sink) return true;
-    output->table = kdkio_table_of_blocks(contents->schema, contents->bodies, frames_for_sink(contents));
+    output->table = kdkio_table_of_blocks(contents, frames_for_sink(contents));
     return output->table && hand_over(output, &(struct rows){0});
 }
 

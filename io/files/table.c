@@ -19,6 +19,7 @@ struct kdk_table {
     const struct schema *schema;
     struct file *file; /* or else */
     const struct rows *block;
+    double periods[KDK_MAX_DIMENSION];
 };
 
 static void describe(kdk_table *table, const struct schema *schema, size_t bodies, size_t frames)
@@ -30,13 +31,17 @@ static void describe(kdk_table *table, const struct schema *schema, size_t bodie
                                    schema->has_velocity,
                                    schema->numbers,
                                    schema->numbers + schema->texts,
-                                   (const char *const *)schema->names};
+                                   (const char *const *)schema->names,
+                                   table->periods};
 }
 
-kdk_table *kdkio_table_of_blocks(const struct schema *schema, size_t bodies, size_t frames)
+kdk_table *kdkio_table_of_blocks(const struct contents *contents, size_t frames)
 {
     kdk_table *table = kdkio_allocate(1, sizeof *table);
-    if (table) describe(table, schema, bodies, frames);
+    if (!table) return NULL;
+    describe(table, contents->schema, contents->bodies, frames);
+    for (int axis = 0; axis < contents->schema->dimension; axis++)
+        table->periods[axis] = options_period(contents->options, axis);
     return table;
 }
 
@@ -54,6 +59,7 @@ static bool open_file(kdk_table *table, const char *path, const char *descriptio
         !kdkio_input_open(&file->input, file->path, &file->options, flags & KDK_ALL_FRAMES))
         return false;
     describe(table, &file->input.schema, file->input.count, file->input.frames);
+    table->info.periods = file->input.periods;
     return true;
 }
 
@@ -81,6 +87,11 @@ void kdk_table_close(kdk_table *table)
 const kdk_table_info *kdk_table_describe(const kdk_table *table)
 {
     return table ? &table->info : NULL;
+}
+
+const char *kdk_table_warning(const kdk_table *table, size_t index)
+{
+    return table && table->file ? kdkio_warning_at(&table->file->input.warnings, index) : NULL;
 }
 
 int kdk_table_find(const kdk_table *table, const char *name)

@@ -5,17 +5,8 @@
 #include <string.h>
 
 #include "io/base/c_locale.h"
-#include "io/base/failure.h"
 
 enum { NAME_SIZE = 256, LONGEST_FIXED_TEXT = 65536 };
-
-bool kdkio_h5_read_values(const struct h5_column *column, const struct rows *rows, hid_t type, void *values)
-{
-    struct h5_slab slab = kdkio_h5_select(column->dataset, column->per_frame, rows);
-    bool read = H5Dread(column->dataset, type, slab.memory_space, slab.file_space, H5P_DEFAULT, values) >= 0;
-    kdkio_h5_deselect(slab);
-    return read;
-}
 
 /* How a column's values are held in memory. */
 struct holding {
@@ -26,6 +17,7 @@ struct holding {
     int digits; /* of a real that is narrower than a double, else 0 */
 };
 
+/* Closes the stored type. */
 static struct holding choose_holding(hid_t stored)
 {
     struct holding holding = {.class = H5Tget_class(stored)};
@@ -40,6 +32,7 @@ static struct holding choose_holding(hid_t stored)
         holding.type = H5Tget_native_type(stored, H5T_DIR_DEFAULT);
     }
     holding.size = H5Tget_size(holding.type);
+    H5Tclose(stored);
     return holding;
 }
 
@@ -68,26 +61,47 @@ static bool is_readable(const struct holding *holding)
 {
     bool known = holding->class == H5T_INTEGER || holding->class == H5T_FLOAT || holding->class == H5T_ENUM ||
                  holding->class == H5T_STRING;
-    return (known && holding->size <= LONGEST_FIXED_TEXT) ||
-           fail("a per-body dataset holds neither numbers nor text of up to %d bytes", LONGEST_FIXED_TEXT);
+    return known && holding->size <= LONGEST_FIXED_TEXT;
 }
 
-bool kdkio_h5_read_cells(const struct h5_column *column, const struct rows *rows, struct buffer *cells)
+bool kdkio_h5_holds_cells(const struct h5_element *column)
+{
+    struct holding holding = choose_holding(H5Dget_type(column->dataset));
+    H5Tclose(holding.type);
+    return is_readable(&holding);
+}
+
+/* Frees the values and the holding. After a failed read the values are raw bytes, not pointers to free. */
+static bool append_cells(const struct holding *holding, char *values, bool read, size_t count,
+                         struct buffer *cells)
 {
     USE_C_LOCALE;
-    hid_t stored = H5Dget_type(column->dataset);
-    struct holding holding = choose_holding(stored);
-    H5Tclose(stored);
-    char *values = is_readable(&holding) ? kdkio_allocate(rows->count, holding.size) : NULL;
-    bool read = values && kdkio_h5_read_values(column, rows, holding.type, values);
-    /* After a failed read the values are raw bytes, not pointers to free. */
-    size_t count = read ? rows->count : 0;
-    for (size_t i = 0; i < count; i++) {
-        void *value = values + i * holding.size;
-        read = read && append_cell(&holding, value, cells);
-        if (holding.is_pointer) H5free_memory(*(char **)value);
+    bool appended = read;
+    for (size_t i = 0; read && i < count; i++) {
+        void *value = values + i * holding->size;
+        appended = appended && append_cell(holding, value, cells);
+        if (holding->is_pointer) H5free_memory(*(char **)value);
     }
     free(values);
-    H5Tclose(holding.type);
-    return read;
+    H5Tclose(holding->type);
+    return appended;
+}
+
+bool kdkio_h5_read_cells(const struct h5_element *column, const struct rows *rows, struct buffer *cells)
+{
+    struct holding holding = choose_holding(H5Dget_type(column->dataset));
+    char *values = kdkio_allocate(rows->count, holding.size);
+    bool read = values && kdkio_h5_read_values(column, rows, holding.type, values);
+    return append_cells(&holding, values, read, rows->count, cells);
+}
+
+bool kdkio_h5_read_attribute_cells(hid_t object, const char *name, size_t count, struct buffer *cells)
+{
+    hid_t attribute = kdkio_h5_open_attribute(object, name, count);
+    if (attribute < 0) return false;
+    struct holding holding = choose_holding(H5Aget_type(attribute));
+    char *values = is_readable(&holding) ? kdkio_allocate(count, holding.size) : NULL;
+    bool read = values && H5Aread(attribute, holding.type, values) >= 0;
+    H5Aclose(attribute);
+    return append_cells(&holding, values, read, count, cells);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/base/buffer.h"
+#include "io/base/failure.h"
 
 enum { ESCAPE_LENGTH = 3 };
 
@@ -13,17 +14,49 @@ hid_t kdkio_h5_file_access(void)
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
     /* A file being written has our own lock, and no other is ever written in place. */
     H5Pset_file_locking(access, false, true);
     return access;
 }
 
-hid_t kdkio_h5_text_type(void)
+hid_t kdkio_h5_open_file(const char *path)
+{
+    hid_t access = kdkio_h5_file_access();
+    /* A data file never causes code to load, and HDF5's filter plugins are code. */
+    H5PLset_loading_state(0);
+    hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    H5Pclose(access);
+    return file;
+}
+
+bool kdkio_h5_damaged(const char *name)
+{
+    return fail("cannot read %s: the file is damaged, or uses a filter that this HDF5 lacks", name);
+}
+
+hid_t kdkio_h5_open_attribute(hid_t object, const char *name, size_t count)
+{
+    hid_t attribute = H5Aopen(object, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    bool fits = H5Sget_simple_extent_npoints(space) == (hssize_t)count;
+    H5Sclose(space);
+    if (!fits) H5Aclose(attribute);
+    return fits ? attribute : H5I_INVALID_HID;
+}
+
+bool kdkio_h5_read_number(hid_t object, const char *name, double *value)
+{
+    hid_t attribute = kdkio_h5_open_attribute(object, name, 1);
+    if (attribute < 0) return H5Aexists(object, name) >= 0;
+    H5Aread(attribute, H5T_NATIVE_DOUBLE, value);
+    H5Aclose(attribute);
+    return true;
+}
+
+hid_t kdkio_h5_text_type(size_t size, bool is_utf8)
 {
     hid_t type = H5Tcopy(H5T_C_S1);
-    H5Tset_size(type, H5T_VARIABLE);
-    H5Tset_cset(type, H5T_CSET_UTF8);
+    H5Tset_size(type, size);
+    H5Tset_cset(type, is_utf8 ? H5T_CSET_UTF8 : H5T_CSET_ASCII);
     return type;
 }
 

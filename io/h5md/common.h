@@ -11,10 +11,21 @@ enum { H5_FORMAT_VERSION = 1 };
 #define H5_SETTINGS "/parameters/kickdrift"
 #define H5_COLUMNS "/kickdrift/columns"
 
-/* A file access list whose file closes with all that is open in it. The caller closes the list. */
+/* A file access list. The caller closes it. */
 hid_t kdkio_h5_file_access(void);
-/* Variable-length UTF-8. The caller closes it. */
-hid_t kdkio_h5_text_type(void);
+/* For reading. The file stays open until all that was opened in it is closed. */
+hid_t kdkio_h5_open_file(const char *path);
+/* Records that failure. */
+bool kdkio_h5_damaged(const char *name);
+
+/* Negative unless the attribute has so many values. */
+hid_t kdkio_h5_open_attribute(hid_t object, const char *name, size_t count);
+/* Leaves the value alone unless the attribute is one number. False if the object is damaged. */
+bool kdkio_h5_read_number(hid_t object, const char *name, double *value);
+
+/* Text of that size, or H5T_VARIABLE. HDF5's label for bytes of no known encoding is ASCII. The caller closes
+ * the type. */
+hid_t kdkio_h5_text_type(size_t size, bool is_utf8);
 
 /* The rows of one frame in a dataset of the shape [frame][body][axis], where frame and axis may be absent. */
 struct h5_slab {

@@ -4,27 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/base/json.h"
 #include "io/base/number.h"
-
-hid_t kdkio_h5_make_group(hid_t parent, const char *name)
-{
-    hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
-    H5Pset_obj_track_times(creation, false);
-    H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
-    hid_t group = H5Gcreate2(parent, name, H5P_DEFAULT, creation, H5P_DEFAULT);
-    H5Pclose(creation);
-    return group;
-}
-
-hid_t kdkio_h5_make_dataset(hid_t parent, const char *name, hid_t type, int rank, const hsize_t *shape)
-{
-    hid_t creation = H5Pcreate(H5P_DATASET_CREATE), space = H5Screate_simple(rank, shape, NULL);
-    H5Pset_obj_track_times(creation, false);
-    hid_t dataset = H5Dcreate2(parent, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
-    H5Sclose(space);
-    H5Pclose(creation);
-    return dataset;
-}
+#include "io/h5md/objects.h"
 
 /* A count of 0 makes a scalar. */
 static bool set_attribute(hid_t object, const char *name, hid_t type, hsize_t count, const void *values)
@@ -37,17 +19,26 @@ static bool set_attribute(hid_t object, const char *name, hid_t type, hsize_t co
     return written;
 }
 
-static bool set_texts(hid_t object, const char *name, hsize_t count, const char *const *texts)
+static bool set_text(hid_t object, const char *name, const char *text)
 {
-    hid_t type = kdkio_h5_text_type();
-    bool written = set_attribute(object, name, type, count, texts);
+    hid_t type = kdkio_h5_text_type(H5T_VARIABLE, kdkio_is_utf8(text));
+    bool written = set_attribute(object, name, type, 0, (const void *)&text);
     H5Tclose(type);
     return written;
 }
 
-static bool set_text(hid_t object, const char *name, const char *text)
+/* H5MD's own attributes have a fixed length. Each word takes `size` bytes, its NUL included. */
+static bool set_words(hid_t object, const char *name, hsize_t count, size_t size, const char *words)
 {
-    return set_texts(object, name, 0, &text);
+    hid_t type = kdkio_h5_text_type(size, false);
+    bool written = set_attribute(object, name, type, count, words);
+    H5Tclose(type);
+    return written;
+}
+
+static bool set_word(hid_t object, const char *name, const char *word)
+{
+    return set_words(object, name, 0, strlen(word) + 1, word);
 }
 
 static bool set_integer(hid_t object, const char *name, int64_t value)
@@ -76,8 +67,8 @@ static bool describe_format(hid_t h5md)
     static const int version[] = {1, 1};
     hid_t creator = kdkio_h5_make_group(h5md, "creator");
     return set_attribute(h5md, "version", H5T_NATIVE_INT, 2, version) &&
-           set_text(kdkio_h5_make_group(h5md, "author"), "name", "unknown") &&
-           set_text(creator, "name", "kickdrift") && set_text(creator, "version", kdk_version());
+           set_word(kdkio_h5_make_group(h5md, "author"), "name", "unknown") &&
+           set_word(creator, "name", "kickdrift") && set_word(creator, "version", kdk_version());
 }
 
 static bool describe_forces(hid_t forces, const struct contents *contents)
@@ -116,9 +107,10 @@ bool kdkio_h5_describe_run(hid_t file, const struct contents *contents)
 
 bool kdkio_h5_describe_box(hid_t box, const struct contents *contents)
 {
-    const char *boundary = contents->options->boundary, *kinds[KDK_MAX_DIMENSION];
-    for (int axis = 0; axis < contents->schema->dimension; axis++)
-        kinds[axis] = boundary && strcmp(boundary, "periodic") == 0 ? "periodic" : "none";
-    return set_integer(box, "dimension", contents->schema->dimension) &&
-           set_texts(box, "boundary", (hsize_t)contents->schema->dimension, kinds);
+    int axes = contents->schema->dimension;
+    char kinds[KDK_MAX_DIMENSION][sizeof "periodic"] = {0};
+    for (int axis = 0; axis < axes; axis++)
+        snprintf(kinds[axis], sizeof *kinds, options_period(contents->options, axis) ? "periodic" : "none");
+    return set_integer(box, "dimension", axes) &&
+           set_words(box, "boundary", (hsize_t)axes, sizeof *kinds, (const char *)kinds);
 }

@@ -6,114 +6,100 @@
 
 #include "io/base/failure.h"
 #include "io/h5md/column.h"
-#include "io/h5md/common.h"
+#include "io/h5md/group.h"
+#include "io/h5md/roster.h"
+#include "io/h5md/state.h"
+
+struct block {
+    struct buffer numbers, text;
+};
+
+/* Where a frame's bodies are. If any is not in the slot of its number, all slots are held in memory. */
+struct arrangement {
+    bool known;
+    size_t sample, *slots;
+    struct block all;
+    const char **cells; /* of each slot */
+};
 
 struct h5_reader {
     struct input *input;
-    hid_t file, time;
-    struct h5_column vectors[2];           /* position and velocity */
-    struct h5_column columns[MAX_COLUMNS]; /* the text columns */
-    struct buffer cells[MAX_COLUMNS], vector, numbers, text;
+    hid_t file, bodies;
+    struct h5_state state;
+    struct h5_roster roster;
+    double *true_times;
+    struct h5_element columns[MAX_COLUMNS]; /* the text columns */
+    struct buffer cells[MAX_COLUMNS];
+    struct block block;
+    struct arrangement last, other;
 };
 
-static bool damaged(const struct input *input)
+static bool in_same_file(hid_t first, hid_t second)
 {
-    return fail("cannot read %s: the file is damaged, or uses a filter that this HDF5 lacks", input->name);
+    char names[2][PATH_MAX] = {"", ""};
+    H5Fget_name(first, names[0], PATH_MAX);
+    H5Fget_name(second, names[1], PATH_MAX);
+    return strcmp(names[0], names[1]) == 0;
 }
 
-/* An element is a dataset, or a group with a value for each frame. Gives the rank of a body's value, or a
- * negative number if there is no such element; shape is then frames, bodies, axes. */
-static int open_element(hid_t group, const char *name, struct h5_column *element,
-                        hsize_t shape[H5S_MAX_RANK + 1])
+static bool leave_out(struct input *input, const char *name, const char *reason)
 {
-    hid_t object = H5Oopen(group, name, H5P_DEFAULT);
-    element->per_frame = H5Iget_type(object) == H5I_GROUP;
-    element->dataset = element->per_frame ? H5Dopen2(object, "value", H5P_DEFAULT) : object;
-    hid_t space = H5Dget_space(element->dataset);
-    shape[0] = 1;
-    int rank = H5Sget_simple_extent_dims(space, shape + !element->per_frame, NULL);
-    H5Sclose(space);
-    return rank - 1 - element->per_frame;
+    return kdkio_warn_of(&input->warnings, "%s: the column %.80s is left out, since %s", input->name, name,
+                         reason);
 }
 
-static int64_t read_setting(hid_t file, const char *name)
-{
-    int64_t value = 0;
-    hid_t attribute = H5Aopen_by_name(file, H5_SETTINGS, name, H5P_DEFAULT, H5P_DEFAULT);
-    hid_t space = H5Aget_space(attribute);
-    if (H5Sget_simple_extent_npoints(space) == 1) H5Aread(attribute, H5T_NATIVE_INT64, &value);
-    H5Sclose(space);
-    H5Aclose(attribute);
-    return value;
-}
-
-static bool open_state(struct h5_reader *reader, hid_t bodies)
+/* Takes over the element if it makes a column. */
+static bool add_column(struct h5_reader *reader, hid_t group, const char *link, struct h5_element *element)
 {
     struct input *input = reader->input;
-    hsize_t shape[H5S_MAX_RANK + 1], velocity_shape[H5S_MAX_RANK + 1];
-    if (open_element(bodies, "position", &reader->vectors[0], shape) != 1 || !shape[0] || !shape[2])
-        return fail("%s is not H5MD: it has no /particles/GROUP/position with frames, bodies and axes",
-                    input->name);
-    if (shape[2] > KDK_MAX_DIMENSION)
-        return fail("%s has more axes than the limit of %d", input->name, KDK_MAX_DIMENSION);
-    bool has_velocity = H5Lexists(bodies, "velocity", H5P_DEFAULT) > 0;
-    if (has_velocity && (open_element(bodies, "velocity", &reader->vectors[1], velocity_shape) != 1 ||
-                         memcmp(shape, velocity_shape, 3 * sizeof *shape) != 0))
-        return fail("%s: its velocities and positions differ in frames, bodies or axes", input->name);
-    input->frames = shape[0];
-    input->count = shape[1];
-    return kdkio_schema_start(&input->schema, (int)shape[2], has_velocity,
-                              read_setting(reader->file, "numbered_axes"));
+    if (element->rank != 1 || element->shape[0] != reader->roster.slots) return true;
+    if (!in_same_file(element->group ? element->group : element->dataset, group))
+        return leave_out(input, link, "it is a link to another file");
+    if (!kdkio_h5_holds_cells(element))
+        return leave_out(input, link, "it holds neither numbers nor text of up to 65536 bytes");
+    if (!kdkio_h5_ready_element(input, element) || !kdkio_h5_align(input, &reader->state.leader, element))
+        return false;
+    struct h5_match match = kdkio_h5_match(element, reader->roster.last_sample);
+    if (!match.exact && element->samples > 1 &&
+        !kdkio_warn_of(&input->warnings,
+                       "%s has no %.80s at the step of its last frame, so sample %zu of %zu stands for it",
+                       input->name, link, match.sample + 1, (size_t)element->samples))
+        return false;
+    char *name = kdkio_copy_string(link);
+    if (name) kdkio_h5_unescape(name);
+    bool added = name && kdkio_schema_add_text(&input->schema, name);
+    free(name);
+    if (!added) return false;
+    reader->columns[input->schema.texts - 1] = *element;
+    *element = (struct h5_element){0};
+    return true;
+}
+
+static herr_t visit_link(hid_t group, const char *link, const H5L_info_t *info, void *context)
+{
+    struct h5_reader *reader = context;
+    if (info->type != H5L_TYPE_HARD && H5Oexists_by_name(group, link, H5P_DEFAULT) <= 0)
+        return leave_out(reader->input, link, "it is a link to something that is missing") ? 0 : -1;
+    struct h5_element element;
+    bool sound = kdkio_h5_find_element(reader->input, group, link, &element) &&
+                 add_column(reader, group, link, &element);
+    kdkio_h5_close_element(&element);
+    return sound ? 0 : -1;
 }
 
 /* Takes every element with one value per body. */
-static herr_t add_column(hid_t group, const char *link, const H5L_info_t *info, void *context)
-{
-    struct h5_reader *reader = context;
-    struct input *input = reader->input;
-    struct h5_column column;
-    hsize_t shape[H5S_MAX_RANK + 1];
-    if (info->type != H5L_TYPE_HARD || open_element(group, link, &column, shape) != 0 ||
-        shape[1] != input->count || (column.per_frame && shape[0] != input->frames))
-        return 0;
-    char *name = kdkio_copy_string(link);
-    if (!name) return -1;
-    kdkio_h5_unescape(name);
-    bool added = kdkio_schema_add_text(&input->schema, name);
-    free(name);
-    if (added) reader->columns[input->schema.texts - 1] = column;
-    return added ? 0 : -1;
-}
-
 static bool add_columns(struct h5_reader *reader, hid_t group)
 {
-    if (group < 0) return true;
     hid_t creation = H5Gget_create_plist(group);
     unsigned order = 0;
     H5Pget_link_creation_order(creation, &order);
     H5Pclose(creation);
-    return H5Literate(group, order ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, NULL, add_column,
+    return H5Literate(group, order ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, NULL, visit_link,
                       reader) >= 0 ||
-           damaged(reader->input);
+           kdkio_h5_damaged(reader->input->name);
 }
 
-static bool read_state(struct h5_reader *reader, const struct rows *rows)
-{
-    const struct schema *schema = &reader->input->schema;
-    size_t axes = (size_t)schema->dimension, stride = (size_t)schema->numbers;
-    reader->numbers.size = reader->vector.size = 0;
-    double *numbers = kdkio_buffer_extend(&reader->numbers, rows->count * stride * sizeof(double));
-    double *vector = kdkio_buffer_extend(&reader->vector, rows->count * axes * sizeof(double));
-    if (!numbers || !vector) return false;
-    for (size_t k = 0; k * axes < stride; k++) {
-        if (!kdkio_h5_read_values(&reader->vectors[k], rows, H5T_NATIVE_DOUBLE, vector)) return false;
-        for (size_t i = 0; i < rows->count; i++)
-            memcpy(numbers + i * stride + k * axes, vector + i * axes, axes * sizeof(double));
-    }
-    return true;
-}
-
-static bool read_text(struct h5_reader *reader, const struct rows *rows)
+static bool read_text(struct h5_reader *reader, const struct rows *rows, struct buffer *text)
 {
     int columns = reader->input->schema.texts;
     const char *next[MAX_COLUMNS];
@@ -122,48 +108,159 @@ static bool read_text(struct h5_reader *reader, const struct rows *rows)
         if (!kdkio_h5_read_cells(&reader->columns[i], rows, &reader->cells[i])) return false;
         next[i] = reader->cells[i].bytes;
     }
-    reader->text.size = 0;
     for (size_t row = 0; row < rows->count; row++)
         for (int i = 0; i < columns; next[i] = kdkio_skip_cells(next[i], 1), i++)
-            if (!kdkio_buffer_append_string(&reader->text, next[i])) return false;
+            if (!kdkio_buffer_append_string(text, next[i])) return false;
     return true;
 }
 
-static double read_time(const struct h5_reader *reader, size_t frame)
+static double *start_block(const struct schema *schema, size_t count, struct block *block)
 {
-    double time;
-    struct h5_column times = {reader->time, false};
-    struct rows entry = {.first = frame, .count = 1};
-    return reader->time >= 0 && kdkio_h5_read_values(&times, &entry, H5T_NATIVE_DOUBLE, &time) ? time : NAN;
+    block->numbers.size = block->text.size = 0;
+    return kdkio_buffer_extend(&block->numbers, count * (size_t)schema->numbers * sizeof(double));
+}
+
+static const char *text_of(const struct block *block)
+{
+    return block->text.size ? block->text.bytes : "";
+}
+
+static bool read_slots(struct h5_reader *reader, size_t sample, size_t first, size_t count,
+                       struct block *block)
+{
+    const struct schema *schema = &reader->input->schema;
+    struct rows slots = {.frame = sample, .first = first, .count = count};
+    double *numbers = start_block(schema, count, block);
+    return numbers && kdkio_h5_read_state(&reader->state, schema, &slots, numbers) &&
+           read_text(reader, &slots, &block->text);
+}
+
+static void free_block(struct block *block)
+{
+    kdkio_buffer_free(&block->numbers);
+    kdkio_buffer_free(&block->text);
+}
+
+static void forget(struct arrangement *arrangement)
+{
+    free(arrangement->slots);
+    free((void *)arrangement->cells);
+    free_block(&arrangement->all);
+    *arrangement = (struct arrangement){0};
+}
+
+static const struct arrangement *arrange(struct h5_reader *reader, size_t sample)
+{
+    struct arrangement *found = sample == reader->roster.last_sample ? &reader->last : &reader->other;
+    if (found->known && found->sample == sample) return found;
+    forget(found);
+    if (!kdkio_h5_find_slots(&reader->roster, sample, &found->slots)) return NULL;
+    if (found->slots) {
+        size_t slots = reader->roster.slots;
+        if (!read_slots(reader, sample, 0, slots, &found->all) ||
+            !(found->cells = kdkio_allocate(slots, sizeof *found->cells)))
+            return NULL;
+        const char *row = text_of(&found->all);
+        for (size_t i = 0; i < slots; i++, row = kdkio_skip_cells(row, (size_t)reader->input->schema.texts))
+            found->cells[i] = row;
+    }
+    found->known = true;
+    found->sample = sample;
+    return found;
+}
+
+static bool append_cells(struct h5_reader *reader, const char *row)
+{
+    const char *end = kdkio_skip_cells(row, (size_t)reader->input->schema.texts);
+    return end == row || kdkio_buffer_append(&reader->block.text, row, (size_t)(end - row));
+}
+
+/* Where a body does not exist yet, it has no state, and the cells that it has in the end. */
+static bool append_last_cells(struct h5_reader *reader, size_t body)
+{
+    const struct arrangement *last = arrange(reader, reader->roster.last_sample);
+    if (!last) return false;
+    if (last->slots) return append_cells(reader, last->cells[last->slots[body]]);
+    return read_text(reader, &(struct rows){.frame = last->sample, .first = body, .count = 1},
+                     &reader->block.text);
+}
+
+static bool gather(struct h5_reader *reader, const struct arrangement *frame, const struct rows *rows)
+{
+    size_t width = (size_t)reader->input->schema.numbers;
+    const double *all = (const double *)frame->all.numbers.bytes;
+    double *numbers = start_block(&reader->input->schema, rows->count, &reader->block);
+    if (!numbers) return false;
+    for (size_t body = rows->first; body < rows->first + rows->count; body++) {
+        size_t slot = frame->slots[body];
+        for (size_t k = 0; k < width; k++) *numbers++ = slot == H5_NO_SLOT ? NAN : all[slot * width + k];
+        if (!(slot == H5_NO_SLOT ? append_last_cells(reader, body)
+                                 : append_cells(reader, frame->cells[slot])))
+            return false;
+    }
+    return true;
 }
 
 static bool read_rows(struct input *input, struct rows *rows)
 {
     struct h5_reader *reader = input->reader;
-    if (!read_state(reader, rows) || !read_text(reader, rows)) return damaged(input);
-    rows->time = read_time(reader, rows->frame);
-    rows->numbers = (const double *)reader->numbers.bytes;
-    rows->text = reader->text.size ? reader->text.bytes : "";
+    size_t sample = kdkio_h5_sample_of(&reader->state, rows->frame);
+    const struct arrangement *frame = arrange(reader, sample);
+    if (!frame || !(frame->slots ? gather(reader, frame, rows)
+                                 : read_slots(reader, sample, rows->first, rows->count, &reader->block)))
+        return kdkio_h5_damaged(input->name);
+    const double *times = reader->true_times ? reader->true_times : reader->state.leader.times;
+    rows->time = times ? times[sample] : NAN;
+    rows->numbers = (const double *)reader->block.numbers.bytes;
+    rows->text = text_of(&reader->block);
     return true;
 }
 
 static void close_reader(void *context)
 {
     struct h5_reader *reader = context;
+    for (int i = 0; i < MAX_COLUMNS; i++) {
+        kdkio_h5_close_element(&reader->columns[i]);
+        kdkio_buffer_free(&reader->cells[i]);
+    }
+    kdkio_h5_close_state(&reader->state);
+    kdkio_h5_close_roster(&reader->roster);
+    if (reader->bodies) H5Oclose(reader->bodies);
     H5Fclose(reader->file);
-    for (int i = 0; i < MAX_COLUMNS; i++) kdkio_buffer_free(&reader->cells[i]);
-    kdkio_buffer_free(&reader->vector);
-    kdkio_buffer_free(&reader->numbers);
-    kdkio_buffer_free(&reader->text);
+    free(reader->true_times);
+    free_block(&reader->block);
+    forget(&reader->last);
+    forget(&reader->other);
     free(reader);
 }
 
-static hid_t open_times(hid_t group, const char *name)
+static bool read_settings(const struct h5_reader *reader, bool *numbered_axes)
 {
-    struct h5_column times;
-    hsize_t shape[H5S_MAX_RANK + 1];
-    return open_element(group, name, &times, shape) == 0 && !times.per_frame ? times.dataset
-                                                                             : H5I_INVALID_HID;
+    const char *name = reader->input->name;
+    hid_t settings;
+    double version = 0, numbered = 0;
+    if (!kdkio_h5_find(reader->input, reader->file, H5_SETTINGS, &settings)) return false;
+    if (!settings) return true;
+    bool read = kdkio_h5_read_number(settings, "format_version", &version) &&
+                kdkio_h5_read_number(settings, "numbered_axes", &numbered);
+    H5Oclose(settings);
+    *numbered_axes = numbered != 0;
+    if (!read) return kdkio_h5_damaged(name);
+    return version <= H5_FORMAT_VERSION ||
+           fail("%s has a newer format than this release reads; upgrade kickdrift", name);
+}
+
+static bool open_own_datasets(struct h5_reader *reader)
+{
+    hid_t columns;
+    if (!kdkio_h5_read_series(reader->input, reader->file, "/kickdrift/time", reader->state.leader.samples,
+                              &reader->true_times) ||
+        !kdkio_h5_find(reader->input, reader->file, H5_COLUMNS, &columns))
+        return false;
+    if (!columns) return true;
+    bool added = add_columns(reader, columns);
+    H5Oclose(columns);
+    return added;
 }
 
 bool kdkio_h5_input_open(struct input *input, FILE *stream)
@@ -174,22 +271,15 @@ bool kdkio_h5_input_open(struct input *input, FILE *stream)
     input->read = read_rows;
     input->close = close_reader;
     reader->input = input;
-    hid_t access = kdkio_h5_file_access();
-    /* A data file never causes code to load, and HDF5's filter plugins are code. */
-    H5PLset_loading_state(0);
-    hid_t file = reader->file = H5Fopen(input->name, H5F_ACC_RDONLY, access);
-    H5Pclose(access);
-    if (file < 0)
+    if ((reader->file = kdkio_h5_open_file(input->name)) < 0)
         return fail("cannot read %s: it is not an HDF5 file, or is truncated or damaged", input->name);
-    if (read_setting(file, "format_version") > H5_FORMAT_VERSION)
-        return fail("%s has a newer format than this release reads; upgrade kickdrift", input->name);
-    H5G_info_t particles;
-    if (H5Gget_info_by_name(file, "particles", &particles, H5P_DEFAULT) >= 0 && particles.nlinks > 1)
-        return fail("%s has several groups in /particles; copy the one to use into a file of its own",
-                    input->name);
-    hid_t bodies = H5Oopen_by_idx(file, "particles", H5_INDEX_NAME, H5_ITER_INC, 0, H5P_DEFAULT);
-    reader->time = open_times(file, "/kickdrift/time");
-    if (reader->time < 0) reader->time = open_times(bodies, "position/time");
-    return open_state(reader, bodies) && add_columns(reader, bodies) &&
-           add_columns(reader, H5Gopen2(file, H5_COLUMNS, H5P_DEFAULT));
+    bool numbered_axes = false;
+    struct h5_state *state = &reader->state;
+    return read_settings(reader, &numbered_axes) &&
+           kdkio_h5_choose_group(input, reader->file, &reader->bodies) &&
+           kdkio_h5_open_state(input, reader->bodies, numbered_axes, state) &&
+           kdkio_h5_open_roster(input, reader->bodies, &state->leader,
+                                kdkio_h5_sample_of(state, input->frames - 1), &reader->roster) &&
+           (input->count < reader->roster.slots || kdkio_h5_doubt_gaps(input, state)) &&
+           add_columns(reader, reader->bodies) && open_own_datasets(reader);
 }

@@ -5,10 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/h5md/metadata.h"
+#include "io/h5md/objects.h"
 #include "io/h5md/reader.h"
+
+/* A column of text is as wide as its longest cell, unless that would waste too much. */
+enum { WIDEST_TEXT = 256 };
 
 struct h5_writer {
     const struct contents *contents;
@@ -18,14 +23,10 @@ struct h5_writer {
     hid_t file, step, time, true_time, edges;
     hid_t datasets[MAX_COLUMNS]; /* at the first column of each */
     const char *cells[BLOCK_ROWS];
-    union {
-        int64_t integer;
-        double real;
-        const char *text;
-    } values[BLOCK_ROWS];
+    _Alignas(double) char values[BLOCK_ROWS * WIDEST_TEXT]; /* of one column */
+    struct rows waiting;                                    /* for the rest of their chunk */
+    struct buffer numbers, text;                            /* of those rows */
 };
-
-_Static_assert(sizeof(const char *) == sizeof(double), "the values must be an array of each of their types");
 
 static bool failed(const char *name)
 {
@@ -38,13 +39,13 @@ static hid_t make_element(struct h5_writer *writer, hid_t parent, const char *na
 {
     hid_t element = kdkio_h5_make_group(parent, name);
     if (!writer->step) {
-        writer->step = kdkio_h5_make_dataset(element, "step", H5T_STD_I64LE, 1, shape);
-        writer->time = kdkio_h5_make_dataset(element, "time", H5T_IEEE_F64LE, 1, shape);
+        writer->step = kdkio_h5_make_dataset(element, "step", H5T_STD_I64LE, true, 1, shape);
+        writer->time = kdkio_h5_make_dataset(element, "time", H5T_IEEE_F64LE, true, 1, shape);
     } else if (H5Olink(writer->step, element, "step", H5P_DEFAULT, H5P_DEFAULT) < 0 ||
                H5Olink(writer->time, element, "time", H5P_DEFAULT, H5P_DEFAULT) < 0) {
         return H5I_INVALID_HID;
     }
-    return kdkio_h5_make_dataset(element, "value", type, rank, shape);
+    return kdkio_h5_make_dataset(element, "value", type, true, rank, shape);
 }
 
 static hid_t make_status(struct h5_writer *writer, hid_t bodies, const hsize_t *shape)
@@ -90,22 +91,27 @@ static bool make_elements(struct h5_writer *writer, hid_t bodies)
     return writer->edges >= 0 && kdkio_h5_describe_box(box, contents);
 }
 
-static hid_t type_of(kdk_column_type type)
+static hid_t type_of(struct evidence evidence)
 {
-    return type == KDK_COLUMN_TEXT ? kdkio_h5_text_type()
-                                   : H5Tcopy(type == KDK_COLUMN_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
+    kdk_column_type kind = kdkio_narrowest_type(evidence);
+    if (kind != KDK_COLUMN_TEXT)
+        return H5Tcopy(kind == KDK_COLUMN_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
+    size_t size = (size_t)evidence.longest + 1;
+    return kdkio_h5_text_type(size <= WIDEST_TEXT ? size : H5T_VARIABLE, !evidence.not_utf8);
 }
 
 static bool make_own_datasets(struct h5_writer *writer, hid_t own)
 {
     const struct schema *frame = writer->contents->schema;
-    writer->true_time = kdkio_h5_make_dataset(own, "time", H5T_IEEE_F64LE, 1, (hsize_t[]){writer->frames});
+    writer->true_time =
+        kdkio_h5_make_dataset(own, "time", H5T_IEEE_F64LE, true, 1, (hsize_t[]){writer->frames});
     hid_t columns = kdkio_h5_make_group(own, "columns");
     for (int i = 0; i < frame->texts; i++) {
         char *link = kdkio_h5_escape(frame->names[frame->numbers + i]);
         if (!link) return false;
-        hid_t type = type_of(writer->contents->types[i]);
-        hid_t dataset = kdkio_h5_make_dataset(columns, link, type, 1, (hsize_t[]){writer->contents->bodies});
+        hid_t type = type_of(writer->contents->evidence[i]);
+        hid_t dataset =
+            kdkio_h5_make_dataset(columns, link, type, false, 1, (hsize_t[]){writer->contents->bodies});
         H5Tclose(type);
         free(link);
         if (dataset < 0) return false;
@@ -120,6 +126,8 @@ static bool finish(void *context)
     errno = 0;
     bool flushed = H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0;
     bool closed = (H5Fclose(writer->file) >= 0 && flushed) || failed(writer->name);
+    kdkio_buffer_free(&writer->numbers);
+    kdkio_buffer_free(&writer->text);
     free(writer->scratch);
     free(writer);
     return closed;
@@ -133,10 +141,8 @@ static void *create(const kdk_draft *file, const struct contents *contents)
     writer->name = file->name;
     writer->frames = contents->schedule->written;
     writer->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)contents->schema->dimension, sizeof(double));
-    hid_t access = kdkio_h5_file_access();
     errno = 0;
-    writer->file = H5Fcreate(file->partial, H5F_ACC_TRUNC, H5P_DEFAULT, access);
-    H5Pclose(access);
+    writer->file = kdkio_h5_make_file(file->partial);
     if (writer->scratch && kdkio_h5_describe_run(writer->file, contents) &&
         make_elements(writer,
                       kdkio_h5_make_group(kdkio_h5_make_group(writer->file, "particles"), "trajectory")) &&
@@ -167,10 +173,7 @@ static bool write_frame_header(const struct h5_writer *writer, const struct rows
     double time = isnan(goal.time) ? (double)step : goal.time;
     if (contents->schedule->period.direction < 0) time = contents->schedule->period.start - time;
     double edges[KDK_MAX_DIMENSION];
-    for (int axis = 0; axis < contents->schema->dimension; axis++) {
-        const double *walls = options->box.walls[options->box.axes > 1 ? axis : 0];
-        edges[axis] = walls[1] - walls[0];
-    }
+    for (int axis = 0; axis < contents->schema->dimension; axis++) edges[axis] = options_edge(options, axis);
     struct rows entry = {.first = rows->frame, .count = 1};
     return write_slab(writer->step, false, &entry, H5T_NATIVE_INT64, &step) &&
            write_slab(writer->time, false, &entry, H5T_NATIVE_DOUBLE, &time) &&
@@ -197,6 +200,28 @@ static bool write_numbers(struct h5_writer *writer, const struct rows *rows, int
     return written;
 }
 
+/* Puts the next cell of each row into the values. */
+static void convert_cells(struct h5_writer *writer, size_t count, hid_t type)
+{
+    size_t size = H5Tget_size(type);
+    H5T_class_t class = H5Tget_class(type);
+    bool by_pointer = H5Tis_variable_str(type) > 0;
+    for (size_t i = 0; i < count; i++) {
+        union {
+            int64_t integer;
+            double real;
+            const char *text;
+        } value = {.text = writer->cells[i]};
+        if (class == H5T_INTEGER) kdkio_parse_exact_integer(writer->cells[i], &value.integer);
+        if (class == H5T_FLOAT) kdkio_parse_number(writer->cells[i], &value.real);
+        if (class == H5T_STRING && !by_pointer)
+            strncpy(writer->values + i * size, value.text, size);
+        else
+            memcpy(writer->values + i * size, &value, size);
+        writer->cells[i] = kdkio_skip_cells(writer->cells[i], 1);
+    }
+}
+
 static bool write_texts(struct h5_writer *writer, const struct rows *rows)
 {
     const struct schema *frame = writer->contents->schema;
@@ -204,15 +229,8 @@ static bool write_texts(struct h5_writer *writer, const struct rows *rows)
     for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)frame->texts))
         writer->cells[i] = row;
     for (int column = 0; column < frame->texts; column++) {
-        for (size_t i = 0; i < rows->count; i++) {
-            const char *cell = writer->values[i].text = writer->cells[i];
-            if (writer->contents->types[column] == KDK_COLUMN_INTEGER)
-                kdkio_parse_exact_integer(cell, &writer->values[i].integer);
-            if (writer->contents->types[column] == KDK_COLUMN_REAL)
-                kdkio_parse_number(cell, &writer->values[i].real);
-            writer->cells[i] = kdkio_skip_cells(cell, 1);
-        }
-        hid_t type = type_of(writer->contents->types[column]);
+        hid_t type = type_of(writer->contents->evidence[column]);
+        convert_cells(writer, rows->count, type);
         bool written =
             write_slab(writer->datasets[frame->numbers + column], false, rows, type, writer->values);
         H5Tclose(type);
@@ -221,15 +239,42 @@ static bool write_texts(struct h5_writer *writer, const struct rows *rows)
     return true;
 }
 
-static bool write_rows(void *context, const struct rows *rows)
+static bool write_chunk(struct h5_writer *writer, const struct rows *rows)
 {
-    struct h5_writer *writer = context;
     const struct contents *contents = writer->contents;
     errno = 0;
     bool written = rows->first > 0 || write_frame_header(writer, rows);
     for (int column = 0; written && column < contents->schema->numbers; column += width_of(contents, column))
         written = write_numbers(writer, rows, column);
     return (written && (rows->frame > 0 || write_texts(writer, rows))) || failed(writer->name);
+}
+
+/* HDF5 places chunks in the order that they come, so it gets whole ones, however ranks divide the rows. */
+static bool write_rows(void *context, const struct rows *rows)
+{
+    struct h5_writer *writer = context;
+    struct rows *waiting = &writer->waiting;
+    const struct schema *schema = writer->contents->schema;
+    size_t bodies = writer->contents->bodies, chunk = kdkio_h5_chunk_rows(bodies);
+    size_t width = (size_t)schema->numbers;
+    const char *text = rows->text;
+    for (size_t done = 0, count; done < rows->count; done += count) {
+        if (!waiting->count) *waiting = (struct rows){.frame = rows->frame, .first = rows->first + done};
+        count = rows->count - done < chunk - waiting->count ? rows->count - done : chunk - waiting->count;
+        const char *end = rows->frame ? text : kdkio_skip_cells(text, count * (size_t)schema->texts);
+        if (!kdkio_buffer_append(&writer->numbers, rows->numbers + done * width,
+                                 count * width * sizeof(double)) ||
+            (end > text && !kdkio_buffer_append(&writer->text, text, (size_t)(end - text))))
+            return false;
+        text = end;
+        waiting->count += count;
+        if (waiting->count < chunk && waiting->first + waiting->count < bodies) continue;
+        waiting->numbers = (const double *)writer->numbers.bytes;
+        waiting->text = writer->text.bytes;
+        if (!write_chunk(writer, waiting)) return false;
+        waiting->count = writer->numbers.size = writer->text.size = 0;
+    }
+    return true;
 }
 
 static size_t least_row_size(const struct contents *contents)

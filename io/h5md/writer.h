@@ -1,4 +1,4 @@
-/* Writes H5MD. The frames are counted beforehand, so each dataset is contiguous and needs no cache. */
+/* Writes H5MD, whose frames are counted beforehand. */
 #ifndef IO_H5MD_WRITER_H
 #define IO_H5MD_WRITER_H
 

@@ -26,7 +26,7 @@ struct run {
     struct energies start;
     struct frame_plan plan;
     struct contents contents;
-    kdk_column_type types[MAX_COLUMNS];
+    struct evidence evidence[MAX_COLUMNS];
     char *description;
 };
 
@@ -57,6 +57,7 @@ static bool begin_afresh(struct run *run)
     char folder[PATH_MAX];
     return (bookmark->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
            open_bodies(order->input, order->options) &&
+           kdkio_warnings_add(&bookmark->warnings, &order->input->warnings) &&
            (json_object_get(bookmark->description, "t0") ||
             kdkio_doubt_start(order->input, order->forces, &bookmark->warnings));
 }
@@ -97,11 +98,9 @@ static bool find_types(struct run *run)
     const char *output = run->order.options->output;
     if (!output || !kdkio_format_to_write(output)->needs_types) return true;
     int columns = run->plan.schema.texts;
-    struct evidence evidence[MAX_COLUMNS] = {0};
-    kdkio_weigh_cells(run->plan.cells, run->share.count, columns, evidence);
-    if (!kdkio_ranks_max(run->order.ranks, (double *)evidence, 2 * columns)) return false;
-    for (int i = 0; i < columns; i++) run->types[i] = kdkio_narrowest_type(evidence[i]);
-    return true;
+    kdkio_weigh_cells(run->plan.cells, run->share.count, columns, run->evidence);
+    return kdkio_ranks_max(run->order.ranks, (double *)run->evidence,
+                           columns * (int)(sizeof *run->evidence / sizeof(double)));
 }
 
 static bool plan_output(struct run *run)
@@ -117,7 +116,7 @@ static bool plan_output(struct run *run)
                                       .bodies = run->share.total,
                                       .method = kdk_system_method(run->share.system),
                                       .description = run->description,
-                                      .types = run->types};
+                                      .evidence = run->evidence};
     return run->description &&
            kdkio_check_contents(&run->contents, &run->plan, &run->share, order->bookmark) &&
            find_types(run) &&

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/base/json.h"
 #include "io/base/number.h"
 #include "io/table/rows.h"
 
@@ -20,6 +21,11 @@ static bool is_real(const char *cell)
 
 static void weigh(const char *cell, struct evidence *evidence)
 {
+    size_t length = 0;
+    bool ascii = true;
+    for (; cell[length]; length++) ascii &= isascii(cell[length]) != 0;
+    if ((double)length > evidence->longest) evidence->longest = (double)length;
+    if (!ascii && !evidence->not_utf8) evidence->not_utf8 = !kdkio_is_utf8(cell);
     if (evidence->not_integer && evidence->not_real) return;
     int64_t whole;
     if (kdkio_parse_exact_integer(cell, &whole)) {

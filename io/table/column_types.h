@@ -4,9 +4,10 @@
 
 #include <kickdrift/io.h>
 
-/* Each is 1 if some cell of the column rules the type out. Doubles, so that ranks can take their maximum. */
+/* Doubles, so that ranks can take their maximum. */
 struct evidence {
-    double not_integer, not_real;
+    double not_integer, not_real, not_utf8; /* 1 if some cell of the column rules that out */
+    double longest;                         /* cell, in bytes */
 };
 
 /* Adds the cells of some rows to the evidence of each of their columns. */

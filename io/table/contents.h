@@ -6,6 +6,7 @@
 
 #include "io/description/forces.h"
 #include "io/description/schedule.h"
+#include "io/table/column_types.h"
 #include "io/table/schema.h"
 
 struct contents {
@@ -14,9 +15,9 @@ struct contents {
     const struct forces *forces;
     const struct schema *schema;
     size_t bodies;
-    const char *method;           /* without aliases */
-    const char *description;      /* without the keys of delivery */
-    const kdk_column_type *types; /* of the text columns, if the format asks for them */
+    const char *method;              /* without aliases */
+    const char *description;         /* without the keys of delivery */
+    const struct evidence *evidence; /* of the text columns, if the format asks for them */
 };
 
 #endif

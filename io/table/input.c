@@ -16,6 +16,7 @@ void kdkio_input_close(struct input *input)
 {
     kdkio_input_release(input);
     kdkio_schema_free(&input->schema);
+    kdkio_warnings_free(&input->warnings);
     free(input->layout);
     input->layout = NULL;
 }

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "io/base/warnings.h"
 #include "io/description/options.h"
 #include "io/table/rows.h"
 
@@ -19,6 +20,8 @@ struct input {
     size_t frames;      /* that can be read: the last one at least, and all if the bodies are few */
     size_t record_size; /* 0 unless it is a checkpoint */
     char *layout;       /* of the records, for kdk_system_restore_from */
+    double periods[KDK_MAX_DIMENSION]; /* as in kdk_table_info */
+    struct warnings warnings;
     void *reader;
     /* Points the numbers and text of rows at its frame, first and count, until the next call. */
     bool (*read)(struct input *input, struct rows *rows);

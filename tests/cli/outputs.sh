@@ -39,9 +39,10 @@ kickdrift run out.csv "${still[@]}" -o again.csv --json | grep -F '"warnings": [
 if strace -o /dev/null true 2>/dev/null; then
     printf 'x,vx\n1,2\n' >in.csv
     echo finished >raced.csv.kdk-partial
-    ASAN_OPTIONS=detect_leaks=0 strace -f -o trace.txt -e trace=flock -e inject=flock:delay_enter=1000000:when=1 \
+    ASAN_OPTIONS=detect_leaks=0 strace -f -o trace.txt -P "$PWD/raced.csv.kdk-partial" -e trace=fcntl \
+        -e inject=fcntl:delay_enter=1000000:when=1 \
         "${command[@]}" run in.csv --force kepler:gm=@none "${still[@]}" -o raced.csv &
-    wait_for grep -qs flock trace.txt
+    wait_for grep -qs SETLK trace.txt
     mv raced.csv.kdk-partial raced.csv
     ! wait $! || fail "the second run has no column to read"
     same "$(cat raced.csv)" finished

@@ -31,6 +31,36 @@ grep -qF ">$name<" "|$name.svg"
 grep -qF "&lt;$name.csv" "|$name.svg"
 [[ ! -e ran ]] || fail "a name was run as a command"
 
+# shows NAME TEXT: a column of that name gets that text in an SVG file.
+shows() {
+    printf 'x,vx,%s\n1,2,3\n' "$1" >named.csv
+    kickdrift plot named.csv --columns "x,$1" -o named.svg
+    grep -qF ">$2<" named.svg || fail "$1 is not drawn as $2"
+}
+for name in "a''b" "''" 'a\n' 'Ørsted'; do shows "$name" "$name"; done
+shows 'a]]>b' 'a]]&#x3E;b'
+shows '&#x41;' '&#x26;#x41;'
+shows $'Caf\xe9' 'Caf\xE9'
+
+# lines PICTURE: how many of its tracks' lines go right, and how many left.
+lines() {
+    sed -n '/id="gnuplot_plot_1"/,/id="gnuplot_plot_2"/p' "$1" | grep -oE '[ML][0-9]+' |
+        awk '{ x = substr($0, 2) + 0 } /L/ { right += x > last; left += x < last } { last = x } END { print right, left }'
+}
+# Four of the 30 moves cross a periodic wall.
+printf 'x,y,vx,vy\n0.05,0,1,0.1\n' >boxed.csv
+boxed=(run boxed.csv --box -1:1 --dt 0.29 --steps 30)
+kickdrift "${boxed[@]}" --plot boxed.svg
+same "$(lines boxed.svg)" '26 0'
+for format in csv ${HAVE_HDF5:+h5}; do
+    kickdrift "${boxed[@]}" --every 1 -o "moves.$format"
+    kickdrift plot "moves.$format" -o boxed.svg
+    same "$(lines boxed.svg)" '26 0'
+    kickdrift "${boxed[@]}" --boundary reflect --every 1 -o "moves.$format"
+    kickdrift plot "moves.$format" --columns t,x -o boxed.svg
+    same "$(lines boxed.svg)" '30 0'
+done
+
 refuses 2 "no column 'speed' to draw; choose from x, y" plot plain.csv --columns x,speed -o bad.png
 refuses 2 "no column 'speed'" run plain.csv --dt 1 --steps 1e15 --columns x,speed --plot bad.png
 refuses 1 'nothing to draw' plot plain.csv --columns x,status -o bad.png

@@ -31,18 +31,22 @@ typedef struct kdk_table_info {
     int numbers; /* the leading columns, which hold numbers: positions, velocities, and a job's results */
     int columns; /* those, and then the columns of text */
     const char *const *names;
+    const double *periods; /* for each axis, the length at which positions wrap; 0 if none is known */
 } kdk_table_info;
 
 /* Of a CSV file with more bodies than this, only the last frame is kept, unless you ask for KDK_ALL_FRAMES.
  */
 enum { KDK_FEW_BODIES = 100, KDK_ALL_FRAMES = 1 };
 
-/* Opens H5MD if the name says so, or else CSV. description is NULL, or has keys that say how to read it. */
+/* Opens H5MD if the name says so, or else CSV. description is NULL, or has keys that say how to read it,
+ * such as "group". */
 kdk_status kdk_table_open(kdk_table **table, const char *path, const char *description, unsigned flags);
 /* NULL is allowed. */
 void kdk_table_close(kdk_table *table);
 
 const kdk_table_info *kdk_table_describe(const kdk_table *table);
+/* Doubts about the file; NULL past the last. */
+const char *kdk_table_warning(const kdk_table *table, size_t index);
 /* The column of this name, or else of this name in another letter case, or −1. */
 int kdk_table_find(const kdk_table *table, const char *name);
 

@@ -77,6 +77,7 @@ class Run(Settings, total=False):
     at: ArrayLike | None
     samples: int | None
     final_frame: bool
+    group: str | None
     extra_columns: Columns | None
     output: FileName | None
     defuse_formulas: bool
@@ -148,6 +149,7 @@ def integrate(
     at: ArrayLike | None = None,
     samples: int | None = None,
     final_frame: bool = False,
+    group: str | None = None,
     extra_columns: Columns | None = None,
     output: FileName | None = None,
     defuse_formulas: bool = False,
@@ -164,6 +166,7 @@ def integrate(
     at: records these times instead, on either side of t0. `until` is the last of them, unless it is given.
     samples: records so many evenly spaced times instead, the start and the end included.
     final_frame: records the end too, if `every` or `at` misses it.
+    group: the one in /particles to read, if x names an H5MD file that has several.
     extra_columns: more values for each body, by name, which pass through to the output.
     output: a .csv or .h5 file for the end, or for the frames, which then do not stay in memory.
     defuse_formulas: keeps a spreadsheet from taking the text of a CSV output for formulas.
@@ -177,6 +180,7 @@ def integrate(
     end = {"steps": steps, "until": until, **frames}
     _check_end(end)
     files = {
+        "group": group,
         "extra_columns": extra_columns,
         "output": output,
         "defuse_formulas": defuse_formulas or None,

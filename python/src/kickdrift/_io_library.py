@@ -37,6 +37,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "table_open": (STATUS, _POINTER, c_char_p, c_char_p, c_uint),
     "table_close": (None, _POINTER),
     "table_describe": (POINTER(TableInfo), _POINTER),
+    "table_warning": (c_char_p, _POINTER, c_size_t),
     "table_numbers": (STATUS, *_ROWS, c_size_t, _POINTER, _POINTER),
     "table_text": (STATUS, *_ROWS, _POINTER, _POINTER),
     "table_time": (STATUS, _POINTER, c_size_t, _POINTER),

@@ -1,5 +1,6 @@
 """Files of bodies."""
 
+import json
 import os
 from collections.abc import Sequence
 from ctypes import byref
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import INT64, FileName, Floats, file_name, integer
+from ._arguments import INT64, FileName, Floats, file_name, integer, text
+from ._exceptions import warn
 from ._frames import copy_rows, empty_trajectory
 from ._io_library import ALL_FRAMES, ColumnType, io, pointer_type
 from ._table import Table
@@ -112,15 +114,21 @@ def _typed_columns(
     return {name: column(index) for name, index in others.items()}
 
 
-def read(path: FileName, *, frames: int | slice | Sequence[int] = slice(None)) -> Bodies:
+def read(
+    path: FileName, *, frames: int | slice | Sequence[int] = slice(None), group: str | None = None
+) -> Bodies:
     """Reads a CSV or H5MD file of bodies, as the command does.
 
     frames: those to read, as an index, a slice or a list; all by default.
+    group: the one in /particles to read, of an H5MD file that has several.
     """
     pointer = pointer_type("kdk_table_close")()
     only_the_last = isinstance(frames, int) and frames == -1
-    io().kdk_table_open(byref(pointer), file_name("path", path), None, 0 if only_the_last else ALL_FRAMES)
+    keys = None if group is None else json.dumps({"group": {"bytes": list(text("group", group))}}).encode()
+    io().kdk_table_open(byref(pointer), file_name("path", path), keys, 0 if only_the_last else ALL_FRAMES)
     table = Table(pointer)
+    for message in table.warnings():
+        warn(message)
     chosen = _chosen(frames, table.frames)
     trajectory = empty_trajectory(table, len(chosen), np.float64)
     for place, frame in enumerate(chosen):

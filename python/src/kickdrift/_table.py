@@ -1,13 +1,15 @@
 """Reads the rows of a kdk_table into arrays."""
 
+import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from ctypes import byref, c_char, c_double, c_int, c_size_t, c_void_p
 
 import numpy as np
 
 from ._arguments import Doubles, address
 from ._io_library import ColumnType, io
+from ._library import decoded
 
 
 class Table:
@@ -21,6 +23,10 @@ class Table:
         self.names = [os.fsdecode(name) for name in info.names[: info.columns]]
         self.state_columns = range(self.dimension * (2 if self.has_velocity else 1))
         self.text_columns = range(info.numbers, info.columns)
+
+    def warnings(self) -> Iterator[str]:
+        messages = (io().kdk_table_warning(self._pointer, index) for index in itertools.count())
+        return map(decoded, itertools.takewhile(bool, messages))
 
     def numbers(self, frame: int, bodies: range, columns: Sequence[int]) -> Doubles:
         values, chosen = np.empty((len(bodies), len(columns))), (c_int * len(columns))(*columns)

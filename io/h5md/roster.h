@@ -1,0 +1,28 @@
+/* Which body is in which slot of the datasets. With an `id`, slots may be empty and bodies may change slots.
+ * The bodies are those of the last frame, in its order. */
+#ifndef IO_H5MD_ROSTER_H
+#define IO_H5MD_ROSTER_H
+
+#include <stdint.h>
+
+#include "io/h5md/sampling.h"
+
+#define H5_NO_SLOT SIZE_MAX
+
+struct h5_roster {
+    struct h5_element id;
+    hid_t type; /* of ids in memory */
+    bool has_fill;
+    int64_t fill;
+    size_t slots, bodies, last_sample;
+    int64_t *last_ids; /* read when first needed */
+};
+
+/* Takes an input whose count is that of the slots, and lowers it to that of the bodies. */
+bool kdkio_h5_open_roster(struct input *input, hid_t bodies, const struct h5_sampling *leader,
+                          size_t last_sample, struct h5_roster *roster);
+/* Each body's slot in a sample of the leader, for the caller to free; NULL if body i is in slot i. */
+bool kdkio_h5_find_slots(struct h5_roster *roster, size_t sample, size_t **slots);
+void kdkio_h5_close_roster(struct h5_roster *roster);
+
+#endif
