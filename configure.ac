@@ -24,6 +24,8 @@ AC_PROG_LN_S
 : "${AR_FLAGS=cr}"
 AM_PROG_AR
 LT_INIT
+dnl libtool would compile each file twice. Given this flag, it puts the shared objects in the archive too.
+AS_IF([test "$enable_shared" = yes], [AC_SUBST([COMPILE_ONCE], [-shared])])
 m4_pattern_forbid([^PKG_[A-Z_]*(MODULES|PKG_CONFIG)$], [pkg-config is missing; on Debian, install pkg-config])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR

@@ -79,6 +79,7 @@ libkickdrift_la_SOURCES = \
     core/run/watching.c core/run/watching.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h
 core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
+libkickdrift_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_la_CFLAGS = $(core_cflags) -DPLUGIN_FOLDER='"$(plugindir)"'
 libkickdrift_la_LIBADD = $(variants) $(SLEEF_LIBS) -lm
 libkickdrift_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/core/exports.map
@@ -93,7 +94,7 @@ watchers = \
 
 # These are compiled once for each variant: a backend and a width.
 lane_sources = $(watchers) core/run/variant.c core/steppers/embedded.c core/tile/kernels.c
-lane_cflags = $(core_cflags) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
+lane_cflags = $(core_cflags) $(COMPILE_ONCE) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
 variants = libscalar_4.la libscalar_8.la
 libscalar_4_la_SOURCES = $(lane_sources)
 libscalar_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=1

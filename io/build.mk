@@ -1,4 +1,5 @@
-kit_HEADERS += io/include/kickdrift/io.h
+io_headerdir = $(kitdir)
+io_header_HEADERS = io/include/kickdrift/io.h
 pkgconfig_DATA += kickdrift-io.pc
 
 # A folder includes only those before it. io/h5md stands beside io/csv.
@@ -83,6 +84,7 @@ libkickdrift_io_la_SOURCES += $(h5md_sources)
 endif
 io_cflags = $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS)
 io_libraries = $(CSV_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) -lm
+libkickdrift_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_io_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(io_cflags)
 libkickdrift_io_la_LIBADD = libkickdrift.la $(io_libraries)
 libkickdrift_io_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/io/exports.map

@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 import kickdrift
+
+# A shell's background job ignores SIGINT, and Python then leaves out its handler.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

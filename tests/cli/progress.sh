@@ -11,5 +11,6 @@ press_control_c() {
     wait_for grep -q interrupted screen.txt
 }
 endless="$KICKDRIFT run --generate disc:n=1000 --force galaxy --dt 0.5 --steps 1e10"
-press_control_c | SHELL=/bin/sh script -qfc "trap : INT; $endless; echo status \$?" screen.txt
+# A shell's background job ignores SIGINT, and the command would inherit that.
+press_control_c | SHELL=/bin/sh env --default-signal script -qfc "trap : INT; $endless; echo status \$?" screen.txt
 grep -q 'status 130' screen.txt
