@@ -122,6 +122,8 @@ kdk_status kdki_advance_with(kdk_system *system, kdk_system *follower, const str
         whole = fmax(whole, left);
         done = outing.first == SIZE_MAX ? 1 : fmax(done, whole > 0 ? 1 - left / whole : 0);
         const double fraction = part.done + part.fraction * done;
+        /* A part that an earlier call finished is passed in silence, or a cancel here could recur for ever. */
+        if (!follower && whole == 0 && fraction < 1) continue;
         if (observer_cancels(part.owner, fraction) && !(outing.first == SIZE_MAX && fraction >= 1))
             return FAIL(KDK_CANCELLED, "the observer cancelled the run");
     }
