@@ -3,6 +3,7 @@
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -21,47 +22,49 @@ METHODS = {
     "blanes-moan4": 14,
     "blanes-moan6": 12,
 }
+TIGHTEST_EXPONENTS = {"float32": 0, "compensated": 7, "float64": 13}
 ROUNDS = 3
 
 
-def measure(method: str, precision: str, steps: int) -> tuple[float, float, float]:
+def measure(method: str, precision: str, setting: dict[str, Any]) -> tuple[float, float, float]:
     """Microseconds an orbit, and the median and 99th-percentile errors."""
     seconds = np.inf
     for _ in range(ROUNDS):
+        x, v = np.hsplit(START, 2)
         system = kickdrift.System(
-            START[:, :3],
-            START[:, 3:],
-            forces="galaxy",
-            method=method,
-            precision=precision,
-            dt=1000 / steps,
-            threads=1,
+            x, v, forces="galaxy", method=method, precision=precision, threads=1, **setting
         )
         start = time.perf_counter()
-        system.step(steps)
+        system.step_to(1000)
         seconds = min(seconds, time.perf_counter() - start)
     errors = np.linalg.norm(system.x - END[:, :3], axis=1) / np.linalg.norm(END[:, :3], axis=1)
     return 1e6 * seconds / len(START), float(np.median(errors)), float(np.quantile(errors, 0.99))
 
 
+def settings_of(precision: str) -> dict[str, list[dict[str, float]]]:
+    fixed = {method: [{"dt": 1000 / 2**k} for k in range(6, most + 1)] for method, most in METHODS.items()}
+    adaptive = [{"tolerance": 10.0**-k} for k in range(3, TIGHTEST_EXPONENTS[precision] + 1)]
+    return fixed | ({"adaptive": adaptive} if adaptive else {})
+
+
 def main() -> None:
     figure, panels = plt.subplots(2, 3, figsize=(12, 7), sharex=True, sharey=True, layout="constrained")
-    for column, precision in enumerate(["float32", "compensated", "float64"]):
+    for column, precision in enumerate(TIGHTEST_EXPONENTS):
         panels[0, column].set_title(precision)
         panels[1, column].set_xlabel("µs an orbit, on one thread")
-        for method, most_doublings in METHODS.items():
-            step_counts = [2**k for k in range(6, most_doublings + 1)]
-            runs = np.array([measure(method, precision, steps) for steps in step_counts])
-            for steps, run in zip(step_counts, runs, strict=True):
-                print(precision, method, steps, *(f"{figure:.2g}" for figure in run))
+        for method, settings in settings_of(precision).items():
+            runs = np.array([measure(method, precision, setting) for setting in settings])
+            for setting, run in zip(settings, runs, strict=True):
+                print(precision, method, setting, *(f"{figure:.2g}" for figure in run))
+            style = "ko-" if method == "adaptive" else ".-"
             for row in range(2):
-                panels[row, column].loglog(runs[:, 0], runs[:, row + 1], ".-", label=method)
+                panels[row, column].loglog(runs[:, 0], runs[:, row + 1], style, label=method)
     for panel in panels.flat:
         panel.grid(alpha=0.3)
         panel.set_ylim(1e-12, 3)
     panels[0, 0].set_ylabel("median error")
     panels[1, 0].set_ylabel("99th-percentile error")
-    panels[0, 0].legend(loc="lower left")
+    panels[0, 1].legend(loc="lower left")
     figure.savefig(sys.argv[1], dpi=80)
 
 

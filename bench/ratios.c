@@ -12,12 +12,18 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef enum { STEPPING, BARE_PASS, TWO_PROCESSES, SUBNORMAL, TRACKING } variation;
+typedef enum { STEPPING, BARE_PASS, TWO_PROCESSES, SUBNORMAL, TRACKING, SAMPLED } variation;
 
 typedef struct {
     workload job;
     variation variation;
 } side;
+
+#define ADAPTIVE(count)                                                                                      \
+    {                                                                                                        \
+        "galaxy", "adaptive", .precision = KDK_FLOAT64, .bodies = (count), .steps = 1000                     \
+    }
+enum { SAMPLES = 1000, SAMPLED_BODIES = 2048 };
 
 static const struct {
     const char *name;
@@ -63,6 +69,10 @@ static const struct {
      {.job = {"gravity", .bodies = 1000000, .steps = 100, .sources = 4}},
      {.job = {"kepler", .bodies = 1000000, .steps = 100}}},
     {"drag: subnormal speeds / normal", {{"drag", .steps = 100}, SUBNORMAL}, {.job = {"drag", .steps = 100}}},
+    {"adaptive: 1,000 samples / none",
+     {ADAPTIVE(SAMPLED_BODIES), SAMPLED},
+     {.job = ADAPTIVE(SAMPLED_BODIES)}},
+    {"adaptive: tracking all four / none", {ADAPTIVE(10000), TRACKING}, {.job = ADAPTIVE(10000)}},
 };
 
 static void must(kdk_status status)
@@ -91,8 +101,22 @@ static kdk_system *prepare(side side)
     return system;
 }
 
+static void cover_time(kdk_system *system, double span, size_t samples)
+{
+    static double times[SAMPLES], frames[2][SAMPLES * SAMPLED_BODIES * 3];
+    const double start = kdk_system_time(system);
+    for (size_t i = 0; i < samples; i++) times[i] = start + span * (double)i / (double)samples;
+    must(kdk_system_set_end(system, start + span, 1));
+    if (samples) must(kdk_system_record_at(system, samples, times, frames[0], frames[1]));
+    must(kdk_system_step_to_end(system));
+}
+
 static void work(kdk_system *system, side side, int64_t steps)
 {
+    if (kdk_system_is_adaptive(system)) {
+        cover_time(system, (double)steps, side.variation == SAMPLED ? SAMPLES : 0);
+        return;
+    }
     if (side.variation != BARE_PASS) {
         must(kdk_system_step(system, steps));
         return;
@@ -106,11 +130,12 @@ static void work(kdk_system *system, side side, int64_t steps)
 static double speed(kdk_system *system, side side)
 {
     const workload job = with_defaults(side.job);
-    double start = now(), calls = 0, elapsed;
+    double start = now(), calls = 0, elapsed, before = kdk_system_body_steps(system);
     do {
         for (int i = 0; i < (job.bodies * job.steps < 100000 ? 100 : 1); i++, calls++)
             work(system, side, job.steps);
     } while ((elapsed = now() - start) < 0.02);
+    if (kdk_system_is_adaptive(system)) return (kdk_system_body_steps(system) - before) / elapsed;
     return calls * (double)job.bodies * (double)job.steps / elapsed;
 }
 
@@ -151,6 +176,8 @@ static void compare(const char *name, side measured, side against)
 }
 
 typedef struct {
+    side side;
+    int calls; /* in each turn */
     kdk_system *system;
     double seconds;
 } bystander;
@@ -160,20 +187,20 @@ static int take_a_turn(void *context, double fraction)
     (void)fraction;
     bystander *small = context;
     double start = now();
-    for (int i = 0; i < 4; i++) must(kdk_system_step(small->system, 1000));
+    for (int i = 0; i < small->calls; i++) work(small->system, small->side, 1000);
     small->seconds += now() - start;
     return 0;
 }
 
 /* The large run takes a minute, so the small one takes its turns between its stretches, and both get their
  * mean. */
-static void compare_sizes(const char *name)
+static void compare_sizes(const char *name, side many, bystander small)
 {
-    kdk_system *large = prepare((side){.job = {"kepler", .bodies = 100000000}});
-    bystander small = {prepare((side){.job = {"kepler"}}), 0};
+    kdk_system *large = prepare(many);
+    small.system = prepare(small.side);
     kdk_system_observe(large, take_a_turn, &small);
     double start = now();
-    must(kdk_system_step(large, 1000));
+    work(large, many, 1000);
     print_row(name, kdk_system_body_steps(large) / (now() - start - small.seconds),
               kdk_system_body_steps(small.system) / small.seconds);
     kdk_system_destroy(large);
@@ -182,10 +209,16 @@ static void compare_sizes(const char *name)
 
 int main(int argc, char **argv)
 {
-    const char *word = argc > 1 ? argv[1] : "", *sizes = "10^8 bodies / 10^5";
+    const char *word = argc > 1 ? argv[1] : "", *fixed = "10^8 bodies / 10^5",
+               *adaptive = "adaptive: 10^6 bodies / 10^4";
     puts("| comparison | body-steps/s | against | ratio |\n|---|---|---|---|");
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         if (strstr(rows[i].name, word)) compare(rows[i].name, rows[i].measured, rows[i].against);
-    if (strstr(sizes, word)) compare_sizes(sizes);
+    if (strstr(adaptive, word))
+        compare_sizes(adaptive, (side){.job = ADAPTIVE(1000000)},
+                      (bystander){.side = {.job = ADAPTIVE(10000)}, .calls = 1});
+    if (strstr(fixed, word))
+        compare_sizes(fixed, (side){.job = {"kepler", .bodies = 100000000}},
+                      (bystander){.side = {.job = {"kepler"}}, .calls = 4});
     return 0;
 }

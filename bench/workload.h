@@ -12,7 +12,7 @@ typedef struct {
     kdk_precision precision;
     int threads;
     size_t bodies;
-    int64_t steps;
+    int64_t steps;  /* with an adaptive method, the time to cover */
     size_t sources; /* for a force between bodies */
 } workload;
 

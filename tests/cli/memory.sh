@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Peak memory: 40 bytes a body, and none for more snapshots.
+# Peak memory: 40 bytes a body, 150 with adaptive steps, and none for more snapshots.
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
@@ -18,6 +18,8 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' \
 }
 
 holds "($(peak 3e6 --steps 1) - $(peak 1e6 --steps 1)) * 1024 / 2e6 <= 40"
+adaptive=(--method adaptive --until 0.1)
+holds "($(peak 1.5e6 "${adaptive[@]}") - $(peak 5e5 "${adaptive[@]}")) * 1024 / 1e6 <= 150"
 
 # Keeping 90 more snapshots of so many bodies would take over 10 MiB.
 flat() {
