@@ -61,6 +61,7 @@ io_sources = \
     io/job/resume.c io/job/resume.h \
     io/job/run.c io/job/run.h \
     io/job/stepping.c io/job/stepping.h \
+    io/job/review.c io/job/review.h \
     io/job/summary.c io/job/summary.h
 h5md_sources = \
     io/h5md/box.c io/h5md/box.h \

@@ -97,5 +97,8 @@ void print_summary_text(const json_t *summary)
     if (applies(summary, "energy_error_total"))
         fprintf(stderr, "energy   relative error %.2g in the sources' total\n",
                 number_of(summary, "energy_error_total"));
+    if (applies(summary, "error_median"))
+        fprintf(stderr, "error    estimated %.2g median, %.2g worst\n", number_of(summary, "error_median"),
+                number_of(summary, "error_worst"));
     fprintf(stderr, "digest   %s\n", text_of(summary, "digest"));
 }

@@ -251,7 +251,8 @@ int kdk_system_is_adaptive(const kdk_system *system);
  * 0 gives the default: any length, and a million steps. */
 kdk_status kdk_system_limit_steps(kdk_system *system, double longest, int64_t most);
 /* From the next step on, a second run with a tighter tolerance follows this one, and each call that steps to
- * a time leaves their relative distance in KDK_ERROR_ESTIMATE. Call it again after you change the bodies. */
+ * a time leaves their relative distance in KDK_ERROR_ESTIMATE. It starts afresh for a body that is set; call
+ * this again after you write through a view. */
 kdk_status kdk_system_estimate_error(kdk_system *system);
 /* Says where the run will end, which makes samples several times cheaper; NaN takes that back, and
  * KDK_END_TIME gives an end to each body. No body then passes its end, and one whose time is still to come is

@@ -13,7 +13,10 @@ kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, siz
     USE_DEFAULT_FLOAT_MODE;
     switch (field) {
     case KDK_POSITION:
-    case KDK_VELOCITY: return kdki_set_state(system, (state_part)field, first, count, values);
+    case KDK_VELOCITY:
+        status = kdki_set_state(system, (state_part)field, first, count, values);
+        if (!status) kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, first, count);
+        return status;
     case KDK_TIME:
     case KDK_DT: return kdki_set_clocks(system, field, first, count, values);
     case KDK_STATUS: return kdki_set_statuses(system, first, count, values);

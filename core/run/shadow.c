@@ -1,5 +1,6 @@
 #include "shadow.h"
 
+#include "core/run/probe.h"
 #include "core/state/bodies.h"
 #include "core/state/select.h"
 #include "core/steppers/control.h"
@@ -7,16 +8,24 @@
 #define TIGHTENING 0.01
 #define TIGHTEST 1e-15
 #define MORE_STEPS 4
+#define NEAR_ORIGIN 0.01
 
-enum { STEPS, SHADOW_STATE, CONTROL, CLOCK, STATUS, MIRRORS, ESTIMATE = MIRRORS, ARRAYS };
+enum { BLOCK = 256 };
+
+enum { STEPS, SHADOW_STATE, CONTROL, CLOCK, STATUS, MIRRORS, START = MIRRORS, ESTIMATE, ARRAYS };
 
 /* Negative steps mark a body that has no shadow yet. */
 static const array_spec specs[ARRAYS] = {
-    [STEPS] = {.name = "shadow_steps", .item_size = sizeof(double), .traits = SAVED, .blank = -1, .rank = 13},
+    [STEPS] = {.name = "shadow_steps",
+               .item_size = sizeof(double),
+               .traits = SAVED | RESET_BY_MOVE,
+               .blank = -1,
+               .rank = 13},
     [SHADOW_STATE] = {.name = "shadow_state", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
     [CONTROL] = {.name = "shadow_control", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
     [CLOCK] = {.name = "shadow_clock", .item_size = sizeof(body_clock), .traits = SAVED, .rank = 13},
     [STATUS] = {.name = "shadow_status", .item_size = 1, .traits = SAVED, .rank = 13},
+    [START] = {.name = "shadow_start", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
     [ESTIMATE] = {"shadow_error", sizeof(double), SAVED, NAN, 11, {"error", KDK_OUTPUT_LANE}, NULL},
 };
 
@@ -68,6 +77,7 @@ void kdki_cast_shadow(kdk_system *system)
         kdki_blank_array(control, body, 1);
         steps[body] = 0;
         clocks[body] = clocks_of(system)[body];
+        ((double *)array_of(system, START)->data)[body] = clocks[body].time;
         statuses[body] = statuses_of(system)[body];
     }
     kdki_blank_array(array_of(system, ESTIMATE), 0, system->count);
@@ -103,22 +113,45 @@ static kdk_status make_shadow(kdk_system **out, kdk_system *system)
     return KDK_OK;
 }
 
-static double relative_distance(const kdk_system *system, const kdk_system *shadow, size_t body)
+/* Unlike libm's hypot it has the same bits everywhere, and unlike a sum of squares any range. */
+static double length_of(double a, double b)
+{
+    const double size = fabs(a) + fabs(b);
+    return size == 0 ? 0 : size * sqrt((a / size) * (a / size) + (b / size) * (b / size));
+}
+
+/* `rate` is the shadow's dx/dt. */
+static double estimate_of(const kdk_system *system, const kdk_system *shadow, size_t body, const double *rate)
 {
     if (statuses_of(system)[body] == KDK_BODY_UNCONVERGED ||
         statuses_of(shadow)[body] == KDK_BODY_UNCONVERGED)
         return INFINITY;
-    double size = 0, gap = 0, radius = 0;
-    for (int axis = 0; axis < system->dimension; axis++)
-        size = fmax(size, fabs(kdki_state_value(shadow, PART_X, axis, body)));
-    if (size == 0) size = 1;
+    double gap = 0, radius = 0, speed = 0;
     for (int axis = 0; axis < system->dimension; axis++) {
-        const double exact = kdki_state_value(shadow, PART_X, axis, body) / size;
-        const double miss = kdki_state_value(system, PART_X, axis, body) / size - exact;
-        gap += miss * miss;
-        radius += exact * exact;
+        const double exact = kdki_state_value(shadow, PART_X, axis, body);
+        gap = length_of(gap, kdki_state_value(system, PART_X, axis, body) - exact);
+        radius = length_of(radius, exact);
+        speed = length_of(speed, rate[axis]);
     }
-    return gap == 0 ? 0 : canonical(sqrt(gap / radius));
+    const double *steps = array_row(kdki_find_array(&shadow->arrays, kdki_control.name), LAST_IDEAL_DT);
+    const double elapsed =
+        fabs(clocks_of(system)[body].time - ((const double *)array_of(system, START)->data)[body]);
+    /* As with step halving: both runs round alike, and near the origin one step stands in for the radius. */
+    gap = fmax(gap, 0x1p-53 * elapsed * speed);
+    return gap == 0 ? 0 : canonical(gap / fmax(radius, speed * fmin(steps[body], NEAR_ORIGIN * elapsed)));
+}
+
+static kdk_status compare(kdk_system *system, kdk_system *shadow)
+{
+    double *errors = (double *)array_of(system, ESTIMATE)->data, rates[BLOCK * KDK_MAX_DIMENSION];
+    for (size_t first = 0; first < system->count; first += BLOCK) {
+        const size_t count = smaller(BLOCK, system->count - first);
+        kdk_status status = kdki_probe(shadow, KDK_RATE_FIELD, first, count, rates);
+        if (status) return status;
+        for (size_t i = 0; i < count; i++)
+            errors[first + i] = estimate_of(system, shadow, first + i, rates + i * system->dimension);
+    }
+    return KDK_OK;
 }
 
 kdk_status kdki_advance_with_shadow(kdk_system *system, const stretch *goal, run_part part)
@@ -135,9 +168,7 @@ kdk_status kdki_advance_with_shadow(kdk_system *system, const stretch *goal, run
         status = kdki_advance(shadow, goal, (run_part){part.owner, part.done + first, part.fraction - first});
         exchange(system, shadow, false);
     }
-    double *errors = (double *)array_of(system, ESTIMATE)->data;
-    for (size_t body = 0; !status && body < system->count; body++)
-        errors[body] = relative_distance(system, shadow, body);
+    if (!status) status = compare(system, shadow);
     kdk_system_destroy(shadow);
     return status;
 }

@@ -40,6 +40,13 @@ void kdki_blank_array(const body_array *array, size_t first, size_t count)
             put_value(array_row(array, row), body, array->item_size, array->spec->blank);
 }
 
+void kdki_reset_arrays(const array_list *list, unsigned trait, size_t first, size_t count)
+{
+    for (int i = 0; i < list->count; i++)
+        if (list->at[i].data && list->at[i].spec->traits & trait)
+            kdki_blank_array(&list->at[i], first, count);
+}
+
 void kdki_free_arrays(array_list *list)
 {
     for (int i = 0; i < list->count; i++) {

@@ -11,7 +11,8 @@ enum {
     CARRIED = 1 << 2,        /* a tile takes it along with its bodies; lane values or doubles */
     DEFINES_MOTION = 1 << 3, /* a copy needs it to evaluate the forces */
     SQUARES_RADII = 1 << 4,  /* so they must stay within the root of the lanes' range */
-    RESET_BY_DT = 1 << 5     /* setting a body's dt makes it blank again */
+    RESET_BY_DT = 1 << 5,    /* setting a body's dt makes it blank again */
+    RESET_BY_MOVE = 1 << 6   /* and so does setting its position, velocity or time */
 };
 
 enum { LANE_WIDTH = 0 };
@@ -50,6 +51,7 @@ kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char 
 kdk_status kdki_fill_array(const array_list *list, body_array *array);
 void kdki_drop_array(body_array *array);
 void kdki_blank_array(const body_array *array, size_t first, size_t count);
+void kdki_reset_arrays(const array_list *list, unsigned trait, size_t first, size_t count);
 void kdki_free_arrays(array_list *list);
 
 /* The entry of a spec's name, if it has data, idle or not; or NULL. */

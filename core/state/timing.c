@@ -35,9 +35,7 @@ static void set_each(kdk_system *system, kdk_field field, size_t first, size_t c
     for (size_t i = 0; clocks && i < count; i++)
         clocks[first + i] = clock_with(clocks[first + i], field, values[i * step]);
     for (size_t i = 0; stop_times && i < count; i++) stop_times[first + i] = values[i * step];
-    for (int i = 0; field == KDK_DT && i < system->arrays.count; i++)
-        if (system->arrays.at[i].data && system->arrays.at[i].spec->traits & RESET_BY_DT)
-            kdki_blank_array(&system->arrays.at[i], first, count);
+    kdki_reset_arrays(&system->arrays, field == KDK_DT ? RESET_BY_DT : RESET_BY_MOVE, first, count);
 }
 
 kdk_status kdki_set_clocks(kdk_system *system, kdk_field field, size_t first, size_t count,

@@ -1,8 +1,12 @@
 #include "io/base/ranks.h"
 
 #include <limits.h>
+#include <math.h>
+#include <string.h>
 
 #include "io/base/failure.h"
+
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 struct sender {
     const kdk_ranks *ranks;
@@ -30,6 +34,43 @@ bool kdkio_ranks_agree(const kdk_ranks *ranks)
 {
     uint64_t nothing = 0;
     return kdkio_ranks_sum(ranks, &nothing, 1);
+}
+
+/* The value with `below` others below it, over all ranks and without sorting or moving any: positive doubles
+ * are ordered as their bits are, so counting finds one digit of it at a time. NaN comes last. */
+static bool select_value(const kdk_ranks *ranks, const double *values, size_t count, uint64_t below,
+                         double *selected)
+{
+    uint64_t found = 0;
+    for (int shift = 64 - DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
+        uint64_t counts[DIGITS] = {0};
+        for (size_t i = 0; i < count; i++) {
+            uint64_t bits;
+            memcpy(&bits, &values[i], sizeof bits);
+            if ((bits ^ found) >> shift < DIGITS) counts[(bits >> shift) % DIGITS]++;
+        }
+        if (!kdkio_ranks_sum(ranks, counts, DIGITS)) return false;
+        uint64_t digit = 0;
+        while (digit < DIGITS - 1 && below >= counts[digit]) below -= counts[digit++];
+        found |= digit << shift;
+    }
+    memcpy(selected, &found, sizeof found);
+    return true;
+}
+
+bool kdkio_ranks_median_and_worst(const kdk_ranks *ranks, const double *values, size_t count, double *median,
+                                  double *worst)
+{
+    uint64_t known = 0;
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        known += !isnan(values[i]);
+        if (values[i] > largest) largest = values[i];
+    }
+    if (!kdkio_ranks_sum(ranks, &known, 1) || !kdkio_ranks_max(ranks, &largest, 1)) return false;
+    *median = NAN;
+    *worst = known ? largest : NAN;
+    return !known || select_value(ranks, values, count, known / 2, median);
 }
 
 /* A sender offers a size and waits to be told to go on, so rank 0 holds one message at a time, and can turn

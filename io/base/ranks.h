@@ -10,6 +10,10 @@
 /* Each replaces the values with their sum, or their maximum, over the ranks. */
 bool kdkio_ranks_sum(const kdk_ranks *ranks, uint64_t *values, int count);
 bool kdkio_ranks_max(const kdk_ranks *ranks, double *values, int count);
+/* Of all ranks' values, which are not negative. NaNs are passed over, and are the result if there is no
+ * other. */
+bool kdkio_ranks_median_and_worst(const kdk_ranks *ranks, const double *values, size_t count, double *median,
+                                  double *worst);
 /* Whether no rank has failed. */
 bool kdkio_ranks_agree(const kdk_ranks *ranks);
 /* Hands the messages of all ranks, one at a time and in rank order, to the sink on rank 0. */

@@ -2,11 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "io/base/failure.h"
-
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 /* A body is unresolved if its error stands out from the rest and is not small, or is large by any measure. */
 static const double OUTSTANDING_RATIO = 100, SMALL_CHANGE = 1e-3, LARGE_CHANGE = 0.1;
@@ -16,7 +13,8 @@ static const double TINY_FRACTION = 0x1p-10;
 
 bool kdkio_energy_reserve(struct energies *start, const struct share *share, const struct forces *forces)
 {
-    for (int i = 0; i < forces->list->count; i++)
+    start->has_kinetic_rule = !forces;
+    for (int i = 0; forces && i < forces->list->count; i++)
         start->has_kinetic_rule |= kdk_force_describe(forces->laws[i])->kind == KDK_LAW_KINETIC;
     return !kdk_system_conserves_energy(share->system) ||
            (start->values = kdkio_allocate(share->count, sizeof(double)));
@@ -111,7 +109,7 @@ static bool note_sources(struct energies *start, const struct share *share, cons
 
 bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces)
 {
-    if (!note_sources(start, share, forces)) return false;
+    if (forces && !note_sources(start, share, forces)) return false;
     if (!start->values) return true;
     if (!kdkio_library_ok(
             kdk_system_get(share->system, KDK_ENERGY, share->sources_before, share->count, start->values)))
@@ -135,28 +133,6 @@ static double relative_change(struct first_energy start, double end)
     return isfinite(change) ? change : NAN;
 }
 
-/* The value with `below` others below it, over all ranks and without sorting or moving any: positive doubles
- * are ordered as their bits are, so counting finds one digit of it at a time. NaN comes last. */
-static bool select_value(const kdk_ranks *ranks, const double *values, size_t count, uint64_t below,
-                         double *selected)
-{
-    uint64_t found = 0;
-    for (int shift = 64 - DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
-        uint64_t counts[DIGITS] = {0};
-        for (size_t i = 0; i < count; i++) {
-            uint64_t bits;
-            memcpy(&bits, &values[i], sizeof bits);
-            if ((bits ^ found) >> shift < DIGITS) counts[(bits >> shift) % DIGITS]++;
-        }
-        if (!kdkio_ranks_sum(ranks, counts, DIGITS)) return false;
-        uint64_t digit = 0;
-        while (digit < DIGITS - 1 && below >= counts[digit]) below -= counts[digit++];
-        found |= digit << shift;
-    }
-    memcpy(selected, &found, sizeof found);
-    return true;
-}
-
 static bool count_unresolved(const double *changes, const struct share *share, struct energy_error *error)
 {
     const double limit = fmin(fmax(OUTSTANDING_RATIO * error->median, SMALL_CHANGE), LARGE_CHANGE);
@@ -175,8 +151,7 @@ static bool count_unresolved(const double *changes, const struct share *share, s
 bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error)
 {
     *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(share)), NAN};
-    double *changes = start->values, worst = 0;
-    size_t kept = 0;
+    double *changes = start->values;
     for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, share->count)); done += count) {
         double ends[BLOCK_ROWS];
         if (!kdkio_library_ok(
@@ -186,19 +161,13 @@ bool kdkio_energy_measure(struct energies *start, const struct share *share, str
         for (size_t i = 0; i < count; i++) {
             /* The terms of a body that starts at rest where the potential is 0 show only at the end. */
             double cancelled = cancelled_part(ends[i], share->scratch[i]);
-            double change =
+            changes[done + i] =
                 relative_change(weigh_terms(kdkio_energy_of(start, done + i), cancelled), ends[i]);
-            changes[done + i] = change;
-            kept += !isnan(change);
-            if (change > worst) worst = change;
         }
     }
-    uint64_t all = kept;
-    if (!kdkio_ranks_sum(share->ranks, &all, 1) || !kdkio_ranks_max(share->ranks, &worst, 1)) return false;
-    if (!all) return true;
-    error->worst = worst;
-    return select_value(share->ranks, changes, changes ? share->count : 0, all / 2, &error->median) &&
-           count_unresolved(changes, share, error);
+    return kdkio_ranks_median_and_worst(share->ranks, changes, changes ? share->count : 0, &error->median,
+                                        &error->worst) &&
+           (isnan(error->worst) || count_unresolved(changes, share, error));
 }
 
 void kdkio_energy_free(struct energies *start)

@@ -19,6 +19,7 @@ struct energy_error {
     double unresolved;    /* the count of bodies that are ok, but whose orbits cannot be trusted */
 };
 
+/* Without `forces`, any may be a kinetic rule, and the sources' total is left out. */
 bool kdkio_energy_reserve(struct energies *start, const struct share *share, const struct forces *forces);
 bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces);
 /* These take a body's place in the share. */

@@ -61,6 +61,16 @@ json_t *kdkio_with_defaults(const json_t *description, bool has_bodies)
     return ordered;
 }
 
+/* The rules depend on the method, so a misspelt one has to be told first. */
+static bool check_method(const char *name)
+{
+    kdk_system *trial = NULL;
+    bool known = kdkio_library_ok(kdk_system_create(&trial, 0, 1, KDK_FLOAT64)) &&
+                 kdkio_library_ok(kdk_system_set_method(trial, name));
+    kdk_system_destroy(trial);
+    return known;
+}
+
 bool kdkio_check_rules(const struct options *options, struct circumstances circumstances)
 {
     bool adapts = options->adapts, halves = options_halve_steps(options);
@@ -112,6 +122,7 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
         {options->dt.column && (at || samples) && !until,
          "with a dt per body, bodies end `steps` at different times: use `every`, or `at` with `until`"},
     };
+    if (!check_method(options->method)) return false;
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (rules[i].broken) return fail_conflict("%s", rules[i].reason);
     return true;

@@ -59,7 +59,12 @@ static bool add_column(struct h5_reader *reader, hid_t group, const char *link, 
         return leave_out(input, link, "it holds neither numbers nor text of up to 65536 bytes");
     if (!kdkio_h5_ready_element(input, element) || !kdkio_h5_align(input, &reader->state.leader, element))
         return false;
+    bool lost;
+    if (!kdkio_h5_loses_track(&reader->roster, element, &lost)) return kdkio_h5_damaged(input->name);
+    if (lost) return leave_out(input, link, "bodies change places between its samples");
     struct h5_match match = kdkio_h5_match(element, reader->roster.last_sample);
+    if (input->count == reader->roster.slots && !kdkio_h5_doubt_gaps_in(input, element, match.sample))
+        return false;
     if (!match.exact && element->samples > 1 &&
         !kdkio_warn_of(&input->warnings,
                        "%s has no %.80s at the step of its last frame, so sample %zu of %zu stands for it",
@@ -263,6 +268,17 @@ static bool open_own_datasets(struct h5_reader *reader)
     return added;
 }
 
+static bool check_mass(const struct h5_reader *reader)
+{
+    const char *name = reader->input->name;
+    bool lost;
+    return (kdkio_h5_loses_track(&reader->roster, &reader->state.mass, &lost) || kdkio_h5_damaged(name)) &&
+           (!lost ||
+            fail(
+                "%s: bodies change places between the samples of its mass, so its momentum gives no velocity",
+                name));
+}
+
 bool kdkio_h5_input_open(struct input *input, FILE *stream)
 {
     (void)stream;
@@ -280,6 +296,6 @@ bool kdkio_h5_input_open(struct input *input, FILE *stream)
            kdkio_h5_open_state(input, reader->bodies, numbered_axes, state) &&
            kdkio_h5_open_roster(input, reader->bodies, &state->leader,
                                 kdkio_h5_sample_of(state, input->frames - 1), &reader->roster) &&
-           (input->count < reader->roster.slots || kdkio_h5_doubt_gaps(input, state)) &&
+           (input->count < reader->roster.slots || kdkio_h5_doubt_gaps(input, state)) && check_mass(reader) &&
            add_columns(reader, reader->bodies) && open_own_datasets(reader);
 }

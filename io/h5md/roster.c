@@ -106,6 +106,24 @@ bool kdkio_h5_find_slots(struct h5_roster *roster, size_t sample, size_t **slots
     return found;
 }
 
+bool kdkio_h5_loses_track(const struct h5_roster *roster, const struct h5_element *element, bool *lost)
+{
+    *lost = false;
+    if (!roster->id.per_frame || !element->matches) return true;
+    int64_t *before = NULL;
+    bool read = true;
+    for (size_t sample = 0; read && !*lost && sample <= roster->last_sample; sample++) {
+        int64_t *ids = read_ids(roster, sample);
+        read = ids != NULL;
+        *lost = ids && before && !kdkio_h5_match(element, sample).exact &&
+                memcmp(ids, before, roster->slots * sizeof *ids) != 0;
+        free(before);
+        before = ids;
+    }
+    free(before);
+    return read;
+}
+
 void kdkio_h5_close_roster(struct h5_roster *roster)
 {
     kdkio_h5_close_element(&roster->id);

@@ -23,6 +23,9 @@ bool kdkio_h5_open_roster(struct input *input, hid_t bodies, const struct h5_sam
                           size_t last_sample, struct h5_roster *roster);
 /* Each body's slot in a sample of the leader, for the caller to free; NULL if body i is in slot i. */
 bool kdkio_h5_find_slots(struct h5_roster *roster, size_t sample, size_t **slots);
+/* Finds whether the element lacks a sample at some step, in a file whose bodies change slots. Nothing then
+ * says whose its values are. */
+bool kdkio_h5_loses_track(const struct h5_roster *roster, const struct h5_element *element, bool *lost);
 void kdkio_h5_close_roster(struct h5_roster *roster);
 
 #endif

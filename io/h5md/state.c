@@ -111,6 +111,30 @@ static bool doubt_times(struct input *input, const struct h5_state *state)
     return sound;
 }
 
+/* A writer that made room for its frames beforehand, and was cut off, leaves steps that end early. */
+static bool doubt_steps(struct input *input, const struct h5_state *state)
+{
+    const struct h5_sampling *leader = &state->leader;
+    size_t last = kdkio_h5_sample_of(state, input->frames - 1);
+    if (!last || !state->position.per_frame || H5Lexists(state->position.group, "step", H5P_DEFAULT) <= 0 ||
+        (leader->steps && leader->steps[last] >= leader->steps[last - 1]))
+        return true;
+    return kdkio_warn_of(&input->warnings,
+                         "%s: the step of its last frame is missing or out of order, so that frame may never "
+                         "have been written",
+                         input->name);
+}
+
+static bool doubt_edges(struct input *input, const struct h5_state *state)
+{
+    const struct h5_element *edges = &state->box.edges;
+    struct h5_match match = kdkio_h5_match(edges, kdkio_h5_sample_of(state, input->frames - 1));
+    return !state->image.dataset || match.exact || edges->samples < 2 ||
+           kdkio_warn_of(&input->warnings,
+                         "%s has no box/edges at the step of its last frame, so sample %zu of %zu unwraps it",
+                         input->name, match.sample + 1, (size_t)edges->samples);
+}
+
 static double *read_shifts(struct h5_state *state, size_t sample, size_t axes)
 {
     state->shifts.size = 0;
@@ -141,21 +165,23 @@ bool kdkio_h5_open_state(struct input *input, hid_t bodies, bool numbered_axes, 
                                   &state->leader) &&
            kdkio_h5_align(input, leader, &state->motion) && kdkio_h5_align(input, leader, &state->mass) &&
            kdkio_h5_open_box(input, bodies, leader, &state->box) && open_image(input, bodies, state) &&
-           choose_frames(input, state) && doubt_times(input, state) && find_periods(input, state);
+           choose_frames(input, state) && doubt_times(input, state) && doubt_steps(input, state) &&
+           doubt_edges(input, state) && find_periods(input, state);
+}
+
+bool kdkio_h5_doubt_gaps_in(struct input *input, const struct h5_element *element, size_t sample)
+{
+    return !element->dataset || kdkio_h5_is_written(element->dataset, element->per_frame, sample) ||
+           kdkio_warn_of(&input->warnings,
+                         "%s: some of its %s was never written, and reads as the dataset's fill value",
+                         input->name, element->label);
 }
 
 bool kdkio_h5_doubt_gaps(struct input *input, const struct h5_state *state)
 {
     size_t last = kdkio_h5_sample_of(state, input->frames - 1);
-    const struct h5_element *vectors[] = {&state->position, &state->motion};
-    for (int i = 0; i <= input->schema.has_velocity; i++)
-        if (!kdkio_h5_is_written(vectors[i]->dataset, vectors[i]->per_frame,
-                                 kdkio_h5_match(vectors[i], last).sample) &&
-            !kdkio_warn_of(&input->warnings,
-                           "%s: some of its %s was never written, and reads as the dataset's fill value",
-                           input->name, vectors[i]->label))
-            return false;
-    return true;
+    return kdkio_h5_doubt_gaps_in(input, &state->position, kdkio_h5_match(&state->position, last).sample) &&
+           kdkio_h5_doubt_gaps_in(input, &state->motion, kdkio_h5_match(&state->motion, last).sample);
 }
 
 static const double *read_vector(struct h5_state *state, const struct h5_element *element,

@@ -17,7 +17,8 @@ struct h5_state {
 /* Gives the input its state columns, its frames, its periods, and a count of all slots for bodies. */
 bool kdkio_h5_open_state(struct input *input, hid_t bodies, bool numbered_axes, struct h5_state *state);
 size_t kdkio_h5_sample_of(const struct h5_state *state, size_t frame);
-/* Warns if some of the last frame's state was never written. */
+/* These warn if some of an element's own sample, or of the last frame's state, was never written. */
+bool kdkio_h5_doubt_gaps_in(struct input *input, const struct h5_element *element, size_t sample);
 bool kdkio_h5_doubt_gaps(struct input *input, const struct h5_state *state);
 /* rows->frame is a sample of the leader. */
 bool kdkio_h5_read_state(struct h5_state *state, const struct schema *schema, const struct rows *rows,

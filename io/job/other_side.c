@@ -5,12 +5,12 @@
 #include "io/base/failure.h"
 #include "io/checkpoint/spool.h"
 
-static bool turn_round(const struct course *course, kdk_system *system)
+static bool turn_round(const struct run_parts *parts, kdk_system *system)
 {
-    if (course->options->adapts)
-        return kdkio_library_ok(kdk_system_set_end(system, kdkio_schedule_goal(course->schedule, 0).time,
-                                                   -course->schedule->period.direction));
-    double *dt = course->share->scratch;
+    if (parts->options->adapts)
+        return kdkio_library_ok(kdk_system_set_end(system, kdkio_schedule_goal(parts->schedule, 0).time,
+                                                   -parts->schedule->period.direction));
+    double *dt = parts->share->scratch;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, kdk_system_count(system))); done += count) {
         if (!kdkio_library_ok(kdk_system_get(system, KDK_DT, done, count, dt))) return false;
         for (size_t i = 0; i < count; i++) dt[i] = -dt[i];
@@ -19,20 +19,19 @@ static bool turn_round(const struct course *course, kdk_system *system)
     return true;
 }
 
-bool kdkio_take_frames_behind(const struct course *course, goal_reacher *reach, void *reach_context,
+bool kdkio_take_frames_behind(const struct run_parts *parts, goal_reacher *reach, void *reach_context,
                               message_sink *sink, void *sink_context)
 {
-    const size_t frames = course->schedule->behind;
+    const size_t frames = parts->schedule->behind;
     kdk_system *system = NULL, *sample = NULL;
     struct spool spool = {0};
     uint64_t *ends = kdkio_allocate(frames + 1, sizeof *ends); /* of each frame in the spool */
-    bool done = ends && (course->share->ranks->index != 0 || kdkio_spool_open_temporary(&spool)) &&
-                kdkio_library_ok(kdk_system_copy(&system, course->share->system)) &&
-                turn_round(course, system);
+    bool done = ends && (parts->share->ranks->index != 0 || kdkio_spool_open_temporary(&spool)) &&
+                kdkio_library_ok(kdk_system_copy(&system, parts->share->system)) && turn_round(parts, system);
     for (size_t frame = frames; done && frame--;) {
-        struct goal goal = kdkio_schedule_goal(course->schedule, frame);
+        struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
         done = reach(reach_context, system, &goal, &sample) &&
-               kdkio_frame_collect(course->plan, course->share, sample, frame, kdkio_spool_append, &spool);
+               kdkio_frame_collect(parts->plan, parts->share, sample, frame, kdkio_spool_append, &spool);
         ends[frame] = spool.summed.size;
     }
     for (size_t frame = 0; done && frame < frames; frame++)

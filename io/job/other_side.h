@@ -9,7 +9,7 @@ typedef bool goal_reacher(void *context, kdk_system *system, const struct goal *
 
 /* All ranks call this, with bodies that are at their start. The sink gets the frames in the schedule's order.
  */
-bool kdkio_take_frames_behind(const struct course *course, goal_reacher *reach, void *reach_context,
+bool kdkio_take_frames_behind(const struct run_parts *parts, goal_reacher *reach, void *reach_context,
                               message_sink *sink, void *sink_context);
 
 #endif

@@ -126,18 +126,18 @@ static bool plan_output(struct run *run)
 static char *finish(struct run *run)
 {
     const struct order *order = &run->order;
-    struct course course = {.options = order->options,
-                            .schedule = &run->schedule,
-                            .share = &run->share,
-                            .start = &run->start,
-                            .plan = &run->plan,
-                            .bookmark = order->bookmark,
-                            .output = order->output,
-                            .observer = order->observer,
-                            .observer_context = order->observer_context,
-                            .resumed = run->resumed};
+    struct run_parts parts = {.options = order->options,
+                              .schedule = &run->schedule,
+                              .share = &run->share,
+                              .start = &run->start,
+                              .plan = &run->plan,
+                              .bookmark = order->bookmark,
+                              .output = order->output,
+                              .observer = order->observer,
+                              .observer_context = order->observer_context,
+                              .resumed = run->resumed};
     double seconds;
-    if (!kdkio_step_to_end(&course, &seconds)) return NULL;
+    if (!kdkio_step_to_end(&parts, &seconds)) return NULL;
     return kdkio_summarize(&run->schedule, order->forces, &run->share, &run->start, order->bookmark, seconds);
 }
 

@@ -9,16 +9,16 @@
 #include "io/checkpoint/writer.h"
 #include "io/job/other_side.h"
 
-/* With a checkpoint, a run goes in stretches of about this long, after which all ranks are at one step. */
-static const double STRETCH_SECONDS = 0.4, MOST_STRETCH_GROWTH = 8, MOST_STRETCH_STEPS = 0x1p50;
+/* With a checkpoint, a run goes in laps of about this long, after which all ranks are at one step. */
+static const double LAP_SECONDS = 0.4, MOST_LAP_GROWTH = 8, MOST_LAP_STEPS = 0x1p50;
 
-struct stepper {
-    struct course course;
+struct driver {
+    struct run_parts parts;
     struct spool spool;
     double fraction;             /* of the run that is done */
     double call_start, call_end; /* the same, before and after the present call */
     bool cancelled;
-    int64_t stretch_steps;
+    int64_t lap_steps;
     double seconds, call_time, checkpoint_time;
 };
 
@@ -30,18 +30,18 @@ static double seconds_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static bool checkpoint_is_due(const struct stepper *stepper)
+static bool checkpoint_is_due(const struct driver *driver)
 {
-    return seconds_now() - stepper->checkpoint_time >= stepper->course.options->checkpoint_every;
+    return seconds_now() - driver->checkpoint_time >= driver->parts.options->checkpoint_every;
 }
 
 /* Tells the host how far the run is. One wish to cancel is enough. */
-static bool is_cancelled(struct stepper *stepper)
+static bool is_cancelled(struct driver *driver)
 {
-    const struct course *course = &stepper->course;
-    if (!stepper->cancelled && course->observer)
-        stepper->cancelled = course->observer(course->observer_context, stepper->fraction) != 0;
-    return stepper->cancelled;
+    const struct run_parts *parts = &driver->parts;
+    if (!driver->cancelled && parts->observer)
+        driver->cancelled = parts->observer(parts->observer_context, driver->fraction) != 0;
+    return driver->cancelled;
 }
 
 static bool fail_cancelled(void)
@@ -51,53 +51,53 @@ static bool fail_cancelled(void)
 
 static int observe(void *context, double fraction)
 {
-    struct stepper *stepper = context;
-    stepper->fraction = stepper->call_start + fraction * (stepper->call_end - stepper->call_start);
-    bool cancelled = is_cancelled(stepper);
-    if (!stepper->course.options->checkpoint) return cancelled;
-    if (stepper->course.share->ranks->count == 1) return cancelled || checkpoint_is_due(stepper);
+    struct driver *driver = context;
+    driver->fraction = driver->call_start + fraction * (driver->call_end - driver->call_start);
+    bool cancelled = is_cancelled(driver);
+    if (!driver->parts.options->checkpoint) return cancelled;
+    if (driver->parts.share->ranks->count == 1) return cancelled || checkpoint_is_due(driver);
     /* Ranks can pause on their own only if bodies need not be at one step. */
-    return stepper->course.options->adapts && seconds_now() - stepper->call_time >= STRETCH_SECONDS;
+    return driver->parts.options->adapts && seconds_now() - driver->call_time >= LAP_SECONDS;
 }
 
-static bool is_finished(const struct course *course)
+static bool is_finished(const struct run_parts *parts)
 {
-    return (size_t)course->bookmark->frames_done >= course->schedule->frames;
+    return (size_t)parts->bookmark->frames_done >= parts->schedule->frames;
 }
 
-static bool gather_warnings(const struct course *course)
+static bool gather_warnings(const struct run_parts *parts)
 {
-    return kdkio_warnings_gather(&course->bookmark->warnings, course->share->system, course->share->ranks);
+    return kdkio_warnings_gather(&parts->bookmark->warnings, parts->share->system, parts->share->ranks);
 }
 
-static bool save(struct stepper *stepper)
+static bool save(struct driver *driver)
 {
-    const struct course *course = &stepper->course;
-    bool saved = kdkio_spool_sync(&stepper->spool, course->bookmark) && gather_warnings(course) &&
-                 kdkio_checkpoint_write(course->options->checkpoint, course->bookmark, is_finished(course),
-                                        course->share, course->start);
-    stepper->checkpoint_time = seconds_now();
+    const struct run_parts *parts = &driver->parts;
+    bool saved = kdkio_spool_sync(&driver->spool, parts->bookmark) && gather_warnings(parts) &&
+                 kdkio_checkpoint_write(parts->options->checkpoint, parts->bookmark, is_finished(parts),
+                                        parts->share, parts->start);
+    driver->checkpoint_time = seconds_now();
     return saved;
 }
 
 /* Between two calls: answers a wish to cancel, and writes a checkpoint that is due. */
-static bool take_stock(struct stepper *stepper)
+static bool take_stock(struct driver *driver)
 {
-    if (!stepper->course.options->checkpoint) return !is_cancelled(stepper) || fail_cancelled();
+    if (!driver->parts.options->checkpoint) return !is_cancelled(driver) || fail_cancelled();
     enum { CANCELLED, DUE, REASONS };
-    double reasons[REASONS] = {is_cancelled(stepper), checkpoint_is_due(stepper)};
-    if (!kdkio_ranks_max(stepper->course.share->ranks, reasons, REASONS) ||
-        ((reasons[CANCELLED] || reasons[DUE]) && !save(stepper)))
+    double reasons[REASONS] = {is_cancelled(driver), checkpoint_is_due(driver)};
+    if (!kdkio_ranks_max(driver->parts.share->ranks, reasons, REASONS) ||
+        ((reasons[CANCELLED] || reasons[DUE]) && !save(driver)))
         return false;
     return !reasons[CANCELLED] || fail_cancelled();
 }
 
-static bool resize_stretch(struct stepper *stepper, double seconds)
+static bool resize_lap(struct driver *driver, double seconds)
 {
-    if (!kdkio_ranks_max(stepper->course.share->ranks, &seconds, 1)) return false;
+    if (!kdkio_ranks_max(driver->parts.share->ranks, &seconds, 1)) return false;
     double growth =
-        fmin(fmin(STRETCH_SECONDS, stepper->course.options->checkpoint_every) / seconds, MOST_STRETCH_GROWTH);
-    stepper->stretch_steps = (int64_t)fmin(ceil(growth * (double)stepper->stretch_steps), MOST_STRETCH_STEPS);
+        fmin(fmin(LAP_SECONDS, driver->parts.options->checkpoint_every) / seconds, MOST_LAP_GROWTH);
+    driver->lap_steps = (int64_t)fmin(ceil(growth * (double)driver->lap_steps), MOST_LAP_STEPS);
     return true;
 }
 
@@ -108,177 +108,176 @@ static double fraction_done(const struct schedule *schedule, int64_t steps, int6
 }
 
 /* One call of the library, timed. A sample that there is already is moved on. */
-static kdk_status call_library(struct stepper *stepper, kdk_system *system, const struct goal *goal,
+static kdk_status call_library(struct driver *driver, kdk_system *system, const struct goal *goal,
                                kdk_system **sample)
 {
-    stepper->call_time = seconds_now();
-    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - stepper->course.bookmark->steps)
+    driver->call_time = seconds_now();
+    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - driver->parts.bookmark->steps)
                         : !goal->final ? (*sample ? kdk_system_sample_again(system, goal->time, *sample)
                                                   : kdk_system_sample(system, goal->time, sample))
-                        : stepper->course.options->adapts ? kdk_system_step_to_end(system)
-                                                          : kdk_system_step_to(system, goal->time);
-    stepper->seconds += seconds_now() - stepper->call_time;
+                        : driver->parts.options->adapts ? kdk_system_step_to_end(system)
+                                                        : kdk_system_step_to(system, goal->time);
+    driver->seconds += seconds_now() - driver->call_time;
     return status;
 }
 
-static kdk_status step_towards(struct stepper *stepper, const struct goal *goal, kdk_system **sample)
+static kdk_status step_towards(struct driver *driver, const struct goal *goal, kdk_system **sample)
 {
-    struct bookmark *bookmark = stepper->course.bookmark;
-    kdk_system *system = stepper->course.share->system;
-    stepper->call_start = fraction_done(stepper->course.schedule, bookmark->steps, bookmark->frames_done);
-    stepper->call_end = fraction_done(stepper->course.schedule, goal->step, bookmark->frames_done + 1);
+    struct bookmark *bookmark = driver->parts.bookmark;
+    kdk_system *system = driver->parts.share->system;
+    driver->call_start = fraction_done(driver->parts.schedule, bookmark->steps, bookmark->frames_done);
+    driver->call_end = fraction_done(driver->parts.schedule, goal->step, bookmark->frames_done + 1);
     int64_t before = kdk_system_steps(system);
-    kdk_status status = call_library(stepper, system, goal, sample);
+    kdk_status status = call_library(driver, system, goal, sample);
     int64_t after = kdk_system_steps(system);
     bookmark->steps = after < 0 || bookmark->steps < 0 ? NOT_GIVEN : bookmark->steps + after - before;
-    if (status == KDK_OK) stepper->fraction = stepper->call_end;
+    if (status == KDK_OK) driver->fraction = driver->call_end;
     return status;
 }
 
-static bool reach(struct stepper *stepper, const struct goal *goal, kdk_system **sample)
+static bool reach(struct driver *driver, const struct goal *goal, kdk_system **sample)
 {
     for (;;) {
-        struct goal stretch = {.step = stepper->course.bookmark->steps + stepper->stretch_steps};
+        struct goal lap = {.step = driver->parts.bookmark->steps + driver->lap_steps};
         bool stops_short =
-            stepper->course.options->checkpoint && goal->step != NOT_GIVEN && stretch.step < goal->step;
-        double seconds = stepper->seconds;
-        kdk_status status = step_towards(stepper, stops_short ? &stretch : goal, sample);
+            driver->parts.options->checkpoint && goal->step != NOT_GIVEN && lap.step < goal->step;
+        double seconds = driver->seconds;
+        kdk_status status = step_towards(driver, stops_short ? &lap : goal, sample);
         if (status != KDK_CANCELLED && !kdkio_library_ok(status)) return false;
         double unfinished = stops_short || status == KDK_CANCELLED;
-        if (stepper->course.options->checkpoint && stepper->course.options->adapts &&
-            !kdkio_ranks_max(stepper->course.share->ranks, &unfinished, 1))
+        if (driver->parts.options->checkpoint && driver->parts.options->adapts &&
+            !kdkio_ranks_max(driver->parts.share->ranks, &unfinished, 1))
             return false;
         if (!unfinished) return true;
-        if ((stops_short && !resize_stretch(stepper, stepper->seconds - seconds)) || !take_stock(stepper))
+        if ((stops_short && !resize_lap(driver, driver->seconds - seconds)) || !take_stock(driver))
             return false;
     }
 }
 
 static bool write_block(void *context, const struct buffer *message)
 {
-    struct stepper *stepper = context;
-    const struct course *course = &stepper->course;
+    struct driver *driver = context;
+    const struct run_parts *parts = &driver->parts;
     struct rows rows;
-    return (!is_cancelled(stepper) || fail_cancelled()) &&
-           kdkio_frame_decode(course->plan, course->schedule, message, &rows) &&
-           kdkio_output_write(course->output, rows);
+    return (!is_cancelled(driver) || fail_cancelled()) &&
+           kdkio_frame_decode(parts->plan, parts->schedule, message, &rows) &&
+           kdkio_output_write(parts->output, rows);
 }
 
 static bool keep_block(void *context, const struct buffer *message)
 {
-    struct stepper *stepper = context;
-    return stepper->course.options->checkpoint ? kdkio_spool_append(&stepper->spool, message)
-                                               : write_block(stepper, message);
+    struct driver *driver = context;
+    return driver->parts.options->checkpoint ? kdkio_spool_append(&driver->spool, message)
+                                             : write_block(driver, message);
 }
 
 /* No checkpoint holds this side of the run, so the bodies at their start stay the last one. */
 static int observe_other_side(void *context, double fraction)
 {
-    struct stepper *stepper = context;
-    stepper->fraction = stepper->call_start + fraction * (stepper->call_end - stepper->call_start);
-    return is_cancelled(stepper);
+    struct driver *driver = context;
+    driver->fraction = driver->call_start + fraction * (driver->call_end - driver->call_start);
+    return is_cancelled(driver);
 }
 
 static bool reach_behind(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample)
 {
-    struct stepper *stepper = context;
-    stepper->call_start = stepper->call_end;
-    stepper->call_end += 1 / (double)stepper->course.schedule->frames;
-    kdk_system_observe(system, observe_other_side, stepper);
-    kdk_status status = call_library(stepper, system, goal, sample);
+    struct driver *driver = context;
+    driver->call_start = driver->call_end;
+    driver->call_end += 1 / (double)driver->parts.schedule->frames;
+    kdk_system_observe(system, observe_other_side, driver);
+    kdk_status status = call_library(driver, system, goal, sample);
     return status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status);
 }
 
 /* Leaves the last frame in the system. */
-static bool step_through_frames(struct stepper *stepper)
+static bool step_through_frames(struct driver *driver)
 {
-    const struct course *course = &stepper->course;
-    if (course->schedule->behind && !course->bookmark->frames_done) {
-        if (!kdkio_take_frames_behind(course, reach_behind, stepper, keep_block, stepper)) return false;
-        course->bookmark->frames_done = (int64_t)course->schedule->behind;
+    const struct run_parts *parts = &driver->parts;
+    if (parts->schedule->behind && !parts->bookmark->frames_done) {
+        if (!kdkio_take_frames_behind(parts, reach_behind, driver, keep_block, driver)) return false;
+        parts->bookmark->frames_done = (int64_t)parts->schedule->behind;
     }
     kdk_system *sample = NULL;
     bool done = true;
-    while (done && !is_finished(course)) {
-        size_t frame = (size_t)course->bookmark->frames_done;
-        struct goal goal = kdkio_schedule_goal(course->schedule, frame);
-        done = reach(stepper, &goal, &sample) &&
+    while (done && !is_finished(parts)) {
+        size_t frame = (size_t)parts->bookmark->frames_done;
+        struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
+        done = reach(driver, &goal, &sample) &&
                (goal.final ||
-                kdkio_frame_collect(course->plan, course->share, sample ? sample : course->share->system,
-                                    frame, keep_block, stepper));
-        course->bookmark->frames_done += done;
-        done = done && (goal.final || take_stock(stepper));
+                kdkio_frame_collect(parts->plan, parts->share, sample ? sample : parts->share->system, frame,
+                                    keep_block, driver));
+        parts->bookmark->frames_done += done;
+        done = done && (goal.final || take_stock(driver));
     }
     kdk_system_destroy(sample);
     return done;
 }
 
-static bool writes_files(const struct course *course)
+static bool writes_files(const struct run_parts *parts)
 {
-    return course->share->ranks->index == 0;
+    return parts->share->ranks->index == 0;
 }
 
 /* The agreement tells every rank of a failure before any starts on a long run. */
-static bool open_output(const struct course *course)
+static bool open_output(const struct run_parts *parts)
 {
-    return (!writes_files(course) || kdkio_output_open(course->output)) &&
-           kdkio_ranks_agree(course->share->ranks);
+    return (!writes_files(parts) || kdkio_output_open(parts->output)) &&
+           kdkio_ranks_agree(parts->share->ranks);
 }
 
-static bool finish_output(struct stepper *stepper)
+static bool finish_output(struct driver *driver)
 {
-    const struct course *course = &stepper->course;
-    const struct share *share = course->share;
-    stepper->fraction = 1;
+    const struct run_parts *parts = &driver->parts;
+    const struct share *share = parts->share;
+    driver->fraction = 1;
     /* Only rank 0 need have a sink. */
-    double wanted = course->options->output || course->output->sink;
-    if (is_cancelled(stepper)) return fail_cancelled();
+    double wanted = parts->options->output || parts->output->sink;
+    if (is_cancelled(driver)) return fail_cancelled();
     return kdkio_ranks_max(share->ranks, &wanted, 1) &&
            (!wanted ||
-            (kdkio_spool_replay(&stepper->spool, 0, stepper->spool.summed.size, write_block, stepper) &&
-             kdkio_frame_collect(course->plan, share, share->system, course->schedule->frames - 1,
-                                 write_block, stepper) &&
-             kdkio_output_commit(course->output)));
+            (kdkio_spool_replay(&driver->spool, 0, driver->spool.summed.size, write_block, driver) &&
+             kdkio_frame_collect(parts->plan, share, share->system, parts->schedule->frames - 1, write_block,
+                                 driver) &&
+             kdkio_output_commit(parts->output)));
 }
 
 /* Another run may have written the checkpoint since we looked at it, and its spool must then stay as it is.
  */
-static bool claim_spool(struct stepper *stepper)
+static bool claim_spool(struct driver *driver)
 {
-    const struct course *course = &stepper->course;
-    const char *path = course->options->checkpoint;
-    return !writes_files(course) ||
-           ((course->schedule->frames == 1 || kdkio_spool_open(&stepper->spool, path, course->bookmark)) &&
-            (course->resumed ? kdkio_checkpoint_check_unchanged(path, course->bookmark)
-                             : kdkio_checkpoint_check(path)));
+    const struct run_parts *parts = &driver->parts;
+    const char *path = parts->options->checkpoint;
+    return !writes_files(parts) ||
+           ((parts->schedule->frames == 1 || kdkio_spool_open(&driver->spool, path, parts->bookmark)) &&
+            (parts->resumed ? kdkio_checkpoint_check_unchanged(path, parts->bookmark)
+                            : kdkio_checkpoint_check(path)));
 }
 
 /* A new run saves before it empties the spool, which an older checkpoint of that name still needs. Every run
  * saves before it writes its output, so that a failure there costs no steps. */
-static bool run_with_checkpoint(struct stepper *stepper)
+static bool run_with_checkpoint(struct driver *driver)
 {
-    const struct course *course = &stepper->course;
-    return claim_spool(stepper) && (course->resumed || save(stepper)) &&
-           kdkio_spool_wind(&stepper->spool, course->bookmark) &&
-           (is_finished(course) || (take_stock(stepper) && step_through_frames(stepper) && save(stepper))) &&
-           open_output(course);
+    const struct run_parts *parts = &driver->parts;
+    return claim_spool(driver) && (parts->resumed || save(driver)) &&
+           kdkio_spool_wind(&driver->spool, parts->bookmark) &&
+           (is_finished(parts) || (take_stock(driver) && step_through_frames(driver) && save(driver))) &&
+           open_output(parts);
 }
 
-bool kdkio_step_to_end(const struct course *course, double *seconds)
+bool kdkio_step_to_end(const struct run_parts *parts, double *seconds)
 {
-    struct stepper stepper = {.course = *course, .stretch_steps = 1, .checkpoint_time = seconds_now()};
-    stepper.fraction =
-        fraction_done(course->schedule, course->bookmark->steps, course->bookmark->frames_done);
-    if (!gather_warnings(course)) return false;
+    struct driver driver = {.parts = *parts, .lap_steps = 1, .checkpoint_time = seconds_now()};
+    driver.fraction = fraction_done(parts->schedule, parts->bookmark->steps, parts->bookmark->frames_done);
+    if (!gather_warnings(parts)) return false;
     /* The observer hears of the run before any file is written. */
-    is_cancelled(&stepper);
-    kdk_system_observe(course->share->system, observe, &stepper);
-    bool done = (course->options->checkpoint
-                     ? run_with_checkpoint(&stepper)
-                     : take_stock(&stepper) && open_output(course) && step_through_frames(&stepper)) &&
-                finish_output(&stepper) && gather_warnings(course);
-    kdk_system_observe(course->share->system, NULL, NULL);
-    kdkio_spool_close(&stepper.spool);
-    *seconds = stepper.seconds;
+    is_cancelled(&driver);
+    kdk_system_observe(parts->share->system, observe, &driver);
+    bool done = (parts->options->checkpoint
+                     ? run_with_checkpoint(&driver)
+                     : take_stock(&driver) && open_output(parts) && step_through_frames(&driver)) &&
+                finish_output(&driver) && gather_warnings(parts);
+    kdk_system_observe(parts->share->system, NULL, NULL);
+    kdkio_spool_close(&driver.spool);
+    *seconds = driver.seconds;
     return done;
 }

@@ -7,7 +7,7 @@
 #include "io/checkpoint/bookmark.h"
 #include "io/files/output.h"
 
-struct course {
+struct run_parts {
     const struct options *options;
     const struct schedule *schedule;
     const struct share *share;
@@ -21,6 +21,6 @@ struct course {
 };
 
 /* All ranks call this. seconds is the time spent stepping. */
-bool kdkio_step_to_end(const struct course *course, double *seconds);
+bool kdkio_step_to_end(const struct run_parts *parts, double *seconds);
 
 #endif

@@ -5,24 +5,16 @@
 
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
+#include "io/job/review.h"
 
-enum { STATUSES = UINT8_MAX + 1, DIGEST_SIZE = 17 };
+enum { DIGEST_SIZE = 17 };
 
 /* Over all ranks. A figure that differs between bodies is NaN. */
 struct figures {
-    uint64_t statuses[STATUSES], body_steps, digest;
+    uint64_t body_steps, digest;
     double steps, time, seconds, threads;
-    struct energy_error energy;
+    struct findings found;
 };
-
-static bool count_statuses(const struct share *share, uint64_t counts[STATUSES])
-{
-    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
-        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
-        for (size_t i = 0; i < count; i++) counts[(uint8_t)share->scratch[i]]++;
-    }
-    return kdkio_ranks_sum(share->ranks, counts, STATUSES);
-}
 
 /* Makes the value NaN unless every rank that has bodies has the same. */
 static bool keep_if_common(const struct share *share, double *value)
@@ -34,7 +26,7 @@ static bool keep_if_common(const struct share *share, double *value)
     return true;
 }
 
-static bool gather_figures(const struct share *share, struct energies *start, struct figures *figures)
+static bool gather_figures(const struct share *share, struct figures *figures)
 {
     const kdk_ranks *ranks = share->ranks;
     double held = (double)kdk_system_count(share->system);
@@ -42,46 +34,11 @@ static bool gather_figures(const struct share *share, struct energies *start, st
     figures->body_steps =
         held ? (uint64_t)(kdk_system_body_steps(share->system) * ((double)share->count / held)) : 0;
     figures->threads = kdk_system_threads(share->system);
-    return count_statuses(share, figures->statuses) &&
-           kdkio_library_ok(kdk_system_digest_part(share->system, share->sources_before, share->count,
+    return kdkio_library_ok(kdk_system_digest_part(share->system, share->sources_before, share->count,
                                                    share->first, &figures->digest)) &&
            kdkio_ranks_sum(ranks, &figures->digest, 1) && kdkio_ranks_sum(ranks, &figures->body_steps, 1) &&
            keep_if_common(share, &figures->steps) && keep_if_common(share, &figures->time) &&
-           kdkio_ranks_max(ranks, &figures->seconds, 1) && kdkio_ranks_max(ranks, &figures->threads, 1) &&
-           kdkio_energy_measure(start, share, &figures->energy);
-}
-
-static bool warn_of_statuses(struct warnings *warnings, const struct figures *figures, size_t bodies,
-                             bool adapts)
-{
-    static const struct {
-        kdk_body_status status;
-        const char *cure[2]; /* with a fixed step, and with adaptive ones */
-    } cures[] = {
-        {KDK_BODY_NONFINITE,
-         {"a smaller `dt` or `precision` float64 may help", "they were so from the start"}},
-        {KDK_BODY_UNCONVERGED,
-         {"a higher order, more `max_halvings`, float64 or `method` adaptive may help",
-          "they met a point where the force is not finite, or need more than `max_steps`"}},
-        {KDK_BODY_WAITING, {"", "their `t0` is past `until`; the sign of `dt` chooses the run's direction"}},
-    };
-    for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
-        uint64_t count = figures->statuses[cures[i].status];
-        if (count && !kdkio_warn_of(warnings, "%" PRIu64 " of %zu bodies ended with the status %s; %s", count,
-                                    bodies, kdk_body_status_name(cures[i].status), cures[i].cure[adapts]))
-            return false;
-    }
-    return true;
-}
-
-static bool warn_of_unresolved(struct warnings *warnings, const struct energy_error *energy, size_t bodies)
-{
-    return !(energy->unresolved > 0) ||
-           kdkio_warn_of(
-               warnings,
-               "%.0f of %zu bodies ended unresolved, with a relative energy error of up to %.2g: the "
-               "step is too long for their orbits; `method` adaptive gives each body steps of its own",
-               energy->unresolved, bodies, energy->worst);
+           kdkio_ranks_max(ranks, &figures->seconds, 1) && kdkio_ranks_max(ranks, &figures->threads, 1);
 }
 
 static json_t *count_or_null(double count)
@@ -101,7 +58,8 @@ static char *print_figures(const struct options *options, const struct forces *f
                        json_pack("{s:o, s:s}", "name", kdkio_legible_string(kdkio_force_name(forces, i)),
                                  "backend", kdk_system_force_backend(system, (size_t)i)));
     for (int i = 0; kdk_body_status_name(i); i++)
-        kdkio_put_member(statuses, kdk_body_status_name(i), json_integer((json_int_t)figures->statuses[i]));
+        kdkio_put_member(statuses, kdk_body_status_name(i),
+                         json_integer((json_int_t)figures->found.statuses[i]));
     char digest[DIGEST_SIZE];
     snprintf(digest, sizeof digest, "%016" PRIx64, figures->digest);
     const struct {
@@ -125,10 +83,12 @@ static char *print_figures(const struct options *options, const struct forces *f
         {"body_steps_per_second",
          json_real(figures->seconds > 0 ? (double)figures->body_steps / figures->seconds : 0)},
         {"status", statuses},
-        {"energy_error_median", kdkio_number_or_null(figures->energy.median)},
-        {"energy_error_worst", kdkio_number_or_null(figures->energy.worst)},
-        {"energy_error_total", kdkio_number_or_null(figures->energy.total)},
-        {"unresolved", count_or_null(figures->energy.unresolved)},
+        {"energy_error_median", kdkio_number_or_null(figures->found.energy.median)},
+        {"energy_error_worst", kdkio_number_or_null(figures->found.energy.worst)},
+        {"energy_error_total", kdkio_number_or_null(figures->found.energy.total)},
+        {"unresolved", count_or_null(figures->found.energy.unresolved)},
+        {"error_median", kdkio_number_or_null(figures->found.error_median)},
+        {"error_worst", kdkio_number_or_null(figures->found.error_worst)},
         {"digest", json_string(digest)},
         {"warnings", warnings->texts ? json_incref(warnings->texts) : json_array()},
     };
@@ -148,11 +108,7 @@ char *kdkio_summarize(const struct schedule *schedule, const struct forces *forc
         .steps = bookmark->steps < 0 ? NAN : (double)bookmark->steps,
         .time = isnan(end) || schedule->options->until.column ? kdk_system_time(share->system) : end,
         .seconds = seconds};
-    if (!gather_figures(share, start, &figures)) return NULL;
-    /* With a tolerance, the status says which bodies missed it. */
-    if (schedule->options->adapts || options_halve_steps(schedule->options)) figures.energy.unresolved = NAN;
-    if (!warn_of_statuses(&bookmark->warnings, &figures, share->total, schedule->options->adapts) ||
-        !warn_of_unresolved(&bookmark->warnings, &figures.energy, share->total))
+    if (!gather_figures(share, &figures) || !kdkio_review(share, start, &figures.found, &bookmark->warnings))
         return NULL;
     return print_figures(schedule->options, forces, share, &figures, &bookmark->warnings);
 }

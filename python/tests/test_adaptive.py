@@ -113,3 +113,57 @@ def test_the_estimate_bounds_the_true_error(settings):
 def test_refusals(keywords, reason):
     with pytest.raises(ValueError, match=reason):
         kickdrift.integrate(X, V, **(SPRING | keywords))
+
+
+@pytest.mark.parametrize(("tolerance", "end"), [(1e-15, 3000), (1e-14, 3000), (1e-9, np.pi)])
+def test_the_estimate_holds_at_the_least_tolerance_and_at_the_origin(tolerance, end):
+    result = kickdrift.integrate(
+        [[0.0]],
+        [[1.0]],
+        forces="spring",
+        method="adaptive",
+        until=end,
+        tolerance=tolerance,
+        estimate_error=True,
+    )
+    assert abs(result.x[0, 0] - np.sin(end)) < 3 * result.error[0] < 1e-10
+
+
+def test_the_estimate_starts_afresh_when_a_body_is_set():
+    system = kickdrift.System([[1.0, 0]], [[0, 1.0]], forces="kepler", method="adaptive", estimate_error=True)
+    system.step_to(1)
+    system.v = 1.1 * system.v
+    system.step_to(3)
+    assert 0 < system.error[0] < 1e-9
+
+
+@pytest.mark.parametrize("method", ["rkn8", "dop853"])
+@pytest.mark.parametrize("tolerance", [1e-6, 1e-9])
+def test_the_samples_of_a_short_run_keep_the_tolerance(method, tolerance):
+    frames = kickdrift.integrate(
+        [[1.0, 0]], [[0, 1.0]], forces="spring", method=method, tolerance=tolerance, until=3, samples=1000
+    ).trajectory
+    np.testing.assert_allclose(frames.x[:, 0, 0], np.cos(frames.t), rtol=0, atol=3 * tolerance)
+    np.testing.assert_allclose(frames.v[:, 0, 0], -np.sin(frames.t), rtol=0, atol=3 * tolerance)
+
+
+@pytest.mark.parametrize("as_job", [{}, {"extra_columns": {}}])
+@pytest.mark.parametrize(
+    ("speed", "settings", "message"),
+    [
+        (0.05, {"dt": 0.05}, "1 of 1 bodies ended unresolved"),
+        (0, {"method": "adaptive"}, "status unconverged"),
+        (0.05, {"method": "adaptive", "tolerance": 0.1, "estimate_error": True}, "estimated error over 0.1"),
+    ],
+)
+def test_every_run_warns_of_orbits_that_are_wrong(as_job, speed, settings, message):
+    with pytest.warns(kickdrift.KickdriftWarning, match=message):
+        kickdrift.integrate([[1.0, 0]], [[0, speed]], forces="kepler", until=100, **settings, **as_job)
+
+
+@pytest.mark.parametrize("end", [{"steps": 2000}, {"until": 100}, {"at": [1, 100]}])
+def test_a_long_run_of_many_bodies_is_reviewed(end):
+    x, v = np.tile([1.0, 0], (5000, 1)), np.tile([0, 1.0], (5000, 1))
+    v[-1] = 0, 0.05
+    with pytest.warns(kickdrift.KickdriftWarning, match="1 of 5000 bodies ended unresolved"):
+        kickdrift.integrate(x, v, forces="kepler", dt=0.05, **end)

@@ -29,7 +29,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def digest(cloud, forces):
-    return integrate(*cloud, forces=forces, dt=0.1, steps=20).digest
+    return integrate(*cloud, forces=forces, dt=0.01, steps=20).digest
 
 
 def test_catalog():

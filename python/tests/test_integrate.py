@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import kickdrift
-from kickdrift import force, integrate
+from kickdrift import KickdriftWarning, force, integrate
 
 ORBITS = {"forces": "kepler", "dt": 0.01, "steps": 100}
 
@@ -113,7 +113,8 @@ def test_tracking():
 
 def test_tolerance_halves_each_step_as_needed():
     settings = {"forces": force("spring", omega=[0.1, 1, 300]), "dt": 0.1, "until": 3}
-    result = integrate([[1]] * 3, [[0]] * 3, tolerance=1e-5, max_halvings=8, **settings)
+    with pytest.warns(KickdriftWarning, match="1 of 3 .* unconverged"):
+        result = integrate([[1]] * 3, [[0]] * 3, tolerance=1e-5, max_halvings=8, **settings)
     assert result.status.tolist() == ["ok", "ok", "unconverged"]
     assert_allclose(result.x[:2, 0], np.cos([0.3, 3]), rtol=1e-5)
     assert result.dt[0] > result.dt[1] > result.dt[2]
@@ -122,7 +123,8 @@ def test_tolerance_halves_each_step_as_needed():
 
 def test_stops_and_a_bad_body():
     x, v = [[2], [2], [2], [np.nan]], [[1], [-1], [0], [0]]
-    result = integrate(x, v, dt=0.25, steps=20, stop_beyond=3.1, stop_within=1.6)
+    with pytest.warns(KickdriftWarning, match="1 of 4 .* nonfinite"):
+        result = integrate(x, v, dt=0.25, steps=20, stop_beyond=3.1, stop_within=1.6)
     assert result.status.tolist() == ["escaped", "collided", "ok", "nonfinite"]
     assert result.body_t[:3].tolist() == [1.25, 0.5, 5]
 

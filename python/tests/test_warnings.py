@@ -20,7 +20,7 @@ def test_a_transposed_state_is_doubted(forces, bodies):
     with pytest.warns(
         KickdriftWarning, match=rf"layout is \(n, dim\).*3 bodies in {bodies}-D.*x\.T"
     ) as caught:
-        integrate(X[:, :bodies], V[:, :bodies], forces=forces, dt=0.1, steps=1)
+        integrate(X[:, :bodies], V[:, :bodies], forces=forces, dt=1e-4, steps=1)
     assert [warning.filename for warning in caught] == [__file__]
 
 

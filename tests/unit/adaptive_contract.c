@@ -52,22 +52,6 @@ static kdk_system *random_system(uint64_t *seed, int mixture)
     }
 }
 
-static char *saved(const kdk_system *system)
-{
-    char *records = malloc(kdk_system_count(system) * kdk_system_saved_size(system));
-    OK(kdk_system_save(system, 0, kdk_system_count(system), records));
-    return records;
-}
-
-static void restart(kdk_system **system, const kdk_system *fresh)
-{
-    char *records = saved(*system);
-    kdk_system_destroy(*system);
-    OK(kdk_system_copy(system, fresh));
-    OK(kdk_system_restore(*system, 0, kdk_system_count(fresh), records));
-    free(records);
-}
-
 static void check_same_results(const kdk_system *a, const kdk_system *b, const char *what)
 {
     REQUIRE(kdk_system_digest(a) == kdk_system_digest(b), "%s differ on %s", what, kdk_system_backend(b));

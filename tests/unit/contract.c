@@ -80,13 +80,6 @@ static kdk_system *random_system(uint64_t *seed, int mixture)
 }
 
 /* All that a run leaves behind: state, clocks, statuses and tracked quantities. */
-static char *saved(const kdk_system *system)
-{
-    char *records = malloc(kdk_system_count(system) * kdk_system_saved_size(system) + 1);
-    OK(kdk_system_save(system, 0, kdk_system_count(system), records));
-    return records;
-}
-
 static void check_same(const kdk_system *a, const kdk_system *b, const char *what)
 {
     char *first = saved(a), *second = saved(b);
@@ -97,16 +90,6 @@ static void check_same(const kdk_system *a, const kdk_system *b, const char *wha
             kdk_precision_name(kdk_system_precision(a)));
     free(first);
     free(second);
-}
-
-/* Moves the run into a fresh system through saved records. */
-static void restart(kdk_system **system, const kdk_system *fresh)
-{
-    char *records = saved(*system);
-    kdk_system_destroy(*system);
-    OK(kdk_system_copy(system, fresh));
-    OK(kdk_system_restore(*system, 0, kdk_system_count(fresh), records));
-    free(records);
 }
 
 TEST_EACH(no_backend_thread_split_sample_or_restart_changes_a_bit, COUNT(mixtures))

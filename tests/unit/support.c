@@ -69,6 +69,22 @@ uint64_t body_digest(const kdk_system *system, size_t body)
     return digest;
 }
 
+char *saved(const kdk_system *system)
+{
+    char *records = malloc(kdk_system_count(system) * kdk_system_saved_size(system) + 1);
+    OK(kdk_system_save(system, 0, kdk_system_count(system), records));
+    return records;
+}
+
+void restart(kdk_system **system, const kdk_system *fresh)
+{
+    char *records = saved(*system);
+    kdk_system_destroy(*system);
+    OK(kdk_system_copy(system, fresh));
+    OK(kdk_system_restore(*system, 0, kdk_system_count(fresh), records));
+    free(records);
+}
+
 uint32_t random_below(uint64_t *seed, uint32_t limit)
 {
     for (int i = 0; i < 2; i++) *seed = (*seed ^ *seed >> 29) * 6364136223846793005U + 1442695040888963407U;

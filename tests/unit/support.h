@@ -54,6 +54,11 @@ double value_of(kdk_system *system, kdk_field field, size_t body, int axis);
 /* The digest of one body, as if it stood alone. */
 uint64_t body_digest(const kdk_system *system, size_t body);
 
+/* All bodies' records, for the caller to free. */
+char *saved(const kdk_system *system);
+/* Moves the run into a copy of a fresh system through saved records. */
+void restart(kdk_system **system, const kdk_system *fresh);
+
 /* Seeded numbers that are the same everywhere. */
 uint32_t random_below(uint64_t *seed, uint32_t limit);
 double random_between(uint64_t *seed, double low, double high);

@@ -149,6 +149,18 @@ const char *kdk_job_summary(const kdk_job *job);
  * Under ranks it has this rank's share, and every source. */
 kdk_system *kdk_job_take_system(kdk_job *job);
 
+/* ---- The checks that end a job, for a system that you step yourself ---- */
+
+typedef struct kdk_review kdk_review;
+
+/* Begin before the first step, and end after the last. The system must last until then. */
+kdk_status kdk_review_begin(kdk_review **review, kdk_system *system);
+kdk_status kdk_review_end(kdk_review *review);
+/* Of bodies that failed, are unresolved, or have a large estimated error; NULL past the last. */
+const char *kdk_review_warning(const kdk_review *review, size_t index);
+/* NULL is allowed. */
+void kdk_review_destroy(kdk_review *review);
+
 /* ---- For files and text of your own ---- */
 
 /* A file that is written under another name, and takes its place only when it is complete and synced. */

@@ -1,6 +1,6 @@
 """Owns one kdk_system, and moves arrays into it and out of it."""
 
-from ctypes import byref, c_int
+from ctypes import byref, c_double, c_int
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +69,12 @@ class Handle(Runner):
         values.flags.writeable = False  # writing to this copy would look like a change to the system
         return values
 
+    def get_one(self, which: Field) -> float:
+        """The first body's value of a field that is no vector."""
+        value = c_double()
+        self.call(lib.kdk_system_get, which, 0, 1, byref(value))
+        return value.value
+
     def set(self, which: Field, values: NDArray[Any]) -> None:
         self.call(lib.kdk_system_set, which, 0, self.count, address(packed(values, np.float64)))
 
@@ -88,7 +94,8 @@ class Handle(Runner):
         return np.asarray(_Memory(layout, self))
 
     def set_state(self, which: Field, values: NDArray[Any]) -> None:
-        if self.precision != "compensated" and np.can_cast(values.dtype, self.dtype):
+        is_unwatched = not self.call(lib.kdk_system_is_adaptive)  # an error estimate has to hear of it
+        if is_unwatched and self.precision != "compensated" and np.can_cast(values.dtype, self.dtype):
             self.state(which)[...] = values
         else:
             self.set(which, values)  # the library rounds, and refuses what overflows

@@ -17,6 +17,7 @@ from ._jobs import job_of, need_plugins, run_keywords
 from ._library import lib
 from ._progress import Progress
 from ._result import Result
+from ._review import Review, is_worth_reviewing
 from ._system import System, need_dt
 from ._trajectory import Trajectory
 
@@ -198,6 +199,8 @@ def integrate(
     until = None if until is None else number("until", cast(float, until))
     if samples is not None and until is not None:
         at = _even_times(number("t0", cast(float, settings.get("t0", 0.0))), until, samples)
+    times = cast(ArrayLike, at if until is None else until)
+    review = Review(system) if is_worth_reviewing(system, steps, times) else None
     if at is not None:
         trajectory = _sample_to_the_end(system, at, until, progress)
     elif until is not None and every is not None:
@@ -208,6 +211,8 @@ def integrate(
         trajectory = system.record(steps, every=every, progress=progress)
     elif steps is not None:
         system.step(steps, progress=progress)
+    if review:
+        review.end()
     return Result(system, trajectory, _NO_JOB)
 
 

@@ -57,6 +57,10 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "job_warning": (c_char_p, _POINTER, c_size_t),
     "job_summary": (c_char_p, _POINTER),
     "job_take_system": (_POINTER, _POINTER),
+    "review_begin": (STATUS, _POINTER, _POINTER),
+    "review_end": (STATUS, _POINTER),
+    "review_warning": (c_char_p, _POINTER, c_size_t),
+    "review_destroy": (None, _POINTER),
 }
 
 

@@ -71,11 +71,11 @@ class ConfiguredState(State):
             self._configure("track", text("a quantity to track", quantity), subject=quantity)
 
     def stop_beyond(self, radius: float) -> None:
-        """Freezes a body, as "escaped", at the first step that finds it further than this from the origin."""
+        """Freezes a body, as "escaped", once it is further than this from the origin."""
         self._configure("stop_beyond", number("stop_beyond", radius))
 
     def stop_within(self, radius: float) -> None:
-        """Freezes a body, as "collided", at the first step that finds it nearer than this to the origin."""
+        """Freezes a body, as "collided", once it is nearer than this to the origin."""
         self._configure("stop_within", number("stop_within", radius))
 
     def set_walls(
@@ -127,4 +127,4 @@ class ConfiguredState(State):
 
     def _has_own_ends(self) -> bool:
         shared_end, *_ = self._calls.get(("set_end", None), (0,))
-        return bool(np.isnan(shared_end))
+        return isinstance(shared_end, float) and bool(np.isnan(shared_end))

@@ -243,3 +243,39 @@ def test_each_compressed_chunk_is_read_once(bodies, chunks):
     before = bytes_read()
     assert_array_equal(read("in.h5").trajectory.x, x)
     assert bytes_read() - before < 1.1 * Path("in.h5").stat().st_size
+
+
+def test_values_from_before_bodies_changed_places_go_to_no_body(bodies):
+    moving(bodies)
+    sample(bodies, "id", [[0, 1, 2], [0, 1, 2], [1, 0, 2]], [0, 50, 100])
+    sample(bodies, "mass", [[1.0, 1000, 1]], [0])
+    with pytest.warns(KickdriftWarning, match="mass is left out, since bodies change places"):
+        read(saved(bodies))
+    with h5py.File("in.h5", "a", locking=False) as file:
+        file.move("particles/all/velocity", "particles/all/momentum")
+    with pytest.raises(ValueError, match="change places between the samples of its mass"):
+        read("in.h5")
+
+
+@pytest.mark.parametrize("steps", [[0, 50, 0], [0, 50]])
+def test_a_last_frame_without_its_step(bodies, steps):
+    sample(bodies, "position", X, steps)
+    sample(bodies, "velocity", V, steps)
+    with pytest.warns(KickdriftWarning, match="may never have been written"):
+        read(saved(bodies))
+
+
+def test_a_column_that_was_never_written(bodies):
+    moving(bodies)
+    bodies.create_dataset("mass", (3,), "f8")
+    with pytest.warns(KickdriftWarning, match="mass was never written"):
+        read(saved(bodies))
+
+
+def test_a_box_that_is_older_than_the_last_frame(bodies):
+    moving(bodies)
+    sample(bodies, "image", np.ones(X.shape, int), [0, 50, 100])
+    sample(bodies, "box/edges", [[100.0, 100], [200, 200]], [0, 50])
+    bodies["box"].attrs["boundary"] = ["periodic", "periodic"]
+    with pytest.warns(KickdriftWarning, match="sample 2 of 2 unwraps it"):
+        read(saved(bodies))

@@ -1,0 +1,150 @@
+#include "io/job/review.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/base/failure.h"
+
+/* With a relative error beyond this, a position has no good digit. */
+static const double LARGE_ERROR = 0.1;
+
+struct kdk_review {
+    kdk_ranks ranks;
+    struct share share;
+    struct energies start;
+    struct warnings warnings;
+    bool has_ended;
+};
+
+static bool count_statuses(const struct share *share, uint64_t counts[STATUSES])
+{
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
+        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
+        for (size_t i = 0; i < count; i++) counts[(uint8_t)share->scratch[i]]++;
+    }
+    return kdkio_ranks_sum(share->ranks, counts, STATUSES);
+}
+
+static bool warn_of_statuses(struct warnings *warnings, const struct findings *findings, size_t bodies,
+                             bool adapts)
+{
+    static const struct {
+        kdk_body_status status;
+        const char *cure[2]; /* with a fixed step, and with adaptive ones */
+    } cures[] = {
+        {KDK_BODY_NONFINITE,
+         {"a smaller `dt` or `precision` float64 may help", "they were so from the start"}},
+        {KDK_BODY_UNCONVERGED,
+         {"a higher order, more `max_halvings`, float64 or `method` adaptive may help",
+          "they met a point where the force is not finite, or need more than `max_steps`"}},
+        {KDK_BODY_WAITING, {"", "their `t0` is past `until`; the sign of `dt` chooses the run's direction"}},
+    };
+    for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
+        uint64_t count = findings->statuses[cures[i].status];
+        if (count && !kdkio_warn_of(warnings, "%" PRIu64 " of %zu bodies ended with the status %s; %s", count,
+                                    bodies, kdk_body_status_name(cures[i].status), cures[i].cure[adapts]))
+            return false;
+    }
+    return true;
+}
+
+static bool warn_of_unresolved(struct warnings *warnings, const struct energy_error *energy, size_t bodies)
+{
+    return !(energy->unresolved > 0) ||
+           kdkio_warn_of(
+               warnings,
+               "%.0f of %zu bodies ended unresolved, with a relative energy error of up to %.2g: the "
+               "step is too long for their orbits; `method` adaptive gives each body steps of its own",
+               energy->unresolved, bodies, energy->worst);
+}
+
+static bool has_estimates(const kdk_system *system)
+{
+    const kdk_output *output;
+    for (size_t i = 0; (output = kdk_system_output(system, i)); i++)
+        if (strcmp(output->name, "error") == 0) return true;
+    return false;
+}
+
+static bool weigh_estimates(const struct share *share, double *errors, struct findings *findings,
+                            struct warnings *warnings)
+{
+    uint64_t lost = 0;
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
+        if (!kdkio_share_get(share, share->system, KDK_ERROR_ESTIMATE, done, count)) return false;
+        memcpy(errors + done, share->scratch, count * sizeof *errors);
+        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
+        for (size_t i = 0; i < count; i++) {
+            lost += errors[done + i] > LARGE_ERROR && share->scratch[i] == KDK_BODY_OK;
+            if (!isfinite(errors[done + i])) errors[done + i] = NAN;
+        }
+    }
+    return kdkio_ranks_median_and_worst(share->ranks, errors, share->count, &findings->error_median,
+                                        &findings->error_worst) &&
+           kdkio_ranks_sum(share->ranks, &lost, 1) &&
+           (!lost ||
+            kdkio_warn_of(warnings,
+                          "%" PRIu64 " of %zu bodies ended with an estimated error over %g; a smaller "
+                          "`tolerance` may help, unless their orbits are chaotic",
+                          lost, share->total, LARGE_ERROR));
+}
+
+bool kdkio_review(const struct share *share, struct energies *start, struct findings *findings,
+                  struct warnings *warnings)
+{
+    *findings = (struct findings){.error_median = NAN, .error_worst = NAN};
+    const bool adapts = kdk_system_is_adaptive(share->system), estimates = has_estimates(share->system);
+    if (!count_statuses(share, findings->statuses) || !kdkio_energy_measure(start, share, &findings->energy))
+        return false;
+    /* With a tolerance, the status says which bodies missed it. */
+    if (adapts || estimates) findings->energy.unresolved = NAN;
+    double *errors = estimates ? kdkio_allocate(share->count, sizeof *errors) : NULL;
+    bool done = warn_of_statuses(warnings, findings, share->total, adapts) &&
+                warn_of_unresolved(warnings, &findings->energy, share->total) &&
+                (!estimates || (errors && weigh_estimates(share, errors, findings, warnings)));
+    free(errors);
+    return done;
+}
+
+kdk_status kdk_review_begin(kdk_review **review, kdk_system *system)
+{
+    kdk_review *made = given(review && system) ? kdkio_allocate(1, sizeof *made) : NULL;
+    if (!made) return kdkio_conclude();
+    const size_t count = kdk_system_count(system), block = BLOCK_ROWS * (size_t)kdk_system_dimension(system);
+    made->ranks.count = 1;
+    made->share = (struct share){.ranks = &made->ranks, .total = count, .count = count, .system = system};
+    /* Adaptive steps have no use for the energy. */
+    if ((made->share.scratch = kdkio_allocate(block, sizeof(double))) &&
+        (kdk_system_is_adaptive(system) || (kdkio_energy_reserve(&made->start, &made->share, NULL) &&
+                                            kdkio_energy_note_start(&made->start, &made->share, NULL))))
+        *review = made;
+    else
+        kdk_review_destroy(made);
+    return kdkio_conclude();
+}
+
+kdk_status kdk_review_end(kdk_review *review)
+{
+    struct findings findings;
+    if (given(review) && (!review->has_ended || fail_conflict("a review ends once"))) {
+        review->has_ended = true;
+        kdkio_review(&review->share, &review->start, &findings, &review->warnings);
+    }
+    return kdkio_conclude();
+}
+
+const char *kdk_review_warning(const kdk_review *review, size_t index)
+{
+    return review ? kdkio_warning_at(&review->warnings, index) : NULL;
+}
+
+void kdk_review_destroy(kdk_review *review)
+{
+    if (!review) return;
+    free(review->share.scratch);
+    kdkio_energy_free(&review->start);
+    kdkio_warnings_free(&review->warnings);
+    free(review);
+}
