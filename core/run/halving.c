@@ -145,7 +145,8 @@ static kdk_status cross_check(refinement *work, kdk_system *pass, int halvings, 
         for (int axis = 0; axis < pass->dimension; axis++) x[axis] = kdki_state_value(check, PART_X, axis, k);
         k++;
         const double change = change_from(work, pass, i, x);
-        if (change <= work->system->settings.tolerance) continue;
+        /* The two steps are rounded differently, which no further halving would mend. */
+        if (change <= work->system->settings.tolerance + 2 * rounding_floor(work, pass, i)) continue;
         array_of(pass, &estimate)[i] = change;
         work->streak[i] = 0;
     }
