@@ -19,9 +19,9 @@ typedef struct {
     variation variation;
 } side;
 
-#define ADAPTIVE(count)                                                                                      \
+#define ADAPTIVE(count, span)                                                                                \
     {                                                                                                        \
-        "galaxy", "adaptive", .precision = KDK_FLOAT64, .bodies = (count), .steps = 1000                     \
+        "galaxy", "adaptive", .precision = KDK_FLOAT64, .bodies = (count), .steps = (span)                   \
     }
 enum { SAMPLES = 1000, SAMPLED_BODIES = 2048 };
 
@@ -70,9 +70,9 @@ static const struct {
      {.job = {"kepler", .bodies = 1000000, .steps = 100}}},
     {"drag: subnormal speeds / normal", {{"drag", .steps = 100}, SUBNORMAL}, {.job = {"drag", .steps = 100}}},
     {"adaptive: 1,000 samples / none",
-     {ADAPTIVE(SAMPLED_BODIES), SAMPLED},
-     {.job = ADAPTIVE(SAMPLED_BODIES)}},
-    {"adaptive: tracking all four / none", {ADAPTIVE(10000), TRACKING}, {.job = ADAPTIVE(10000)}},
+     {ADAPTIVE(SAMPLED_BODIES, 1000), SAMPLED},
+     {.job = ADAPTIVE(SAMPLED_BODIES, 1000)}},
+    {"adaptive: tracking all four / none", {ADAPTIVE(10000, 200), TRACKING}, {.job = ADAPTIVE(10000, 200)}},
 };
 
 static void must(kdk_status status)
@@ -187,7 +187,8 @@ static int take_a_turn(void *context, double fraction)
     (void)fraction;
     bystander *small = context;
     double start = now();
-    for (int i = 0; i < small->calls; i++) work(small->system, small->side, 1000);
+    for (int i = 0; i < small->calls; i++)
+        work(small->system, small->side, with_defaults(small->side.job).steps);
     small->seconds += now() - start;
     return 0;
 }
@@ -200,7 +201,7 @@ static void compare_sizes(const char *name, side many, bystander small)
     small.system = prepare(small.side);
     kdk_system_observe(large, take_a_turn, &small);
     double start = now();
-    work(large, many, 1000);
+    work(large, many, with_defaults(many.job).steps);
     print_row(name, kdk_system_body_steps(large) / (now() - start - small.seconds),
               kdk_system_body_steps(small.system) / small.seconds);
     kdk_system_destroy(large);
@@ -215,8 +216,8 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         if (strstr(rows[i].name, word)) compare(rows[i].name, rows[i].measured, rows[i].against);
     if (strstr(adaptive, word))
-        compare_sizes(adaptive, (side){.job = ADAPTIVE(1000000)},
-                      (bystander){.side = {.job = ADAPTIVE(10000)}, .calls = 1});
+        compare_sizes(adaptive, (side){.job = ADAPTIVE(1000000, 200)},
+                      (bystander){.side = {.job = ADAPTIVE(10000, 200)}, .calls = 1});
     if (strstr(fixed, word))
         compare_sizes(fixed, (side){.job = {"kepler", .bodies = 100000000}},
                       (bystander){.side = {.job = {"kepler"}}, .calls = 4});

@@ -22,7 +22,7 @@ static inline void put_value(void *array, size_t i, size_t width, double value)
 /* The one NaN that leaves the library: quiet, positive, without a payload. */
 static inline double canonical(double value)
 {
-    return isnan(value) ? NAN : value;
+    return __builtin_expect_with_probability(isnan(value), 0, 1) ? NAN : value;
 }
 
 /* The usual sizes are spelled out so that they compile to one move. */

@@ -34,28 +34,43 @@ static double target_of(const queue *queue, kdk_system *system, size_t body)
 {
     kdk_system *follower = queue->outing->follower;
     const double now = clocks_of(system)[body].time, t = queue->stretch->target;
-    if (follower) {
-        const double behind = clocks_of(follower)[body].time;
-        if (behind < now ? t < now : behind > now && t > now) return NAN; /* its last step holds t */
-    }
+    const bool has_stepped = follower && clocks_of(follower)[body].time != now; /* and so is finite */
     errand errand = {now, false};
     if (can_roam(system, body)) {
         errand = errand_of(system, body, now, t);
         statuses_of(system)[body] = errand.waits ? KDK_BODY_WAITING : KDK_BODY_OK;
     }
-    if (errand.target != now && kdki_body_status(system, body) != KDK_BODY_NONFINITE) return errand.target;
+    if (errand.target != now && (has_stepped || kdki_body_status(system, body) != KDK_BODY_NONFINITE))
+        return errand.target;
     if (errand.target != now) set_time(system, body, errand.target);
     if (follower) catch_up(follower, system, body);
     return NAN;
 }
 
-static bool claim_batch(roamer *roamer, size_t count)
+static inline bool step_holds(double from, double to, double t)
+{
+    return ((from < to) & (t < to)) | ((from > to) & (t > to));
+}
+
+/* Lists the bodies of the next batch that has any, but for those whose last step holds the target already.
+ * They come at random, so this takes no branch on them. */
+static bool claim_batch(roamer *roamer, const kdk_system *system)
 {
     queue *queue = roamer->queue;
-    if (atomic_load_explicit(&queue->next, memory_order_relaxed) >= count) return false;
-    roamer->next = smaller(atomic_fetch_add(&queue->next, queue->batch), count);
-    roamer->end = smaller(roamer->next + queue->batch, count);
-    return roamer->next < count;
+    const kdk_system *follower = queue->outing->follower;
+    const body_clock *ahead = clocks_of(system), *behind = follower ? clocks_of(follower) : ahead;
+    const double t = queue->stretch->target;
+    size_t listed = 0;
+    while (!listed && atomic_load_explicit(&queue->next, memory_order_relaxed) < system->count) {
+        const size_t first = atomic_fetch_add(&queue->next, queue->batch);
+        for (size_t body = first, end = smaller(first + queue->batch, system->count); body < end; body++) {
+            roamer->batch[listed] = body;
+            listed += !step_holds(behind[body].time, ahead[body].time, t);
+        }
+    }
+    roamer->next = 0;
+    roamer->end = listed;
+    return listed > 0;
 }
 
 /* A body that turns round, or was given up and then set going again, forgets its steps. */
@@ -84,8 +99,8 @@ static bool refill(roamer *roamer)
     const size_t first = tile->count;
     if (roamer->capacity - first < roamer->capacity / REFILL_FRACTION) return false;
     size_t lane = first;
-    while (lane < roamer->capacity && (roamer->next < roamer->end || claim_batch(roamer, system->count))) {
-        const size_t body = roamer->next++;
+    while (lane < roamer->capacity && (roamer->next < roamer->end || claim_batch(roamer, system))) {
+        const size_t body = roamer->batch[roamer->next++];
         const double target = target_of(roamer->queue, system, body);
         if (isnan(target)) continue;
         tile->owners[lane].body = body;
@@ -122,9 +137,8 @@ static void inform_follower(roamer *roamer, size_t count, kdk_system *follower)
     size_t covering = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t lane = walker->lanes[i];
-        const double behind = clocks_of(follower)[walker->tile->owners[lane].body].time,
-                     now = pace->time[lane];
-        if (behind < now ? pace->goal[lane] < now : behind > now && pace->goal[lane] > now)
+        const double behind = clocks_of(follower)[walker->tile->owners[lane].body].time;
+        if (step_holds(behind, pace->time[lane], pace->goal[lane]))
             roamer->covering[covering++] = lane;
         else
             put(roamer, &lane, 1, follower);
@@ -185,7 +199,7 @@ static void heed_notices(roamer *roamer)
 static void pause_all(roamer *roamer)
 {
     const tile *tile = roamer->walker->tile;
-    size_t first = roamer->next;
+    size_t first = roamer->next < roamer->end ? roamer->batch[roamer->next] : roamer->queue->next;
     for (size_t lane = 0; lane < tile->count; lane++) {
         roamer->walker->lanes[lane] = lane;
         first = smaller(first, tile->owners[lane].body);

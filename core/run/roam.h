@@ -6,6 +6,8 @@
 #include "core/run/executor.h"
 #include "core/run/walker.h"
 
+enum { LARGEST_BATCH = 256 };
+
 /* The bodies that the threads of a stretch draw on. */
 typedef struct {
     const stretch *stretch;
@@ -21,7 +23,7 @@ typedef struct {
     notice *notices;
     size_t *covering; /* room for a list of lanes */
     queue *queue;
-    size_t next, end; /* the rest of its batch */
+    size_t batch[LARGEST_BATCH], next, end; /* the bodies that it has claimed, and which of them are left */
 } roamer;
 
 /* The array in which a system that has a follower keeps each body's last curve, and then its dt. */

@@ -6,7 +6,7 @@
 
 /* Lanes of so many bytes keep the plugins' pipelines full, and most of a step's rows within the L1 cache. */
 enum { ROW_BYTES = 1024 };
-enum { BODIES_WORTH_A_THREAD = 32, LARGEST_BATCH = 256 };
+enum { BODIES_WORTH_A_THREAD = 32 };
 
 typedef struct {
     kdk_system *system;

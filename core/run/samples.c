@@ -5,8 +5,6 @@
 #include "core/state/ends.h"
 #include "core/state/timing.h"
 
-enum { BODIES_AT_A_TIME = 256 };
-
 static kdk_status refuse_tolerance(const kdk_system *system)
 {
     if (!system->settings.halves) return KDK_OK;
@@ -86,23 +84,30 @@ kdk_status kdk_system_record_size(const kdk_system *system, size_t frames, size_
     return status;
 }
 
+static inline void interleave(double *restrict out, const double *const *rows, size_t axes, size_t count)
+{
+    for (size_t body = 0; body < count; body++)
+#pragma GCC unroll 3
+        for (size_t axis = 0; axis < axes; axis++) *out++ = canonical(rows[axis][body]);
+}
+
 static void write_frame(const kdk_system *system, state_part part, void *frames, size_t frame)
 {
     if (!frames) return;
     const size_t axes = (size_t)system->dimension, count = system->count, start = frame * count * axes;
-    for (size_t first = 0; first < count; first += BODIES_AT_A_TIME) {
-        const size_t end = smaller(first + BODIES_AT_A_TIME, count);
-        for (size_t axis = 0; axis < axes; axis++) {
-            const void *row = part_row(system, part, (int)axis);
-            if (system->precision == KDK_FLOAT64)
-                for (size_t body = first; body < end; body++)
-                    ((double *)frames)[start + body * axes + axis] = canonical(((const double *)row)[body]);
-            else
-                for (size_t body = first; body < end; body++)
-                    put_value(frames, start + body * axes + axis, frame_width(system),
-                              kdki_state_value(system, part, (int)axis, body));
-        }
+    if (system->precision == KDK_FLOAT64) {
+        const double *rows[KDK_MAX_DIMENSION];
+        for (size_t axis = 0; axis < axes; axis++) rows[axis] = part_row(system, part, (int)axis);
+        if (axes == 3)
+            interleave((double *)frames + start, rows, 3, count);
+        else
+            interleave((double *)frames + start, rows, axes, count);
+        return;
     }
+    for (size_t body = 0; body < count; body++)
+        for (size_t axis = 0; axis < axes; axis++)
+            put_value(frames, start + body * axes + axis, frame_width(system),
+                      kdki_state_value(system, part, (int)axis, body));
 }
 
 kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, double *times, void *x,

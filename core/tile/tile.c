@@ -265,25 +265,35 @@ static void gather_in_place(tile *tile)
     load_rows(tile, 0);
 }
 
-/* `lanes` is NULL for the first `count`. */
-static inline void scatter_items(const tile *tile, const size_t *lanes, size_t count, void *array,
-                                 const void *row, size_t size)
+typedef struct {
+    size_t lane, body;
+} route;
+
+static inline void scatter_items(const route *routes, size_t count, void *array, const void *row, size_t size)
 {
-    const lane_owner *owners = tile->owners;
-    for (size_t i = 0; i < count; i++) {
-        const size_t lane = lanes ? lanes[i] : i;
-        put_value(array, owners[lane].body, size, canonical(value_at(row, lane, size)));
-    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        put_value(array, routes[i].body, size, canonical(value_at(row, routes[i].lane, size)));
 }
 
+/* `lanes` is NULL for the first `count`. */
 void kdki_tile_scatter(const tile *tile, const size_t *lanes, size_t count, void *const *rows,
                        const body_array *to)
 {
-    for (int row = 0; row < to->rows; row++) {
-        if (to->item_size == sizeof(float))
-            scatter_items(tile, lanes, count, array_row(to, row), rows[row], sizeof(float));
-        else
-            scatter_items(tile, lanes, count, array_row(to, row), rows[row], sizeof(double));
+    enum { MOST_ROUTES = 128 };
+    route routes[MOST_ROUTES];
+    for (size_t first = 0; first < count; first += MOST_ROUTES) {
+        const size_t part = smaller(MOST_ROUTES, count - first);
+        for (size_t i = 0; i < part; i++) {
+            const size_t lane = lanes ? lanes[first + i] : first + i;
+            routes[i] = (route){lane, tile->owners[lane].body};
+        }
+        for (int row = 0; row < to->rows; row++) {
+            if (to->item_size == sizeof(float))
+                scatter_items(routes, part, array_row(to, row), rows[row], sizeof(float));
+            else
+                scatter_items(routes, part, array_row(to, row), rows[row], sizeof(double));
+        }
     }
 }
 
