@@ -43,7 +43,11 @@ static void add_force(void *unused, const char *name)
     static char names[256][256];
     static int count;
     (void)unused;
-    if (count < 256 && snprintf(names[count], sizeof *names, "%s", name) > 0)
+    kdk_force *force = NULL;
+    kdk_force_open(&force, name);
+    const bool needs_table = kdk_force_table(force, 0) && !kdk_force_table(force, 0)->own;
+    kdk_force_close(force);
+    if (!needs_table && count < 256 && snprintf(names[count], sizeof *names, "%s", name) > 0)
         add("force", (workload){.force = names[count++], .bodies = 10000});
 }
 

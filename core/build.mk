@@ -14,11 +14,17 @@ libkickdrift_la_SOURCES = \
     core/base/version.c \
     core/base/warnings.c core/base/warnings.h \
     core/law/callback.c \
+    core/law/changes.c core/law/changes.h \
     core/law/descriptor.c core/law/descriptor.h \
+    core/law/expand.c \
     core/law/force.c core/law/force.h \
     core/law/force_folders.c core/law/force_folders.h \
+    core/law/form.c core/law/form.h \
+    core/law/lattice.c core/law/lattice.h \
     core/law/parameters.c core/law/parameters.h \
     core/law/plugin_file.c core/law/plugin_file.h \
+    core/law/spline.c core/law/spline.h \
+    core/law/table.c core/law/table.h \
     core/law/terms.c core/law/terms.h \
     core/state/arrays.c core/state/arrays.h \
     core/state/bodies.c core/state/bodies.h \
@@ -35,13 +41,16 @@ libkickdrift_la_SOURCES = \
     core/state/select.c core/state/select.h \
     core/state/settings.c core/state/settings.h \
     core/state/system.c core/state/system.h \
+    core/state/tables.c core/state/tables.h \
     core/state/timing.c core/state/timing.h \
+    core/tile/changing.c core/tile/changing.h \
     core/tile/curve.h \
     core/tile/curve_lanes.h \
     core/tile/evaluate.c core/tile/evaluate.h \
     core/tile/interval.h \
     core/tile/kernels.h \
     core/tile/laws.c core/tile/laws.h \
+    core/tile/placement.h \
     core/tile/tile.c core/tile/tile.h \
     core/steppers/control.c core/steppers/control.h \
     core/steppers/methods.c core/steppers/methods.h \
@@ -93,7 +102,8 @@ watchers = \
     core/watchers/stops.c
 
 # These are compiled once for each variant: a backend and a width.
-lane_sources = $(watchers) core/run/variant.c core/steppers/embedded.c core/tile/kernels.c
+lane_sources = $(watchers) core/run/variant.c core/steppers/embedded.c core/tile/kernels.c \
+    core/tile/placement.c
 lane_cflags = $(core_cflags) $(COMPILE_ONCE) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
 variants = libscalar_4.la libscalar_8.la
 libscalar_4_la_SOURCES = $(lane_sources)

@@ -5,8 +5,10 @@ plugins = \
     forces/drag.so \
     forces/duffing.so \
     forces/electromagnetic.so \
+    forces/field-grid.so \
     forces/galaxy.so \
     forces/gravity.so \
+    forces/grid.so \
     forces/henon-heiles.so \
     forces/hernquist.so \
     forces/isochrone.so \
@@ -14,7 +16,10 @@ plugins = \
     forces/kepler.so \
     forces/logarithmic.so \
     forces/lorenz.so \
+    forces/mcmillan17.so \
+    forces/milkyway2022.so \
     forces/miyamoto-nagai.so \
+    forces/multipole.so \
     forces/mwpotential2014.so \
     forces/nfw.so \
     forces/pendulum.so \
@@ -25,11 +30,12 @@ plugins = \
 
 plugindir = $(libdir)/kickdrift-forces
 plugin_DATA = $(plugins)
-EXTRA_DIST += $(plugins:.so=.c) forces/galactic.h
+force_headers = forces/galactic.h forces/gridded.h forces/poisson.h
+EXTRA_DIST += $(plugins:.so=.c) $(force_headers)
 CLEANFILES += $(plugins)
 
 # Every plugin in this tree is built as a user's would be. Full debug information would double the time.
-%.so: %.c kickdrift-cc $(kit_HEADERS) $(cpu_generator_HEADERS) $(lanes_HEADERS) forces/galactic.h
+%.so: %.c kickdrift-cc $(kit_HEADERS) $(cpu_generator_HEADERS) $(lanes_HEADERS) $(force_headers)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CC)CC='$(CC)' ./kickdrift-cc $< -o $@ -Wextra $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
 

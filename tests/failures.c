@@ -109,18 +109,28 @@ static uint64_t fixed_scenario(bool with_sources)
 static uint64_t adaptive_scenario(void)
 {
     kdk_system *system = NULL, *sample = NULL;
+    double error;
     RETRY(kdk_system_create(&system, 70, 3, KDK_FLOAT64));
     RETRY(kdk_system_generate(system, "cloud", 1, 0));
     RETRY(kdk_system_set_threads(system, 2));
     RETRY(kdk_system_add_force(system, "kepler"));
+    const kdk_array path[] = {{"t", 1, {2}, VALUES(0, 2)},
+                              {"x", 1, {2}, VALUES(0, 1)},
+                              {"y", 1, {2}, VALUES(0, 0)},
+                              {"z", 1, {2}, VALUES(0, 0)}};
+    RETRY(kdk_system_set_center(system, 0, &(kdk_data){"a path", 4, path, NULL}));
     RETRY(kdk_system_set_method(system, "adaptive"));
     RETRY(kdk_system_estimate_error(system));
     RETRY(kdk_system_set_end(system, 1, 0));
     RETRY(kdk_system_set(system, KDK_END_TIME, 0, 1, VALUES(2)));
     RETRY(kdk_system_sample(system, 0.3, &sample));
     RETRY(kdk_system_sample_again(system, 0.6, sample));
-    RETRY(kdk_system_step_to_end(system));
-    uint64_t digest = kdk_system_digest(system) + kdk_system_digest(sample);
+    /* The errors are worked out once the bodies have moved, and the same call again makes up for that. */
+    if (kdk_system_step_to_end(system) == KDK_ERROR_MEMORY) OK(kdk_system_step_to_end(system));
+    uint64_t digest;
+    OK(kdk_system_get_output(system, "error", 69, 1, &error));
+    memcpy(&digest, &error, sizeof digest);
+    digest += kdk_system_digest(system) + kdk_system_digest(sample);
     kdk_system_destroy(sample);
     kdk_system_destroy(system);
     return digest;

@@ -1,6 +1,7 @@
 /* kickdrift check PLUGIN: holds any plugin to the bit contract, and to its own potential. */
 #include "cli/self_test/check.h"
 #include "cli/terminal/report.h"
+#include "sample_tables.h"
 #include "trial.h"
 #include "verdict.h"
 
@@ -90,8 +91,9 @@ static size_t against_plain_kernels(trial setup)
 static int check_bits(const kdk_force *force, const char *backend, const char *name, comparison *compare)
 {
     size_t differences[2] = {0, 0};
-    for (int variant = 0; variant < 8; variant++) {
+    for (int variant = 0; variant < 8 * count_forms(force); variant++) {
         trial setup = plain_trial(force, widths[variant % 2]);
+        setup.form = variant / 8;
         setup.backend = backend;
         setup.per_body = variant & 2;
         if (variant & 4) setup.dimension = (int)kdk_force_describe(force)->min_dimension;
@@ -156,19 +158,21 @@ static bool differentiate(trial setup, double nudge, bool is_first)
 
 /* The longer difference is for laws whose own lengths are far above 1, where the shorter one is all rounding.
  */
-static int check_gradient(const kdk_force *force)
+static int check_gradient(const kdk_force *force, int form)
 {
     trial setup = plain_trial(force, KDK_FLOAT64);
+    setup.form = form;
     setup.per_body = true;
     for (setup.nudged_axis = 0; setup.nudged_axis < setup.dimension; setup.nudged_axis++)
         if (!differentiate(setup, 1e-5, true) || !differentiate(setup, 0.1, false)) return 1;
     return judge_slopes("gradient of the potential", setup.dimension, GRADIENT_BOUND);
 }
 
-static int check_widths(const kdk_force *force)
+static int check_widths(const kdk_force *force, int form)
 {
-    trial narrow = plain_trial(force, KDK_FLOAT32);
-    if (!run_trial(plain_trial(force, KDK_FLOAT64), expected) || !run_trial(narrow, found)) return 1;
+    trial narrow = plain_trial(force, KDK_FLOAT32), wide = plain_trial(force, KDK_FLOAT64);
+    narrow.form = wide.form = form;
+    if (!run_trial(wide, expected) || !run_trial(narrow, found)) return 1;
     return judge_slopes("float32 against float64", narrow.dimension, WIDTH_BOUND);
 }
 
@@ -220,8 +224,10 @@ int command_check(int argc, char **argv)
         printf("%s, from %s\n", law->name, kdk_force_path(force));
         int failures = 0;
         for (size_t i = 0; kdk_backend_name(i); i++) failures += check_backend(force, kdk_backend_name(i));
-        if (has_potential(law)) failures += check_gradient(force);
-        failures += check_widths(force);
+        for (int form = 0; form < count_forms(force); form++) {
+            if (has_potential(law)) failures += check_gradient(force, form);
+            failures += check_widths(force, form);
+        }
         if (failures) fail("%s fails %d of the checks", law->name, failures);
         kdk_force_close(force);
     }

@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "cli/terminal/report.h"
+#include "sample_tables.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,7 +56,8 @@ static double argument(const trial *setup, size_t index, size_t member)
 
 static bool set_arguments(kdk_system *system, const trial *setup, const size_t *members, size_t force)
 {
-    bool ok = library_ok(kdk_system_attach_force(system, setup->force));
+    bool ok = library_ok(kdk_system_attach_force(system, setup->force)) &&
+              set_sample_tables(system, force, setup->force, setup->form);
     const kdk_parameter *parameter;
     for (size_t k = 0; ok && (parameter = kdk_force_parameter(setup->force, k)); k++) {
         if (!setup->per_body && !(k == 0 && is_pair_law(setup))) {

@@ -20,6 +20,7 @@ typedef struct {
     bool twice;          /* the force is added to itself */
     int nudged_axis;     /* the law's argument on this axis is moved by `nudge` */
     double nudge;
+    int form; /* of the law's tables */
 } trial;
 
 typedef struct {

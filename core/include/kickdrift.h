@@ -107,10 +107,12 @@ kdk_status kdk_force_create(kdk_force **force, const char *name, unsigned flags,
 /* Systems that use the force are not affected. NULL is allowed. */
 void kdk_force_close(kdk_force *force);
 
-/* The descriptor, with zero for what an older plugin lacks. These three are valid until the force closes. */
+/* The descriptor, with zero for what an older plugin lacks. These four are valid until the force closes. */
 const kdk_plugin *kdk_force_describe(const kdk_force *force);
 /* NULL past the last one. */
 const kdk_parameter *kdk_force_parameter(const kdk_force *force, size_t index);
+/* The tables that its law reads; NULL past the last one. */
+const kdk_table_spec *kdk_force_table(const kdk_force *force, size_t index);
 /* The file that it was loaded from, or NULL. */
 const char *kdk_force_path(const kdk_force *force);
 /* Fails unless the force has this parameter and the value is in its range. */
@@ -119,6 +121,15 @@ kdk_status kdk_force_check_value(const kdk_force *force, const char *parameter, 
 kdk_status kdk_force_list(void (*visit)(void *context, const char *name), void *context);
 /* The installed folder of plugins. */
 const char *kdk_force_folder(void);
+
+/* Adds the potential of point masses at x[body][3] to terms[radius][(degree + 1)²], as the force `multipole`
+ * reads them. The degree is 0 to 15, and the radii are positive and rise. */
+kdk_status kdk_expand(size_t count, const double *x, const double *gm, int degree, size_t radius_count,
+                      const double *radii, double *terms);
+/* Chooses radii for that, evenly in the logarithm: from one that holds a few of the bodies to beyond all. */
+kdk_status kdk_expand_radii(size_t count, const double *x, size_t radius_count, double *radii);
+/* Whether the masses lie so far to one side that the expansion is poor. Gives their centre[3] in any case. */
+int kdk_expand_is_off_center(size_t count, const double *x, const double *gm, double *center);
 
 /* ---- A system of bodies ---- */
 
@@ -212,10 +223,26 @@ kdk_status kdk_system_get_column(const kdk_system *system, const char *name, siz
 kdk_status kdk_system_add_force(kdk_system *system, const char *name_or_path);
 /* The same for an open force, which you may then close. */
 kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force);
+kdk_status kdk_system_remove_last_force(kdk_system *system);
 /* Gives a parameter one value, or one per body from a column. */
 kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char *parameter, double value);
 kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const char *parameter,
                                      const char *column);
+
+/* These three check and copy the data, and fail with KDK_ERROR_DATA: see docs/models.md. Copies of the system
+ * share the tables. Stepping refuses a time that a table in time does not reach. */
+/* Gives a law one of the tables that it declares. */
+kdk_status kdk_system_set_table(kdk_system *system, size_t force, const char *name, const kdk_data *data);
+/* Moves a force's centre along the path t, x, y, z. To turn it about z, set its parameter "pattern_speed". */
+kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_data *path);
+/* Has a parameter follow the array `name` against the array t, until it is set or bound. */
+kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const char *parameter,
+                                       const kdk_data *data, const char *name);
+/* Refuses at once what stepping would refuse later: tables in time that do not last for so many more steps
+ * or, if that number is negative, until t or each body's own end. */
+kdk_status kdk_system_check_reach(const kdk_system *system, int64_t steps, double t);
+/* Of the numbers in all of a force's tables, the same on every machine; 0 if it has none. */
+uint64_t kdk_system_tables_checksum(const kdk_system *system, size_t force);
 
 /* A name or alias from kdk_method_at. */
 kdk_status kdk_system_set_method(kdk_system *system, const char *name);
@@ -316,6 +343,8 @@ const char *kdk_system_force_backend(const kdk_system *system, size_t force);
 int kdk_system_threads(const kdk_system *system);
 /* Whether the forces are the rates of a first-order system, which has positions only. */
 int kdk_system_is_first_order(const kdk_system *system);
+/* Whether a force reads the time, moves, turns or changes. */
+int kdk_system_reads_time(const kdk_system *system);
 /* Whether the laws keep each body's KDK_ENERGY constant, so that its change measures the error. */
 int kdk_system_conserves_energy(const kdk_system *system);
 /* The total energy of the bodies that are sources of a force, with their strengths as masses.

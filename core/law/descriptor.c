@@ -2,8 +2,10 @@
 
 #include "core/base/memory.h"
 #include "core/law/parameters.h"
+#include "simd/float_mode.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +14,7 @@
 #define FIRST_PLUGIN_SIZE (offsetof(kdk_plugin, kernels) + sizeof(void *))
 #define FIRST_PARAMETER_SIZE END_OF(kdk_parameter, flags)
 #define FIRST_KERNELS_SIZE END_OF(kdk_kernels, fused)
+#define FIRST_TABLE_SIZE END_OF(kdk_table_spec, own)
 
 static const char *read_parameters(kdk_force *force)
 {
@@ -30,9 +33,47 @@ static const char *read_parameters(kdk_force *force)
         if (!isnan(parameter->default_value) && !kdki_parameter_allows(parameter, parameter->default_value))
             return "a parameter's default is outside its range";
     }
+    force->parameters[plugin->parameter_count] = (kdk_parameter){
+        "pattern_speed", "1/T", "turns the force about z, anticlockwise", 0, -INFINITY, INFINITY, 0};
     plugin->parameters = force->parameters;
     plugin->parameter_size = sizeof(kdk_parameter);
     return NULL;
+}
+
+static const char *read_tables(kdk_force *force)
+{
+    kdk_plugin *plugin = &force->plugin;
+    if (!(plugin->flags & KDK_READS_TABLES) != !plugin->table_count)
+        return "its flags and its tables disagree";
+    if (plugin->table_count > KDK_MAX_TABLES) return "it has more than 8 tables";
+    if (plugin->table_count && (!plugin->tables || plugin->table_size < FIRST_TABLE_SIZE))
+        return "its list of tables is missing or too short";
+    for (size_t i = 0; i < plugin->table_count; i++) {
+        kdk_table_spec *spec =
+            memcpy(&force->tables[i], (const char *)plugin->tables + i * plugin->table_size,
+                   smaller(plugin->table_size, sizeof *spec));
+        if (!spec->name || !spec->forms || !spec->description)
+            return "a table lacks its name, forms or description";
+        if (!kdki_forms_are_sound(spec->forms))
+            return "a table's forms are not written as \"x, y: value\", with 1 to 3 axes";
+        for (size_t k = 0; k < plugin->parameter_count; k++)
+            if (strcmp(spec->name, force->parameters[k].name) == 0) return "a table has a parameter's name";
+    }
+    plugin->tables = force->tables;
+    plugin->table_size = sizeof(kdk_table_spec);
+    return NULL;
+}
+
+static kdk_status make_own_table(table **made, const kdk_table_spec *spec)
+{
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    USE_DEFAULT_FLOAT_MODE;
+    pthread_mutex_lock(&one_at_a_time);
+    const kdk_data *data = spec->own();
+    pthread_mutex_unlock(&one_at_a_time);
+    table_form form;
+    kdk_status status = data ? kdki_choose_form(&form, spec->forms, data) : FAIL_MEMORY();
+    return status ? status : kdki_make_table(made, &form, data);
 }
 
 static const char *read_kernels(kdk_force *force)
@@ -70,7 +111,8 @@ static const char *read_descriptor(kdk_force *force, const kdk_plugin *descripto
     plugin->size = sizeof *plugin;
     if (!plugin->name || !plugin->description || !plugin->formula)
         return "it lacks its name, description or formula";
-    if (plugin->kind > KDK_LAW_PAIR || plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS))
+    if (plugin->kind > KDK_LAW_PAIR ||
+        plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS | KDK_READS_TABLES))
         return "it is a kind of law that this release does not know";
     uint32_t most_axes =
         plugin->kind == KDK_LAW_FIELDS || plugin->kind == KDK_LAW_PAIR ? 3 : KDK_MAX_DIMENSION;
@@ -79,10 +121,12 @@ static const char *read_descriptor(kdk_force *force, const kdk_plugin *descripto
         plugin->max_dimension > most_axes)
         return "the dimensions that it serves are impossible";
     const char *cause = read_parameters(force);
+    if (!cause) cause = read_tables(force);
     return cause ? cause : read_kernels(force);
 }
 
-kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin)
+kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin,
+                      const kdk_force *original)
 {
     if (descriptor->abi_version > KDK_ABI_VERSION)
         return FAIL(KDK_ERROR_PLUGIN,
@@ -92,16 +136,22 @@ kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char 
     kdk_force *force = calloc(1, sizeof *force);
     if (!force) return FAIL_MEMORY();
     const char *cause = read_descriptor(force, descriptor);
-    if (cause) {
-        free(force);
-        return REFUSE_PLUGIN(origin, cause);
+    kdk_status status = cause ? REFUSE_PLUGIN(origin, cause) : KDK_OK;
+    for (size_t i = 0; !status && i < force->plugin.table_count; i++) {
+        if (original)
+            force->own_tables[i] = kdki_hold_table(original->own_tables[i]);
+        else if (force->tables[i].own)
+            status = make_own_table(&force->own_tables[i], &force->tables[i]);
     }
-    *out = force;
-    return KDK_OK;
+    if (status)
+        kdk_force_close(force);
+    else
+        *out = force;
+    return status;
 }
 
 kdk_status kdk_force_adopt(kdk_force **force, const kdk_plugin *descriptor)
 {
     if (!force || !descriptor) return FAIL_NULL("force and descriptor");
-    return kdki_adopt(force, descriptor, "the given descriptor");
+    return kdki_adopt(force, descriptor, "the given descriptor", NULL);
 }

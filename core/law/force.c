@@ -6,6 +6,7 @@
 void kdk_force_close(kdk_force *force)
 {
     if (!force) return;
+    for (size_t i = 0; i < KDK_MAX_TABLES; i++) kdki_drop_table(force->own_tables[i]);
     if (force->library) dlclose(force->library);
     free(force->path);
     free(force->loaded_as);
@@ -15,6 +16,11 @@ void kdk_force_close(kdk_force *force)
 const kdk_plugin *kdk_force_describe(const kdk_force *force)
 {
     return force ? &force->plugin : NULL;
+}
+
+const kdk_table_spec *kdk_force_table(const kdk_force *force, size_t index)
+{
+    return force && index < force->plugin.table_count ? &force->tables[index] : NULL;
 }
 
 const char *kdk_force_path(const kdk_force *force)

@@ -3,10 +3,15 @@
 #define KICKDRIFT_LAW_FORCE_H
 
 #include "core/base/backend.h"
+#include "core/law/table.h"
+
+enum { MAX_ARGUMENTS = KDK_MAX_PARAMETERS + 1 };
 
 struct kdk_force {
     kdk_plugin plugin;
-    kdk_parameter parameters[KDK_MAX_PARAMETERS];
+    kdk_parameter parameters[MAX_ARGUMENTS]; /* the law's, then pattern_speed */
+    kdk_table_spec tables[KDK_MAX_TABLES];
+    table *own_tables[KDK_MAX_TABLES]; /* those that the plugin brings */
     /* By backend, then float32 and float64. evaluate is NULL where the plugin lacks them. */
     kdk_kernels kernels[BACKEND_COUNT][2];
     const kdk_kernels *present[2 * BACKEND_COUNT];

@@ -76,7 +76,7 @@ static kdk_status load(kdk_force **out, const char *path, const char *spelling)
 
     const kdk_plugin *descriptor = dlsym(library, "kdk_plugin_descriptor");
     kdk_force *force = NULL;
-    kdk_status status = descriptor ? kdki_adopt(&force, descriptor, path)
+    kdk_status status = descriptor ? kdki_adopt(&force, descriptor, path, NULL)
                                    : REFUSE_PLUGIN(path, "it does not export kdk_plugin_descriptor");
     if (status) {
         dlclose(library);
@@ -106,7 +106,7 @@ kdk_status kdk_force_open(kdk_force **force, const char *name_or_path)
 kdk_status kdki_force_copy(kdk_force **copy, const kdk_force *force)
 {
     kdk_force *twin;
-    kdk_status status = kdki_adopt(&twin, &force->plugin, force->plugin.name);
+    kdk_status status = kdki_adopt(&twin, &force->plugin, force->plugin.name, force);
     if (status) return status;
     twin->callback = force->callback;
     twin->callback_context = force->callback_context;

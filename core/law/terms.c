@@ -68,12 +68,18 @@ kdk_status kdki_add_term(term_list *terms, const kdk_force *force, int dimension
         free(added);
         return status;
     }
-    for (size_t i = 0; i < KDK_MAX_PARAMETERS; i++) {
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
         added->values[i] = force->parameters[i].default_value;
         added->columns[i] = NO_COLUMN;
     }
+    for (size_t i = 0; i < KDK_MAX_TABLES; i++) added->tables.read[i] = kdki_hold_table(force->own_tables[i]);
     terms->at[terms->count++] = added;
     return KDK_OK;
+}
+
+static void drop_tables(const term *term)
+{
+    for (size_t i = 0; i < TERM_TABLES; i++) kdki_drop_table(term->tables.all[i]);
 }
 
 kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension)
@@ -83,16 +89,24 @@ kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension)
         if (status) return status;
         term *added = to->at[to->count - 1];
         kdk_force *own = added->force;
+        drop_tables(added);
         *added = *from->at[i];
         added->force = own;
+        added->left_a_table = false;
+        for (size_t k = 0; k < TERM_TABLES; k++) kdki_hold_table(added->tables.all[k]);
     }
     return KDK_OK;
 }
 
+void kdki_remove_last_term(term_list *terms)
+{
+    term *last = terms->at[--terms->count];
+    drop_tables(last);
+    kdk_force_close(last->force);
+    free(last);
+}
+
 void kdki_free_terms(term_list *terms)
 {
-    for (size_t i = 0; i < terms->count; i++) {
-        kdk_force_close(terms->at[i]->force);
-        free(terms->at[i]);
-    }
+    while (terms->count) kdki_remove_last_term(terms);
 }

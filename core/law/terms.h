@@ -6,10 +6,24 @@
 
 enum { MAX_TERMS = 64, NO_COLUMN = -1 };
 
-typedef struct {
+enum { TERM_TABLES = KDK_MAX_TABLES + 1 + MAX_ARGUMENTS };
+
+/* NULL where there is none. */
+typedef union {
+    struct {
+        table *read[KDK_MAX_TABLES];     /* by the law */
+        table *center;                   /* against the time */
+        table *histories[MAX_ARGUMENTS]; /* of the parameters, likewise */
+    };
+    table *all[TERM_TABLES];
+} term_tables;
+
+typedef struct term {
     kdk_force *force;
-    double values[KDK_MAX_PARAMETERS];
-    int columns[KDK_MAX_PARAMETERS]; /* the places among the system's arrays of those that are per body */
+    double values[MAX_ARGUMENTS];
+    int columns[MAX_ARGUMENTS]; /* the places among the system's arrays of those that are per body */
+    term_tables tables;
+    atomic_bool left_a_table; /* set by any thread that steps */
 } term;
 
 typedef struct {
@@ -21,6 +35,7 @@ typedef struct {
 kdk_status kdki_add_term(term_list *terms, const kdk_force *force, int dimension);
 /* Appends all of `from`, with their arguments. */
 kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension);
+void kdki_remove_last_term(term_list *terms);
 void kdki_free_terms(term_list *terms);
 
 /* The first term of a kind, or NULL. */

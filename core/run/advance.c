@@ -4,6 +4,7 @@
 #include "core/run/plan.h"
 #include "core/run/roam.h"
 #include "core/state/ends.h"
+#include "core/state/tables.h"
 #include "core/state/timing.h"
 
 /* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
@@ -17,6 +18,7 @@ static void run_stretch(kdk_system *system, kdk_system *owner, const stretch *st
 {
     system->plan->executor->run(system->plan->executors_own, owner, stretch, NULL);
     kdki_tick(system, stretch);
+    kdki_warn_of_tables(system, owner);
 }
 
 /* The length of a stretch changes no bit, so it can follow the clock on the wall. */
@@ -108,7 +110,8 @@ static kdk_status check_adaptive_goal(const kdk_system *system, const stretch *g
 kdk_status kdki_advance_with(kdk_system *system, kdk_system *follower, const stretch *goal, run_part part)
 {
     kdk_status status = kdk_system_prepare(system);
-    if (status || (status = check_adaptive_goal(system, goal))) return status;
+    if (!status) status = check_adaptive_goal(system, goal);
+    if (status || (status = kdki_check_reach(system, goal))) return status;
     /* Most samples take one short stretch, and are not worth this pass. */
     double whole = follower ? 0 : time_left(system, 0, goal->target), done = 0;
     system->tally.steps = -1;
@@ -118,11 +121,13 @@ kdk_status kdki_advance_with(kdk_system *system, kdk_system *follower, const str
         if (is_cancelled(part.owner)) return FAIL(KDK_CANCELLED, "the run was cancelled");
         outing.deadline = seconds_now() + USUAL_SECONDS;
         system->plan->executor->run(system->plan->executors_own, part.owner, goal, &outing);
+        kdki_warn_of_tables(system, part.owner);
         const double left = time_left(system, outing.first, goal->target);
         whole = fmax(whole, left);
         done = outing.first == SIZE_MAX ? 1 : fmax(done, whole > 0 ? 1 - left / whole : 0);
         const double fraction = part.done + part.fraction * done;
-        /* A part that an earlier call finished is passed in silence, or a cancel here could recur for ever. */
+        /* A part that an earlier call finished is passed in silence, or a cancel here could recur for ever.
+         */
         if (!follower && whole == 0 && fraction < 1) continue;
         if (observer_cancels(part.owner, fraction) && !(outing.first == SIZE_MAX && fraction >= 1))
             return FAIL(KDK_CANCELLED, "the observer cancelled the run");

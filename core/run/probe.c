@@ -2,6 +2,7 @@
 
 #include "core/run/variant.h"
 #include "core/state/select.h"
+#include "core/state/tables.h"
 #include "core/state/timing.h"
 #include "core/tile/evaluate.h"
 
@@ -64,6 +65,7 @@ static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request w
 {
     law_set laws = {0};
     kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, 1);
+    if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
     if (!status && !probe_tiles(copy, &laws, pool_owner, wanted)) status = FAIL_MEMORY();
     kdki_free_laws(&laws);
     return status;
@@ -153,7 +155,7 @@ kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
 {
     if (!system || !energy) return FAIL_NULL("system and energy");
     if (!kdki_term_of_kind(&system->terms, KDK_LAW_PAIR) || kdki_force_without_potential(&system->terms) ||
-        kdki_force_with(&system->terms, KDK_READS_TIME | KDK_READS_VELOCITY))
+        kdk_system_reads_time(system) || kdki_force_with(&system->terms, KDK_READS_VELOCITY))
         return FAIL(
             KDK_ERROR_CONFLICT,
             "a total energy needs a force between bodies, and laws that all have a constant potential");

@@ -1,5 +1,6 @@
 #include "forces.h"
 
+#include "core/law/changes.h"
 #include "core/law/parameters.h"
 #include "core/state/columns.h"
 
@@ -22,25 +23,45 @@ kdk_status kdk_system_add_force(kdk_system *system, const char *name_or_path)
     return status;
 }
 
-static kdk_status find_argument(const kdk_system *system, size_t force, const char *parameter, size_t *index)
+kdk_status kdk_system_remove_last_force(kdk_system *system)
 {
-    if (!system || !parameter)
-        return FAIL(KDK_ERROR_ARGUMENT, "the system and the parameter's name must not be NULL");
-    if (force >= system->terms.count)
-        return FAIL(KDK_ERROR_ARGUMENT, "there is no force number %zu: the system has %zu", force,
-                    system->terms.count);
-    return kdki_find_parameter(system->terms.at[force]->force, parameter, index);
+    if (!system) return FAIL_NULL("system");
+    if (system->terms.count == 0) return FAIL(KDK_ERROR_CONFLICT, "the system has no force to remove");
+    kdki_remove_last_term(&system->terms);
+    return revised(system, KDK_OK);
+}
+
+kdk_status kdki_check_force(const kdk_system *system, size_t force)
+{
+    if (!system) return FAIL(KDK_ERROR_ARGUMENT, "the system must not be NULL");
+    if (force < system->terms.count) return KDK_OK;
+    return FAIL(KDK_ERROR_ARGUMENT, "there is no force number %zu: the system has %zu", force,
+                system->terms.count);
+}
+
+kdk_status kdki_find_argument(const kdk_system *system, size_t force, const char *parameter, size_t *index)
+{
+    if (!parameter) return FAIL(KDK_ERROR_ARGUMENT, "the parameter's name must not be NULL");
+    kdk_status status = kdki_check_force(system, force);
+    if (status) return status;
+    const term *term = system->terms.at[force];
+    status = kdki_find_parameter(term->force, parameter, index);
+    return status || *index < speed_place(term) ? status
+                                                : kdki_check_placeable(term->force, system->dimension, true);
 }
 
 kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char *parameter, double value)
 {
     size_t index;
-    kdk_status status = find_argument(system, force, parameter, &index);
+    kdk_status status = kdki_find_argument(system, force, parameter, &index);
     if (!status) status = kdk_force_check_value(system->terms.at[force]->force, parameter, value);
     if (status) return status;
     term *changed = system->terms.at[force];
     /* A game may change a value every frame, so keep the plan unless its layout or sources change. */
-    if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR) revise(system);
+    if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
+        changed->tables.histories[index] || index == speed_place(changed))
+        revise(system);
+    kdki_unfollow(changed, index);
     changed->values[index] = value;
     changed->columns[index] = NO_COLUMN;
     return KDK_OK;
@@ -51,10 +72,11 @@ kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const cha
 {
     size_t index;
     int found;
-    kdk_status status = find_argument(system, force, parameter, &index);
+    kdk_status status = kdki_find_argument(system, force, parameter, &index);
     if (!status) status = kdki_find_column(system, column, &found);
     if (status) return status;
     revise(system);
+    kdki_unfollow(system->terms.at[force], index);
     system->terms.at[force]->columns[index] = found;
     return KDK_OK;
 }
@@ -63,8 +85,8 @@ kdk_status kdki_check_arguments(const kdk_system *system)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
         const term *term = system->terms.at[i];
-        const kdk_parameter *parameter;
-        for (size_t k = 0; (parameter = kdk_force_parameter(term->force, k)); k++) {
+        for (size_t k = 0; k < argument_count(term); k++) {
+            const kdk_parameter *parameter = &term->force->parameters[k];
             if (term->columns[k] == NO_COLUMN) {
                 if (!isnan(term->values[k])) continue;
                 return FAIL(KDK_ERROR_CONFLICT, "the force %s needs a value or a column for %s",

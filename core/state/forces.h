@@ -4,6 +4,9 @@
 
 #include "core/state/system.h"
 
+/* Whether the system has a force of that number. */
+kdk_status kdki_check_force(const kdk_system *system, size_t force);
+kdk_status kdki_find_argument(const kdk_system *system, size_t force, const char *parameter, size_t *index);
 /* Whether every parameter has a value, and each body's is in range. */
 kdk_status kdki_check_arguments(const kdk_system *system);
 

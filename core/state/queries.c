@@ -44,8 +44,8 @@ int kdk_system_threads(const kdk_system *system)
 
 int kdk_system_conserves_energy(const kdk_system *system)
 {
-    return system && !kdki_force_without_potential(&system->terms) &&
-           !kdki_force_with(&system->terms, KDK_READS_TIME | KDK_READS_VELOCITY) &&
+    return system && !kdki_force_without_potential(&system->terms) && !kdk_system_reads_time(system) &&
+           !kdki_force_with(&system->terms, KDK_READS_VELOCITY) &&
            !kdki_term_of_kind(&system->terms, KDK_LAW_PAIR) && !kdk_system_is_first_order(system);
 }
 

@@ -1,6 +1,7 @@
 #include "timing.h"
 
 #include "core/state/bodies.h"
+#include "core/state/tables.h"
 
 #include <float.h>
 
@@ -111,7 +112,7 @@ void kdki_merge_clocks(kdk_system *system)
     revise(system);
 }
 
-kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step_count *most)
+static kdk_status count_steps(const kdk_system *system, const stretch *goal, step_count *most)
 {
     if (!clocks_of(system)) return kdki_steps_for(system->clock, goal, most);
     /* A clock without a dt checks the target, should every body have stopped. */
@@ -122,6 +123,12 @@ kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step
         *most = (step_count){fmax(most->steps, needed.steps), most->lands && needed.lands};
     }
     return status;
+}
+
+kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step_count *most)
+{
+    kdk_status status = count_steps(system, goal, most);
+    return status ? status : kdki_check_reach(system, goal);
 }
 
 void kdki_tick(kdk_system *system, const stretch *stretch)

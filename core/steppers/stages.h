@@ -116,10 +116,27 @@ static void set_stage_time(const stage_set *set, tile *tile, const double *from,
                    load_wide(from, i) + fraction * widen(kdk_load(set->dt, i)));
 }
 
+/* a += v × B, less any part that would turn a body out of its line or plane. */
+static void add_lorentz(const tile *tile, int axes, void *const *v, void *const *a)
+{
+    void *const *b = tile->magnetic;
+    for (int axis = 0; axis < axes; axis++) {
+        const int next = (axis + 1) % 3, last = (axis + 2) % 3;
+        FOR_LANES(i, tile->count) {
+            kdk_real sum = kdk_load(a[axis], i);
+            if (next < axes) sum = kdk_fma(kdk_load(v[next], i), kdk_load(b[last], i), sum);
+            if (last < axes) sum = kdk_fma(-kdk_load(v[last], i), kdk_load(b[next], i), sum);
+            kdk_store(a[axis], i, sum);
+        }
+    }
+}
+
 static void find_slopes(const stage_set *set, tile *tile, int stage, void *const *x, void *const *v)
 {
     void *const *k = set->k[stage];
-    kdki_accelerate(tile, x, v, k + set->slopes - set->axes);
+    void *const *a = k + set->slopes - set->axes;
+    kdki_sum_forces(tile, x, v, a);
+    if (tile->laws->has_fields) add_lorentz(tile, set->axes, v, a);
     if (set->slopes == set->axes || kdki_velocity_rate(tile, v, k) == k) return;
     for (int axis = 0; axis < set->axes; axis++) memcpy(k[axis], v[axis], tile->count * sizeof(kdk_scalar));
 }

@@ -1,5 +1,7 @@
 #include "evaluate.h"
 
+#include "core/tile/changing.h"
+
 typedef enum { EVALUATE, POTENTIAL, FUSED } kernel_choice;
 
 void kdki_set_stage_time(tile *tile, double step, double fraction)
@@ -95,8 +97,13 @@ static void call_fused_kernel(tile *tile, const kdk_kernels *kernels, kdk_tile *
     tile->nan_free = smaller(tile->nan_free, nan_free);
 }
 
-static void call_term(tile *tile, size_t index, kernel_choice choice, void *const *x, void *const *v,
-                      void *const *out, const kdk_stage *stage)
+/* The rows of a call. */
+typedef struct {
+    void *const *x, *const *v, *const *out, *const *magnetic;
+    bool add;
+} call_rows;
+
+static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows rows, const kdk_stage *stage)
 {
     const bound_term *term = &tile->laws->terms[index];
     const kdk_plugin *law = &term->term->force->plugin;
@@ -105,8 +112,8 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     kdk_tile call;
     call.count = tile->count;
     call.dimension = law->flags & KDK_PER_AXIS ? 1 : dimension;
-    call.add = choice == POTENTIAL || (index > 0 && law->kind != KDK_LAW_KINETIC);
-    call.magnetic = tile->magnetic;
+    call.add = rows.add;
+    call.magnetic = rows.magnetic;
     call.parameters = given->lanes;
     call.exact_parameters = given->exact;
     call.time = tile->time;
@@ -116,13 +123,16 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     call.upcoming = tile->upcoming.rows;
     call.upcoming_shift = tile->upcoming.shift;
     call.context = term->term->force;
+    call.tables = term->tables;
+    uint32_t outside = 0;
+    call.outside = &outside;
 
     void (*kernel)(const kdk_tile *) =
         choice == POTENTIAL ? term->kernels->potential : term->kernels->evaluate;
     for (uint32_t axis = 0; axis < dimension; axis += call.dimension) {
-        call.x = x + axis;
-        call.v = v + axis;
-        call.out = out + axis;
+        call.x = rows.x + axis;
+        call.v = rows.v + axis;
+        call.out = rows.out + axis;
         call.upcoming_count = is_prefetching(tile) ? tile->upcoming.count : 0;
         call.upcoming_first = tile->upcoming.first;
         tile->upcoming.first += tile->count >> tile->upcoming.shift;
@@ -134,6 +144,36 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
         else
             kernel(&call);
     }
+    if (outside)
+        atomic_store_explicit(&((struct term *)term->term)->left_a_table, true, memory_order_relaxed);
+}
+
+/* A potential, or a force that only moves, needs no way back. */
+static void call_placed_law(tile *tile, size_t index, kernel_choice choice, call_rows rows)
+{
+    const placement placement = kdki_placement_of(tile, index);
+    const placement_kernels *kernels = tile->laws->kernels->placement;
+    const local_rows *local = &tile->local;
+    const bool direct = choice == POTENTIAL || !(placement.turns || placement.has_fields);
+    kernels->enter(&placement, rows.x, rows.v);
+    call_law(tile, index, choice,
+             (call_rows){local->x, local->v, direct ? rows.out : local->value, local->magnetic,
+                         direct && rows.add},
+             NULL);
+    if (!direct) kernels->leave(&placement, rows.out, rows.add, rows.magnetic);
+}
+
+static void call_term(tile *tile, size_t index, kernel_choice choice, void *const *x, void *const *v,
+                      void *const *out, const kdk_stage *stage)
+{
+    const bound_term *term = &tile->laws->terms[index];
+    const call_rows rows = {x, v, out, tile->magnetic,
+                            choice == POTENTIAL || (index > 0 && index < tile->laws->force_count)};
+    if (term->changes) kdki_update_arguments(tile, index);
+    if (term->changes && is_placed(term->term))
+        call_placed_law(tile, index, choice, rows);
+    else
+        call_law(tile, index, choice, rows, stage);
 }
 
 static void clear(const tile *tile, void *const *rows, int count)

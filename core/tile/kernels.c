@@ -144,6 +144,8 @@ static void follow_curve(size_t count, const curve *given, const void *fraction,
     }
 }
 
+extern const placement_kernels VARIANT(kdki_placement_kernels);
+
 const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
     .accumulate = accumulate,
@@ -154,4 +156,5 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,
     .follow_curve = follow_curve,
+    .placement = &VARIANT(kdki_placement_kernels),
 };

@@ -3,8 +3,7 @@
 #define KICKDRIFT_TILE_KERNELS_H
 
 #include "core/tile/curve.h"
-
-#include <kickdrift/plugin.h>
+#include "core/tile/placement.h"
 
 typedef struct {
     size_t lanes;
@@ -26,6 +25,7 @@ typedef struct {
      * lane whose fraction is NaN gets the state in `otherwise`, and keeps its rate. */
     void (*follow_curve)(size_t count, const curve *path, const void *fraction, void *const *otherwise,
                          void *const *state, void *const *rate);
+    const placement_kernels *placement;
 } row_kernels;
 
 #endif

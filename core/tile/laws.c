@@ -1,5 +1,7 @@
 #include "laws.h"
 
+#include "core/state/tables.h"
+
 enum { TRAIL_BYTES = 256 << 10 };
 
 static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
@@ -8,8 +10,13 @@ static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
         const kdk_force *force = system->terms.at[i]->force;
         if ((force->plugin.kind == KDK_LAW_KINETIC) != kinetic) continue;
         const backend *widest = kdki_force_backend(force, system->settings.backend);
-        laws->terms[laws->term_count++] =
-            (bound_term){system->terms.at[i], kernels_of(force, widest, system->width)};
+        const term *term = system->terms.at[i];
+        bound_term *bound = &laws->terms[laws->term_count++];
+        *bound =
+            (bound_term){term, kernels_of(force, widest, system->width), .changes = kdki_term_changes(term)};
+        for (size_t k = 0; k < force->plugin.table_count; k++)
+            bound->tables[k] = &term->tables.read[k]->lookup;
+        laws->places_terms |= is_placed(term);
     }
 }
 
@@ -47,7 +54,7 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
                           int evaluations)
 {
     kdk_status status = kdki_check_arguments(system);
-    if (status) return status;
+    if (status || (status = kdki_check_tables(system))) return status;
     laws->kernels = kernels;
     bind_terms(laws, system, false);
     laws->force_count = laws->term_count;
@@ -55,10 +62,10 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
 
     laws->first_order = kdk_system_is_first_order(system);
     laws->has_fields = kdki_term_of_kind(&system->terms, KDK_LAW_FIELDS);
-    laws->reads_time = kdki_force_with(&system->terms, KDK_READS_TIME);
+    laws->reads_time = kdk_system_reads_time(system);
     laws->fuses = laws->force_count && laws->terms[laws->force_count - 1].kernels->fused &&
-                  !laws->first_order && !laws->has_fields && !has_kinetic_rule(laws) &&
-                  system->precision != KDK_COMPENSATED;
+                  !is_placed(laws->terms[laws->force_count - 1].term) && !laws->first_order &&
+                  !laws->has_fields && !has_kinetic_rule(laws) && system->precision != KDK_COMPENSATED;
     laws->thread_limit = system->settings.threads ? system->settings.threads : kdk_default_threads();
     laws->most_steps = MAX_STEPS;
     return find_sources(laws, system, evaluations) ? KDK_OK : FAIL_MEMORY();

@@ -2,12 +2,15 @@
 #ifndef KICKDRIFT_TILE_LAWS_H
 #define KICKDRIFT_TILE_LAWS_H
 
+#include "core/law/changes.h"
 #include "core/state/forces.h"
 #include "core/tile/kernels.h"
 
 typedef struct {
     const term *term;
     const kdk_kernels *kernels;
+    const kdk_lookup *tables[KDK_MAX_TABLES];
+    bool changes; /* moves, turns, or has a parameter that follows a table */
 } bound_term;
 
 /* The bodies that others feel. They are stepped first, as one tile, and leave their positions at every force
@@ -25,7 +28,7 @@ typedef struct {
     const row_kernels *kernels;
     bound_term terms[MAX_TERMS]; /* those that sum to dv/dt, then the kinetic rule if there is one */
     size_t force_count, term_count;
-    bool first_order, has_fields, reads_time;
+    bool first_order, has_fields, reads_time, places_terms;
     bool fuses; /* the last force can carry out a whole stage */
     source_set sources;
     double most_steps; /* that the sources' trail has room for */

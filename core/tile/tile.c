@@ -37,13 +37,23 @@ void *const *kdki_carried(const tile *tile, const char *name)
 
 static void lay_out_arguments(tile *tile, const term *term, arguments *out)
 {
-    for (size_t k = 0; k < term->force->plugin.parameter_count; k++) {
-        bool per_body = term->columns[k] != NO_COLUMN;
+    for (size_t k = 0; k < argument_count(term); k++) {
+        const bool follows = term->tables.histories[k];
+        const bool per_body = follows ? tile->time.per_body : term->columns[k] != NO_COLUMN;
+        const double *shared = follows ? &out->followed[k] : &term->values[k];
         out->lanes[k] = (kdk_operand){per_body ? next_row(&tile->lane_rows) : &out->shared[k], per_body};
-        out->exact[k] = (kdk_operand){per_body ? kdki_take_double_row(tile) : &term->values[k], per_body};
+        out->exact[k] = (kdk_operand){per_body ? kdki_take_double_row(tile) : shared, per_body};
         /* A pair law reads its first parameter from the source. */
         out->any_per_body |= per_body && (k > 0 || term->force->plugin.kind != KDK_LAW_PAIR);
     }
+}
+
+static void lay_out_local_rows(tile *tile, local_rows *local)
+{
+    void **const vectors[] = {local->x, local->v, local->value, local->magnetic, local->flow};
+    for (size_t i = 0; i < COUNT_OF(vectors); i++) kdki_take_rows(tile, vectors[i], 3);
+    kdki_take_rows(tile, &local->sine, 1);
+    kdki_take_rows(tile, &local->cosine, 1);
 }
 
 static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
@@ -64,10 +74,11 @@ static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
     if (has_kinetic_rule(laws)) kdki_take_rows(tile, tile->rate, system->dimension);
     if (laws->has_fields) kdki_take_rows(tile, tile->magnetic, 3);
     kdki_take_rows(tile, &tile->energy, 1);
-    for (size_t i = 0; i < laws->term_count; i++)
-        lay_out_arguments(tile, laws->terms[i].term, &tile->arguments[i]);
     const bool per_body = clocks_of(system);
     tile->time = (kdk_operand){per_body ? kdki_take_double_row(tile) : &tile->shared_time, per_body};
+    for (size_t i = 0; i < laws->term_count; i++)
+        lay_out_arguments(tile, laws->terms[i].term, &tile->arguments[i]);
+    if (laws->places_terms) lay_out_local_rows(tile, &tile->local);
     if (lay_out) lay_out(tile, context);
 }
 
@@ -154,7 +165,7 @@ static void load_rows(tile *tile, size_t from)
 static void load_arguments(tile *tile, size_t from, const term *term, arguments *out)
 {
     const kdk_system *system = tile->system;
-    for (size_t k = 0; k < term->force->plugin.parameter_count; k++) {
+    for (size_t k = 0; k < argument_count(term); k++) {
         if (term->columns[k] == NO_COLUMN) {
             put_value(&out->shared[k], 0, system->width, term->values[k]);
             continue;

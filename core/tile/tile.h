@@ -21,8 +21,9 @@ typedef union {
 
 /* A term's parameters for the tile's bodies. */
 typedef struct {
-    kdk_operand lanes[KDK_MAX_PARAMETERS], exact[KDK_MAX_PARAMETERS];
-    lane_value shared[KDK_MAX_PARAMETERS];
+    kdk_operand lanes[MAX_ARGUMENTS], exact[MAX_ARGUMENTS];
+    lane_value shared[MAX_ARGUMENTS];
+    double followed[MAX_ARGUMENTS]; /* the shared values of those that follow tables */
     bool any_per_body;
 } arguments;
 
@@ -63,6 +64,7 @@ typedef struct tile {
 
     axes a, rate;
     void *magnetic[3], *energy;
+    local_rows local; /* if a term moves or turns */
     bool a_is_current;
     size_t nan_free;        /* leading bodies that the last fused stage found no NaN in */
     size_t evaluations;     /* of the force between bodies, in this stretch */

@@ -39,7 +39,8 @@ static kdk_status check(const kdk_system *system, unsigned company)
     const kdk_force *force = kdki_force_without_potential(&system->terms);
     if (force)
         return FAIL(KDK_ERROR_CONFLICT, "energy cannot be tracked: %s has no potential", force->plugin.name);
-    force = kdki_force_with(&system->terms, KDK_READS_TIME | KDK_READS_VELOCITY);
+    force = kdki_force_with(&system->terms, KDK_READS_VELOCITY);
+    if (!force) force = kdki_force_in_time(&system->terms);
     if (!force) force = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR)->force;
     return FAIL(KDK_ERROR_CONFLICT, "energy cannot be tracked: %s does not conserve a body's energy",
                 force->plugin.name);

@@ -16,12 +16,16 @@ tests_unit_unit_SOURCES = $(proof_sources) cli/terminal/report.c \
     tests/unit/kernels.c \
     tests/unit/main.c \
     tests/unit/methods.c \
+    tests/unit/models.c \
+    tests/unit/moving.c \
     tests/unit/plugins.c \
     tests/unit/proofs.c \
     tests/unit/records.c \
     tests/unit/reference.c \
     tests/unit/refusals.c \
     tests/unit/support.c tests/unit/support.h \
+    tests/unit/tables.c \
+    tests/unit/tabulated.c tests/unit/tabulated.h \
     tests/unit/threads.c \
     tests/unit/vocabulary.c \
     tests/unit/watching.c

@@ -40,7 +40,7 @@ TEST_EACH(a_damaged_descriptor_is_refused, 14)
     switch (_i) {
     case 0: law.plugin.abi_version++; break;
     case 1: law.plugin.abi_version = 0; break;
-    case 2: law.plugin.size -= 8; break;
+    case 2: law.plugin.size = offsetof(kdk_plugin, kernels); break;
     case 3: law.plugin.name = NULL; break;
     case 4: law.plugin.kind = 99; break;
     case 5: law.plugin.flags = 1 << 20; break;

@@ -17,6 +17,7 @@
 
 #include "each.h"
 #include "plugin.h"
+#include "tables.h"
 #include "vocabulary.h"
 
 /* This header is the language alone; a generator, such as cpu/kernels.h, is compiled after the law and calls
@@ -113,6 +114,8 @@ struct KDK_LAW_lacks_KDK_READS_VELOCITY;
         struct {                                                                                             \
             KDK_EACH(KDK_PARAMETER_EXACT_MEMBER, __VA_ARGS__)                                                \
         } exact;                                                                                             \
+        const kdk_lookup *const *kdk_tables;                                                                 \
+        kdk_mask *kdk_outside;                                                                               \
     } kdk_parameters;                                                                                        \
     KDK_INLINE void kdk_parameters_fill(kdk_parameters *p, const kdk_real *rounded, const kdk_wide *exact){  \
         KDK_EACH(KDK_PARAMETER_FILL,                                                                         \

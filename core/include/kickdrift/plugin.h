@@ -30,7 +30,8 @@ typedef enum kdk_law_kind {
 enum {
     KDK_READS_TIME = 1 << 0,
     KDK_READS_VELOCITY = 1 << 1,
-    KDK_PER_AXIS = 1 << 2 /* the kernels are 1-D, and the host repeats them over the axes */
+    KDK_PER_AXIS = 1 << 2,    /* the kernels are 1-D, and the host repeats them over the axes */
+    KDK_READS_TABLES = 1 << 3 /* they use the members of kdk_tile that release 1.0 lacks */
 };
 
 typedef enum kdk_backend_id { KDK_SCALAR = 0, KDK_NEON = 1, KDK_AVX2 = 2, KDK_AVX512 = 3 } kdk_backend_id;
@@ -45,6 +46,47 @@ typedef struct kdk_parameter {
     double minimum, maximum;
     uint64_t flags; /* KDK_ABOVE_MINIMUM excludes the minimum itself */
 } kdk_parameter;
+
+enum {
+    KDK_MAX_TABLES = 8,
+    KDK_MAX_TABLE_AXES = 3,
+    KDK_MAX_TABLE_POINTS = 1 << 21, /* on one axis */
+    KDK_MAX_TABLE_VALUES = 256,     /* at one point */
+    KDK_MAX_TABLE_SIZE = 1 << 27    /* numbers in all */
+};
+
+/* The last axis runs fastest. */
+typedef struct kdk_array {
+    const char *name;
+    size_t rank, shape[KDK_MAX_TABLE_AXES];
+    const double *values;
+} kdk_array;
+
+/* What a table is made of: a list of coordinates for each axis and values of the grid's shape, or else
+ * columns with a row for each point, in the order of nested loops. Arrays that a table does not name are
+ * ignored. */
+typedef struct kdk_data {
+    const char *origin; /* names it in messages */
+    size_t count;
+    const kdk_array *arrays;
+    const size_t *lines; /* NULL, or for messages the line of a file on which each row stands */
+} kdk_data;
+
+typedef struct kdk_table_spec {
+    const char *name;
+    /* The names of the axes and of the values, such as "x, y: height". Several forms are joined by ";", and
+     * the first that the data have is taken. "|R|" is mirrored about 0 unless it has negative coordinates.
+     * "#n" is a last axis 0, 1, 2, … that makes more values. A value "ex?" may be missing, and is then zero.
+     */
+    const char *forms;
+    const char *description;
+    /* Optional. Gives the table that serves unless the user gives one, to last while the plugin is loaded; or
+     * NULL without memory. It is called when the force is opened, by one thread at a time. */
+    const kdk_data *(*own)(void);
+} kdk_table_spec;
+
+/* In <kickdrift/lookup.h>. */
+typedef struct kdk_lookup kdk_lookup;
 
 /* One value for the whole tile, or an array with one per body. */
 typedef struct kdk_operand {
@@ -77,6 +119,10 @@ typedef struct kdk_tile {
      * looks for NaNs only among the rest. */
     size_t *nan_free;
     void *context; /* the host's own */
+    /* For KDK_READS_TABLES: the tables in their order, and a flag to set if a body reads beyond one's edge.
+     */
+    const kdk_lookup *const *tables;
+    uint32_t *outside;
 } kdk_tile;
 
 /* `kicks` times v += a·kick, then `drifts` times x += v·drift. A fused kernel gets 1 or 2 kicks, 0 to 2
@@ -114,6 +160,8 @@ typedef struct kdk_plugin {
     const kdk_parameter *parameters;
     uint32_t kernels_count, kernels_size;
     const kdk_kernels *const *kernels; /* the scalar backend in both widths, at least */
+    uint32_t table_count, table_size;
+    const kdk_table_spec *tables;
 } kdk_plugin;
 
 #endif

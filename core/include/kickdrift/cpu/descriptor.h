@@ -15,7 +15,14 @@ __attribute__((visibility("default"))) const kdk_plugin kdk_plugin_descriptor = 
     .description = kdk_law_description,
     .formula = kdk_law_formula,
     .kind = KDK_LAW_KIND,
+#ifdef KDK_LAW_HAS_TABLES
+    .flags = KDK_LAW_FLAGS | KDK_READS_TABLES,
+    .table_count = KDK_TABLE_COUNT,
+    .table_size = sizeof(kdk_table_spec),
+    .tables = kdk_law_tables,
+#else
     .flags = KDK_LAW_FLAGS,
+#endif
     .min_dimension = KDK_LAW_IS_FIXED != 0 ? KDK_AXES : 1,
     .max_dimension = KDK_LAW_FLAGS & KDK_PER_AXIS ? (int)KDK_MAX_DIMENSION : (int)KDK_AXES,
     .parameter_count = KDK_PARAMETER_COUNT,

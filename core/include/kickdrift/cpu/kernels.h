@@ -1,6 +1,15 @@
 /* The kernels of a law on a CPU. kickdrift-cc compiles this after the law, once for each backend and width,
- * with early_root.h as KDK_GENERATOR_PRELUDE, and with KDK_LAW_HAS_POTENTIAL if it has one. */
+ * with early_root.h as KDK_GENERATOR_PRELUDE, and with KDK_LAW_HAS_POTENTIAL and KDK_LAW_HAS_TABLES where
+ * they hold. */
 #include "pipeline.h"
+
+/* Lanes past the tile's end hold no bodies. */
+KDK_INLINE void kdk_report_outside(const kdk_tile *tile, kdk_mask outside, size_t i)
+{
+    if (!kdk_any(outside)) return;
+    for (size_t lane = 0; lane < KDK_LANES && i + lane < tile->count; lane++)
+        if (outside[lane]) __atomic_store_n(tile->outside, 1, __ATOMIC_RELAXED);
+}
 
 /* Any tile, one vector after another. */
 static void kdk_general_loop(const kdk_tile *tile, const kdk_stage *stage)
@@ -12,7 +21,10 @@ static void kdk_general_loop(const kdk_tile *tile, const kdk_stage *stage)
         kdk_real value[KDK_AXES];
         kdk_prefetch(tile, i, KDK_LANES);
         kdk_load_operands(&loop, 1, i);
+        kdk_mask outside = {0};
+        if (KDK_LAW_READS_TABLES) loop.p.kdk_outside = &outside;
         kdk_law_at(&loop, 1, NULL, value, i);
+        if (KDK_LAW_READS_TABLES) kdk_report_outside(tile, outside, i);
         if (stage) kdk_load_stage(&loop, 1, stage, i);
         kdk_finish(&loop, 1, action, value, i);
     }
@@ -85,7 +97,9 @@ static void kdk_pair_fused(const kdk_tile *tile, const kdk_stage *stage)
 static void kdk_potential(const kdk_tile *tile)
 {
     kdk_loop loop;
+    kdk_mask outside = {0};
     kdk_loop_start(&loop, 1, tile);
+    if (KDK_LAW_READS_TABLES) loop.p.kdk_outside = &outside;
     for (size_t i = 0; i < loop.count; i += KDK_LANES) {
         kdk_real x[KDK_ARRAY_LENGTH];
         kdk_load_operands(&loop, 1, i);

@@ -15,6 +15,12 @@
 /* Only these are given a stage. */
 #define KDK_LAW_IS_FUSED (KDK_LAW_IS(ACCELERATION) || KDK_LAW_IS(PAIR))
 
+#ifdef KDK_LAW_HAS_TABLES
+enum { KDK_LAW_READS_TABLES = 1 };
+#else
+enum { KDK_LAW_READS_TABLES = 0 };
+#endif
+
 /* Runs a statement with `axis` set to each of the law's. The first three are written out: the compiler
  * unrolls loops only after it has inlined them, and would then simplify each of some hundred copies anew. */
 #define KDK_FOR_AXES(...)                                                                                    \
@@ -71,6 +77,8 @@ KDK_INLINE void kdk_loop_start(kdk_loop *loop, int general, const kdk_tile *tile
 {
     loop->tile = tile;
     loop->count = tile->count;
+    loop->p.kdk_tables = KDK_LAW_READS_TABLES ? tile->tables : NULL;
+    loop->p.kdk_outside = NULL;
     loop->dimension = general ? (int)tile->dimension : KDK_AXES;
     loop->kick = loop->drift = kdk_splat(0);
     KDK_FOR_AXES({

@@ -104,9 +104,11 @@ KDK_INLINE void kdk_pipelined_stage(const kdk_tile *tile, const kdk_stage *stage
     kdk_drain(&loop, &flight, action);
 }
 
+/* A lookup is no dead code, so a law with tables cannot be run twice for nothing. */
 KDK_INLINE int kdk_suits_pipeline(const kdk_tile *tile)
 {
-    return !tile->any_per_body && tile->dimension == KDK_AXES && tile->count > KDK_GROUP / 2;
+    return !KDK_LAW_READS_TABLES && !tile->any_per_body && tile->dimension == KDK_AXES &&
+           tile->count > KDK_GROUP / 2;
 }
 
 #endif

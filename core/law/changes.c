@@ -1,0 +1,128 @@
+#include "changes.h"
+
+#include "core/law/lattice.h"
+#include "core/law/parameters.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+kdk_status kdki_check_placeable(const kdk_force *force, int dimension, bool turning)
+{
+    const kdk_plugin *law = &force->plugin;
+    const char *verb = turning ? "turn" : "move";
+    if (law->kind != KDK_LAW_ACCELERATION && law->kind != KDK_LAW_FIELDS)
+        return FAIL(KDK_ERROR_CONFLICT, "%s cannot %s: it is no force about a centre in space", law->name,
+                    verb);
+    if (dimension > 3 || dimension < 1 + turning)
+        return FAIL(KDK_ERROR_CONFLICT, "%s cannot %s: that needs bodies of dimension %d to 3, not %d",
+                    law->name, verb, 1 + turning, dimension);
+    return KDK_OK;
+}
+
+kdk_status kdki_set_center(term *term, int dimension, const kdk_data *data)
+{
+    static const char *const forms[] = {"t: x", "t: x, y", "t: x, y, z"};
+    table_form form;
+    table *path;
+    kdk_status status = kdki_check_placeable(term->force, dimension, false);
+    if (!status) status = kdki_choose_form(&form, forms[dimension - 1], data);
+    if (status || (status = kdki_make_table(&path, &form, data))) return status;
+    status = kdki_cut_into_pieces(path);
+    kdki_drop_table(status ? path : term->tables.center);
+    if (!status) term->tables.center = path;
+    return status;
+}
+
+static kdk_status check_history(const kdk_force *force, const kdk_parameter *parameter, const kdk_data *data,
+                                const kdk_array *array)
+{
+    for (size_t i = 0; i < array->shape[0]; i++) {
+        if (kdki_parameter_allows(parameter, array->values[i])) continue;
+        char where[512];
+        snprintf(where, sizeof where, " in %.400s, %s", data->origin, kdki_place_in(data, array, i).text);
+        kdki_fail_range(force, parameter, array->values[i], where);
+        return KDK_ERROR_DATA;
+    }
+    return KDK_OK;
+}
+
+/* A pattern speed's history is kept as that of the angle. */
+kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const char *name)
+{
+    const kdk_force *force = term->force;
+    if (force->plugin.kind == KDK_LAW_PAIR && parameter == 0)
+        return FAIL(KDK_ERROR_CONFLICT, "%s of %s cannot follow a table: it says which bodies are sources",
+                    force->parameters[0].name, force->plugin.name);
+    table_form form;
+    table *given = NULL, *history = NULL;
+    kdk_status status = kdki_form_in_time(&form, name, data);
+    if (!status) status = kdki_make_table(&given, &form, data);
+    if (!status) status = check_history(force, &force->parameters[parameter], data, form.values[0].array);
+    if (!status && parameter == speed_place(term)) status = kdki_integrate_table(&history, given);
+    if (!status) status = kdki_cut_into_pieces(history ? history : given);
+    if (!status) {
+        kdki_unfollow(term, parameter);
+        term->tables.histories[parameter] = kdki_hold_table(history ? history : given);
+        term->values[parameter] = given->lookup.values[0];
+        term->columns[parameter] = NO_COLUMN;
+    }
+    kdki_drop_table(given);
+    kdki_drop_table(history);
+    return status;
+}
+
+void kdki_unfollow(term *term, size_t parameter)
+{
+    kdki_drop_table(term->tables.histories[parameter]);
+    term->tables.histories[parameter] = NULL;
+}
+
+bool kdki_term_changes(const term *term)
+{
+    for (size_t k = 0; k < speed_place(term); k++)
+        if (term->tables.histories[k]) return true;
+    return is_placed(term);
+}
+
+const kdk_force *kdki_force_in_time(const term_list *terms)
+{
+    for (size_t i = 0; i < terms->count; i++)
+        if (terms->at[i]->force->plugin.flags & KDK_READS_TIME || kdki_term_changes(terms->at[i]))
+            return terms->at[i]->force;
+    return NULL;
+}
+
+bool kdki_follows_tables(const term_list *terms)
+{
+    for (size_t i = 0; i < terms->count; i++) {
+        const term *term = terms->at[i];
+        if (term->tables.center) return true;
+        for (size_t k = 0; k <= speed_place(term); k++)
+            if (term->tables.histories[k]) return true;
+    }
+    return false;
+}
+
+static kdk_status check_reach(const term *term, const table *table, const char *what, double from, double to)
+{
+    if (!table) return KDK_OK;
+    const kdk_axis *axis = &table->lookup.axes[0];
+    const double rounding = 8 * DBL_EPSILON * fmax(fabs(axis->low), fabs(axis->high));
+    const double missed = from < axis->low - rounding || from > axis->high + rounding ? from : to;
+    if (missed >= axis->low - rounding && missed <= axis->high + rounding) return KDK_OK;
+    return FAIL(KDK_ERROR_DATA, "%s gives %s of %s from t = %.15g to %.15g, but it is needed at t = %.15g",
+                table->origin, what, term->force->plugin.name, axis->low, axis->high, missed);
+}
+
+kdk_status kdki_check_times(const term_list *terms, double from, double to)
+{
+    kdk_status status = KDK_OK;
+    for (size_t i = 0; !status && i < terms->count; i++) {
+        const term *term = terms->at[i];
+        status = check_reach(term, term->tables.center, "the centre", from, to);
+        for (size_t k = 0; !status && k <= speed_place(term); k++)
+            status = check_reach(term, term->tables.histories[k], term->force->parameters[k].name, from, to);
+    }
+    return status;
+}

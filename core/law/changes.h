@@ -1,0 +1,44 @@
+/* What makes a term depend on the time without its law's knowing: a moving centre, a turn about z, and
+ * parameters that follow tables. */
+#ifndef KICKDRIFT_LAW_CHANGES_H
+#define KICKDRIFT_LAW_CHANGES_H
+
+#include "core/law/terms.h"
+
+/* Refuses a law that has no place in space, to move or to turn. */
+kdk_status kdki_check_placeable(const kdk_force *force, int dimension, bool turning);
+kdk_status kdki_set_center(term *term, int dimension, const kdk_data *data);
+kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const char *name);
+/* Lets a parameter have a value or a column again. */
+void kdki_unfollow(term *term, size_t parameter);
+
+bool kdki_term_changes(const term *term);
+/* The first force that reads the time, moves, turns or changes, or NULL. */
+const kdk_force *kdki_force_in_time(const term_list *terms);
+bool kdki_follows_tables(const term_list *terms);
+/* Fails unless every table in time reaches from one time to the other. */
+kdk_status kdki_check_times(const term_list *terms, double from, double to);
+
+/* A law without a parameter of that name has pattern_speed after its own. */
+static inline size_t speed_place(const term *term)
+{
+    return term->force->plugin.parameter_count;
+}
+
+static inline bool is_turning(const term *term)
+{
+    const size_t place = speed_place(term);
+    return term->values[place] != 0 || term->columns[place] != NO_COLUMN || term->tables.histories[place];
+}
+
+static inline bool is_placed(const term *term)
+{
+    return term->tables.center || is_turning(term);
+}
+
+static inline size_t argument_count(const term *term)
+{
+    return speed_place(term) + is_turning(term);
+}
+
+#endif

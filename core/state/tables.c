@@ -1,0 +1,121 @@
+#include "tables.h"
+
+#include "core/base/mix.h"
+#include "core/law/changes.h"
+#include "core/state/ends.h"
+#include "core/state/forces.h"
+
+static kdk_status find_table(const kdk_plugin *law, const char *name, size_t *index)
+{
+    const char *names[KDK_MAX_TABLES];
+    if (law->table_count == 0) return FAIL(KDK_ERROR_ARGUMENT, "the force %s reads no table", law->name);
+    for (size_t i = 0; i < law->table_count; i++) names[i] = law->tables[i].name;
+    return kdki_choose("table", name, names, law->table_count, index);
+}
+
+kdk_status kdk_system_set_table(kdk_system *system, size_t force, const char *name, const kdk_data *data)
+{
+    USE_DEFAULT_FLOAT_MODE;
+    size_t index;
+    table_form form;
+    table *made;
+    kdk_status status = kdki_check_force(system, force);
+    if (status) return status;
+    term *term = system->terms.at[force];
+    status = find_table(&term->force->plugin, name, &index);
+    if (!status) status = kdki_choose_form(&form, term->force->tables[index].forms, data);
+    if (status || (status = kdki_make_table(&made, &form, data))) return status;
+    const kdk_array *stray = kdki_stray_array(&form, data);
+    if (stray)
+        kdki_warn(&system->warnings,
+                  "%s has '%s', which %s does not read, while values that it lacks are taken as zero; check "
+                  "the names",
+                  data->origin, stray->name, term->force->plugin.name);
+    kdki_drop_table(term->tables.read[index]);
+    term->tables.read[index] = made;
+    return revised(system, KDK_OK);
+}
+
+kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_data *path)
+{
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_status status = kdki_check_force(system, force);
+    return status ? status
+                  : revised(system, kdki_set_center(system->terms.at[force], system->dimension, path));
+}
+
+kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const char *parameter,
+                                       const kdk_data *data, const char *name)
+{
+    if (!parameter || !name) return FAIL_NULL("parameter and name");
+    USE_DEFAULT_FLOAT_MODE;
+    size_t index;
+    kdk_status status = kdki_find_argument(system, force, parameter, &index);
+    return status ? status : revised(system, kdki_follow(system->terms.at[force], index, data, name));
+}
+
+uint64_t kdk_system_tables_checksum(const kdk_system *system, size_t force)
+{
+    if (!system || force >= system->terms.count) return 0;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < TERM_TABLES; i++) {
+        const table *table = system->terms.at[force]->tables.all[i];
+        if (table) sum = mix(sum ^ table->checksum) + i;
+    }
+    return sum;
+}
+
+int kdk_system_reads_time(const kdk_system *system)
+{
+    return system && kdki_force_in_time(&system->terms);
+}
+
+kdk_status kdki_check_tables(const kdk_system *system)
+{
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const term *term = system->terms.at[i];
+        for (size_t k = 0; k < term->force->plugin.table_count; k++)
+            if (!term->tables.read[k])
+                return FAIL(KDK_ERROR_CONFLICT, "the force %s needs a table for %s: %s",
+                            term->force->plugin.name, term->force->tables[k].name,
+                            term->force->tables[k].description);
+    }
+    return KDK_OK;
+}
+
+kdk_status kdki_check_reach(const kdk_system *system, const stretch *goal)
+{
+    if (!kdki_follows_tables(&system->terms)) return KDK_OK;
+    double first = INFINITY, last = -INFINITY;
+    for (size_t i = 0; i < (clocks_of(system) ? system->count : 1); i++) {
+        if (clocks_of(system) && is_stopped(system, i)) continue;
+        const body_clock clock = clock_of(system, i);
+        /* An adaptive step may pass a sample, but never the body's end. */
+        const double end = goal->kind == TAKE_STEPS ? clock_time(clock, goal->steps, 0)
+                           : i < system->count && !isnan(end_of(system, i)) ? end_of(system, i)
+                                                                            : goal->target;
+        first = fmin(first, fmin(clock.time, end));
+        last = fmax(last, fmax(clock.time, end));
+    }
+    return first > last ? KDK_OK : kdki_check_times(&system->terms, first, last);
+}
+
+kdk_status kdk_system_check_reach(const kdk_system *system, int64_t steps, double t)
+{
+    if (!system) return FAIL_NULL("system");
+    USE_DEFAULT_FLOAT_MODE;
+    return kdki_check_reach(system, &(stretch){steps < 0 ? FINISH_AT : TAKE_STEPS, (double)steps, t});
+}
+
+void kdki_warn_of_tables(const kdk_system *system, kdk_system *owner)
+{
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const term *term = system->terms.at[i];
+        if (!atomic_load_explicit(&term->left_a_table, memory_order_relaxed)) continue;
+        const kdk_plugin *law = &term->force->plugin;
+        kdki_warn(&owner->warnings,
+                  "a body went outside the table of %s (%s%s), so its path is only an estimate: %s",
+                  law->name, term->tables.read[0]->origin, law->table_count > 1 ? ", or another" : "",
+                  law->formula);
+    }
+}

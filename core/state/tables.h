@@ -1,0 +1,14 @@
+/* The tables that a system's forces read and follow. */
+#ifndef KICKDRIFT_STATE_TABLES_H
+#define KICKDRIFT_STATE_TABLES_H
+
+#include "core/state/system.h"
+
+/* Whether every law has its tables. */
+kdk_status kdki_check_tables(const kdk_system *system);
+/* Whether the tables in time last from each moving body's time to its goal. */
+kdk_status kdki_check_reach(const kdk_system *system, const stretch *goal);
+/* Tells `owner` of bodies that have read a table beyond its edge. */
+void kdki_warn_of_tables(const kdk_system *system, kdk_system *owner);
+
+#endif

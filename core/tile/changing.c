@@ -1,0 +1,35 @@
+#include "changing.h"
+
+void kdki_update_arguments(tile *tile, size_t index)
+{
+    const term *term = tile->laws->terms[index].term;
+    arguments *given = &tile->arguments[index];
+    for (size_t k = 0; k < speed_place(term); k++) {
+        if (!term->tables.histories[k]) continue;
+        double *exact = (double *)given->exact[k].values;
+        tile->laws->kernels->placement->recall(term->tables.histories[k], &term->force->parameters[k],
+                                               tile->time, tile->time.per_body ? tile->count : 1, exact);
+        if (tile->time.per_body)
+            tile->laws->kernels->narrow(tile->count, (void *)given->lanes[k].values, exact);
+        else
+            put_value(&given->shared[k], 0, tile->system->width, *exact);
+    }
+}
+
+placement kdki_placement_of(const tile *tile, size_t index)
+{
+    const term *term = tile->laws->terms[index].term;
+    return (placement){
+        .count = tile->count,
+        .dimension = tile->system->dimension,
+        .turns = is_turning(term),
+        .reads_velocity = term->force->plugin.flags & KDK_READS_VELOCITY,
+        .has_fields = term->force->plugin.kind == KDK_LAW_FIELDS,
+        .time = tile->time,
+        .speed =
+            is_turning(term) ? tile->arguments[index].exact[speed_place(term)] : (kdk_operand){NULL, false},
+        .center = term->tables.center,
+        .angle = term->tables.histories[speed_place(term)],
+        .local = &tile->local,
+    };
+}

@@ -1,0 +1,12 @@
+/* A tile's part in terms that move, turn or change. */
+#ifndef KICKDRIFT_TILE_CHANGING_H
+#define KICKDRIFT_TILE_CHANGING_H
+
+#include "core/tile/tile.h"
+
+/* Gives the parameters that follow tables their values at the tile's time. */
+void kdki_update_arguments(tile *tile, size_t index);
+/* Of a term that moves or turns. */
+placement kdki_placement_of(const tile *tile, size_t index);
+
+#endif

@@ -1,0 +1,35 @@
+/* Takes bodies into the coordinates in which a moving or turning law stands still, and its answer back. */
+#ifndef KICKDRIFT_TILE_PLACEMENT_H
+#define KICKDRIFT_TILE_PLACEMENT_H
+
+#include "core/law/table.h"
+
+#include <stdbool.h>
+
+/* Scratch, which all terms share. */
+typedef struct {
+    void *x[3], *v[3], *value[3], *magnetic[3];
+    void *flow[3]; /* the velocity of the point of those coordinates at which each body is */
+    void *sine, *cosine;
+} local_rows;
+
+typedef struct {
+    size_t count;
+    int dimension;
+    bool turns, reads_velocity, has_fields;
+    kdk_operand time, speed;     /* doubles */
+    const table *center, *angle; /* or NULL; the angle replaces the speed */
+    const local_rows *local;
+} placement;
+
+typedef struct {
+    /* Fills local->x and, as far as the law needs them, the other rows but its answer. */
+    void (*enter)(const placement *placement, void *const *x, void *const *v);
+    /* Stores local->value in out or adds it, and adds local->magnetic to `magnetic`. */
+    void (*leave)(const placement *placement, void *const *out, bool add, void *const *magnetic);
+    /* A parameter's values at so many times. */
+    void (*recall)(const table *history, const kdk_parameter *parameter, kdk_operand time, size_t count,
+                   double *values);
+} placement_kernels;
+
+#endif

@@ -1,0 +1,18 @@
+/* The exact gradient of the cubic spline through a table of the potential. */
+#include "gridded.h"
+
+KDK_LAW("grid", KDK_SPATIAL, "A potential from a table",
+        "Phi = scale times the cubic spline through the table; beyond its edge Phi falls off as 1/r");
+KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"));
+KDK_TABLES((file, "x, y, z: potential; |R|, |z|: potential; |r|: potential", "the potential per unit mass"));
+
+KDK_ACCELERATION(a, x, v, t, p)
+{
+    gridded_potential(KDK_TABLE(p, file), x, p.scale, a);
+}
+
+KDK_POTENTIAL(x, t, p)
+{
+    kdk_real a[3];
+    return gridded_potential(KDK_TABLE(p, file), x, p.scale, a);
+}

@@ -1,0 +1,206 @@
+/* Solves Poisson's equation for a galaxy that is symmetric about its axis and its plane, as Kuijken &
+ * Dubinski 1995 (MNRAS 277, 1341) and Dehnen & Binney 1998 (MNRAS 294, 429) do. A disc Σ(R)·h(z) gets the
+ * potential 4πG Σ(r) H(z), where H'' = h, and what that leaves of its density is thick enough for Legendre
+ * polynomials. Every function here is exact or SLEEF's, so the table has the same bits everywhere. */
+#include <kickdrift/law.h>
+
+#include <stdlib.h>
+
+#define PI 3.141592653589793
+
+double exact_exp(double) __asm__("Sleef_cinz_expd1_u10purec");
+double exact_log(double) __asm__("Sleef_cinz_logd1_u10purec");
+double exact_cos(double) __asm__("Sleef_cinz_cosd1_u10purec");
+
+/* Σ = surface · exp(−hole/R − R/length), and h is exp(−|z|/height) or sech²(z/(2 height)), normalised. */
+typedef struct {
+    double surface, length, hole, height;
+    int is_isothermal;
+} disc_model;
+
+/* The densities include G. */
+typedef struct {
+    int disc_count;
+    const disc_model *discs;
+    double (*spheroid)(double radius, double z);
+} galaxy_model;
+
+enum { DEGREES = 41, ANGLES = 64, SHELLS = 1024, GRID_POINTS = 256, MAX_DISCS = 8 }; /* l = 0, 2, … 80 */
+#define LOG_FIRST_SHELL (-11.0)
+#define SHELL_STEP 0.02
+#define GRID_CORE 0.02 /* the grid is even within this, and logarithmic out to 2,000 */
+#define GRID_STEP 0.0479
+
+/* A function and two derivatives. */
+typedef struct {
+    double value, slope, bend;
+} profile;
+
+KDK_INLINE double fading(double exponent)
+{
+    return exponent > 100 ? 0 : exact_exp(-exponent);
+}
+
+KDK_INLINE profile surface_at(const disc_model *disc, double r)
+{
+    const double value = disc->surface * fading(disc->hole / r + r / disc->length);
+    const double rate = disc->hole / (r * r) - 1 / disc->length;
+    return (profile){value, value * rate, value * (rate * rate - 2 * disc->hole / (r * r * r))};
+}
+
+/* H, for z ≥ 0. */
+KDK_INLINE profile layer_at(const disc_model *disc, double z)
+{
+    const double height = disc->height, e = fading(z / height);
+    if (!disc->is_isothermal) return (profile){0.5 * (height * (e - 1) + z), 0.5 * (1 - e), 0.5 * e / height};
+    return (profile){0.5 * z + height * exact_log(0.5 * (1 + e)),
+                     0.5 * (1 - e) / (1 + e),
+                     e / (height * (1 + e) * (1 + e))};
+}
+
+KDK_INLINE double left_density(const galaxy_model *model, const profile *surfaces, double r, double cosine)
+{
+    const double z = r * cosine, radius = r * __builtin_sqrt(1 - cosine * cosine);
+    double sum = model->spheroid(radius, z);
+    for (int i = 0; i < model->disc_count; i++) {
+        const profile here = surfaces[i], layer = layer_at(&model->discs[i], z);
+        sum += (surface_at(&model->discs[i], radius).value - here.value) * layer.bend -
+               here.bend * layer.value - 2 * here.slope * (layer.value + z * layer.slope) / r;
+    }
+    return sum;
+}
+
+/* P₀ … P(count − 1) */
+KDK_INLINE void legendre(double x, int count, double *p)
+{
+    p[0] = 1;
+    p[1] = x;
+    for (int l = 2; l < count; l++) p[l] = ((2 * l - 1) * x * p[l - 1] - (l - 1) * p[l - 2]) / l;
+}
+
+/* Gauss's rule on [0, 1]: gives a node, and what its density adds to each degree. */
+KDK_INLINE double gauss_node(int index, double *weights)
+{
+    double x = exact_cos(PI * (index + 0.75) / (ANGLES + 0.5)), slope = 0, p[2 * DEGREES];
+    for (int round = 0; round < 5; round++) {
+        legendre(x, ANGLES + 1, p);
+        slope = ANGLES * (x * p[ANGLES] - p[ANGLES - 1]) / (x * x - 1);
+        x -= p[ANGLES] / slope;
+    }
+    legendre(0.5 * (1 + x), 2 * DEGREES, p);
+    for (int k = 0; k < DEGREES; k++) weights[k] = (4 * k + 1) * p[2 * k] / ((1 - x * x) * slope * slope);
+    return 0.5 * (1 + x);
+}
+
+typedef double shell[DEGREES];
+
+/* In ln r, u = Φₗ√r obeys u'' = (l + ½)² u + source. Numerov's equations, with vacuum at both ends. */
+KDK_INLINE void solve_degree(shell *sources, int k)
+{
+    const double twelfth = SHELL_STEP * SHELL_STEP / 12, rate = 2 * k + 0.5;
+    const double side = 1 - twelfth * rate * rate, middle = -2 - 10 * twelfth * rate * rate;
+    const double end = side * exact_exp(-rate * SHELL_STEP);
+    double upper[SHELLS], u[SHELLS];
+    for (int i = 0; i < SHELLS; i++) {
+        const double around = (i ? sources[i - 1][k] : 0) + (i + 1 < SHELLS ? sources[i + 1][k] : 0);
+        const double diagonal = middle + (i ? -side * upper[i - 1] : end) + (i + 1 < SHELLS ? 0 : end);
+        upper[i] = side / diagonal;
+        u[i] = (twelfth * (10 * sources[i][k] + around) - (i ? side * u[i - 1] : 0)) / diagonal;
+    }
+    for (int i = SHELLS; i--;) sources[i][k] = u[i] - (i + 1 < SHELLS ? upper[i] * sources[i + 1][k] : 0);
+}
+
+/* Fills zeroed shells with each degree's Φₗ. */
+KDK_INLINE void solve_shells(const galaxy_model *model, shell *shells)
+{
+    double cosines[ANGLES], weights[ANGLES][DEGREES], roots[SHELLS];
+    for (int j = 0; j < ANGLES; j++) cosines[j] = gauss_node(j, weights[j]);
+    for (int i = 0; i < SHELLS; i++) {
+        const double r = exact_exp(LOG_FIRST_SHELL + i * SHELL_STEP);
+        profile surfaces[MAX_DISCS];
+        roots[i] = __builtin_sqrt(r);
+        for (int d = 0; d < model->disc_count; d++) surfaces[d] = surface_at(&model->discs[d], r);
+        for (int j = 0; j < ANGLES; j++) {
+            const double source = 4 * PI * r * r * roots[i] * left_density(model, surfaces, r, cosines[j]);
+            for (int k = 0; k < DEGREES; k++) shells[i][k] += source * weights[j][k];
+        }
+    }
+    for (int k = 0; k < DEGREES; k++) solve_degree(shells, k);
+    for (int i = 0; i < SHELLS; i++)
+        for (int k = 0; k < DEGREES; k++) shells[i][k] /= roots[i];
+}
+
+/* Each degree at a radius, from the cubic through the four nearest shells. */
+KDK_INLINE void degrees_at(const shell *shells, double r, double *degrees)
+{
+    const double place = (exact_log(r) - LOG_FIRST_SHELL) / SHELL_STEP;
+    const int i = (int)place;
+    const double u = place - i;
+    const kdk_quad weights = {-u * (u - 1) * (u - 2) / 6,
+                              (u + 1) * (u - 1) * (u - 2) / 2,
+                              -(u + 1) * u * (u - 2) / 2,
+                              (u + 1) * u * (u - 1) / 6};
+    for (int k = 0; k < DEGREES; k++)
+        degrees[k] =
+            kdk_quad_dot(weights,
+                         (kdk_quad){shells[i - 1][k], shells[i][k], shells[i + 1][k], shells[i + 2][k]});
+}
+
+/* The even polynomials have a recurrence of their own in cos²θ. */
+typedef struct {
+    double slope, offset, last;
+} even_step;
+
+KDK_INLINE even_step even_step_from(double l)
+{
+    const double scale = (2 * l + 1) * (2 * l + 3) / ((l + 1) * (l + 2));
+    return (even_step){scale,
+                       -scale * (2 * l * (l + 1) - 1) / ((2 * l - 1) * (2 * l + 3)),
+                       -scale * l * (l - 1) / ((2 * l - 1) * (2 * l + 1))};
+}
+
+KDK_INLINE double sum_degrees(const even_step *steps, const double *degrees, double cosine2)
+{
+    double sum = 0, here = 1, before = 0;
+    for (int k = 0; k < DEGREES; k++) {
+        const double next = (steps[k].slope * cosine2 + steps[k].offset) * here + steps[k].last * before;
+        sum += degrees[k] * here;
+        before = here;
+        here = next;
+    }
+    return sum;
+}
+
+/* The potential at R = points[i] and z = points[j]. False without memory. */
+KDK_INLINE int tabulate_galaxy(const galaxy_model *model, double *points, double (*potential)[GRID_POINTS])
+{
+    shell *shells = calloc(SHELLS, sizeof *shells);
+    if (!shells) return 0;
+    solve_shells(model, shells);
+    even_step steps[DEGREES];
+    double layers[GRID_POINTS][MAX_DISCS], degrees[DEGREES];
+    for (int k = 0; k < DEGREES; k++) steps[k] = even_step_from(2 * k);
+    for (int i = 0; i < GRID_POINTS; i++) {
+        points[i] = 0.5 * GRID_CORE * (exact_exp(i * GRID_STEP) - exact_exp(-i * GRID_STEP));
+        for (int d = 0; d < model->disc_count; d++)
+            layers[i][d] = 4 * PI * layer_at(&model->discs[d], points[i]).value;
+    }
+    for (int i = 0; i < GRID_POINTS; i++) {
+        for (int j = 0; j <= i; j++) { /* the two points of one radius */
+            const double r2 = i ? points[i] * points[i] + points[j] * points[j] : 1e-9,
+                         r = __builtin_sqrt(r2);
+            degrees_at(shells, r, degrees);
+            double low = sum_degrees(steps, degrees, points[j] * points[j] / r2),
+                   high = sum_degrees(steps, degrees, points[i] * points[i] / r2);
+            for (int d = 0; d < model->disc_count; d++) {
+                const double surface = surface_at(&model->discs[d], r).value;
+                low += surface * layers[j][d];
+                high += surface * layers[i][d];
+            }
+            potential[i][j] = low;
+            potential[j][i] = high;
+        }
+    }
+    free(shells);
+    return 1;
+}
