@@ -9,6 +9,7 @@ option_sources = \
 noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(option_sources) $(self_test_sources) \
     cli/commands/catalog.c cli/commands/catalog.h \
+    cli/commands/expand.c cli/commands/expand.h \
     cli/commands/follow.c cli/commands/follow.h \
     cli/commands/help.c cli/commands/help.h \
     cli/commands/plot.c cli/commands/plot.h \

@@ -28,16 +28,21 @@ io_sources = \
     io/table/arrays.c io/table/arrays.h \
     io/table/column_types.c io/table/column_types.h \
     io/table/contents.h \
+    io/table/data.c io/table/data.h \
     io/table/format.h \
     io/table/input.c io/table/input.h \
     io/table/rows.c io/table/rows.h \
     io/table/schema.c io/table/schema.h \
     io/csv/cell.c io/csv/cell.h \
+    io/csv/data.c io/csv/data.h \
     io/csv/decimal.c io/csv/decimal.h \
     io/csv/header.c io/csv/header.h \
     io/csv/lines.c io/csv/lines.h \
+    io/csv/names.c io/csv/names.h \
     io/csv/reader.c io/csv/reader.h \
+    io/csv/split.c io/csv/split.h \
     io/csv/writer.c io/csv/writer.h \
+    io/files/data.c io/files/data.h \
     io/files/formats.c io/files/formats.h \
     io/files/output.c io/files/output.h \
     io/files/room.c io/files/room.h \
@@ -49,6 +54,7 @@ io_sources = \
     io/bodies/load.c io/bodies/load.h \
     io/bodies/period.c io/bodies/period.h \
     io/bodies/share.c io/bodies/share.h \
+    io/bodies/tables.c io/bodies/tables.h \
     io/checkpoint/bookmark.c io/checkpoint/bookmark.h \
     io/checkpoint/format.h \
     io/checkpoint/format1.c io/checkpoint/format1.h \
@@ -57,6 +63,7 @@ io_sources = \
     io/checkpoint/writer.c io/checkpoint/writer.h \
     io/job/job.c \
     io/job/other_side.c io/job/other_side.h \
+    io/job/parts.h \
     io/job/preflight.c io/job/preflight.h \
     io/job/resume.c io/job/resume.h \
     io/job/run.c io/job/run.h \
@@ -67,6 +74,7 @@ h5md_sources = \
     io/h5md/box.c io/h5md/box.h \
     io/h5md/column.c io/h5md/column.h \
     io/h5md/common.c io/h5md/common.h \
+    io/h5md/data.c io/h5md/data.h \
     io/h5md/element.c io/h5md/element.h \
     io/h5md/group.c io/h5md/group.h \
     io/h5md/metadata.c io/h5md/metadata.h \

@@ -56,6 +56,10 @@ static void describe_force(const kdk_force *force)
     printf("  axes         %u", law->min_dimension);
     if (law->max_dimension != law->min_dimension) printf(" to %u", law->max_dimension);
     printf("\n  file         %s\n\n", kdk_force_path(force));
+    const kdk_table_spec *table;
+    for (size_t i = 0; (table = kdk_force_table(force, i)); i++)
+        printf("  %s=FILE%s: %s\n    axes: values    %s\n\n", table->name, table->own ? " (optional)" : "",
+               or_nothing(table->description), table->forms);
     if (!kdk_force_parameter(force, 0)) {
         puts("  no parameters");
         return;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands/catalog.h"
+#include "cli/commands/expand.h"
 #include "cli/commands/plot.h"
 #include "cli/commands/run.h"
 #include "cli/self_test/check.h"
@@ -25,6 +26,9 @@ static const struct command commands[] = {
      FOR_RESUME, command_resume},
     {"plot", "FILE -o PICTURE [--columns X,Y] [--group NAME]", "draw a .csv or .h5 file of bodies",
      "Draws the density of many bodies, or the tracks of a few, with gnuplot.\n", FOR_PLOT, command_plot},
+    {"expand", "SNAPSHOT -o TABLE [FLAG]...", "turn a snapshot's masses into a smooth potential",
+     "Takes the last frame of a .csv or .h5 file. Use the table as --force multipole:file=TABLE.\n",
+     FOR_EXPAND, command_expand},
     {"forces", "[NAME]", "list the forces, or describe one",
      "NAME may be the path of a plugin. Names are looked up in KICKDRIFT_PLUGIN_PATH,\n"
      "then in the installed folder.\n",

@@ -1,4 +1,4 @@
-/* The command line of run, resume and plot, cut into flags and their values. */
+/* The command line of run, resume, plot and expand, cut into flags and their values. */
 #ifndef CLI_OPTIONS_ARGUMENTS_H
 #define CLI_OPTIONS_ARGUMENTS_H
 

@@ -1,10 +1,10 @@
-/* Every flag of run, resume and plot. */
+/* Every flag of run, resume, plot and expand. */
 #ifndef CLI_OPTIONS_FLAGS_H
 #define CLI_OPTIONS_FLAGS_H
 
 #include <stddef.h>
 
-enum command_set { FOR_RUN = 1, FOR_RESUME = 2, FOR_PLOT = 4 };
+enum command_set { FOR_RUN = 1, FOR_RESUME = 2, FOR_PLOT = 4, FOR_EXPAND = 8 };
 
 struct flag {
     const char *name;

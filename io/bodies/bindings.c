@@ -26,6 +26,14 @@ bool kdkio_bindings_find(struct bindings *bindings, const struct options *option
             if (column && !bind(bindings, input, binding, options->forces.entries[force].name, column))
                 return false;
         }
+        /* That leaves pattern_speed. */
+        const struct force_entry *entry = &options->forces.entries[force];
+        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
+             set++)
+            if (set->quantity.column && !kdkio_is_parameter(forces->laws[force], set->parameter) &&
+                !bind(bindings, input, (struct binding){force, .parameter = set->parameter}, entry->name,
+                      set->quantity.column))
+                return false;
     }
     const struct {
         const char *owner, *key, *column;

@@ -5,7 +5,7 @@
 #include "io/description/forces.h"
 #include "io/table/input.h"
 
-enum { MAX_BINDINGS = MAX_FORCES * KDK_MAX_PARAMETERS + 3, BINDS_CLOCK = -1 };
+enum { MAX_BINDINGS = MAX_FORCES * (KDK_MAX_PARAMETERS + 1) + 3, BINDS_CLOCK = -1 };
 
 struct binding {
     int force; /* or BINDS_CLOCK */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "io/base/failure.h"
+#include "io/bodies/tables.h"
 #include "io/description/lists.h"
 
 static bool try_name(kdk_status (*choose)(kdk_system *, const char *), const char *name,
@@ -33,8 +34,8 @@ static bool attach_forces(kdk_system *system, const struct forces *forces, const
         if (!kdkio_library_ok(kdk_system_attach_force(system, forces->laws[i]))) return false;
         for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
              set++)
-            if (!set->quantity.column && !kdkio_library_ok(kdk_system_set_parameter(
-                                             system, (size_t)i, set->parameter, set->quantity.value)))
+            if (!isnan(set->quantity.value) && !kdkio_library_ok(kdk_system_set_parameter(
+                                                   system, (size_t)i, set->parameter, set->quantity.value)))
                 return false;
     }
     for (const struct binding *binding = bindings->list; binding < bindings->list + bindings->count;
@@ -43,7 +44,7 @@ static bool attach_forces(kdk_system *system, const struct forces *forces, const
             !kdkio_library_ok(kdk_system_bind_parameter(system, (size_t)binding->force, binding->parameter,
                                                         schema->names[binding->column])))
             return false;
-    return true;
+    return kdkio_give_tables(system, forces);
 }
 
 static bool check_order(const kdk_system *system, const struct options *options, const struct input *input)

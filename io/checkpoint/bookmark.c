@@ -21,11 +21,13 @@ enum { COUNTERS = sizeof counters / sizeof *counters };
 char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema *schema, const char *layout,
                            size_t record_size)
 {
-    json_t *columns = json_array(), *checksums = json_array();
+    json_t *columns = json_array(), *checksums = json_array(), *tables = json_array();
     for (int i = 0; i < schema->texts; i++)
         kdkio_put_item(columns, json_string_nocheck(schema->names[schema->numbers + i]));
-    for (size_t i = 0; i < json_array_size(json_object_get(bookmark->description, "forces")); i++)
+    for (size_t i = 0; i < json_array_size(json_object_get(bookmark->description, "forces")); i++) {
         kdkio_put_item(checksums, json_integer(bookmark->plugin_checksums[i]));
+        kdkio_put_item(tables, json_integer((json_int_t)bookmark->table_checksums[i]));
+    }
     json_t *notes = json_pack(
         "{s:O, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:I, s:o, s:o, s:O*}", "job", bookmark->description,
         "folder", json_string_nocheck(bookmark->folder), "plugin_checksums", checksums, "axes",
@@ -33,6 +35,7 @@ char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema 
         columns, "layout", json_string_nocheck(layout), "record_size", (json_int_t)record_size,
         "source_energy", kdkio_number_or_null(bookmark->source_energy.value), "source_energy_scale",
         kdkio_number_or_null(bookmark->source_energy.scale), "warnings", bookmark->warnings.texts);
+    kdkio_put_member(notes, "table_checksums", tables);
     for (size_t i = 0; i < COUNTERS; i++)
         kdkio_put_member(notes, counters[i].name,
                          json_integer(*(const int64_t *)((const char *)bookmark + counters[i].member)));
@@ -50,9 +53,12 @@ static bool read_lists(struct bookmark *bookmark, const json_t *notes, struct sc
     json_array_foreach(json_object_get(notes, "warnings"), i, item)
         if (!json_is_string(item) || !kdkio_warn_of(&bookmark->warnings, "%s", json_string_value(item)))
             return false;
-    for (i = 0; i < MAX_FORCES; i++)
+    for (i = 0; i < MAX_FORCES; i++) {
+        bookmark->table_checksums[i] =
+            (uint64_t)json_integer_value(json_array_get(json_object_get(notes, "table_checksums"), i));
         bookmark->plugin_checksums[i] =
             (uint32_t)json_integer_value(json_array_get(json_object_get(notes, "plugin_checksums"), i));
+    }
     for (i = 0; i < COUNTERS; i++) {
         if (!json_is_integer(item = json_object_get(notes, counters[i].name))) return false;
         *(int64_t *)((char *)bookmark + counters[i].member) = json_integer_value(item);

@@ -9,6 +9,7 @@ struct bookmark {
     json_t *description; /* as the job was first run */
     char *folder;        /* where that was */
     uint32_t plugin_checksums[MAX_FORCES];
+    uint64_t table_checksums[MAX_FORCES];
     int64_t track_every; /* see kdkio_schedule_make */
 
     int64_t frames_done; /* all of them once the end is reached */

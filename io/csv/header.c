@@ -4,21 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <csv.h>
-
-#include "io/base/buffer.h"
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
 #include "io/base/number.h"
-
-enum { MAX_TITLE_LINES = 100 };
-
-/* One line, split into trimmed cells. */
-struct cells {
-    char separator;
-    int count;
-    struct buffer text;
-};
+#include "io/csv/names.h"
 
 /* The line that looks most like a header so far. */
 struct candidate {
@@ -36,36 +25,6 @@ struct quoted_lines {
     struct buffer text;
 };
 
-static void keep_cell(void *bytes, size_t size, void *context)
-{
-    struct cells *cells = context;
-    if (kdkio_buffer_append(&cells->text, bytes, size) && kdkio_buffer_append_string(&cells->text, ""))
-        cells->count++;
-}
-
-static bool split(const char *line, char separator, struct cells *cells)
-{
-    cells->separator = separator;
-    cells->count = 0;
-    cells->text.size = 0;
-    char *copy = kdkio_copy_string(line);
-    if (!copy) return false;
-    size_t length = separator == ' ' ? kdkio_csv_squeeze_spaces(copy, MAX_COLUMNS) : strlen(copy);
-    struct csv_parser parser;
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, (unsigned char)separator);
-    csv_parse(&parser, copy, length, keep_cell, NULL, cells);
-    csv_fini(&parser, keep_cell, NULL, cells);
-    csv_free(&parser);
-    free(copy);
-    return !kdkio_has_failed();
-}
-
-static const char *cell_at(const struct cells *cells, int index)
-{
-    return kdkio_skip_cells(cells->text.bytes, (size_t)index);
-}
-
 static int find_cell(const struct cells *cells, const char *name)
 {
     const char *cell = cells->text.bytes;
@@ -78,17 +37,6 @@ static int find_first_axis(const struct cells *cells)
 {
     int x = find_cell(cells, "x");
     return x != NO_COLUMN ? x : find_cell(cells, "x0");
-}
-
-/* With either decimal mark. */
-static bool is_number(const char *cell)
-{
-    char copy[2 * KDK_NUMBER_SIZE];
-    snprintf(copy, sizeof copy, "%s", cell);
-    char *comma = strchr(copy, ',');
-    if (comma) *comma = '.';
-    double value;
-    return kdkio_parse_number(copy, &value);
 }
 
 /* The axis that a name such as "vy" or "x12" stands for, or NO_COLUMN. */
@@ -126,14 +74,14 @@ static bool consider(const char *line, size_t number, struct candidate *best, st
     for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
         /* Tabs that align a header leave empty cells between its names. */
         if (*separator == '\t' && strstr(text, "\t\t")) continue;
-        if (!split(text, *separator, trial)) return false;
+        if (!kdkio_csv_split(text, *separator, trial)) return false;
         if (find_first_axis(trial) == NO_COLUMN) continue;
         int axes = 0;
         int names = count_axes(trial, false, &axes) + count_axes(trial, true, &axes);
         bool wins_tie = best->line != number && (!comment || best->commented);
         if (names + wins_tie <= best->state_names) continue;
         struct cells spare = best->cells;
-        bool padded = *separator != ' ' && strstr(text, (char[]){*separator, ' ', '\0'});
+        bool padded = kdkio_csv_is_padded(text, *separator);
         *best = (struct candidate){*trial, names, comment != NULL, padded, number};
         *trial = spare;
     }
@@ -143,16 +91,17 @@ static bool consider(const char *line, size_t number, struct candidate *best, st
 static bool has_number_under_x(const char *line, const struct candidate *header, struct cells *trial)
 {
     int x = find_first_axis(&header->cells);
-    return split(line, header->cells.separator, trial) && x < trial->count && is_number(cell_at(trial, x));
+    return kdkio_csv_split(line, header->cells.separator, trial) && x < trial->count &&
+           kdkio_csv_is_number(kdkio_csv_cell_at(trial, x));
 }
 
 static bool is_body_in_comment(const char *line, const struct csv_header *header, const struct schema *schema)
 {
-    if (header->column_of_cell[0] < schema->numbers) return false;
+    if (!schema->numbers || header->column_of_cell[0] < schema->numbers) return false;
     struct cells cells = {0};
-    bool body = split(line, header->separator, &cells) && cells.count == header->cells;
+    bool body = kdkio_csv_split(line, header->separator, &cells) && cells.count == header->cells;
     for (int column = 0; body && column < schema->numbers; column++)
-        body = is_number(cell_at(&cells, header->cell_of_column[column]));
+        body = kdkio_csv_is_number(kdkio_csv_cell_at(&cells, header->cell_of_column[column]));
     kdkio_buffer_free(&cells.text);
     return body;
 }
@@ -261,8 +210,7 @@ static bool map_other_columns(const char *file, const struct cells *cells, struc
     return true;
 }
 
-static bool map_columns(const char *file, const struct candidate *best, struct csv_header *header,
-                        struct schema *schema)
+static bool count_cells(const char *file, const struct candidate *best, struct csv_header *header)
 {
     *header =
         (struct csv_header){.line = best->line, .separator = best->cells.separator, .padded = best->padded};
@@ -273,8 +221,7 @@ static bool map_columns(const char *file, const struct candidate *best, struct c
         return fail("%s, line %zu: %d columns, past the limit of %d", file, best->line, header->cells,
                     MAX_COLUMNS);
     for (int i = 0; i < header->cells; i++) header->column_of_cell[i] = NO_COLUMN;
-    return map_state(file, &best->cells, header, schema) &&
-           map_other_columns(file, &best->cells, header, schema);
+    return true;
 }
 
 bool kdkio_csv_read_header(struct csv_lines *lines, struct csv_header *header, struct schema *schema)
@@ -282,10 +229,21 @@ bool kdkio_csv_read_header(struct csv_lines *lines, struct csv_header *header, s
     struct candidate best = {0};
     struct cells trial = {0};
     struct quoted_lines quoted = {0};
-    bool found =
-        find_header(lines, &quoted, &best, &trial) && map_columns(lines->name, &best, header, schema);
+    bool found = find_header(lines, &quoted, &best, &trial) && count_cells(lines->name, &best, header) &&
+                 map_state(lines->name, &best.cells, header, schema) &&
+                 map_other_columns(lines->name, &best.cells, header, schema);
     kdkio_buffer_free(&best.cells.text);
     kdkio_buffer_free(&trial.text);
     kdkio_buffer_free(&quoted.text);
+    return found;
+}
+
+bool kdkio_csv_read_names(struct csv_lines *lines, struct csv_header *header, struct schema *schema)
+{
+    struct candidate names = {0};
+    bool found = kdkio_csv_find_names(lines, &names.cells, &names.line, &names.padded) &&
+                 count_cells(lines->name, &names, header) &&
+                 map_other_columns(lines->name, &names.cells, header, schema);
+    kdkio_buffer_free(&names.cells.text);
     return found;
 }

@@ -16,6 +16,8 @@ struct csv_header {
 
 /* Leaves the first row of data in lines. */
 bool kdkio_csv_read_header(struct csv_lines *lines, struct csv_header *header, struct schema *schema);
+/* The same for columns of any names, which all count as text. */
+bool kdkio_csv_read_names(struct csv_lines *lines, struct csv_header *header, struct schema *schema);
 /* Fails if the comment in lines could as well be a body whose name starts with #. */
 bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_header *header,
                              const struct schema *schema);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { MAX_ROW_BYTES = 65536 };
+enum { MAX_ROW_BYTES = 65536, MAX_TITLE_LINES = 100 };
 
 #define CSV_SEPARATORS ",;\t| "
 

@@ -106,6 +106,12 @@ static void take_row(int terminator, void *context)
              reader->cell + 1, reader->input->schema.names[reader->header.column_of_cell[reader->cell]]);
         return;
     }
+    if (!reader->input->schema.numbers &&
+        (reader->rows + 1) * (size_t)reader->header.cells > MAX_TABLE_CELLS) {
+        fail("%s, line %zu: a table in CSV has at most %d cells; use .h5", reader->input->name,
+             reader->row_line, MAX_TABLE_CELLS);
+        return;
+    }
     if (!follow_snapshots(reader)) return;
     struct row_start start = {reader->row_line, reader->text.size};
     kdkio_buffer_append(&reader->starts, &start, sizeof start);
@@ -197,20 +203,43 @@ static void close_reader(void *context)
     free(reader);
 }
 
-bool kdkio_csv_input_open(struct input *input, FILE *file)
+static struct csv_reader *open_reader(struct input *input, FILE *file)
 {
     struct csv_reader *reader = input->reader = kdkio_allocate(1, sizeof *reader);
-    if (!reader) return false;
+    if (!reader) return NULL;
     input->read = read_rows;
     input->locate = locate;
     input->close = close_reader;
     reader->input = input;
     reader->lines.file = file;
     reader->lines.name = input->name;
+    reader->snapshot_column = NO_COLUMN;
+    return reader;
+}
+
+bool kdkio_csv_columns_open(struct input *input, FILE *file)
+{
+    struct csv_reader *reader = open_reader(input, file);
+    return reader && kdkio_csv_read_names(&reader->lines, &reader->header, &input->schema) &&
+           parse_rows(reader) && close_frame(reader);
+}
+
+size_t kdkio_csv_line_of(const struct input *input, size_t row)
+{
+    return start_of(input, 0, row)->line;
+}
+
+char kdkio_csv_separator(const struct input *input)
+{
+    return ((const struct csv_reader *)input->reader)->header.separator;
+}
+
+bool kdkio_csv_input_open(struct input *input, FILE *file)
+{
+    struct csv_reader *reader = open_reader(input, file);
     const struct schema *schema = &input->schema;
-    if (!kdkio_csv_read_header(&reader->lines, &reader->header, &input->schema)) return false;
-    reader->snapshot_column =
-        kdkio_schema_is_series(schema) ? kdkio_schema_find(schema, SNAPSHOT_COLUMN) : NO_COLUMN;
+    if (!reader || !kdkio_csv_read_header(&reader->lines, &reader->header, &input->schema)) return false;
+    if (kdkio_schema_is_series(schema)) reader->snapshot_column = kdkio_schema_find(schema, SNAPSHOT_COLUMN);
     char separator = reader->header.separator;
     if (!parse_rows(reader) || !close_frame(reader) ||
         !kdkio_check_decimal_marks(&reader->marks, separator, input->name))

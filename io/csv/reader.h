@@ -7,4 +7,12 @@
 
 bool kdkio_csv_input_open(struct input *input, FILE *file);
 
+enum { MAX_TABLE_CELLS = 1 << 25 };
+
+/* For a force's table: every column is text, whatever its name. */
+bool kdkio_csv_columns_open(struct input *input, FILE *file);
+/* The line on which a row of it starts. */
+size_t kdkio_csv_line_of(const struct input *input, size_t row);
+char kdkio_csv_separator(const struct input *input);
+
 #endif

@@ -7,6 +7,7 @@
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
 #include "io/csv/cell.h"
+#include "io/csv/data.h"
 #include "io/csv/lines.h"
 #include "io/csv/reader.h"
 
@@ -149,5 +150,6 @@ static size_t least_row_size(const struct contents *contents)
     return numbers * FEWEST_NUMBER_BYTES + (size_t)schema->texts;
 }
 
-const struct format kdkio_csv_format = {kdkio_csv_input_open, check, least_row_size, false, create,
-                                        write_rows,           finish};
+const struct format kdkio_csv_format = {
+    kdkio_csv_input_open, check, least_row_size, false, create, write_rows, finish, kdkio_csv_read_data,
+    kdkio_csv_write_data};

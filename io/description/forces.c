@@ -1,17 +1,54 @@
 #include "io/description/forces.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/failure.h"
 
-/* Any value that is in range shows whether the force has a parameter of this name. */
-static double some_valid_value(const kdk_force *force, const char *name)
+static const kdk_parameter *find_parameter(const kdk_force *law, const char *name)
 {
     const kdk_parameter *parameter;
-    for (size_t i = 0; (parameter = kdk_force_parameter(force, i)); i++)
-        if (strcmp(parameter->name, name) == 0) return nextafter(parameter->minimum, parameter->maximum);
-    return 0;
+    for (size_t i = 0; (parameter = kdk_force_parameter(law, i)); i++)
+        if (strcmp(parameter->name, name) == 0) break;
+    return parameter;
+}
+
+bool kdkio_is_parameter(const kdk_force *law, const char *name)
+{
+    return find_parameter(law, name) != NULL;
+}
+
+struct table_source kdkio_table_source(const kdk_force *law, const struct assignment *set)
+{
+    const char *file = set->quantity.file ? set->quantity.file : "", *at = strrchr(file, '@');
+    struct table_source whole = {AS_TABLE, file, strlen(file), NULL};
+    const kdk_table_spec *table;
+    for (size_t i = 0; (table = kdk_force_table(law, i)); i++)
+        if (strcmp(table->name, set->parameter) == 0) return whole;
+    whole.use =
+        strcmp(set->parameter, "center") == 0 && !find_parameter(law, "center") ? AS_CENTER : AS_HISTORY;
+    if (whole.use == AS_CENTER || !at || !at[1]) return whole;
+    return (struct table_source){AS_HISTORY, file, (size_t)(at - file), at + 1};
+}
+
+static bool check_assignment(const struct force_entry *entry, const kdk_force *law,
+                             const struct assignment *set)
+{
+    const struct quantity given = set->quantity;
+    const struct table_source source = kdkio_table_source(law, set);
+    if (source.use != AS_HISTORY)
+        return given.file || fail_usage("`forces` %s: %s takes a file, with %s", entry->name, set->parameter,
+                                        source.use == AS_CENTER ? "the columns t, x, y, z" : "a table");
+    /* Any value that is in range shows whether the force has a parameter of this name. */
+    const kdk_parameter *parameter = find_parameter(law, set->parameter);
+    const double some_value = parameter ? nextafter(parameter->minimum, parameter->maximum) : 0;
+    return kdkio_library_ok(
+               kdk_force_check_value(law, set->parameter, isnan(given.value) ? some_value : given.value)) &&
+           (!given.file || source.column ||
+            fail_usage("`forces` %s: %s must be a finite number or @column, not '%s'; to follow a table, "
+                       "give FILE@column",
+                       entry->name, set->parameter, given.file));
 }
 
 bool kdkio_forces_open(struct forces *forces, const struct force_list *list)
@@ -23,12 +60,8 @@ bool kdkio_forces_open(struct forces *forces, const struct force_list *list)
             if (!kdkio_library_ok(kdk_force_open(&forces->opened[i], entry->name))) return false;
             forces->laws[i] = forces->opened[i];
         }
-        for (int k = 0; k < entry->count; k++) {
-            const char *parameter = entry->assignments[k].parameter;
-            struct quantity quantity = entry->assignments[k].quantity;
-            double value = quantity.column ? some_valid_value(forces->laws[i], parameter) : quantity.value;
-            if (!kdkio_library_ok(kdk_force_check_value(forces->laws[i], parameter, value))) return false;
-        }
+        for (int k = 0; k < entry->count; k++)
+            if (!check_assignment(entry, forces->laws[i], &entry->assignments[k])) return false;
     }
     return true;
 }
@@ -36,6 +69,24 @@ bool kdkio_forces_open(struct forces *forces, const struct force_list *list)
 void kdkio_forces_close(struct forces *forces)
 {
     for (int i = 0; i < MAX_FORCES; i++) kdk_force_close(forces->opened[i]);
+    struct attached_data *entries = (struct attached_data *)forces->attached.bytes;
+    for (size_t i = 0; i < forces->attached.size / sizeof *entries; i++) free(entries[i].name);
+    kdkio_buffer_free(&forces->attached);
+}
+
+bool kdkio_forces_read_time(const struct forces *forces)
+{
+    for (int i = 0; i < forces->list->count; i++) {
+        const struct force_entry *entry = &forces->list->entries[i];
+        const kdk_force *law = forces->laws[i];
+        if (kdk_force_describe(law)->flags & KDK_READS_TIME) return true;
+        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
+             set++)
+            if (set->quantity.file ? kdkio_table_source(law, set).use != AS_TABLE
+                                   : !find_parameter(law, set->parameter) && set->quantity.value != 0)
+                return true;
+    }
+    return false;
 }
 
 bool kdkio_force_has_sources(const struct forces *forces, int force)
@@ -51,7 +102,8 @@ struct quantity kdkio_force_parameter(const struct forces *forces, int force, si
         if (strcmp(entry->assignments[i].parameter, parameter->name) == 0)
             return entry->assignments[i].quantity;
     return (struct quantity){parameter->default_value,
-                             index == 0 && kdkio_force_has_sources(forces, force) ? parameter->name : NULL};
+                             index == 0 && kdkio_force_has_sources(forces, force) ? parameter->name : NULL,
+                             NULL};
 }
 
 const char *kdkio_force_name(const struct forces *forces, int force)

@@ -2,13 +2,31 @@
 #ifndef IO_DESCRIPTION_FORCES_H
 #define IO_DESCRIPTION_FORCES_H
 
+#include "io/base/buffer.h"
 #include "io/description/options.h"
+
+struct attached_data {
+    char *name;
+    const kdk_data *data;
+};
 
 struct forces {
     const struct force_list *list;
     const kdk_force *laws[MAX_FORCES];
     kdk_force *opened[MAX_FORCES]; /* those that the host did not give */
+    struct buffer attached;        /* tables that the host gave */
+    const char *folder;            /* where a resumed run began */
 };
+
+/* What an assignment of a file means to a law. */
+struct table_source {
+    enum { AS_TABLE, AS_CENTER, AS_HISTORY } use;
+    const char *file; /* of this length, and not ended */
+    size_t length;
+    const char *column; /* of a history; NULL if none is named */
+};
+
+struct table_source kdkio_table_source(const kdk_force *law, const struct assignment *set);
 
 /* Loads the laws that are still NULL, and checks the parameters' names and numbers. */
 bool kdkio_forces_open(struct forces *forces, const struct force_list *list);
@@ -16,6 +34,10 @@ void kdkio_forces_close(struct forces *forces);
 
 /* What a parameter was given, or else its default. */
 struct quantity kdkio_force_parameter(const struct forces *forces, int force, size_t index);
+/* Whether it is one of the law's own parameters. */
+bool kdkio_is_parameter(const kdk_force *law, const char *name);
+/* Whether some force reads the time, moves, turns or changes. */
+bool kdkio_forces_read_time(const struct forces *forces);
 /* Whether the force is between bodies. Its first parameter is then each source's strength. */
 bool kdkio_force_has_sources(const struct forces *forces, int force);
 /* The law's own, however it was found. */

@@ -10,13 +10,14 @@
 #include <kickdrift.h>
 
 enum { MAX_FORCES = 32, NOT_GIVEN = -1 };
+enum { MAX_ASSIGNMENTS = KDK_MAX_PARAMETERS + KDK_MAX_TABLES + 2 /* center and pattern_speed */ };
 
 #define LARGEST_COUNT (INT64_C(1) << 53)
 
-/* One number, or a column with one per body. */
+/* One number, or a column with one per body. A force can also be given a file. */
 struct quantity {
     double value;
-    const char *column;
+    const char *column, *file;
 };
 
 struct assignment {
@@ -27,7 +28,7 @@ struct assignment {
 struct force_entry {
     const char *name;
     int count;
-    struct assignment assignments[KDK_MAX_PARAMETERS];
+    struct assignment assignments[MAX_ASSIGNMENTS];
 };
 
 struct force_list {

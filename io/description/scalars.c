@@ -68,7 +68,7 @@ bool kdkio_is_quantity(const json_t *value, struct quantity *quantity)
 {
     const char *text = json_string_value(value);
     *quantity = (struct quantity){json_is_number(value) ? json_number_value(value) : NAN,
-                                  text && text[0] == '@' && text[1] ? text + 1 : NULL};
+                                  text && text[0] == '@' && text[1] ? text + 1 : NULL, NULL};
     return quantity->column || json_is_number(value);
 }
 

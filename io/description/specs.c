@@ -65,7 +65,7 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
     json_t *parameters = json_object_get(force, "parameters"), *value;
     if (parameters && !json_is_object(parameters) && !json_is_null(parameters))
         return kdkio_refuse_json(key, "parameters", parameters, "an object");
-    if (json_object_size(parameters) > KDK_MAX_PARAMETERS)
+    if (json_object_size(parameters) > MAX_ASSIGNMENTS)
         return fail_usage("`%s` %s: a force has at most %d parameters", key->name, entry->name,
                           KDK_MAX_PARAMETERS);
     entry->count = 0;
@@ -77,8 +77,10 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
         snprintf(part, sizeof part, "%s: %s", entry->name, parameter);
         if (!kdkio_is_utf8(parameter))
             return fail_usage("`%s` %s cannot be a parameter's name", key->name, part);
-        if (!kdkio_is_quantity(value, &assignment->quantity))
+        if (kdkio_is_quantity(value, &assignment->quantity)) continue;
+        if (!json_string_length(value))
             return kdkio_refuse_json(key, part, value, "a finite number or @column");
+        assignment->quantity.file = json_string_value(value);
     }
     return true;
 }

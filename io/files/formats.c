@@ -7,7 +7,7 @@
 #include "io/csv/writer.h"
 #include "io/h5md/writer.h"
 
-static const struct format *format_of(const char *path)
+const struct format *kdkio_format_to_read(const char *path)
 {
     if (!kdkio_has_extension(path, ".h5") && !kdkio_has_extension(path, ".h5md") &&
         !kdkio_has_extension(path, ".hdf5"))
@@ -24,7 +24,7 @@ static const struct format *format_of(const char *path)
 
 const struct format *kdkio_format_to_write(const char *path)
 {
-    const struct format *format = format_of(path);
+    const struct format *format = kdkio_format_to_read(path);
     if (format != &kdkio_csv_format || kdkio_is_standard_stream(path) || kdkio_has_extension(path, ".csv"))
         return format;
     fail_usage(
@@ -41,7 +41,7 @@ bool kdkio_input_open(struct input *input, const char *path, const struct option
         .name = piped ? "standard input" : path, .options = options, .wants_all_frames = all_frames};
     FILE *file = piped ? stdin : fopen(path, "rbe");
     if (!file) return fail_file("cannot read %s: %m", path);
-    const struct format *format = format_of(path);
+    const struct format *format = kdkio_format_to_read(path);
     bool opened = format &&
                   (!options->group || format != &kdkio_csv_format ||
                    fail_conflict("`group` is for H5MD files, and %s is read as CSV", input->name)) &&

@@ -54,6 +54,7 @@ static bool set_number(hid_t object, const char *name, double value)
 
 static bool set_quantity(hid_t object, const char *name, struct quantity quantity)
 {
+    if (quantity.file) return set_text(object, name, quantity.file);
     if (!quantity.column) return set_number(object, name, quantity.value);
     char *text;
     if (asprintf(&text, "@%s", quantity.column) < 0) return false;
@@ -81,6 +82,12 @@ static bool describe_forces(hid_t forces, const struct contents *contents)
         const kdk_parameter *parameter;
         for (size_t k = 0; (parameter = kdk_force_parameter(contents->forces->laws[i], k)); k++)
             if (!set_quantity(parameters, parameter->name, kdkio_force_parameter(contents->forces, i, k)))
+                return false;
+        const struct force_entry *entry = &contents->forces->list->entries[i];
+        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
+             set++)
+            if (!kdkio_is_parameter(contents->forces->laws[i], set->parameter) &&
+                !set_quantity(parameters, set->parameter, set->quantity))
                 return false;
     }
     return forces >= 0;

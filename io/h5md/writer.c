@@ -8,6 +8,7 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/number.h"
+#include "io/h5md/data.h"
 #include "io/h5md/metadata.h"
 #include "io/h5md/objects.h"
 #include "io/h5md/reader.h"
@@ -287,5 +288,6 @@ static size_t least_row_size(const struct contents *contents)
     return size;
 }
 
-const struct format kdkio_h5md_format = {kdkio_h5_input_open, NULL,  least_row_size, true, create,
-                                         write_rows,          finish};
+const struct format kdkio_h5md_format = {
+    kdkio_h5_input_open, NULL, least_row_size, true, create, write_rows, finish, kdkio_h5_read_data,
+    kdkio_h5_write_data};

@@ -138,6 +138,14 @@ kdk_status kdk_job_attach_force(kdk_job *job, size_t index, const kdk_force *for
     return kdkio_conclude();
 }
 
+kdk_status kdk_job_attach_data(kdk_job *job, const char *name, const kdk_data *data)
+{
+    if (!given(job && name && data) || !can_change(job)) return kdkio_conclude();
+    struct attached_data entry = {kdkio_copy_string(name), data};
+    if (!entry.name || !kdkio_buffer_append(&job->forces.attached, &entry, sizeof entry)) free(entry.name);
+    return kdkio_conclude();
+}
+
 void kdk_job_observe(kdk_job *job, kdk_observer *observer, void *context)
 {
     if (!job) return;

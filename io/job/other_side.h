@@ -2,7 +2,7 @@
 #ifndef IO_JOB_OTHER_SIDE_H
 #define IO_JOB_OTHER_SIDE_H
 
-#include "io/job/stepping.h"
+#include "io/job/parts.h"
 
 /* Takes a system to a goal, and leaves a sample of it. */
 typedef bool goal_reacher(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample);

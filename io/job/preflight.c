@@ -4,6 +4,7 @@
 
 #include "io/base/failure.h"
 #include "io/base/paths.h"
+#include "io/bodies/tables.h"
 #include "io/checkpoint/spool.h"
 #include "io/checkpoint/writer.h"
 #include "io/files/formats.h"
@@ -34,18 +35,32 @@ bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *b
     return (size_t)bookmark->frames_done >= schedule->frames || kdkio_draft_check(checkpoint);
 }
 
+bool kdkio_spare_tables(const struct options *options, const struct forces *forces)
+{
+    const char *written[] = {options->output, options->checkpoint, options->plot};
+    for (size_t i = 0; i < sizeof written / sizeof *written; i++)
+        if (kdkio_is_table_file(forces, written[i]))
+            return fail_conflict("%s cannot be both a force's table and an output", written[i]);
+    return true;
+}
+
 bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct warnings *warnings)
 {
-    bool reads_time = false;
-    for (int i = 0; i < forces->list->count; i++)
-        reads_time |= kdk_force_describe(forces->laws[i])->flags & KDK_READS_TIME;
-    if (!reads_time || !input->reader) return true;
+    if (!kdkio_forces_read_time(forces) || !input->reader) return true;
     struct rows rows = {.frame = input->frames - 1, .count = 1};
     if (!input->read(input, &rows)) return false;
     double time = kdkio_rows_time(&input->schema, &rows);
     return isnan(time) || time == 0 ||
            kdkio_warn_of(warnings, "%s is at t = %.17g, but the run starts at 0; `t0` sets the start",
                          input->name, time);
+}
+
+bool kdkio_check_reach(const struct schedule *schedule, const kdk_system *system,
+                       const struct bookmark *bookmark)
+{
+    const struct goal end = kdkio_schedule_goal(schedule, schedule->frames - 1);
+    return kdkio_library_ok(
+        kdk_system_check_reach(system, end.by_time ? -1 : end.step - bookmark->steps, end.time));
 }
 
 bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,

@@ -9,8 +9,13 @@
 /* Before any file is read: whether the ranks can share the job, and its files can be written. */
 bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *bookmark,
                        const kdk_ranks *ranks, bool resumed);
+/* Whether no output would replace a force's table. */
+bool kdkio_spare_tables(const struct options *options, const struct forces *forces);
 /* A file's time never sets t0, which matters to a force that reads the time. */
 bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct warnings *warnings);
+/* Whether the forces' tables in time last for the whole run. */
+bool kdkio_check_reach(const struct schedule *schedule, const kdk_system *system,
+                       const struct bookmark *bookmark);
 /* Once the bodies are loaded: whether the files will fit their format and their disk. */
 bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,
                           const struct share *share, struct bookmark *bookmark);

@@ -93,3 +93,23 @@ bool kdkio_note_plugins(struct bookmark *bookmark, const struct forces *forces, 
     }
     return true;
 }
+
+bool kdkio_note_tables(struct bookmark *bookmark, const struct forces *forces, const kdk_system *system,
+                       bool resumed, bool allow_changes)
+{
+    for (int i = 0; i < forces->list->count; i++) {
+        const uint64_t before = bookmark->table_checksums[i];
+        bookmark->table_checksums[i] = kdk_system_tables_checksum(system, (size_t)i);
+        if (!resumed || before == bookmark->table_checksums[i]) continue;
+        const char *name = kdkio_force_name(forces, i);
+        if (!allow_changes)
+            return fail(
+                "a table of the force %s has changed since the checkpoint; put the old one back, or add "
+                "`allow_changed_force`",
+                name);
+        if (!kdkio_warn_of(&bookmark->warnings, "a table of the force %s has changed since the checkpoint",
+                           name))
+            return false;
+    }
+    return true;
+}

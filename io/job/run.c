@@ -72,6 +72,7 @@ static bool prepare(struct run *run)
         return false;
     return kdkio_schedule_make(&run->schedule, options, order->bookmark->track_every, NULL) &&
            kdkio_check_backend(options) && kdkio_forces_open(order->forces, &options->forces) &&
+           kdkio_spare_tables(options, order->forces) &&
            kdkio_check_files(&run->schedule, order->bookmark, order->ranks, run->resumed) &&
            (!options->checkpoint ||
             kdkio_note_plugins(order->bookmark, order->forces, run->resumed, options->allow_changed_force)) &&
@@ -89,7 +90,10 @@ static bool load(struct run *run)
         kdkio_load_share(&run->share, &run->start, order->input, order->options, order->forces, &period);
     order->bookmark->source_energy = run->start.sources;
     return loaded &&
+           kdkio_note_tables(order->bookmark, order->forces, run->share.system, run->resumed,
+                             order->options->allow_changed_force) &&
            kdkio_schedule_make(&run->schedule, order->options, order->bookmark->track_every, &period) &&
+           kdkio_check_reach(&run->schedule, run->share.system, order->bookmark) &&
            kdkio_frame_plan_make(&run->plan, &run->share, order->options);
 }
 
@@ -148,6 +152,7 @@ bool kdkio_run_order(const struct order *order, char **summary, kdk_system **sys
     if (!run) return false;
     run->order = *order;
     run->resumed = order->input->record_size;
+    order->forces->folder = order->bookmark->folder;
     if (prepare(run) && load(run) && plan_output(run) && (*summary = finish(run))) {
         *system = run->share.system;
         run->share.system = NULL;

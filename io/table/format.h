@@ -5,6 +5,7 @@
 #include "io/base/draft.h"
 #include "io/base/warnings.h"
 #include "io/table/contents.h"
+#include "io/table/data.h"
 #include "io/table/input.h"
 
 struct format {
@@ -22,6 +23,10 @@ struct format {
     bool (*write)(void *writer, const struct rows *rows);
     /* Frees the writer too. */
     bool (*finish)(void *writer);
+
+    /* A force's table. */
+    bool (*read_data)(struct data *data, FILE *file);
+    bool (*write_data)(const kdk_draft *draft, const kdk_data *data);
 };
 
 #endif

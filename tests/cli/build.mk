@@ -12,6 +12,7 @@ command_tests = \
     tests/cli/library.sh \
     tests/cli/locale.sh \
     tests/cli/memory.sh \
+    tests/cli/models.sh \
     tests/cli/mpi.sh \
     tests/cli/old_files.sh \
     tests/cli/outputs.sh \

@@ -70,6 +70,14 @@ typedef enum kdk_column_type {
 /* For each column, the narrowest of int64, double and text that holds it without loss in every frame. */
 kdk_status kdk_table_types(kdk_table *table, kdk_column_type *types);
 
+/* ---- Data: the tables that forces read, as CSV or HDF5. See docs/models.md. ---- */
+
+kdk_status kdk_data_read(kdk_data **data, const char *path);
+/* Only for what kdk_data_read gave. NULL is allowed. */
+void kdk_data_free(kdk_data *data);
+/* For CSV, the axes come first, in their order. */
+kdk_status kdk_data_write(const kdk_data *data, const char *path);
+
 /* ---- Jobs ----
  * Create or resume one, give it what it needs, and run it once. kdk_job_description and kdk_job_run fill in
  * the defaults and check that the keys fit together; after either, keys, bodies and forces are fixed. */
@@ -98,6 +106,10 @@ kdk_status kdk_job_add_text_column(kdk_job *job, const char *name, const char *c
 /* Uses your open force, which must outlive the job, for entry `index` of "forces", whose name is then not
  * looked up. A job with a checkpoint refuses it. */
 kdk_status kdk_job_attach_force(kdk_job *job, size_t index, const kdk_force *force);
+/* Uses your data, which must last until kdk_job_run returns, where "forces" names this file. A name that
+ * starts with KDK_IN_MEMORY is never looked for on disk. */
+kdk_status kdk_job_attach_data(kdk_job *job, const char *name, const kdk_data *data);
+#define KDK_IN_MEMORY "memory:"
 
 /* The observer is called on the running thread once the bodies are loaded, before any file is written; then
  * every few tenths of a second and at each frame; and with 1 while the output is finished.

@@ -1,0 +1,96 @@
+#include "io/bodies/tables.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "io/base/failure.h"
+#include "io/base/paths.h"
+#include "io/files/data.h"
+
+enum { NAME_SIZE = 2 * PATH_MAX };
+
+/* One file often has both a path and a history, so the last is kept. */
+struct last_file {
+    char path[NAME_SIZE];
+    kdk_data *data;
+};
+
+static const kdk_data *attached(const struct forces *forces, struct table_source source)
+{
+    const struct attached_data *entry = (const struct attached_data *)forces->attached.bytes;
+    for (size_t i = forces->attached.size / sizeof *entry; i--;)
+        if (strlen(entry[i].name) == source.length && memcmp(entry[i].name, source.file, source.length) == 0)
+            return entry[i].data;
+    return NULL;
+}
+
+/* A resumed run looks where it first ran and then, since it may have been moved, where it is now. */
+static char *locate(const struct forces *forces, struct table_source source, char path[NAME_SIZE])
+{
+    if (forces->folder && *source.file != '/') {
+        snprintf(path, NAME_SIZE, "%s/%.*s", forces->folder, (int)source.length, source.file);
+        if (access(path, F_OK) == 0) return path;
+    }
+    snprintf(path, NAME_SIZE, "%.*s", (int)source.length, source.file);
+    return path;
+}
+
+static const kdk_data *fetch(const struct forces *forces, struct table_source source, struct last_file *last)
+{
+    const kdk_data *data = attached(forces, source);
+    if (data) return data;
+    char path[NAME_SIZE];
+    if (strncmp(source.file, KDK_IN_MEMORY, strlen(KDK_IN_MEMORY)) == 0) {
+        fail("the table %.*s was in a program's memory, and only a program can give it again; for the "
+             "command, write it to a file",
+             (int)source.length, source.file);
+        return NULL;
+    }
+    if (strcmp(locate(forces, source, path), last->path) != 0) {
+        kdk_data_free(last->data);
+        last->data = kdkio_read_data(memcpy(last->path, path, sizeof path));
+    }
+    return last->data;
+}
+
+static kdk_status give(kdk_system *system, size_t force, const char *key, struct table_source source,
+                       const kdk_data *data)
+{
+    switch (source.use) {
+    case AS_TABLE: return kdk_system_set_table(system, force, key, data);
+    case AS_CENTER: return kdk_system_set_center(system, force, data);
+    default: return kdk_system_follow_parameter(system, force, key, data, source.column);
+    }
+}
+
+bool kdkio_give_tables(kdk_system *system, const struct forces *forces)
+{
+    struct last_file last = {"", NULL};
+    bool done = true;
+    for (int i = 0; i < forces->list->count; i++) {
+        const struct force_entry *entry = &forces->list->entries[i];
+        for (int k = 0; done && k < entry->count; k++) {
+            const struct assignment *set = &entry->assignments[k];
+            if (!set->quantity.file) continue;
+            struct table_source source = kdkio_table_source(forces->laws[i], set);
+            const kdk_data *data = fetch(forces, source, &last);
+            done = data && kdkio_library_ok(give(system, (size_t)i, set->parameter, source, data));
+        }
+    }
+    kdk_data_free(last.data);
+    return done;
+}
+
+bool kdkio_is_table_file(const struct forces *forces, const char *path)
+{
+    char file[NAME_SIZE];
+    for (int i = 0; i < forces->list->count; i++) {
+        const struct force_entry *entry = &forces->list->entries[i];
+        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
+             set++)
+            if (set->quantity.file &&
+                kdkio_same_file(path, locate(forces, kdkio_table_source(forces->laws[i], set), file)))
+                return true;
+    }
+    return false;
+}

@@ -1,0 +1,11 @@
+/* A force's table as CSV: a column for each array, and a row for each point. */
+#ifndef IO_CSV_DATA_H
+#define IO_CSV_DATA_H
+
+#include "io/base/draft.h"
+#include "io/table/data.h"
+
+bool kdkio_csv_read_data(struct data *data, FILE *file);
+bool kdkio_csv_write_data(const kdk_draft *draft, const kdk_data *data);
+
+#endif

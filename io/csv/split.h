@@ -1,0 +1,21 @@
+/* Lines that may be a header, cut into cells. */
+#ifndef IO_CSV_SPLIT_H
+#define IO_CSV_SPLIT_H
+
+#include "io/base/buffer.h"
+
+/* One line, split into trimmed cells. */
+struct cells {
+    char separator;
+    int count;
+    struct buffer text;
+};
+
+bool kdkio_csv_split(const char *line, char separator, struct cells *cells);
+const char *kdkio_csv_cell_at(const struct cells *cells, int index);
+/* With either decimal mark. */
+bool kdkio_csv_is_number(const char *cell);
+/* Whether blanks follow the separators, and so belong to no cell. */
+bool kdkio_csv_is_padded(const char *line, char separator);
+
+#endif

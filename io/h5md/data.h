@@ -1,0 +1,11 @@
+/* A force's table as HDF5: a dataset for each array, in the root group. */
+#ifndef IO_H5MD_DATA_H
+#define IO_H5MD_DATA_H
+
+#include "io/base/draft.h"
+#include "io/table/data.h"
+
+bool kdkio_h5_read_data(struct data *data, FILE *file);
+bool kdkio_h5_write_data(const kdk_draft *draft, const kdk_data *data);
+
+#endif

@@ -1,0 +1,23 @@
+/* What stepping a job needs of it. */
+#ifndef IO_JOB_PARTS_H
+#define IO_JOB_PARTS_H
+
+#include "io/bodies/energy.h"
+#include "io/bodies/frame.h"
+#include "io/checkpoint/bookmark.h"
+#include "io/files/output.h"
+
+struct run_parts {
+    const struct options *options;
+    const struct schedule *schedule;
+    const struct share *share;
+    const struct energies *start;
+    const struct frame_plan *plan;
+    struct bookmark *bookmark;
+    struct output *output;  /* announced, on rank 0 */
+    kdk_observer *observer; /* or NULL */
+    void *observer_context;
+    bool resumed;
+};
+
+#endif

@@ -1,0 +1,46 @@
+#include "io/table/data.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct data *kdkio_data_create(const char *origin)
+{
+    struct data *data = kdkio_allocate(1, sizeof *data);
+    if (!data || (data->view.origin = kdkio_copy_string(origin))) return data;
+    free(data);
+    return NULL;
+}
+
+size_t kdkio_array_size(const kdk_array *array)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < array->rank; i++) size *= array->shape[i];
+    return size;
+}
+
+double *kdkio_data_add(struct data *data, const char *name, size_t rank, const size_t *shape)
+{
+    kdk_array *array = kdkio_buffer_extend(&data->arrays, sizeof *array);
+    if (!array) return NULL;
+    data->view.arrays = (const kdk_array *)data->arrays.bytes;
+    data->view.count++;
+    *array = (kdk_array){.name = kdkio_copy_string(name), .rank = rank};
+    memcpy(array->shape, shape, rank * sizeof *shape);
+    double *values = array->name ? kdkio_allocate(kdkio_array_size(array), sizeof *values) : NULL;
+    array->values = values;
+    return values;
+}
+
+void kdk_data_free(kdk_data *view)
+{
+    if (!view) return;
+    struct data *data = (struct data *)view;
+    for (size_t i = 0; i < view->count; i++) {
+        free((void *)view->arrays[i].name);
+        free((void *)view->arrays[i].values);
+    }
+    kdkio_buffer_free(&data->arrays);
+    free((void *)view->origin);
+    free((void *)view->lines);
+    free(data);
+}

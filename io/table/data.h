@@ -1,0 +1,21 @@
+/* The named arrays of a file that holds a force's table. */
+#ifndef IO_TABLE_DATA_H
+#define IO_TABLE_DATA_H
+
+#include <kickdrift/io.h>
+
+#include "io/base/buffer.h"
+
+/* It owns all that its view points to. kdk_data_free takes the view. */
+struct data {
+    kdk_data view;
+    struct buffer arrays;
+};
+
+/* NULL on failure, as with the next. */
+struct data *kdkio_data_create(const char *origin);
+/* Gives the new array's values, for the caller to fill. */
+double *kdkio_data_add(struct data *data, const char *name, size_t rank, const size_t *shape);
+size_t kdkio_array_size(const kdk_array *array);
+
+#endif
