@@ -6,9 +6,12 @@ EXTRA_DIST += \
     python/src/kickdrift/_callback.py \
     python/src/kickdrift/_catalog.py \
     python/src/kickdrift/_compile.py \
+    python/src/kickdrift/_data.py \
     python/src/kickdrift/_description.py \
     python/src/kickdrift/_exceptions.py \
+    python/src/kickdrift/_expand.py \
     python/src/kickdrift/_force.py \
+    python/src/kickdrift/_force_lists.py \
     python/src/kickdrift/_frames.py \
     python/src/kickdrift/_generate.py \
     python/src/kickdrift/_handle.py \
@@ -21,9 +24,19 @@ EXTRA_DIST += \
     python/src/kickdrift/_kernels.py \
     python/src/kickdrift/_layout.py \
     python/src/kickdrift/_library.py \
+    python/src/kickdrift/_models/__init__.py \
+    python/src/kickdrift/_models/foreign.py \
+    python/src/kickdrift/_models/gala_parts.py \
+    python/src/kickdrift/_models/galpy_parts.py \
+    python/src/kickdrift/_models/grids.py \
+    python/src/kickdrift/_models/harmonics.py \
+    python/src/kickdrift/_models/model.py \
+    python/src/kickdrift/_models/probe.py \
+    python/src/kickdrift/_models/scales.py \
     python/src/kickdrift/_progress.py \
     python/src/kickdrift/_read.py \
     python/src/kickdrift/_result.py \
+    python/src/kickdrift/_review.py \
     python/src/kickdrift/_runner.py \
     python/src/kickdrift/_saved.py \
     python/src/kickdrift/_settings.py \
@@ -33,8 +46,11 @@ EXTRA_DIST += \
     python/src/kickdrift/_trajectory.py \
     python/src/kickdrift/py.typed \
     python/tests/conftest.py \
+    python/tests/h5md/test_foreign_files.py \
+    python/tests/h5md/test_our_files.py \
     python/tests/property/options.py \
     python/tests/property/test_same_bits.py \
+    python/tests/test_adaptive.py \
     python/tests/test_command.py \
     python/tests/test_files.py \
     python/tests/test_forces.py \
@@ -43,10 +59,12 @@ EXTRA_DIST += \
     python/tests/test_integrate.py \
     python/tests/test_interruption.py \
     python/tests/test_kernels.py \
+    python/tests/test_models.py \
     python/tests/test_pickles.py \
     python/tests/test_refusals.py \
     python/tests/test_system.py \
     python/tests/test_warnings.py \
     python/tests/install.sh \
     examples/halo_orbits.py \
+    examples/stream.py \
     examples/chaos_map.py

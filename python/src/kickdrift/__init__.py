@@ -7,12 +7,16 @@ and libkickdrift-io reads and writes the files.
 from ._callback import callback_force
 from ._catalog import Method, backends, force_names, library_version, methods
 from ._compile import CompileError, compile_force
+from ._data import History, Table
 from ._exceptions import Cancelled, KickdriftWarning
+from ._expand import expand
 from ._force import Force, Parameter, force
 from ._generate import generate
 from ._integrate import describe, integrate
 from ._jobs import resume, run
 from ._kernels import kick, kick_drift, symplectic_euler
+from ._models.foreign import from_gala, from_galpy
+from ._models.model import Model, tabulate
 from ._read import Bodies, read
 from ._result import Result
 from ._system import System
@@ -23,18 +27,24 @@ __all__ = [
     "Cancelled",
     "CompileError",
     "Force",
+    "History",
     "KickdriftWarning",
     "Method",
+    "Model",
     "Parameter",
     "Result",
     "System",
+    "Table",
     "Trajectory",
     "backends",
     "callback_force",
     "compile_force",
     "describe",
+    "expand",
     "force",
     "force_names",
+    "from_gala",
+    "from_galpy",
     "generate",
     "integrate",
     "kick",
@@ -45,4 +55,5 @@ __all__ = [
     "resume",
     "run",
     "symplectic_euler",
+    "tabulate",
 ]

@@ -33,6 +33,7 @@ class _Function:
         self.description, self.formula = "A Python function", ""
         self.path: Path | None = None
         self.parameters: dict[str, Parameter] = {}
+        self.tables: dict[str, str] = {}
 
     def check(self, parameter: str, values: Doubles) -> None:
         raise ValueError(f"the force {self.name} is a Python function, and has no parameter {parameter!r}")

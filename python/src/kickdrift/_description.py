@@ -9,6 +9,7 @@ import numpy as np
 
 from ._arguments import INT64, FileName, doubles, file_name, integer, number, numbers, text
 from ._catalog import adapts
+from ._data import History, Table
 from ._force import Force
 from ._inputs import Inputs
 
@@ -79,7 +80,7 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
     """Adds to the inputs a column for each per-body array among the forces and the keywords."""
 
     def quantity(name: str, value: Any) -> object:  # noqa: ANN401
-        written = inputs.quantity(name, value)
+        written = value._reference if isinstance(value, Table | History) else inputs.quantity(name, value)
         return _name(name, written) if isinstance(written, str) else written
 
     entries = [

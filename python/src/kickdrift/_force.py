@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from ctypes import byref, c_void_p
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, address, doubles, is_column_name, one_or_each, text
+from ._data import History, Table, TableLike, as_history, as_table
 from ._handle import Handle
 from ._library import (
     LAW_ACCELERATION,
@@ -47,6 +49,7 @@ class Law(Protocol):
     formula: str
     path: Path | None
     parameters: dict[str, Parameter]
+    tables: dict[str, str]  # the forms of each
     dimensions: range
     is_field_in_space: bool  # an acceleration of one body that follows from a 3-D position
 
@@ -74,6 +77,8 @@ class Plugin:
             and not info.flags & (PER_AXIS | READS_VELOCITY)
             and 3 in self.dimensions
         )
+        specs = (pointer.contents for pointer in listed(partial(lib.kdk_force_table, self._pointer)))
+        self.tables = {decoded(spec.name): decoded(spec.forms) for spec in specs}
         self.parameters = {}
         for pointer in listed(lambda index: lib.kdk_force_parameter(self._pointer, index)):
             entry = pointer.contents
@@ -97,10 +102,14 @@ class Plugin:
         return self._pointer
 
 
+Value = Doubles | str | Table | History
+ValueLike = ArrayLike | TableLike | History
+
+
 class Force:
     """A law and its values, from `force`, `compile_force` or `callback_force`. It never changes."""
 
-    def __init__(self, law: Law, values: Mapping[str, Doubles | str]) -> None:
+    def __init__(self, law: Law, values: Mapping[str, Value]) -> None:
         self._law = law
         self._values = values
 
@@ -131,65 +140,76 @@ class Force:
         """The values that have been given; the other parameters keep their defaults."""
         return dict(self._values)
 
-    def with_values(self, /, **values: ArrayLike) -> "Force":
-        """The same law with some values replaced, each by a number or by an array with one per body."""
-        merged = dict(self._values)
-        for name, value in values.items():
-            if is_column_name(value):
-                merged[name] = value  # which the job checks
-                continue
-            merged[name] = array = doubles(name, value).copy()
-            array.flags.writeable = False
-            self._law.check(name, array)
-        return Force(self._law, merged)
+    def with_values(self, /, **values: ValueLike) -> "Force":
+        """The same law with some values replaced; see `force`."""
+        return Force(self._law, {**self._values, **{key: self._checked(key, values[key]) for key in values}})
+
+    def _checked(self, name: str, value: Any) -> Value:  # noqa: ANN401
+        law = self._law
+        if name in law.tables or (name == "center" and name not in law.parameters):
+            return as_table(value)
+        if is_column_name(value):
+            return value  # which the job checks
+        if history := as_history(value):
+            return history
+        array = doubles(name, value).copy()
+        array.flags.writeable = False
+        law.check(name, array)
+        return array
+
+    def _tables(self) -> list[Table]:
+        held = (value.table if isinstance(value, History) else value for value in self._values.values())
+        return [table for table in held if isinstance(table, Table)]
 
     def _attach(self, system: Handle, index: int) -> None:
-        values = each_body_values(self._values, system.count)
+        values = self._for_bodies(self._values, system.count)
         system.call(lib.kdk_system_attach_force, self._law.open_for(system))
-        send_values(system, index, values)
+        try:
+            self._send(system, index, values)
+        except BaseException:
+            system.call(lib.kdk_system_remove_last_force)
+            raise
+
+    def _for_bodies(self, names: Iterable[str], count: int) -> dict[str, Value]:
+        values = {name: self._values[name] for name in names}
+        return {
+            name: value if isinstance(value, Table | History) else one_or_each(name, value, count)
+            for name, value in values.items()
+        }
+
+    def _send(self, system: Handle, index: int, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            key = text("a parameter's name", name)
+            if isinstance(value, History):
+                column = text("a column's name", value.column)
+                system.call(lib.kdk_system_follow_parameter, index, key, value.table._for_c(), column)
+            elif name in self._law.tables:
+                system.call(lib.kdk_system_set_table, index, key, value._for_c())
+            elif isinstance(value, Table):
+                system.call(lib.kdk_system_set_center, index, value._for_c())
+            elif value.ndim:
+                column = b"%s of force %d" % (key, index)
+                system.call(lib.kdk_system_set_column, column, 0, system.count, address(value))
+                system.call(lib.kdk_system_bind_parameter, index, key, column)
+            else:
+                system.call(lib.kdk_system_set_parameter, index, key, value.item())
 
     def __repr__(self) -> str:
         shown = "".join(
-            f", {name}={f'<{np.size(value)} values>' if np.ndim(value) else value}"
+            f", {name}={f'<{value.size} values>' if isinstance(value, np.ndarray) and value.ndim else value}"
             for name, value in self._values.items()
         )
         return f"force({self.name!r}{shown})"
 
 
-def each_body_values(values: Mapping[str, ArrayLike], count: int) -> dict[str, Doubles]:
-    return {name: one_or_each(name, value, count) for name, value in values.items()}
-
-
-def send_values(system: Handle, index: int, values: dict[str, Doubles]) -> None:
-    for name, value in values.items():
-        parameter = text("a parameter's name", name)
-        if value.ndim:
-            column = b"%s of force %d" % (parameter, index)
-            system.call(lib.kdk_system_set_column, column, 0, system.count, address(value))
-            system.call(lib.kdk_system_bind_parameter, index, parameter, column)
-        else:
-            system.call(lib.kdk_system_set_parameter, index, parameter, value.item())
-
-
-def force(name_or_path: str | os.PathLike[str], /, **values: ArrayLike) -> Force:
+def force(name_or_path: str | os.PathLike[str], /, **values: ValueLike) -> Force:
     """Loads a bundled force or a plugin, as in `force("nfw", gm=2.43, rs=15.62)`.
 
     A string is a path only if it has a "/". Each value is a number, an array with one per body, or
-    "@column" for `integrate` to take from its bodies.
+    "@column" for `integrate` to take from its bodies, or `table @ "column"` to follow that against t.
+    A law's table, such as `file`, and the path `center` take a `Table`, arrays by name, or a file's name.
+    `pattern_speed` turns the force about z.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = str(Path(name_or_path).absolute())  # Path drops a leading "./"
     return Force(Plugin(name_or_path), {}).with_values(**values)
-
-
-ForceLike = Force | str | os.PathLike[str]
-
-
-def as_force(given: ForceLike) -> Force:
-    if callable(given):
-        raise ValueError("a function is no force: wrap it in kickdrift.callback_force")
-    return given if isinstance(given, Force) else force(given)
-
-
-def as_forces(given: ForceLike | Iterable[ForceLike]) -> list[Force]:
-    return [as_force(one) for one in ([given] if isinstance(given, Force | str | os.PathLike) else given)]

@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ._table import Table
+from ._table import FrameTable
 from ._trajectory import Trajectory
 
 
-def empty_trajectory(table: Table, frames: int, dtype: DTypeLike) -> Trajectory:
+def empty_trajectory(table: FrameTable, frames: int, dtype: DTypeLike) -> Trajectory:
     x = np.empty((frames, table.bodies, table.dimension), dtype)
     return Trajectory(np.full(frames, np.nan), x, np.empty_like(x) if table.has_velocity else None)
 
 
-def copy_rows(table: Table, frame: int, bodies: range, trajectory: Trajectory, place: int) -> None:
+def copy_rows(table: FrameTable, frame: int, bodies: range, trajectory: Trajectory, place: int) -> None:
     state = table.numbers(frame, bodies, table.state_columns)
     trajectory.x[place, bodies.start : bodies.stop] = state[:, : table.dimension]
     if table.has_velocity:

@@ -11,7 +11,8 @@ from ._arguments import FileName, doubles, integer, is_column_name, number
 from ._catalog import adapts
 from ._description import Description
 from ._exceptions import Absent
-from ._force import Force, ForceLike, as_forces
+from ._force import Force
+from ._force_lists import ForceLike, as_forces
 from ._inputs import BodiesLike, Columns, Inputs, is_from_a_file
 from ._jobs import job_of, need_plugins, run_keywords
 from ._library import lib
@@ -224,4 +225,6 @@ def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Unpack[Run])
     _check_end(keywords)
     inputs, forces, others = _job_parts(x, v, keywords)
     need_plugins(forces, "a description")
+    if any(table.path is None for force in forces for table in force._tables()):
+        raise ValueError("a description cannot hold a table: write it to a file, and give the force its name")
     return job_of(inputs, forces, others).description

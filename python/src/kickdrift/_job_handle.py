@@ -1,6 +1,7 @@
 """Owns one kdk_job, and gives it bodies, forces and a place for its frames."""
 
 import json
+import os
 from collections.abc import Callable
 from ctypes import byref, c_char_p, c_void_p
 from typing import Any
@@ -20,7 +21,7 @@ from ._progress import RESUME_WATCHER, Progress
 from ._result import Result
 from ._runner import Guard, Runner
 from ._system import System
-from ._table import Table
+from ._table import FrameTable
 from ._trajectory import Trajectory
 
 
@@ -32,7 +33,7 @@ class _Recording:
 
     def receive(self, _context: None, pointer: int, frame: int, first: int, count: int) -> bool:
         try:
-            table = Table(c_void_p(pointer))
+            table = FrameTable(c_void_p(pointer))
             if self.trajectory is None:
                 self.trajectory = empty_trajectory(table, table.frames, self.dtype)
             if count:
@@ -81,6 +82,11 @@ class Job(Runner):
     def give_forces(self, forces: list[Force]) -> None:
         for index, force in enumerate(forces):
             self.call(io().kdk_job_attach_force, index, force._law.open_for(self))
+
+    def give_tables(self, forces: list[Force]) -> None:
+        for table in (table for force in forces for table in force._tables()):
+            self._lent += [table, data := table._for_c()]
+            self.call(io().kdk_job_attach_data, os.fsencode(table._reference), data)
 
     @property
     def description(self) -> Description:

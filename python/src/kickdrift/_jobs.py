@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from . import _layout
 from ._arguments import FileName, file_name
 from ._description import as_json, description_of, force_entry, keys_of
-from ._force import Force, ForceLike, as_forces
+from ._force import Force
+from ._force_lists import ForceLike, as_forces
 from ._inputs import BodiesLike, Columns, Inputs
 from ._io_library import io
 from ._job_handle import Job
@@ -21,6 +22,7 @@ def job_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any]) -> 
     job = Job(io().kdk_job_create, as_json(description_of(inputs, forces, keywords)))
     if inputs.file is None:
         job.give_bodies(inputs)
+    job.give_tables(forces)
     return job
 
 
@@ -86,7 +88,8 @@ def resume(
     """Finishes a run from its checkpoint, whether Python, the command or a C program wrote that.
 
     forces: the run's own plugins again, in order, since a checkpoint never loads code by itself. Their values
-        come from the checkpoint, and forces that were given by name may be left out.
+        come from the checkpoint, and forces that were given by name may be left out, unless they have
+        tables that are in no file.
     output: by default, where the run was to put it.
     """
     changes = keys_of(
@@ -102,4 +105,6 @@ def resume(
     given = as_forces(forces)
     need_plugins(given, "a checkpoint")
     changes["forces"] = [force_entry(force) for force in given if "/" in force._law.reference] or None
-    return Job(io().kdk_job_resume, file_name("checkpoint", checkpoint), as_json(changes)).finish(progress)
+    job = Job(io().kdk_job_resume, file_name("checkpoint", checkpoint), as_json(changes))
+    job.give_tables(given)
+    return job.finish(progress)

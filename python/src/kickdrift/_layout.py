@@ -40,7 +40,8 @@ def warn_if_transposed(shape: tuple[int, ...], forces: list[Force], *clocks: Any
     values = [*clocks, *(value for one in forces for value in one.values.values())]
     if any(np.ndim(value) for value in values):  # three of anything vouch for three bodies
         return
-    if any(_wants_more_axes(one, shape[1]) for one in forces if one._law.is_field_in_space):
+    closed = (one for one in forces if one._law.is_field_in_space and not one._tables())
+    if any(_wants_more_axes(one, shape[1]) for one in closed):
         warn(_advice(shape))
 
 

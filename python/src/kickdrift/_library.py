@@ -68,6 +68,10 @@ class PluginInfo(ctypes.Structure):
     )
 
 
+class TableSpec(ctypes.Structure):
+    _fields_ = members(c_char_p, "name forms description")
+
+
 class OutputInfo(ctypes.Structure):
     _fields_ = members(c_char_p, "name")
 
@@ -103,9 +107,13 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "force_close": (None, _POINTER),
     "force_describe": (POINTER(PluginInfo), _POINTER),
     "force_parameter": (POINTER(ParameterInfo), _POINTER, c_size_t),
+    "force_table": (POINTER(TableSpec), _POINTER, c_size_t),
     "force_path": (c_char_p, _POINTER),
     "force_check_value": (STATUS, _POINTER, c_char_p, c_double),
     "force_list": (STATUS, NameVisitor, ctypes.py_object),
+    "expand": (STATUS, c_size_t, _POINTER, _POINTER, c_int, c_size_t, _POINTER, _POINTER),
+    "expand_radii": (STATUS, c_size_t, _POINTER, c_size_t, _POINTER),
+    "expand_is_off_center": (c_int, c_size_t, _POINTER, _POINTER, _POINTER),
     "system_create": (STATUS, _POINTER, c_size_t, c_int, c_int),
     "system_copy": (STATUS, _POINTER, _POINTER),
 }
@@ -118,8 +126,12 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "generate": (STATUS, c_char_p, c_uint64, c_uint64),
     "set_column": (STATUS, c_char_p, *_BODIES),
     "attach_force": (STATUS, _POINTER),
+    "remove_last_force": (STATUS,),
     "set_parameter": (STATUS, c_size_t, c_char_p, c_double),
     "bind_parameter": (STATUS, c_size_t, c_char_p, c_char_p),
+    "set_table": (STATUS, c_size_t, c_char_p, _POINTER),
+    "set_center": (STATUS, c_size_t, _POINTER),
+    "follow_parameter": (STATUS, c_size_t, c_char_p, _POINTER, c_char_p),
     "set_method": (STATUS, c_char_p),
     "set_backend": (STATUS, c_char_p),
     "set_threads": (STATUS, c_int),

@@ -13,7 +13,7 @@ from ._arguments import INT64, FileName, Floats, file_name, integer, text
 from ._exceptions import warn
 from ._frames import copy_rows, empty_trajectory
 from ._io_library import ALL_FRAMES, ColumnType, io, pointer_type
-from ._table import Table
+from ._table import FrameTable
 from ._trajectory import Trajectory
 
 
@@ -89,7 +89,7 @@ def _chosen(frames: int | slice | Sequence[int], count: int) -> Sequence[int]:
     return chosen
 
 
-def _other_columns(table: Table) -> dict[str, int]:
+def _other_columns(table: FrameTable) -> dict[str, int]:
     """Those beside the state, and beside the two that only divide a CSV file into frames."""
     others = {name: index for index, name in enumerate(table.names) if index not in table.state_columns}
     framing = [name for name in others if name.lower() in ("snapshot", "body_index")]
@@ -98,7 +98,7 @@ def _other_columns(table: Table) -> dict[str, int]:
 
 
 def _typed_columns(
-    table: Table, frame: int, others: dict[str, int], cells: dict[int, list[bytes]]
+    table: FrameTable, frame: int, others: dict[str, int], cells: dict[int, list[bytes]]
 ) -> dict[str, NDArray[Any]]:
     types = table.types()
     reals = [index for index in others.values() if types[index] is ColumnType.REAL]
@@ -126,7 +126,7 @@ def read(
     only_the_last = isinstance(frames, int) and frames == -1
     keys = None if group is None else json.dumps({"group": {"bytes": list(text("group", group))}}).encode()
     io().kdk_table_open(byref(pointer), file_name("path", path), keys, 0 if only_the_last else ALL_FRAMES)
-    table = Table(pointer)
+    table = FrameTable(pointer)
     for message in table.warnings():
         warn(message)
     chosen = _chosen(frames, table.frames)

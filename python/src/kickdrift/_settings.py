@@ -1,10 +1,13 @@
 """A system's forces, method, tracking, stops, walls and accuracy."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import INT64, Doubles, integer, number, one_or_each, text
-from ._force import Force, ForceLike, as_force, each_body_values, send_values
+from ._force import Force, ValueLike
+from ._force_lists import ForceLike, as_forces
 from ._library import ALL_AXES, Field, decoded, lib
 from ._state import State
 
@@ -48,18 +51,21 @@ class ConfiguredState(State):
         indices = range(len(self._forces))
         return tuple(decoded(self._handle.call(lib.kdk_system_force_backend, index)) for index in indices)
 
-    def add_force(self, added: ForceLike, /) -> None:
-        """Appends a force to the sum."""
-        force = as_force(added)
-        force._attach(self._handle, len(self._forces))
-        self._forces.append(force)
+    def add_force(self, added: ForceLike | Iterable[ForceLike], /) -> None:
+        """Appends a force, or those of a model, to the sum."""
+        for force in as_forces(added):
+            force._attach(self._handle, len(self._forces))
+            self._forces.append(force)
 
-    def set_force_values(self, index: int, /, **values: ArrayLike) -> None:
-        """Changes parameters of `forces[index]`, each to a number or to an array with one per body."""
+    def set_force_values(self, index: int, /, **values: ValueLike) -> None:
+        """Changes values of `forces[index]`; see `force`."""
         index = range(len(self._forces))[integer("index", index)]
         changed = self._forces[index].with_values(**values)
-        send_values(self._handle, index, each_body_values(values, len(self)))
-        self._forces[index] = changed
+        for name, value in changed._for_bodies(values, len(self)).items():
+            changed._send(self._handle, index, {name: value})
+            self._forces[index] = Force(
+                changed._law, self._forces[index].values | {name: changed.values[name]}
+            )
 
     def set_threads(self, threads: int) -> None:
         """The most threads to use; 0 is one per CPU."""

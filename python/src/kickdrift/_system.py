@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _layout, _saved
 from ._arguments import INT64, Floats, address, doubles, integer, number, numbers
 from ._catalog import adapts, backends
-from ._force import ForceLike, as_forces
+from ._force_lists import ForceLike, as_forces
 from ._handle import Handle
 from ._library import Field, lib
 from ._progress import Progress
@@ -41,7 +41,8 @@ class System(ConfiguredState):
     """Bodies, their forces and their clock. x and v, of shape (n, dim), are copied in.
 
     v: left out for a first-order system.
-    forces: one or several, each a `Force` or a name. They sum in the order given.
+    forces: one or several, each a `Force`, a name, a `Model`, or a potential of galpy or gala.
+        They sum in the order given.
     dt, t0: the step and the starting time, each a number or one per body. An adaptive method needs no dt.
     precision: "float32", "compensated" or "float64"; by default float32 if x and v are and the step is
         fixed, and else float64.

@@ -12,7 +12,7 @@ from ._io_library import ColumnType, io
 from ._library import decoded
 
 
-class Table:
+class FrameTable:
     def __init__(self, pointer: c_void_p) -> None:
         self._pointer = pointer
         info = io().kdk_table_describe(pointer).contents

@@ -78,10 +78,20 @@ def in_space(case):
     return case.dimension == 3
 
 
-def per_body_value(case):
-    first, *others = case.keys["forces"]
-    parameter = next(iter(first["parameters"]))
-    return {"forces": [first | {"parameters": first["parameters"] | {parameter: "@k"}}, *others]}
+def changed(**values):
+    def keys(case):
+        first, *others = case.keys["forces"]
+        return {"forces": [first | {"parameters": first["parameters"] | values}, *others]}
+
+    return keys
+
+
+def first_parameter(value):
+    return lambda case: changed(**{next(iter(case.keys["forces"][0]["parameters"])): value})(case)
+
+
+def can_turn(case):
+    return case.dimension > 1 and case.lacks("first-order")
 
 
 def adapts(case):
@@ -159,6 +169,14 @@ OPTIONS = [
         traits=("reads velocity", "drifting energy"),
     ),
     Option("law", "fields", law("dipole", qm=2), in_space, ("fields", "drifting energy"), 2),
+    Option("law", "a grid", law("grid", scale=1.5, file="potential.csv")),
+    Option(
+        "law",
+        "gridded fields",
+        law("field-grid", qm=2, file="fields.csv"),
+        in_space,
+        ("fields", "drifting energy"),
+    ),
     Option("law", "first order", law("decay", rate=-0.5), traits=("first-order", "drifting energy")),
     Option("law", "lorenz", law("lorenz", sigma=2), in_space, ("first-order", "drifting energy")),
     Option("second law", "one law", weight=2),
@@ -173,7 +191,23 @@ OPTIONS = [
         1.5,
     ),
     Option("parameter", "shared values"),
-    Option("parameter", "a value per body", per_body_value),
+    Option("parameter", "a value per body", first_parameter("@k")),
+    Option("change", "a steady force", weight=4),
+    Option(
+        "change", "a moving centre", changed(center="path.csv"), lacks("first-order"), ("drifting energy",)
+    ),
+    Option("change", "a history", first_parameter("path.csv@k"), traits=("drifting energy",)),
+    *(
+        Option(
+            "change",
+            f"a pattern speed of {speed}",
+            changed(pattern_speed=speed),
+            can_turn,
+            ("drifting energy",),
+            0.7,
+        )
+        for speed in (0.7, "@k", "path.csv@k")
+    ),
     *map(method, kickdrift.methods()),
     Option("precision", "float32", fixed(precision="float32"), lacks("adaptive")),
     *(Option("precision", name, fixed(precision=name)) for name in ("compensated", "float64")),

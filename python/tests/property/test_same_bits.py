@@ -43,6 +43,19 @@ def write_bodies(case, seed):
     Path("bodies.csv").write_text("".join(",".join(row) + "\n" for row in [columns, *rows]))
 
 
+def write_tables():
+    """The path reaches both starts, and bodies get beyond the grids."""
+    t = np.concatenate([np.linspace(-9, 9, 30), np.linspace(-9, 9, 30) + 2460000])
+    wave = np.sin(np.linspace(0, 20, len(t)))
+    kickdrift.Table({"t": t, "x": wave / 4, "y": wave**2 / 4, "z": 0 * t, "k": 1 + wave / 4}).write(
+        "path.csv"
+    )
+    radius, z = np.linspace(0, 1.5, 9), np.linspace(-1.5, 1.5, 12)
+    bowl = -1 / np.sqrt(1 + radius[:, None] ** 2 + 2 * z**2)
+    kickdrift.Table({"R": radius, "z": z, "potential": bowl}).write("potential.csv")
+    kickdrift.Table({"R": radius, "z": z, "bz": bowl, "eR": bowl * radius[:, None]}).write("fields.csv")
+
+
 def flags(keys):
     def spelled(value, separators=",:"):
         if isinstance(value, list):
@@ -196,6 +209,7 @@ def test_one_digest_and_equal_files(seed, tmp_path, monkeypatch):
     case = draw_case(seed)
     print(f"KICKDRIFT_SEEDS={seed}:{seed + 1}, {case.bodies} bodies in {tmp_path}: {', '.join(case.chosen)}")
     write_bodies(case, seed)
+    write_tables()
     job = Job(case)
     on_other_backends_and_threads(job)
     # Ranks are slow to start, so a case gives them either the whole run or its resumed part.

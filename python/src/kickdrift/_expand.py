@@ -1,0 +1,50 @@
+"""A potential from particles."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import Doubles, address, doubles, integer, one_or_each, packed
+from ._data import Table
+from ._exceptions import warn
+from ._force import Force, force
+from ._library import lib
+
+MAX_DEGREE = 15
+
+
+def expansion_terms(x: Doubles, gm: Doubles, degree: int, radii: Doubles) -> Doubles:
+    terms = np.zeros((len(radii), (degree + 1) ** 2))
+    x, gm = packed(x, np.float64), packed(gm, np.float64)
+    lib.kdk_expand(len(x), address(x), address(gm), degree, len(radii), address(radii), address(terms))
+    return terms
+
+
+def multipole(radii: Doubles, terms: Doubles) -> Force:
+    return force("multipole", file=Table({"r": radii, "n": np.arange(terms.shape[1]), "term": terms}))
+
+
+def expand(x: ArrayLike, gm: ArrayLike, *, degree: int = 6, radii: ArrayLike = 64) -> Force:
+    """The force `multipole` of point masses at x, of shape (n, 3), about the origin.
+
+    gm: G times the mass, as one number or one for each.
+    degree: the highest harmonic, 0 to 15.
+    radii: those of the table, or how many to spread evenly in the logarithm over the bodies.
+    """
+    points = doubles("x", x)
+    if points.ndim != 2 or points.shape[1] != 3:
+        raise ValueError(f"x must have the shape (n, 3), not {points.shape}")
+    masses = np.full(len(points), one_or_each("gm", gm, len(points)))
+    shells = doubles("radii", radii)
+    if shells.ndim > 1:
+        raise ValueError(f"radii must be a count or a list, but has the shape {shells.shape}")
+    if not shells.ndim:
+        shells = np.empty(integer("radii", radii, range(4, 10_001)))  # type: ignore[arg-type]
+        lib.kdk_expand_radii(len(points), address(points), len(shells), address(shells))
+    terms = expansion_terms(points, masses, integer("degree", degree, range(MAX_DEGREE + 1)), shells)
+    center = np.empty(3)
+    if lib.kdk_expand_is_off_center(len(points), address(points), address(masses), address(center)):
+        warn(
+            "the bodies lie to one side of the origin, so the expansion is poor; "
+            f"subtract their centre of mass, {center}"
+        )
+    return multipole(shells, terms)

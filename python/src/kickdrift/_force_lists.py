@@ -1,0 +1,50 @@
+"""What users may pass as `forces`."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ._force import Force, force
+
+ForceLike = Force | str | os.PathLike[str]
+
+
+def package_of(given: object) -> str | None:
+    """Which of galpy and gala an object is from, without importing either."""
+    packages = (kind.__module__.partition(".")[0] for kind in type(given).__mro__)
+    return next((package for package in packages if package in ("galpy", "gala")), None)
+
+
+def _flattened(given: Any) -> Iterator[Any]:  # noqa: ANN401
+    if isinstance(given, str) or package_of(given) or not isinstance(given, Iterable):
+        yield given
+    else:
+        for member in given:
+            yield from _flattened(member)
+
+
+def _as_force(given: ForceLike) -> Force:
+    if callable(given):
+        raise ValueError(
+            "a function is no force: wrap it in kickdrift.callback_force, "
+            "or a potential in kickdrift.tabulate"
+        )
+    return given if isinstance(given, Force) else force(given)
+
+
+def as_forces(given: ForceLike | Iterable[ForceLike]) -> list[Force]:
+    """The parts of a galpy potential are converted together, in the place of the first."""
+    members, forces = list(_flattened(given)), []
+    of_galpy = [member for member in members if package_of(member) == "galpy"]
+    for member in members:
+        if not package_of(member):
+            forces.append(_as_force(member))
+            continue
+        from ._models.foreign import as_model  # which runs systems of its own
+
+        if package_of(member) == "gala":
+            forces += as_model([member])
+        elif of_galpy:
+            forces += as_model(of_galpy)
+            of_galpy = []
+    return forces

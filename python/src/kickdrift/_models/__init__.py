@@ -1,0 +1,1 @@
+"""Makes forces of other programs' potentials, and of any function."""

@@ -1,0 +1,102 @@
+"""Potentials of galpy and gala as models."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from .._exceptions import warn
+from .._force_lists import package_of
+from .gala_parts import gala_parts
+from .galpy_parts import galpy_parts
+from .model import USUAL_ACCURACY, Model, checked_radii, convert
+from .scales import Scales, scales_of
+
+_GALACTIC_RADII = (0.1, 500.0)  # kpc
+_PLAIN_RADII = (0.01, 100.0)
+
+
+def _radii(given: ArrayLike | None, units: str | None) -> tuple[float, float]:
+    if given is not None or units is None:
+        return checked_radii(_PLAIN_RADII if given is None else given)
+    kpc = scales_of("kpc", "s", units).length
+    return _GALACTIC_RADII[0] * kpc, _GALACTIC_RADII[1] * kpc
+
+
+def _galpy_members(potential: Any) -> list[Any]:  # noqa: ANN401
+    from galpy.potential import flatten
+
+    members = flatten(list(potential)) if isinstance(potential, list | tuple) else [potential]
+    if {package_of(member) for member in members} != {"galpy"}:
+        raise ValueError(f"from_galpy takes a potential of galpy, or a list of them, not {potential!r}")
+    return list(members)
+
+
+def from_galpy(
+    potential: Any,  # noqa: ANN401
+    units: str | None = "kpc,Myr",
+    *,
+    radii: ArrayLike | None = None,
+    accuracy: float = USUAL_ACCURACY,
+) -> Model:
+    """Converts a galpy potential, or a list of them: to our laws where we have them, and else to tables.
+
+    units: the length and time of the run, reached through the potential's ro and vo; None for natural units.
+    radii, accuracy: as for `tabulate`. By default 0.1 to 500 kpc, or 0.01 to 100 in natural units.
+
+    A part may turn evenly or follow an orbit. One that changes in another way raises ValueError.
+    """
+    members, scales = _galpy_members(potential), Scales()
+    if units is not None:
+        ro, vo = float(members[0]._ro), float(members[0]._vo)
+        for other in members:
+            if (other._ro, other._vo) != (ro, vo):
+                raise ValueError(
+                    f"{type(other).__name__} has ro = {other._ro} and vo = {other._vo}, "
+                    f"but the first part has {ro} and {vo}"
+                )
+        scales = scales_of(f"{ro!r} kpc", f"{ro / vo!r} kpc s / km", units)
+    return convert(galpy_parts(members, scales), _radii(radii, units), accuracy)
+
+
+def from_gala(
+    potential: Any,  # noqa: ANN401
+    units: str | None = None,
+    *,
+    radii: ArrayLike | None = None,
+    accuracy: float = USUAL_ACCURACY,
+) -> Model:
+    """Converts a gala potential: to our laws where we have them, and else to tables.
+
+    units: the length and time of the run, such as "kpc,Myr"; by default the potential's own.
+    radii, accuracy: as for `tabulate`. By default 0.1 to 500 kpc, or 0.01 to 100 if it has no units.
+    """
+    from gala.potential import PotentialBase
+    from gala.units import DimensionlessUnitSystem
+
+    if not isinstance(potential, PotentialBase):
+        raise ValueError(
+            f"from_gala takes a potential of gala, not {type(potential).__name__}; of a Hamiltonian in a "
+            "turning frame, convert the potential and give it a pattern_speed"
+        )
+    scales = Scales()
+    if not isinstance(potential.units, DimensionlessUnitSystem):
+        length, time = (potential.units[kind].to_string() for kind in ("length", "time"))
+        units = f"{length},{time}" if units is None else units
+        scales = scales_of(length, time, units)
+    elif units is not None:
+        raise ValueError(f"the potential has no units, so it cannot be put in {units}")
+    return convert(gala_parts(potential, scales), _radii(radii, units), accuracy)
+
+
+def as_model(potentials: list[Any]) -> Model:
+    """For one of gala's, or several of galpy's, that were given as forces."""
+    first = potentials[0]
+    if package_of(first) == "gala":
+        return from_gala(first)
+    model = from_galpy(potentials)
+    if not (first._roSet and first._voSet):
+        warn(
+            f"the galpy potential has no physical units, so it is put in kpc and Myr by ro = {first._ro:g} "
+            f"and vo = {first._vo:g}; to choose, pass from_galpy(potential), with units=None for natural ones"
+        )
+    return model

@@ -1,0 +1,142 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import kickdrift
+
+REFERENCE = Path(__file__).parents[2] / "tests/reference"
+LINE = {"t": [0, 10], "x": [0, 5], "y": [0, 0], "z": [1, 1]}
+
+
+def median_error(x, name):
+    expected = kickdrift.read(REFERENCE / f"{name}.final.csv").x
+    return np.median(np.linalg.norm(x - expected, axis=1) / np.linalg.norm(expected, axis=1))
+
+
+def pull(forces, x, t=0):
+    return kickdrift.System(x, 0 * x, forces=forces, dt=1, t0=t).acceleration
+
+
+def worst_gap(found, expected):
+    return (np.linalg.norm(found - expected, axis=1) / np.linalg.norm(expected, axis=1)).max()
+
+
+@pytest.fixture
+def points():
+    return np.random.default_rng(3).uniform(-4, 4, (200, 3))
+
+
+def test_a_satellite_moves_and_loses_mass():
+    path, bodies = REFERENCE / "satellite.path.csv", kickdrift.read(REFERENCE / "satellite.initial.csv")
+    table = kickdrift.Table.read(path)
+    ways = [
+        kickdrift.force("hernquist", c=17, center=path, gm=f"{path}@gm"),
+        kickdrift.force(
+            "hernquist", c=17, center=np.genfromtxt(path, names=True, delimiter=","), gm=table @ "gm"
+        ),
+    ]
+    settings = {"method": "adaptive", "t0": bodies["release"]}
+    runs = [kickdrift.integrate(bodies, forces=["galaxy", way], until=1000, **settings) for way in ways]
+    system = pickle.loads(
+        pickle.dumps(kickdrift.System(bodies.x, bodies.v, forces=["galaxy", ways[1]], **settings))
+    )
+    system.step_to(1000)
+    assert median_error(system.x, "satellite") < 1e-6
+    assert runs[0].digest == runs[1].digest == system.digest
+
+
+def test_a_refused_table_leaves_the_system_as_it_was(system):
+    before = system.acceleration
+    with pytest.raises(ValueError, match=r"index \[2\]"):
+        system.add_force(kickdrift.force("grid", file={"r": [1, 2, 2, 3], "potential": [0, 1, 2, 3]}))
+    assert len(system.forces) == 1
+    np.testing.assert_array_equal(system.acceleration, before)
+
+
+def test_a_time_beyond_a_table_is_refused_before_any_step(system):
+    system.set_force_values(0, center=LINE)
+    with pytest.raises(ValueError, match="t = 11"):
+        system.step_to(11)
+    assert system.t == 0
+
+
+def test_tables_in_memory_are_given_again_on_resuming(cloud, tmp_path):
+    moving = kickdrift.force("plummer", center=LINE)
+    run = {"forces": moving, "dt": 0.01, "steps": 50, "every": 5}
+
+    def cut(fraction):
+        if fraction > 0.3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        kickdrift.integrate(*cloud, **run, checkpoint=tmp_path / "run.ckpt", progress=cut)
+    with pytest.raises(ValueError, match="in a program's memory"):
+        kickdrift.resume(tmp_path / "run.ckpt")
+    resumed = kickdrift.resume(tmp_path / "run.ckpt", forces=moving)
+    assert resumed.digest == kickdrift.integrate(*cloud, **run).digest
+    with pytest.raises(ValueError, match="write it to a file"):
+        kickdrift.describe(*cloud, **run)
+
+
+@pytest.mark.parametrize("name", ["grid.csv", "grid.h5"])
+def test_a_table_survives_its_file(name, points, tmp_path):
+    if name.endswith(".h5"):
+        pytest.importorskip("h5py")
+    radius, z = np.linspace(0, 6, 30), np.linspace(-5, 5, 21)
+    table = kickdrift.Table({"R": radius, "z": z, "potential": radius[:, None] ** 2 + z**2 + z})
+    table.write(tmp_path / name)
+    found = pull(kickdrift.force("grid", file=tmp_path / name), points)
+    np.testing.assert_array_equal(found, pull(kickdrift.force("grid", file=table), points))
+    np.testing.assert_allclose(found, -2 * points - [0, 0, 1], atol=1e-12)
+
+
+@pytest.mark.parametrize("squash", [(1, 1, 1), (1, 1, 0.3), (1, 0.8, 0.6)])
+def test_a_function_is_tabulated_to_its_stated_accuracy(squash, points):
+    def potential(x, y, z):
+        return 0.5 * np.log(1 + x**2 / squash[0] + y**2 / squash[1] + z**2 / squash[2])
+
+    model = kickdrift.tabulate(potential, (0.1, 10), accuracy=1e-5)
+    expected = -points / squash / (1 + (points**2 / squash).sum(1, keepdims=True))
+    assert model.error <= 1e-5
+    assert worst_gap(pull(model, points), expected) < 2e-5
+
+
+def test_particles_give_their_own_pull_from_outside(points):
+    x = np.random.default_rng(1).uniform(-0.1, 0.1, (300, 3)) * [2, 1, 0.5]
+    far = points[np.linalg.norm(points, axis=1) > 2]
+    apart = x - far[:, None]
+    expected = (0.01 * apart / np.linalg.norm(apart, axis=2, keepdims=True) ** 3).sum(1)
+    assert worst_gap(pull(kickdrift.expand(x, 0.01, degree=8), far), expected) < 1e-7
+
+
+@pytest.mark.filterwarnings("ignore:'where' used without")
+def test_mcmillan17_comes_over_from_galpy():
+    field = pytest.importorskip("galpy.potential.mwpotentials").McMillan17
+    run = kickdrift.integrate(
+        REFERENCE / "mcmillan17.initial.csv", forces=field, method="adaptive", until=1000
+    )
+    assert median_error(run.x, "mcmillan17") < 1e-5
+
+
+def test_galpy_parts_become_laws_or_are_refused_by_name():
+    potential = pytest.importorskip("galpy.potential")
+    model = kickdrift.from_galpy(potential.MWPotential2014, units=None)
+    assert [law.name for law in model] == ["mwpotential2014", "miyamoto-nagai", "nfw"]
+    run = kickdrift.integrate(
+        REFERENCE / "mwpotential2014.initial.csv", forces=model, method="adaptive", until=28
+    )
+    assert median_error(run.x, "mwpotential2014") < 1e-7
+    growing = potential.DehnenSmoothWrapperPotential(pot=potential.NFWPotential())
+    with pytest.raises(ValueError, match="DehnenSmoothWrapperPotential changes with time"):
+        kickdrift.from_galpy(growing)
+
+
+def test_a_gala_potential_serves_as_forces(points):
+    potential, units = pytest.importorskip("gala.potential"), pytest.importorskip("gala.units").galactic
+    field = potential.CCompositePotential(
+        halo=potential.NFWPotential(m=5e11, r_s=15, units=units, origin=[1.0, 2.0, 3.0]),
+        bulge=potential.JaffePotential(m=1e10, c=1, units=units),
+    )
+    assert worst_gap(pull(field, points), field.acceleration(points.T).value.T) < 1e-4
