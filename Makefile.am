@@ -30,10 +30,10 @@ include bench/peers/build.mk
 dist_doc_DATA = README.md
 manualdir = $(docdir)/docs
 dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/command.md docs/contract.md \
-    docs/files.md docs/forces.md docs/h5md.md docs/jobs.md \
+    docs/files.md docs/forces.md docs/h5md.md docs/jobs.md docs/models.md \
     docs/mpi.md docs/performance.md docs/plugins.md docs/python.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/CMakeLists.txt examples/job.c examples/lockstep.c examples/orbit.c examples/plummer.c
 imagesdir = $(manualdir)/images
 dist_images_DATA = docs/images/chaos_map.png docs/images/error_against_cost.png docs/images/galaxy.png \
-    docs/images/halo_orbits.png docs/images/peers.png
+    docs/images/halo_orbits.png docs/images/peers.png docs/images/stream.png

@@ -38,7 +38,7 @@ class Problem:
 
     @property
     def axes(self) -> int:
-        return self.state.shape[1] // 2
+        return int(self.state.shape[1]) // 2
 
     def error_of(self, runner: Runner) -> float:
         """The 99th percentile over the bodies."""

@@ -8,7 +8,9 @@ EXTRA_DIST += \
     bench/peers/expert_numba.py \
     bench/peers/formulas.py \
     bench/peers/gravity.py \
+    bench/peers/gridded_loop.c \
     bench/peers/match.py \
+    bench/peers/models.py \
     bench/peers/orbits.py \
     bench/peers/report.py \
     bench/peers/with_gala.py \

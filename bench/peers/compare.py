@@ -26,6 +26,7 @@ MODULES = {
     "gravity": "gravity",
     "heyoka": "with_heyoka",
     "dop853": "dop853",
+    "models": "models",
 }
 
 

@@ -1,6 +1,6 @@
 """galpy's dop853_c and gala's DOPRI853, each with the tolerance that is nearest a target."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -13,25 +13,29 @@ import kickdrift
 import with_gala
 import with_galpy
 from accuracy import TARGETS, Problem, match_at_its_error, nearest, reference_problem
-from match import Match, Runner
+from match import Array, Match, Runner
 
 EXPONENTS = range(-5, -17, -1)
 ROUNDS_PER_TURN = 8
 
 
-def _galpy(problem: Problem, exponent: float) -> Runner:
-    is_galaxy = problem.name == "galaxy2048"
-    field = with_galpy.POTENTIALS["galaxy"] if is_galaxy else galpy_potential.MWPotential2014
-    start, tolerance = with_galpy.cylindrical(problem.state.T), 10.0**exponent
+def galpy_runner(
+    field: object, problem: Problem, exponent: float, length: float = 1, time: float = 1
+) -> Runner:
+    """length and time are galpy's natural units, in the problem's."""
+    state, end = problem.state / np.repeat([length, length / time], 3), problem.end / time
+    start, tolerance = with_galpy.cylindrical(state.T), 10.0**exponent
 
     def run(batch: Orbit) -> Orbit:
-        times = np.array([0, problem.end])
+        times = np.array([0, end])
         batch.integrate(
             times, field, "dop853_c", progressbar=False, numcores=1, rtol=tolerance, atol=tolerance
         )
         return batch
 
-    read = partial(with_galpy.positions, problem.end)
+    def read(batch: Orbit) -> Array:
+        return length * with_galpy.positions(end, batch)
+
     return Runner("float64", lambda: Orbit(start), run, read, f"dop853_c at {tolerance:.0e}")
 
 
@@ -44,8 +48,7 @@ def _gala_bovy2015() -> object:
     )
 
 
-def _gala(problem: Problem, exponent: float) -> Runner:
-    field = with_gala.POTENTIALS["galaxy"] if problem.name == "galaxy2048" else _gala_bovy2015()
+def gala_runner(field: object, problem: Problem, exponent: float) -> Runner:
     hamiltonian, tolerance = gala_potential.Hamiltonian(field), 10.0**exponent
     # The bodies of a batch share their steps, which is slower at an equal error than one at a time.
     options = {"atol": tolerance, "rtol": tolerance, "nbatch": 1}
@@ -60,20 +63,24 @@ def _gala(problem: Problem, exponent: float) -> Runner:
     )
 
 
-def _matches(name: str, peer: Callable[[Problem, float], Runner], problem: Problem) -> list[Match]:
+def matches_for(
+    name: str, peer: Callable[[Problem, float], Runner], problem: Problem, targets: Sequence[float] = TARGETS
+) -> list[Match]:
     error_at = cache(lambda exponent: problem.error_of(peer(problem, exponent)))
     return [
         match_at_its_error(
             problem, name, peer(problem, nearest(EXPONENTS, error_at, target)), ROUNDS_PER_TURN
         )
-        for target in TARGETS
+        for target in targets
     ]
 
 
 def matches() -> list[Match]:
-    problems = [
-        reference_problem("galaxy2048", "galaxy", 1000.0),
-        reference_problem("mwpotential2014", "mwpotential2014", 28.0),
+    galaxy = reference_problem("galaxy2048", "galaxy", 1000.0)
+    milky_way = reference_problem("mwpotential2014", "mwpotential2014", 28.0)
+    return [
+        *matches_for("galpy", partial(galpy_runner, with_galpy.POTENTIALS["galaxy"]), galaxy),
+        *matches_for("gala", partial(gala_runner, with_gala.POTENTIALS["galaxy"]), galaxy),
+        *matches_for("galpy", partial(galpy_runner, galpy_potential.MWPotential2014), milky_way),
+        *matches_for("gala", partial(gala_runner, _gala_bovy2015()), milky_way),
     ]
-    peers = {"galpy": _galpy, "gala": _gala}
-    return [match for problem in problems for name in peers for match in _matches(name, peers[name], problem)]

@@ -10,8 +10,8 @@ from match import Array, Match, Runner
 from orbits import MANY_BODIES, SETUPS, STEPS, Orbits
 
 
-def _build(*target: str) -> ctypes.CDLL:
-    source = Path(__file__).with_suffix(".c")
+def build(name: str, *target: str) -> ctypes.CDLL:
+    source = Path(__file__).with_name(name)
     with tempfile.TemporaryDirectory() as scratch:
         compiled, library = Path(scratch, "loop.o"), Path(scratch, "loop.so")
         subprocess.run(
@@ -36,9 +36,11 @@ def _match(name: str, library: ctypes.CDLL, orbits: Orbits, backend: str) -> Mat
 def matches() -> list[Match]:
     backends = kickdrift.backends()
     widest = ["-mprefer-vector-width=512"] if "avx512" in backends else []
-    builds = [("expert_loop", _build("-march=native", *widest), "auto")]
+    builds = [("expert_loop", build("expert_loop.c", "-march=native", *widest), "auto")]
     if "avx2" in backends:
-        builds.append(("expert_loop for Haswell, against avx2", _build("-march=haswell"), "avx2"))
+        builds.append(
+            ("expert_loop for Haswell, against avx2", build("expert_loop.c", "-march=haswell"), "avx2")
+        )
     return [
         _match(name, library, Orbits(law, MANY_BODIES), backend)
         for law in SETUPS
