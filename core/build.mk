@@ -20,6 +20,7 @@ libkickdrift_la_SOURCES = \
     core/law/force.c core/law/force.h \
     core/law/force_folders.c core/law/force_folders.h \
     core/law/form.c core/law/form.h \
+    core/law/history.c core/law/history.h \
     core/law/lattice.c core/law/lattice.h \
     core/law/parameters.c core/law/parameters.h \
     core/law/plugin_file.c core/law/plugin_file.h \
@@ -30,24 +31,27 @@ libkickdrift_la_SOURCES = \
     core/state/bodies.c core/state/bodies.h \
     core/state/clock.c core/state/clock.h \
     core/state/columns.c core/state/columns.h \
-    core/state/digest.c \
     core/state/ends.c core/state/ends.h \
     core/state/forces.c core/state/forces.h \
     core/state/generate.c \
     core/state/machine.c \
     core/state/outputs.c core/state/outputs.h \
+    core/state/population.c \
     core/state/queries.c \
     core/state/records.c \
+    core/state/rollback.c \
     core/state/select.c core/state/select.h \
     core/state/settings.c core/state/settings.h \
     core/state/system.c core/state/system.h \
     core/state/tables.c core/state/tables.h \
     core/state/timing.c core/state/timing.h \
+    core/tile/census.h \
     core/tile/changing.c core/tile/changing.h \
     core/tile/curve.h \
     core/tile/curve_lanes.h \
     core/tile/evaluate.c core/tile/evaluate.h \
     core/tile/interval.h \
+    core/tile/frozen.c core/tile/frozen.h \
     core/tile/kernels.h \
     core/tile/laws.c core/tile/laws.h \
     core/tile/placement.h \
@@ -65,6 +69,7 @@ libkickdrift_la_SOURCES = \
     core/run/accuracy.c \
     core/run/advance.c core/run/advance.h \
     core/run/array_kernels.c \
+    core/run/census.c core/run/census.h \
     core/run/compatibility.c core/run/compatibility.h \
     core/run/dense.c core/run/dense.h \
     core/run/executor.h \
@@ -103,7 +108,7 @@ watchers = \
 
 # These are compiled once for each variant: a backend and a width.
 lane_sources = $(watchers) core/run/variant.c core/steppers/embedded.c core/tile/kernels.c \
-    core/tile/placement.c
+    core/tile/census.c core/tile/placement.c
 lane_cflags = $(core_cflags) $(COMPILE_ONCE) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
 variants = libscalar_4.la libscalar_8.la
 libscalar_4_la_SOURCES = $(lane_sources)

@@ -2,12 +2,15 @@
 #include "gridded.h"
 
 KDK_LAW("grid", KDK_SPATIAL, "A potential from a table",
-        "Phi = scale times the cubic spline through the table; beyond its edge Phi falls off as 1/r");
-KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"));
+        "Phi = scale times the cubic spline through the table; beyond its edge Phi falls off as 1/r, and "
+        "within its first radius, or inner, it is not resolved");
+KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"),
+               (inner, "L", 0, KDK_NOT_NEGATIVE, "a body within this radius counts as outside the table"));
 KDK_TABLES((file, "x, y, z: potential; |R|, |z|: potential; |r|: potential", "the potential per unit mass"));
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
+    *KDK_TABLE(p, file).outside |= kdk_dot(x, x) < p.inner * p.inner;
     gridded_potential(KDK_TABLE(p, file), x, p.scale, a);
 }
 

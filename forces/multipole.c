@@ -3,8 +3,10 @@
 #include "galactic.h"
 
 KDK_LAW("multipole", KDK_SPATIAL, "A potential from its multipoles",
-        "Phi = scale times the sum of term(r, n) Y(n), n = l(l + 1) + m; no mass is beyond the last radius");
-KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"));
+        "Phi = scale times the sum of term(r, n) Y(n), n = l(l + 1) + m; no mass is beyond the last radius, "
+        "and within inner it is not resolved");
+KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"),
+               (inner, "L", 0, KDK_NOT_NEGATIVE, "a body within this radius counts as outside the table"));
 KDK_TABLES((file, "r, #n: term", "the terms against the radius, as `kickdrift expand` writes them"));
 
 static const double roots[] = {0.0,
@@ -123,6 +125,7 @@ static kdk_real multipole_potential(kdk_law_table table, const kdk_real *x, kdk_
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
+    *KDK_TABLE(p, file).outside |= kdk_dot(x, x) < p.inner * p.inner;
     multipole_potential(KDK_TABLE(p, file), x, a);
     kdk_scale(a, -p.scale, a);
 }

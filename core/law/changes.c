@@ -1,5 +1,6 @@
 #include "changes.h"
 
+#include "core/law/history.h"
 #include "core/law/lattice.h"
 #include "core/law/parameters.h"
 
@@ -27,11 +28,10 @@ kdk_status kdki_set_center(term *term, int dimension, const kdk_data *data)
     table *path;
     kdk_status status = kdki_check_placeable(term->force, dimension, false);
     if (!status) status = kdki_choose_form(&form, forms[dimension - 1], data);
-    if (status || (status = kdki_make_table(&path, &form, data))) return status;
-    status = kdki_cut_into_pieces(path);
-    kdki_drop_table(status ? path : term->tables.center);
-    if (!status) term->tables.center = path;
-    return status;
+    if (status || (status = kdki_make_history(&path, &form, data))) return status;
+    kdki_drop_table(term->tables.center);
+    term->tables.center = path;
+    return KDK_OK;
 }
 
 static kdk_status check_history(const kdk_force *force, const kdk_parameter *parameter, const kdk_data *data,
@@ -57,10 +57,14 @@ kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const
     table_form form;
     table *given = NULL, *history = NULL;
     kdk_status status = kdki_form_in_time(&form, name, data);
-    if (!status) status = kdki_make_table(&given, &form, data);
+    if (!status) status = kdki_make_history(&given, &form, data);
     if (!status) status = check_history(force, &force->parameters[parameter], data, form.values[0].array);
-    if (!status && parameter == speed_place(term)) status = kdki_integrate_table(&history, given);
-    if (!status) status = kdki_cut_into_pieces(history ? history : given);
+    if (!status && parameter == speed_place(term)) status = kdki_integrate_history(&history, given);
+    if (history) {
+        history->briefest = given->briefest;
+        history->swing = given->swing;
+        history->swing_time = given->swing_time;
+    }
     if (!status) {
         kdki_unfollow(term, parameter);
         term->tables.histories[parameter] = kdki_hold_table(history ? history : given);
@@ -102,6 +106,15 @@ bool kdki_follows_tables(const term_list *terms)
             if (term->tables.histories[k]) return true;
     }
     return false;
+}
+
+double kdki_briefest_change(const term_list *terms)
+{
+    double briefest = INFINITY;
+    for (size_t i = 0; i < terms->count; i++)
+        for (size_t k = KDK_MAX_TABLES; k < TERM_TABLES; k++)
+            if (terms->at[i]->tables.all[k]) briefest = fmin(briefest, terms->at[i]->tables.all[k]->briefest);
+    return briefest;
 }
 
 static kdk_status check_reach(const term *term, const table *table, const char *what, double from, double to)

@@ -15,13 +15,4 @@ void kdki_free_axis(kdk_axis *axis);
 bool kdki_fit_spline(double *coefficients, const double *values, const double *x, size_t outer, size_t count,
                      size_t inner);
 
-/* Up to four values of a table of one axis, and their slopes. Beyond its ends, the last cubics go on. */
-KDK_LOOKUP_INLINE void spline_at(const kdk_lookup *lookup, double x, kdk_quad *value_and_slope)
-{
-    const kdk_axis *axis = &lookup->axes[0];
-    const size_t cell = kdk_cell_of(axis, kdk_on_axis(axis, x));
-    const kdk_weights weights = kdk_weights_at(&axis->cells[cell], x);
-    kdk_sum_line(lookup->spline + cell * lookup->stride, &lookup->stride, &weights, value_and_slope);
-}
-
 #endif

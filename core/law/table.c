@@ -5,6 +5,7 @@
 #include "core/law/lattice.h"
 #include "core/law/spline.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +43,8 @@ static bool lay_out_axis(table_axis *axis, const lattice *lattice, int index, bo
 {
     const double *x = lattice->coordinates[index];
     axis->given = lattice->points[index];
-    axis->mirrored = mirrors && x[0] >= 0 ? axis->given - (x[0] == 0) : 0;
+    const bool starts_at_zero = fabs(x[0]) <= 1e-9 * (x[1] - x[0]); /* but for rounding */
+    axis->mirrored = mirrors && (x[0] > 0 || starts_at_zero) ? axis->given - starts_at_zero : 0;
     axis->points = axis->given + axis->mirrored;
     axis->x = kdki_array_create(axis->points, sizeof *x);
     for (size_t i = 0; x && axis->x && i < axis->points; i++)
@@ -148,53 +150,4 @@ kdk_status kdki_make_table(table **made, const table_form *form, const kdk_data 
     else
         *made = table;
     return status;
-}
-
-/* Simpson's rule, which is exact within a cell. */
-static double area(const kdk_lookup *rate, double from, double to)
-{
-    kdk_quad start[2], middle[2], end[2];
-    spline_at(rate, from, start);
-    spline_at(rate, 0.5 * (from + to), middle);
-    spline_at(rate, to, end);
-    return (to - from) / 6 * (start[0][0] + 4 * middle[0][0] + end[0][0]);
-}
-
-/* The integral is a spline through the rate's points and their midpoints, so that it can bend between two. */
-kdk_status kdki_integrate_table(table **made, const table *rate)
-{
-    const kdk_axis *axis = &rate->lookup.axes[0];
-    const size_t count = 2 * axis->points - 1;
-    double *t = kdki_array_create(2 * count, sizeof *t);
-    if (!t) return FAIL_MEMORY();
-    double *sums = t + count;
-    for (size_t i = 0; i < count; i += 2) t[i] = i + 1 < count ? axis->cells[i / 2].start : axis->high;
-    for (size_t i = 1; i < count; i += 2) t[i] = 0.5 * (t[i - 1] + t[i + 1]);
-    for (size_t i = 1; i < count; i++) sums[i] = sums[i - 1] + area(&rate->lookup, t[i - 1], t[i]);
-    const double zero = kdk_on_axis(axis, 0);
-    const size_t before = 2 * kdk_cell_of(axis, zero);
-    const double at_zero = sums[before] + area(&rate->lookup, t[before], zero);
-    for (size_t i = 0; i < count; i++) sums[i] -= at_zero;
-
-    const kdk_data data = {rate->origin, 2, (kdk_array[]){{"t", 1, {count}, t}, {"sum", 1, {count}, sums}},
-                           NULL};
-    table_form form;
-    kdk_status status = kdki_form_in_time(&form, "sum", &data);
-    if (!status) status = kdki_make_table(made, &form, &data);
-    kdki_array_destroy(t);
-    return status;
-}
-
-kdk_status kdki_cut_into_pieces(table *table)
-{
-    const kdk_lookup *lookup = &table->lookup;
-    const kdk_axis *axis = &lookup->axes[0];
-    if (!(table->pieces = kdki_array_create(axis->points - 1, sizeof(cubic_piece)))) return FAIL_MEMORY();
-    for (size_t cell = 0; cell + 1 < axis->points; cell++)
-        for (int power = 0; power < 4; power++)
-            for (uint32_t k = 0; k < lookup->value_count; k++)
-                for (int j = 0; j < 4; j++)
-                    table->pieces[cell].power[power][k] +=
-                        axis->cells[cell].basis[power][j] * lookup->spline[(cell + j) * lookup->stride + k];
-    return KDK_OK;
 }

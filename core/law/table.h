@@ -15,18 +15,18 @@ typedef struct {
 
 typedef struct {
     kdk_lookup lookup;
-    cubic_piece *pieces; /* of a table in time */
-    uint64_t checksum;   /* of its coordinates and values, however they were stored */
+    /* Of a table in time: */
+    cubic_piece *pieces;
+    double least;             /* of its first value, at its points */
+    double briefest;          /* about the time in which a value can cross its whole range */
+    double swing, swing_time; /* the farthest that the spline strays from that range, as a part of it */
+    uint64_t checksum;        /* of its coordinates and values, however they were stored */
     char *origin;
     atomic_size_t holders;
 } table;
 
 /* Checks and copies the arrays of a matched form. */
 kdk_status kdki_make_table(table **made, const table_form *form, const kdk_data *data);
-/* Of a table of one axis and value, the integral from 0, or from the end that is nearer to 0. */
-kdk_status kdki_integrate_table(table **made, const table *rate);
-/* Gives a new table of one axis its pieces, which are quicker to read than B-splines. */
-kdk_status kdki_cut_into_pieces(table *table);
 /* Both allow NULL. The last holder to drop a table frees it. */
 table *kdki_hold_table(table *table);
 void kdki_drop_table(table *table);

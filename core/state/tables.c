@@ -36,12 +36,23 @@ kdk_status kdk_system_set_table(kdk_system *system, size_t force, const char *na
     return revised(system, KDK_OK);
 }
 
+static void doubt_swing(kdk_system *system, const table *history, const char *name)
+{
+    if (history->swing > 0.25)
+        kdki_warn(
+            &system->warnings,
+            "the spline through %s in %s swings far from its points: at t = %.6g, by %.2g times their whole "
+            "range; add points where they are sparse, so that the spacing changes gradually",
+            name, history->origin, history->swing_time, history->swing);
+}
+
 kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_data *path)
 {
     USE_DEFAULT_FLOAT_MODE;
     kdk_status status = kdki_check_force(system, force);
-    return status ? status
-                  : revised(system, kdki_set_center(system->terms.at[force], system->dimension, path));
+    if (!status) status = kdki_set_center(system->terms.at[force], system->dimension, path);
+    if (!status) doubt_swing(system, system->terms.at[force]->tables.center, "the centre");
+    return revised(system, status);
 }
 
 kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const char *parameter,
@@ -51,7 +62,18 @@ kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const c
     USE_DEFAULT_FLOAT_MODE;
     size_t index;
     kdk_status status = kdki_find_argument(system, force, parameter, &index);
-    return status ? status : revised(system, kdki_follow(system->terms.at[force], index, data, name));
+    if (status || (status = kdki_follow(system->terms.at[force], index, data, name))) return status;
+    const term *term = system->terms.at[force];
+    const char *dimension = term->force->parameters[index].dimension;
+    doubt_swing(system, term->tables.histories[index], name);
+    if (term->force->plugin.flags & KDK_READS_TIME && index < speed_place(term) && dimension &&
+        strcmp(dimension, "1/T") == 0)
+        kdki_warn(
+            &system->warnings,
+            "%s of %s follows a table: if it is a frequency, the phase is its present value times t, and not "
+            "its integral; a pattern_speed that follows a table is integrated",
+            parameter, term->force->plugin.name);
+    return revised(system, KDK_OK);
 }
 
 uint64_t kdk_system_tables_checksum(const kdk_system *system, size_t force)
@@ -110,11 +132,13 @@ kdk_status kdk_system_check_reach(const kdk_system *system, int64_t steps, doubl
 void kdki_warn_of_tables(const kdk_system *system, kdk_system *owner)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
-        const term *term = system->terms.at[i];
+        term *term = system->terms.at[i];
         if (!atomic_load_explicit(&term->left_a_table, memory_order_relaxed)) continue;
+        term->left_a_table = false;
         const kdk_plugin *law = &term->force->plugin;
         kdki_warn(&owner->warnings,
-                  "a body went outside the table of %s (%s%s), so its path is only an estimate: %s",
+                  "a body, or a trial step of one, went outside the table of %s (%s%s), where the force is "
+                  "only an estimate: %s",
                   law->name, term->tables.read[0]->origin, law->table_count > 1 ? ", or another" : "",
                   law->formula);
     }

@@ -33,7 +33,7 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     const kdk_system *system = tile->system;
     self->tile = tile;
     self->tolerance = KDK_C(kdki_step_tolerance(system));
-    self->longest_step = KDK_C(system->settings.longest_step > 0 ? system->settings.longest_step : INFINITY);
+    self->longest_step = KDK_C(kdki_longest_step(system));
     self->most_steps = kdki_most_steps(system);
     self->control = kdki_carried(tile, kdki_control.name);
     self->pace.steps = (double *const *)kdki_carried(tile, kdki_step_counts.name);

@@ -50,7 +50,8 @@ KDK_INLINE void follow(const table *table, int count, kdk_wide t, kdk_wide *valu
 static void recall(const table *history, const kdk_parameter *parameter, kdk_operand time, size_t count,
                    double *values)
 {
-    const double least = parameter->minimum, most = parameter->maximum;
+    const double least = parameter->flags & KDK_ABOVE_MINIMUM ? history->least : parameter->minimum,
+                 most = parameter->maximum;
     FOR_LANES(i, count) {
         kdk_wide found = {0};
         follow(history, 1, kdk_operand_wide(time, i, true), &found, NULL);

@@ -25,9 +25,6 @@ static bool holds_numbers(hid_t dataset)
 static bool count_array(struct data_reader *reader, const char *name, int rank, const hsize_t *shape)
 {
     const char *file = reader->input.name;
-    if (rank > KDK_MAX_TABLE_AXES)
-        return fail("%s: %s has %d axes; an array of a table has 1 to %d", file, name, rank,
-                    KDK_MAX_TABLE_AXES);
     double size = 1;
     for (int i = 0; i < rank; i++) size *= (double)shape[i];
     /* The axes are no part of a table's size. */
@@ -36,7 +33,7 @@ static bool count_array(struct data_reader *reader, const char *name, int rank, 
                 KDK_MAX_TABLE_SIZE);
 }
 
-/* Skips text and single numbers. */
+/* Skips text, single numbers, and arrays of too many axes. */
 static bool read_array(struct data_reader *reader, const char *name, hid_t *dataset)
 {
     hsize_t extent[H5S_MAX_RANK];
@@ -44,7 +41,7 @@ static bool read_array(struct data_reader *reader, const char *name, hid_t *data
     int rank = H5Sget_simple_extent_dims(space, extent, NULL);
     bool is_empty = H5Sget_simple_extent_npoints(space) == 0;
     H5Sclose(space);
-    if (rank < 1 || is_empty || !holds_numbers(*dataset)) return true;
+    if (rank < 1 || rank > KDK_MAX_TABLE_AXES || is_empty || !holds_numbers(*dataset)) return true;
     if (reader->only_counts) return count_array(reader, name, rank, extent);
 
     const char *file = reader->input.name;
@@ -88,7 +85,9 @@ bool kdkio_h5_read_data(struct data *data, FILE *stream)
     hid_t file = kdkio_h5_open_file(data->view.origin);
     bool read = (file >= 0 || fail("%s is not an HDF5 file, or it is damaged", data->view.origin)) &&
                 visit_root(reader, file, true) && visit_root(reader, file, false) &&
-                (data->view.count || fail("%s has no array of numbers in its root group", data->view.origin));
+                (data->view.count ||
+                 fail("%s has no array of numbers in its root group; write a run as CSV to use it as a path",
+                      data->view.origin));
     H5Fclose(file);
     free(reader);
     return read;

@@ -34,6 +34,7 @@ bool kdkio_take_frames_behind(const struct run_parts *parts, goal_reacher *reach
                kdkio_frame_collect(parts->plan, parts->share, sample, frame, kdkio_spool_append, &spool);
         ends[frame] = spool.summed.size;
     }
+    done = done && kdkio_warnings_gather(&parts->bookmark->warnings, system, parts->share->ranks);
     for (size_t frame = 0; done && frame < frames; frame++)
         done = kdkio_spool_replay(&spool, ends[frame + 1], ends[frame], sink, sink_context);
     kdk_system_destroy(sample);

@@ -140,3 +140,32 @@ def test_a_gala_potential_serves_as_forces(points):
         bulge=potential.JaffePotential(m=1e10, c=1, units=units),
     )
     assert worst_gap(pull(field, points), field.acceleration(points.T).value.T) < 1e-4
+
+
+@pytest.mark.parametrize("when", [23, 61, 77])
+def test_adaptive_steps_meet_a_pulse_in_a_table(when):
+    t = np.linspace(0, 100, 1001)
+    pulse = kickdrift.Table({"t": t, "a": np.exp(-2 * (t - when) ** 2)}) @ "a"
+    run = kickdrift.integrate(
+        [[2.5]], [[0.5]], forces=kickdrift.force("uniform", ax=pulse), method="adaptive", until=100
+    )
+    assert run.v[0, 0] == pytest.approx(0.5 + np.sqrt(np.pi / 2), abs=1e-5)
+
+
+def test_a_pattern_speed_counts_from_zero_wherever_its_table_starts(points):
+    bar, late = kickdrift.force("bar", omega=0), kickdrift.Table({"t": [100, 200], "w": [0.04, 0.04]})
+    expected = pull(bar.with_values(omega=0.04), points, 150)
+    assert worst_gap(pull(bar.with_values(pattern_speed=late @ "w"), points, 150), expected) < 1e-12
+
+
+def test_doubtful_tables_warn(points):
+    stripped = kickdrift.Table({"t": [0, 1000, 2000, 2050, 2100, 5000], "gm": [1, 1, 1, 0.3, 0.25, 0.2]})
+    with pytest.warns(kickdrift.KickdriftWarning, match="swings far from its points"):
+        pull(kickdrift.force("kepler", gm=stripped @ "gm"), points)
+    with pytest.warns(kickdrift.KickdriftWarning, match="if it is a frequency"):
+        pull(kickdrift.force("bar", omega=kickdrift.Table(LINE) @ "z"), points)
+    cusp = kickdrift.tabulate(lambda x, y, z: -1 / np.sqrt(x**2 + y**2 + z**2), (0.1, 10))
+    with pytest.warns(kickdrift.KickdriftWarning, match="outside the table"):
+        pull(cusp, np.array([[0.01, 0, 0]]))
+    with pytest.warns(kickdrift.KickdriftWarning, match="outside the table"):
+        kickdrift.integrate([[1, 0, 0]], [[-0.1, 30, 0]], forces=cusp, dt=0.01, until=0.1, at=[-1, 0.1])

@@ -23,7 +23,8 @@ _FEW = slice(0, 12)
 class Model:
     """Forces that stand for a potential. Pass it as `forces`, alone or in a list.
 
-    error: the worst relative error of the acceleration at 1,000 points between the two `radii`.
+    error: the worst relative error of the acceleration at 1,000 points between the two `radii`, with every
+        part about the origin.
     parts: what each part of the potential became.
     """
 
@@ -37,6 +38,11 @@ class Model:
 
     def with_values(self, /, **values: Any) -> "Model":  # noqa: ANN401
         """The same with a `center` or a `pattern_speed` for all its forces."""
+        for one in self.forces:
+            for key in values.keys() & one.values.keys():
+                raise ValueError(
+                    f"the model's {one.name} has a {key} of its own; change its forces one by one"
+                )
         return replace(self, forces=tuple(one.with_values(**values) for one in self.forces))
 
     def __repr__(self) -> str:
@@ -129,7 +135,7 @@ def _tabulate_together(parts: list[Part], probe: Probe, accuracy: float) -> tupl
     names = " + ".join(part.name for part in parts)
     potential = _finite(names, lambda points: np.sum([part.potential(points, 0) for part in parts], axis=0))
     _, table = _fit(potential, probe, accuracy)
-    speed = parts[0].pattern_speed
+    table, speed = table.with_values(inner=0.99 * probe.inner), parts[0].pattern_speed
     story = f"{names}: {table.name} of {table.values['file']}"
     return (table.with_values(pattern_speed=speed) if speed else table), story
 

@@ -1,0 +1,13 @@
+/* Tables in time: a centre's path, or a parameter's values. */
+#ifndef KICKDRIFT_LAW_HISTORY_H
+#define KICKDRIFT_LAW_HISTORY_H
+
+#include "core/law/table.h"
+
+/* Makes a table of one axis and up to four values, with what only tables in time have. */
+kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data);
+/* The integral of one value from t = 0. Between 0 and a table that does not reach it, the nearer end holds.
+ */
+kdk_status kdki_integrate_history(table **made, const table *rate);
+
+#endif
