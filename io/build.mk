@@ -86,16 +86,21 @@ h5md_sources = \
     io/h5md/storage.c io/h5md/storage.h \
     io/h5md/writer.c io/h5md/writer.h
 
+# Apart, so that the library is linked as C.
+noinst_LTLIBRARIES += libdigits.la
+libdigits_la_SOURCES = io/base/digits.cc io/base/digits.h
+libdigits_la_CXXFLAGS = -std=c++17 -Wall -Wextra -fvisibility=hidden $(COMPILE_ONCE)
+
 lib_LTLIBRARIES += libkickdrift-io.la
 libkickdrift_io_la_SOURCES = $(io_sources)
 if HAVE_HDF5
 libkickdrift_io_la_SOURCES += $(h5md_sources)
 endif
 io_cflags = $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS)
-io_libraries = $(CSV_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) -lm
+io_libraries = -lstdc++ $(CSV_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) -lm
 libkickdrift_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_io_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(io_cflags)
-libkickdrift_io_la_LIBADD = libkickdrift.la $(io_libraries)
+libkickdrift_io_la_LIBADD = libdigits.la libkickdrift.la $(io_libraries)
 libkickdrift_io_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/io/exports.map
 EXTRA_libkickdrift_io_la_DEPENDENCIES = io/exports.map
 EXTRA_DIST += io/exports.map

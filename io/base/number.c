@@ -7,11 +7,15 @@
 #include <string.h>
 
 #include "io/base/c_locale.h"
+#include "io/base/digits.h"
 
 enum { LONGEST_FORTRAN_NUMBER = 64 };
 
 bool kdkio_parse_number(const char *text, double *value)
 {
+    const char *last = text + strlen(text);
+    if (kdkio_read_digits(text, last, value) == last && !isnan(*value)) return true;
+    /* That leaves blanks, a plus sign, Fortran's exponents, and numbers beyond a double's range. */
     char *end, respelled[LONGEST_FORTRAN_NUMBER];
     *value = strtod_l(text, &end, kdkio_c_locale());
     if (end == text || strpbrk(text, "xX(")) return false;
@@ -32,10 +36,11 @@ bool kdkio_parse_exact_integer(const char *text, int64_t *value)
 
 char *kdk_io_format_number(char text[KDK_NUMBER_SIZE], double value)
 {
-    USE_C_LOCALE;
     for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, KDK_NUMBER_SIZE, "%.*g", digits, isnan(value) ? NAN : value);
-        if (strtod(text, NULL) == value) break;
+        double again;
+        char *end = kdkio_write_digits(text, isnan(value) ? NAN : value, digits);
+        *end = '\0';
+        if (kdkio_read_digits(text, end, &again) && again == value) break;
     }
     return text;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/base/c_locale.h"
+#include "io/base/digits.h"
 #include "io/base/failure.h"
 #include "io/csv/cell.h"
 #include "io/csv/data.h"
@@ -36,22 +36,18 @@ static void write_header(FILE *file, const struct contents *contents)
     fputc('\n', file);
 }
 
-static void write_number(FILE *file, const struct contents *contents, int column, double value)
+/* Gives the end of the text. */
+static char *spell_number(char *text, const struct contents *contents, int column, double value)
 {
     enum number_kind kind = contents->schema->kinds[column];
-    char text[KDK_NUMBER_SIZE];
-    if (kind == STATUS_NUMBER)
-        fputs_unlocked(kdk_body_status_name((kdk_body_status)value), file);
-    else if (kind == TIME_NUMBER || isnan(value))
-        fputs_unlocked(kdk_io_format_number(text, value), file);
-    else
-        fprintf(file, "%.*g", kind == LANE_NUMBER && contents->options->precision == KDK_FLOAT32 ? 9 : 17,
-                value);
+    if (kind == STATUS_NUMBER) return stpcpy(text, kdk_body_status_name((kdk_body_status)value));
+    if (kind == TIME_NUMBER || isnan(value)) return strchr(kdk_io_format_number(text, value), '\0');
+    return kdkio_write_digits(text, value,
+                              kind == LANE_NUMBER && contents->options->precision == KDK_FLOAT32 ? 9 : 17);
 }
 
 static bool write_rows(void *context, const struct rows *rows)
 {
-    USE_C_LOCALE;
     const struct csv_writer *writer = context;
     const struct contents *contents = writer->contents;
     FILE *file = writer->file;
@@ -60,11 +56,14 @@ static bool write_rows(void *context, const struct rows *rows)
     const double *number = rows->numbers;
     const char *cell = rows->text;
     for (size_t i = 0; i < rows->count; i++) {
-        if (leading_columns(contents)) fprintf(file, "%zu,%zu,", rows->frame, rows->first + i);
-        for (int column = 0; column < contents->schema->numbers; column++) {
-            if (column) fputc_unlocked(',', file);
-            write_number(file, contents, column, *number++);
+        char line[(MAX_COLUMNS + 2) * KDK_NUMBER_SIZE], *end = line;
+        for (int column = -leading_columns(contents); column < contents->schema->numbers; column++) {
+            end = column >= 0
+                      ? spell_number(end, contents, column, *number++)
+                      : kdkio_write_digits(end, (double)(column == -1 ? rows->first + i : rows->frame), 17);
+            *end++ = ',';
         }
+        fwrite_unlocked(line, 1, (size_t)(end - line - 1), file);
         for (int column = 0; column < contents->schema->texts; column++, cell = kdkio_skip_cells(cell, 1)) {
             fputc_unlocked(',', file);
             kdkio_csv_write_cell(file, cell, contents->options->defuse_formulas);

@@ -34,9 +34,9 @@ tests_cli_library_LDFLAGS = -no-install
 # make fuzz [FUZZ_SECONDS=N] needs clang and its libFuzzer.
 FUZZ_CC = clang
 FUZZ_SECONDS = 180
-fuzz-parsers: tests/cli/fuzz.c $(option_sources) $(io_sources) $(if $(HDF5_LIBS),$(h5md_sources)) libkickdrift.la
+fuzz-parsers: tests/cli/fuzz.c $(option_sources) $(io_sources) $(if $(HDF5_LIBS),$(h5md_sources)) libkickdrift.la libdigits.la
 	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -I. $(io_cflags) -std=c17 -g -O1 -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all $(filter %.c,$^) -L.libs -Wl,-rpath,$(abs_builddir)/.libs -lkickdrift \
+	    -fno-sanitize-recover=all $(filter %.c,$^) .libs/libdigits.a -L.libs -Wl,-rpath,$(abs_builddir)/.libs -lkickdrift \
 	    $(io_libraries) -o $@
 .PHONY: fuzz
 fuzz: fuzz-parsers
