@@ -1,4 +1,4 @@
-# Nothing here is built by `make` or `make check`, so neither needs a C++ compiler.
+# Nothing here is built by `make` or `make check`.
 EXTRA_PROGRAMS += bench/steps bench/ratios
 CLEANFILES += bench/steps bench/ratios bench/bare_pass.o
 EXTRA_DIST += bench/accuracy.py bench/bare_pass.c bench/bare_pass.h
@@ -15,7 +15,7 @@ bench_ratios_LDFLAGS = -no-install
 # A baseline gets the flags that suit it best, and none of the bit contract's.
 bench/bare_pass.o: bench/bare_pass.c
 	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(CC) -O3 -march=native -c $< -o $@
+	$(AM_V_CC)$(CC) -O3 -march=native -fno-math-errno -c $< -o $@
 
 .PHONY: bench bench-ratios bench-peers
 if HAVE_BENCHMARK

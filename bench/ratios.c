@@ -12,18 +12,41 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef enum { STEPPING, BARE_PASS, TWO_PROCESSES, SUBNORMAL, TRACKING, SAMPLED } variation;
+typedef enum {
+    STEPPING,
+    PLAIN,
+    TWO_PROCESSES,
+    SUBNORMAL,
+    TRACKING,
+    SAMPLED,
+    STOP_SET,
+    ONE_STOPPED,
+    KEEPING,
+    OWN_VALUES,
+    OWN_DT,
+    DIGEST,
+    STATUSES
+} variation;
 
 typedef struct {
     workload job;
     variation variation;
+    plain_loop *loop;
 } side;
 
 #define ADAPTIVE(count, span)                                                                                \
     {                                                                                                        \
         "galaxy", "adaptive", .precision = KDK_FLOAT64, .bodies = (count), .steps = (span)                   \
     }
-enum { SAMPLES = 1000, SAMPLED_BODIES = 2048 };
+#define GAME(count)                                                                                          \
+    {                                                                                                        \
+        "game", "symplectic-euler", .bodies = (count), .steps = 1                                            \
+    }
+#define KEPLER(...)                                                                                          \
+    {                                                                                                        \
+        "kepler", .bodies = 10000, .steps = 200, __VA_ARGS__                                                 \
+    }
+enum { SAMPLES = 1000, SAMPLED_BODIES = 2048, SECONDS_A_ROW = 4 };
 
 static const struct {
     const char *name;
@@ -37,16 +60,16 @@ static const struct {
      {.job = {"galaxy", .steps = 100}}},
     {"one step of 16M bodies, verlet / bare pass",
      {.job = {"kepler", .bodies = 1 << 24, .steps = 1}},
-     {{"kepler", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
+     {{"kepler", .bodies = 1 << 24, .steps = 1}, PLAIN, bare_pass}},
     {"one step of 16M bodies, symplectic-euler / bare pass",
      {.job = {"kepler", "symplectic-euler", .bodies = 1 << 24, .steps = 1}},
-     {{"kepler", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
+     {{"kepler", .bodies = 1 << 24, .steps = 1}, PLAIN, bare_pass}},
     {"one step of 16M bodies, verlet, spring / bare pass",
      {.job = {"spring", .bodies = 1 << 24, .steps = 1}},
-     {{"spring", .bodies = 1 << 24, .steps = 1}, BARE_PASS}},
+     {{"spring", .bodies = 1 << 24, .steps = 1}, PLAIN, bare_pass}},
     {"two threads / two processes",
      {.job = {"kepler", .threads = 2, .bodies = 400000}},
-     {{"kepler", .bodies = 200000}, TWO_PROCESSES}},
+     {{"kepler", .bodies = 200000}, .variation = TWO_PROCESSES}},
     {"kepler: float64 / float32",
      {.job = {"kepler", .precision = KDK_FLOAT64, .steps = 200}},
      {.job = {"kepler", .steps = 200}}},
@@ -57,7 +80,7 @@ static const struct {
      {.job = {"galaxy", "yoshida4", .precision = KDK_COMPENSATED, .steps = 50}},
      {.job = {"galaxy", "yoshida4", .steps = 50}}},
     {"galaxy, yoshida4: tracking all four / none",
-     {{"galaxy", "yoshida4", .steps = 50}, TRACKING},
+     {{"galaxy", "yoshida4", .steps = 50}, .variation = TRACKING},
      {.job = {"galaxy", "yoshida4", .steps = 50}}},
     {"one step of 1,000 bodies, verlet / long run",
      {.job = {"kepler", .bodies = 1000, .steps = 1}},
@@ -68,11 +91,34 @@ static const struct {
     {"a star, three planets and 10^6 asteroids / kepler",
      {.job = {"gravity", .bodies = 1000000, .steps = 100, .sources = 4}},
      {.job = {"kepler", .bodies = 1000000, .steps = 100}}},
-    {"drag: subnormal speeds / normal", {{"drag", .steps = 100}, SUBNORMAL}, {.job = {"drag", .steps = 100}}},
+    {"drag: subnormal speeds / normal",
+     {{"drag", .steps = 100}, .variation = SUBNORMAL},
+     {.job = {"drag", .steps = 100}}},
+    {"game: 10,000 bodies / plain loop", {.job = GAME(10000)}, {GAME(10000), PLAIN, plain_game}},
+    {"game: 100 bodies / plain loop", {.job = GAME(100)}, {GAME(100), PLAIN, plain_game}},
+    {"game: a stop set / none", {GAME(10000), .variation = STOP_SET}, {.job = GAME(10000)}},
+    {"game: a stopped body / none", {GAME(10000), .variation = ONE_STOPPED}, {.job = GAME(10000)}},
+    {"game: a digest / a step", {GAME(10000), .variation = DIGEST}, {.job = GAME(10000)}},
+    {"game: all statuses / a step", {GAME(10000), .variation = STATUSES}, {.job = GAME(10000)}},
+    {"one step of 1,000 bodies, verlet, kept accelerations / long run",
+     {{"kepler", .bodies = 1000, .steps = 1}, .variation = KEEPING},
+     {.job = {"kepler", .bodies = 1000}}},
+    {"kepler: a gm for each body / shared", {KEPLER(), .variation = OWN_VALUES}, {.job = KEPLER()}},
+    {"kepler: a dt for each body / shared", {KEPLER(), .variation = OWN_DT}, {.job = KEPLER()}},
+    {"kepler: 1-D / 3-D", {.job = KEPLER(.dimension = 1)}, {.job = KEPLER()}},
+    {"kepler: 2-D / 3-D", {.job = KEPLER(.dimension = 2)}, {.job = KEPLER()}},
+    {"bar, which reads the time: a dt for each body / shared",
+     {{"bar", .bodies = 10000, .steps = 50}, .variation = OWN_DT},
+     {.job = {"bar", .bodies = 10000, .steps = 50}}},
+    {"kepler: scalar / plain loop without vectors",
+     {.job = {"kepler", "symplectic-euler", "scalar", .bodies = 1000, .steps = 1}},
+     {{"kepler", .bodies = 1000, .steps = 1}, PLAIN, plain_kepler}},
     {"adaptive: 1,000 samples / none",
-     {ADAPTIVE(SAMPLED_BODIES, 1000), SAMPLED},
+     {ADAPTIVE(SAMPLED_BODIES, 1000), .variation = SAMPLED},
      {.job = ADAPTIVE(SAMPLED_BODIES, 1000)}},
-    {"adaptive: tracking all four / none", {ADAPTIVE(10000, 200), TRACKING}, {.job = ADAPTIVE(10000, 200)}},
+    {"adaptive: tracking all four / none",
+     {ADAPTIVE(10000, 200), .variation = TRACKING},
+     {.job = ADAPTIVE(10000, 200)}},
 };
 
 static void must(kdk_status status)
@@ -98,6 +144,17 @@ static kdk_system *prepare(side side)
     for (size_t i = 0; side.variation == SUBNORMAL && i < kdk_system_count(system); i++)
         must(kdk_system_set(system, KDK_VELOCITY, i, 1, (double[]){1e-40, 1e-40, 1e-40}));
     for (int i = 0; side.variation == TRACKING && i < 4; i++) must(kdk_system_track(system, quantities[i]));
+    if (side.variation == STOP_SET) must(kdk_system_stop_beyond(system, 1e6));
+    if (side.variation == ONE_STOPPED)
+        must(kdk_system_set(system, KDK_STATUS, 5000, 1, (double[]){KDK_BODY_ESCAPED}));
+    if (side.variation == KEEPING) must(kdk_system_keep_accelerations(system, 1));
+    for (size_t i = 0;
+         i < kdk_system_count(system) && (side.variation == OWN_VALUES || side.variation == OWN_DT); i++) {
+        const double factor = 1 + 0.001 * (double)(i % 100);
+        must(side.variation == OWN_DT ? kdk_system_set(system, KDK_DT, i, 1, (double[]){1e-5 * factor})
+                                      : kdk_system_set_column(system, "gm", i, 1, &factor));
+    }
+    if (side.variation == OWN_VALUES) must(kdk_system_bind_parameter(system, 0, "gm", "gm"));
     return system;
 }
 
@@ -117,14 +174,22 @@ static void work(kdk_system *system, side side, int64_t steps)
         cover_time(system, (double)steps, side.variation == SAMPLED ? SAMPLES : 0);
         return;
     }
-    if (side.variation != BARE_PASS) {
+    static double statuses[10000];
+    if (side.variation == DIGEST)
+        kdk_system_digest(system);
+    else if (side.variation == STATUSES)
+        must(kdk_system_get(system, KDK_STATUS, 0, kdk_system_count(system), statuses));
+    else
         must(kdk_system_step(system, steps));
-        return;
-    }
+}
+
+static void work_plainly(kdk_system *system, plain_loop *loop, int calls)
+{
     float *arrays[6];
     for (int i = 0; i < 6; i++)
         arrays[i] = kdk_system_view(system, i < 3 ? KDK_POSITION : KDK_VELOCITY, i % 3);
-    bare_pass(kdk_system_count(system), arrays[0], arrays[1], arrays[2], arrays[3], arrays[4], arrays[5]);
+    for (size_t count = kdk_system_count(system); calls--;)
+        loop(count, arrays[0], arrays[1], arrays[2], arrays[3], arrays[4], arrays[5]);
 }
 
 static double speed(kdk_system *system, side side)
@@ -132,8 +197,10 @@ static double speed(kdk_system *system, side side)
     const workload job = with_defaults(side.job);
     double start = now(), calls = 0, elapsed, before = kdk_system_body_steps(system);
     do {
-        for (int i = 0; i < (job.bodies * job.steps < 100000 ? 100 : 1); i++, calls++)
-            work(system, side, job.steps);
+        const int batch = job.bodies * job.steps < 100000 ? 100 : 1;
+        if (side.loop) work_plainly(system, side.loop, batch);
+        for (int i = 0; !side.loop && i < batch; i++) work(system, side, job.steps);
+        calls += batch;
     } while ((elapsed = now() - start) < 0.02);
     if (kdk_system_is_adaptive(system)) return (kdk_system_body_steps(system) - before) / elapsed;
     return calls * (double)job.bodies * (double)job.steps / elapsed;
@@ -165,7 +232,7 @@ static void compare(const char *name, side measured, side against)
     const side sides[] = {measured, against};
     kdk_system *systems[] = {prepare(measured), prepare(against)};
     double best[] = {0, 0}, start = now();
-    for (int turn = 0; turn % 2 || now() - start < 8; turn++) {
+    for (int turn = 0; turn % 2 || now() - start < SECONDS_A_ROW; turn++) {
         int k = turn % 2;
         best[k] = fmax(best[k], (sides[k].variation == TWO_PROCESSES ? speed_of_two_processes
                                                                      : speed)(systems[k], sides[k]));

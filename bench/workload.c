@@ -28,6 +28,15 @@ static kdk_status add_galaxy_in_parts(kdk_system *system)
     return status;
 }
 
+static kdk_status add_game(kdk_system *system)
+{
+    kdk_status status = kdk_system_add_force(system, "uniform");
+    if (!status) status = kdk_system_set_parameter(system, 0, "ay", -0.01);
+    if (!status) status = kdk_system_add_force(system, "drag");
+    if (!status) status = kdk_system_set_parameter(system, 1, "linear", 0.01);
+    return status ? status : kdk_system_set_parameter(system, 1, "quadratic", 0.02);
+}
+
 /* A star at the origin, and light planets. */
 static kdk_status choose_sources(kdk_system *system, const char *parameter, size_t count)
 {
@@ -67,13 +76,18 @@ kdk_status make_system(kdk_system **system, workload given)
     const int in_parts = strcmp(given.force, "three-plugins") == 0,
               galactic = in_parts || strcmp(given.force, "galaxy") == 0;
     kdk_force *force;
-    kdk_status status = kdk_force_open(&force, in_parts ? "galaxy" : given.force);
+    const int is_game = strcmp(given.force, "game") == 0;
+    kdk_status status = kdk_force_open(&force, in_parts ? "galaxy" : is_game ? "drag" : given.force);
     if (status) return status;
     const kdk_plugin *law = kdk_force_describe(force);
     int dimension = law->min_dimension <= 3 && law->max_dimension >= 3 ? 3 : (int)law->min_dimension;
 
-    status = make_bodies(system, given, dimension, galactic ? "disc" : "cloud");
-    if (!status) status = in_parts ? add_galaxy_in_parts(*system) : kdk_system_attach_force(*system, force);
+    status = make_bodies(system, given, given.dimension ? given.dimension : dimension,
+                         galactic ? "disc" : "cloud");
+    if (!status)
+        status = in_parts  ? add_galaxy_in_parts(*system)
+                 : is_game ? add_game(*system)
+                           : kdk_system_attach_force(*system, force);
     if (!status && law->kind == KDK_LAW_PAIR)
         status =
             choose_sources(*system, kdk_force_parameter(force, 0)->name, given.sources ? given.sources : 4);

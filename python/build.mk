@@ -33,6 +33,7 @@ EXTRA_DIST += \
     python/src/kickdrift/_models/model.py \
     python/src/kickdrift/_models/probe.py \
     python/src/kickdrift/_models/scales.py \
+    python/src/kickdrift/_population.py \
     python/src/kickdrift/_progress.py \
     python/src/kickdrift/_read.py \
     python/src/kickdrift/_result.py \
@@ -61,6 +62,7 @@ EXTRA_DIST += \
     python/tests/test_kernels.py \
     python/tests/test_models.py \
     python/tests/test_pickles.py \
+    python/tests/test_population.py \
     python/tests/test_refusals.py \
     python/tests/test_system.py \
     python/tests/test_warnings.py \

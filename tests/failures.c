@@ -90,6 +90,9 @@ static uint64_t fixed_scenario(bool with_sources)
         RETRY(kdk_system_set(system, KDK_DT, 1, 1, VALUES(0.02)));
     }
     RETRY(kdk_system_check_range(system));
+    RETRY(kdk_system_keep_accelerations(system, 1));
+    RETRY(kdk_system_resize(system, BODIES + 1));
+    RETRY(kdk_system_resize(system, BODIES));
     RETRY(kdk_system_step(system, with_sources ? 1 : 1200));
     RETRY(kdk_system_sample(system, with_sources ? 0.123 : 24.123, &other));
     RETRY(kdk_system_record_at(system, 1, VALUES(kdk_system_time(other) + 0.1), values, NULL));

@@ -19,6 +19,7 @@ EXTRA_DIST += \
     bench/peers/with_jax.py \
     bench/peers/with_mathematicskit.py \
     bench/peers/with_numba.py \
+    bench/peers/with_pyarrow.py \
     bench/peers/with_rebound.py \
     bench/peers/mypy.ini \
     bench/peers/requirements.txt \

@@ -27,6 +27,7 @@ MODULES = {
     "heyoka": "with_heyoka",
     "dop853": "dop853",
     "models": "models",
+    "pyarrow": "with_pyarrow",
 }
 
 

@@ -187,9 +187,35 @@ kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, siz
                           const double *values);
 kdk_status kdk_system_get(kdk_system *system, kdk_field field, size_t first, size_t count, double *values);
 /* One axis of KDK_POSITION or KDK_VELOCITY in the system's own memory: count floats, or doubles in float64,
- * to read and write between calls until the system is destroyed. The axes are evenly spaced. In compensated
- * precision these are the high parts. NULL for any other field or axis. */
+ * to read and write between calls until the system is destroyed or gets more room. The axes are evenly
+ * spaced. In compensated precision these are the high parts. Axis 0 of KDK_STATUS is count bytes, only to be
+ * read, in which KDK_BODY_NONFINITE never shows: kdk_system_get reads that off the state. NULL for any other
+ * field or axis. */
 void *kdk_system_view(kdk_system *system, kdk_field field, int axis);
+/* Promises, unless `keep` is 0, that nothing is written through views and that a callback force depends on
+ * its arguments alone. kdk_system_step can then begin with the accelerations that the last call ended with.
+ */
+kdk_status kdk_system_keep_accelerations(kdk_system *system, int keep);
+
+/* Drops bodies from the end, or appends some: at rest at the origin, at the time and with the dt of the first
+ * moving body, and with 0 in every column. Past kdk_system_room it makes more, by half at least. */
+kdk_status kdk_system_resize(kdk_system *system, size_t count);
+/* Makes room for so many bodies in all, which moves the views. Room is never given back. */
+kdk_status kdk_system_reserve(kdk_system *system, size_t room);
+size_t kdk_system_room(const kdk_system *system);
+
+typedef struct kdk_move {
+    size_t from, to;
+} kdk_move;
+
+/* Removes bodies, which are listed in rising order, and moves the last ones into their places.
+ * `moves` has room for `count`; it and `move_count` may be NULL. */
+kdk_status kdk_system_remove(kdk_system *system, size_t count, const size_t *bodies, kdk_move *moves,
+                             size_t *move_count);
+/* Gives `to` the bodies, clocks, step counts and parameter values of `from`. They must be set up alike but
+ * for the backend and threads, as a copy is. It allocates only if `to` lacks the room, or if only `from` has
+ * had stopped bodies, or clocks or ends for each body. */
+kdk_status kdk_system_copy_into(kdk_system *to, const kdk_system *from);
 
 /* What the method, the tolerance and the tracked quantities add to each body's results. */
 typedef enum kdk_output_kind {

@@ -16,7 +16,9 @@
 
 static void run_stretch(kdk_system *system, kdk_system *owner, const stretch *stretch)
 {
+    system->tally.drops_a = stretch->kind != TAKE_STEPS;
     system->plan->executor->run(system->plan->executors_own, owner, stretch, NULL);
+    system->accelerations_as_of = system->tally.drops_a ? 0 : system->edits;
     kdki_tick(system, stretch);
     kdki_warn_of_tables(system, owner);
 }

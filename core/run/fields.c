@@ -1,4 +1,5 @@
 /* Reading and writing per-body quantities by their kdk_field. */
+#include "core/run/census.h"
 #include "core/run/probe.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
@@ -11,6 +12,7 @@ kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, siz
     kdk_status status = kdki_check_bodies(system, first, count, values);
     if (status) return status;
     USE_DEFAULT_FLOAT_MODE;
+    edit(system);
     switch (field) {
     case KDK_POSITION:
     case KDK_VELOCITY:
@@ -34,7 +36,6 @@ static const char *const output_names[] = {
 
 static double plain_value(const kdk_system *system, kdk_field field, size_t body)
 {
-    if (field == KDK_STATUS) return kdki_body_status(system, body);
     if (field == KDK_END_TIME) return end_of(system, body);
     return field == KDK_TIME ? kdki_body_time(system, body) : clock_of(system, body).dt;
 }
@@ -48,6 +49,10 @@ kdk_status kdk_system_get(kdk_system *system, kdk_field field, size_t first, siz
     USE_DEFAULT_FLOAT_MODE;
     if (field >= KDK_ACCELERATION_FIELD && field <= KDK_ENERGY)
         return kdki_probe(system, field, first, count, values);
+    if (field == KDK_STATUS) {
+        kdki_read_statuses(system, first, count, values);
+        return KDK_OK;
+    }
 
     const body_array *output = output_names[field] ? kdki_find_output(system, output_names[field]) : NULL;
     if (output && !(field == KDK_DT && output->idle)) {

@@ -203,6 +203,7 @@ static kdk_status refine(refinement *work, run_part part)
 static void commit(kdk_system *system, const kdk_system *result, stretch goal)
 {
     kdki_gather_arrays(&system->arrays, &result->arrays, NULL);
+    system->accelerations_as_of = 0;
     system->tally.body_steps = result->tally.body_steps;
     system->tally.threads_used = result->tally.threads_used;
     if (goal.kind == FINISH_AT) kdki_tick(system, &(stretch){STEP_TOWARD, MAX_STEPS, goal.target});

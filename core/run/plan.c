@@ -3,6 +3,7 @@
 #include "core/run/compatibility.h"
 #include "core/run/roaming_threads.h"
 #include "core/run/threads.h"
+#include "core/state/forces.h"
 #include "core/state/timing.h"
 
 #include <stdlib.h>
@@ -36,18 +37,16 @@ static kdk_status fill_plan(plan *plan, kdk_system *system)
     const int evaluations = recipe->method->info.evaluations;
     kdk_status status = kdki_bind_laws(&recipe->laws, system, variant_of(system)->kernels, evaluations);
     if (status) return status;
-    recipe->cost_of_step = (double)round_up(system->count + 1, KDK_PADDING) * evaluations *
-                           (double)larger(recipe->laws.term_count + recipe->laws.sources.count, 1);
+    recipe->cost_of_body =
+        evaluations * (double)larger(recipe->laws.term_count + recipe->laws.sources.count, 1);
     /* The first stretch is short whatever the forces cost; its time then sets the length of the next. */
-    plan->stretch_steps = fmin(ceil(1e6 / recipe->cost_of_step), recipe->laws.most_steps);
+    plan->stretch_steps =
+        fmin(ceil(1e6 / cost_of_step(recipe, system->arrays.room)), recipe->laws.most_steps);
     return (plan->executors_own = plan->executor->start(system, recipe)) ? KDK_OK : FAIL_MEMORY();
 }
 
-kdk_status kdk_system_prepare(kdk_system *system)
+static kdk_status make_plan(kdk_system *system)
 {
-    if (!system) return FAIL_NULL("system");
-    if (system->plan && system->plan->revision == system->revision) return KDK_OK;
-    USE_DEFAULT_FLOAT_MODE;
     discard_plan(system);
     kdki_merge_clocks(system);
     kdk_status status = kdki_check_stepping(system);
@@ -57,5 +56,18 @@ kdk_status kdk_system_prepare(kdk_system *system)
         discard_plan(system);
     else
         kdki_warn_of_settings(system);
+    return status;
+}
+
+kdk_status kdk_system_prepare(kdk_system *system)
+{
+    if (!system) return FAIL_NULL("system");
+    const bool is_planned = system->plan && system->plan->revision == system->revision;
+    if (is_planned && !system->unchecked[1]) return KDK_OK;
+    USE_DEFAULT_FLOAT_MODE;
+    kdk_status status = is_planned ? kdki_check_arguments_of(system, system->unchecked[0],
+                                                             smaller(system->unchecked[1], system->count))
+                                   : make_plan(system);
+    if (!status) system->unchecked[0] = system->unchecked[1] = 0;
     return status;
 }

@@ -9,7 +9,12 @@ typedef struct {
     const method *method;
     const stepper *stepper;
     watcher_set watchers;
-    double cost_of_step; /* of all bodies, in evaluations of one force on one body */
+    double cost_of_body; /* in one step, in evaluations of one force */
 } recipe;
+
+static inline double cost_of_step(const recipe *recipe, size_t bodies)
+{
+    return (double)round_up(bodies + 1, KDK_PADDING) * recipe->cost_of_body;
+}
 
 #endif

@@ -28,8 +28,8 @@ static void finish(void *own)
 static void *start(kdk_system *system, const recipe *recipe)
 {
     const size_t threads =
-        larger(smaller((size_t)recipe->laws.thread_limit, system->count / BODIES_WORTH_A_THREAD), 1);
-    const size_t capacity = smaller(ROW_BYTES / system->width, system->count / threads + 1);
+        larger(smaller((size_t)recipe->laws.thread_limit, system->arrays.room / BODIES_WORTH_A_THREAD), 1);
+    const size_t capacity = smaller(ROW_BYTES / system->width, system->arrays.room / threads + 1);
     band *made = calloc(1, sizeof *made + threads * sizeof(roamer));
     if (!made) return NULL;
     made->system = system;

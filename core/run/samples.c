@@ -21,7 +21,7 @@ static kdk_status make_twin(kdk_system *system, kdk_system **twin)
     if (!status) kdki_cast_shadow(system);
     if (!status) status = kdk_system_copy(twin, system);
     if (status) return status;
-    (*twin)->sampled = (sampled){system, system->revision};
+    (*twin)->sampled = (sampled){system, system->edits};
     return kdk_system_prepare(*twin);
 }
 
@@ -29,6 +29,7 @@ static void catch_up(kdk_system *twin, const kdk_system *system)
 {
     kdki_gather_arrays(&twin->arrays, &system->arrays, NULL);
     twin->clock = kdki_leading_clock(system); /* the twin may have merged clocks that are equal */
+    twin->accelerations_as_of = 0;
     twin->tally = system->tally;
     twin->tally.harmless_steps = INFINITY;
 }
@@ -60,7 +61,7 @@ kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
 kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sample)
 {
     if (!system || !sample) return FAIL_NULL("system and sample");
-    if (sample->sampled.from != system || sample->sampled.revision != system->revision)
+    if (sample->sampled.from != system || sample->sampled.edits != system->edits)
         return FAIL(KDK_ERROR_CONFLICT,
                     "that is no sample of this system as it is now set up; take a new one");
     USE_DEFAULT_FLOAT_MODE;

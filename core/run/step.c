@@ -2,6 +2,7 @@
 #include "core/run/halving.h"
 #include "core/run/shadow.h"
 #include "core/state/ends.h"
+#include "core/tile/tile.h"
 
 static kdk_status reach(kdk_system *system, stretch goal)
 {
@@ -33,4 +34,13 @@ kdk_status kdk_system_step_to_end(kdk_system *system)
     if (!system) return FAIL_NULL("system");
     if (!kdki_has_ends(system)) return FAIL(KDK_ERROR_CONFLICT, "not every body has been given an end");
     return reach(system, (stretch){FINISH_AT, 0, NAN});
+}
+
+kdk_status kdk_system_keep_accelerations(kdk_system *system, int keep)
+{
+    if (!system) return FAIL_NULL("system");
+    kdk_status status =
+        keep ? kdki_need_array(&system->arrays, &kdki_accelerations, system->dimension) : KDK_OK;
+    kdki_rest_array(&system->arrays, kdki_accelerations.name, !keep);
+    return revised(system, status);
 }

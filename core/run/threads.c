@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 enum { TILE_BYTES = 24 << 10, MAX_TILE_SIZE = 2048, CACHE_BYTES = 32 << 20 };
+/* A system of this size stays in the L2 cache, from which prefetching costs more than it saves. */
+enum { NEAR_BYTES = 512 << 10 };
 
 typedef struct {
     kdk_system *system;
@@ -30,7 +32,7 @@ static size_t choose_tile_size(const kdk_system *system, const recipe *recipe)
         for (size_t k = laws->terms[i].term == laws->sources.term; k < KDK_MAX_PARAMETERS; k++)
             rows += laws->terms[i].term->columns[k] != NO_COLUMN;
     size_t fitting = smaller(TILE_BYTES / (rows * system->width), MAX_TILE_SIZE) / KDK_PADDING * KDK_PADDING;
-    return larger(smaller(fitting, round_up((system->count + threads - 1) / threads, KDK_PADDING)),
+    return larger(smaller(fitting, round_up((system->arrays.room + threads - 1) / threads, KDK_PADDING)),
                   KDK_PADDING);
 }
 
@@ -46,7 +48,7 @@ static void finish(void *own)
 static bool hire(crew *crew)
 {
     const law_set *laws = &crew->recipe->laws;
-    const size_t tiles = larger((crew->system->count + crew->tile_size - 1) / crew->tile_size, 1);
+    const size_t tiles = larger((crew->system->arrays.room + crew->tile_size - 1) / crew->tile_size, 1);
     if (laws->sources.count &&
         !(crew->sources = kdki_walker_create(crew->system, crew->recipe, laws->sources.count)))
         return false;
@@ -77,12 +79,12 @@ static void *start(kdk_system *system, const recipe *recipe)
 static void walk_bodies(const crew *crew, walker *walker, size_t first, size_t end, const stretch *stretch)
 {
     /* One step of a system that no cache holds is bound by memory, which small tiles keep busier. */
-    const body_array *state = &crew->system->arrays.at[STATE];
-    const bool streams = stretch->steps == 1 && state->stride * (size_t)state->rows > CACHE_BYTES;
+    const size_t bytes = crew->system->count * crew->system->width * (size_t)state_rows(crew->system);
+    const bool streams = stretch->steps == 1 && bytes > CACHE_BYTES;
     const size_t size = streams ? round_up(crew->tile_size / 3, KDK_PADDING) : crew->tile_size;
     for (; first < end; first += size) {
         kdki_tile_load(walker->tile, first, smaller(size, end - first), stretch);
-        if (first + 2 * size <= end)
+        if (bytes > NEAR_BYTES && first + 2 * size <= end)
             kdki_tile_expect(walker->tile, first + size,
                              stretch->steps * crew->calls_in_step + crew->calls_at_end);
         kdki_walk(walker);
@@ -108,7 +110,7 @@ static void walk_batches(void *context, int worker)
 static void walk_tiles(const crew *crew, kdk_system *pool_owner, const stretch *stretch)
 {
     kdk_system *system = crew->system;
-    double worth = crew->recipe->cost_of_step * stretch->steps * (1 / WORTH_A_THREAD);
+    double worth = cost_of_step(crew->recipe, system->count) * stretch->steps * (1 / WORTH_A_THREAD);
     int threads = worth < crew->walker_count ? (int)worth : crew->walker_count;
     if (threads <= 1) {
         walk_bodies(crew, crew->walkers[0], 0, system->count, stretch);

@@ -32,12 +32,16 @@ static void retire_halted(walker *walker, int64_t steps)
 {
     tile *tile = walker->tile;
     interval *step = &walker->step;
+    size_t count = 0;
     for (size_t i = 0; i < step->halt_count; i++) {
-        const size_t lane = walker->lanes[i] = step->halts[i].lane, body = body_at(tile, lane);
+        const size_t lane = step->halts[i].lane, body = body_at(tile, lane);
+        if (is_stopped(tile->system, body)) continue; /* it is frozen */
+        walker->lanes[count++] = lane;
         statuses_of(tile->system)[body] = (uint8_t)step->halts[i].status;
         stop_times_of(tile->system)[body] = clock_time(leg_at(tile, lane).clock, (double)steps, 0);
     }
-    retire(walker, step->halt_count);
+    const bool is_over = !clocks_of(tile->system) && (double)steps == tile->leg.steps;
+    if (count && !is_over) retire(walker, count);
     step->halt_count = 0;
 }
 
@@ -91,10 +95,11 @@ void kdki_walk(walker *walker)
             const int64_t count = watched ? 1 : end - step;
             if (watched) keep_start(walker);
             stepper->take_steps(tile, walker->stepper, step, count);
-            tile->body_steps += (double)tile->count * (double)count;
+            tile->body_steps += (double)(tile->count - tile->frozen.count) * (double)count;
             step += count;
             if (watched) watch(walker, step);
         }
     }
+    walker->drops_a |= tile->count && !tile->a_is_current;
     kdki_tile_store(tile);
 }

@@ -13,6 +13,7 @@ typedef struct {
     interval step;
     void *fraction; /* of an adaptive step, at which it ends */
     size_t *lanes;  /* room for a list of them */
+    bool drops_a;   /* some tile of this stretch has ended without its accelerations */
 } walker;
 
 /* Gives NULL without memory. */
@@ -21,8 +22,10 @@ void kdki_walker_destroy(walker *walker);
 /* Shows the walker's interval to the watchers that move bodies, or to the others. */
 void kdki_let_look(walker *walker, bool movers);
 
-static inline void collect_work(const walker *walker)
+static inline void collect_work(walker *walker)
 {
+    walker->tile->system->tally.drops_a |= walker->drops_a;
+    walker->drops_a = false;
     walker->tile->system->tally.body_steps += walker->tile->body_steps;
     walker->tile->body_steps = 0;
 }

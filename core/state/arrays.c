@@ -12,7 +12,7 @@ kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char 
     list->at = grown;
     const size_t size = spec->item_size == LANE_WIDTH ? list->lane_width : spec->item_size;
     grown[list->count] =
-        (body_array){spec, strdup(name), NULL, size, kdki_row_stride(list->bodies, size), rows, false};
+        (body_array){spec, strdup(name), NULL, size, kdki_row_stride(list->room, size), rows, false};
     if (!grown[list->count].name) return FAIL_MEMORY();
     list->count++;
     return KDK_OK;
@@ -35,9 +35,12 @@ void kdki_drop_array(body_array *array)
 
 void kdki_blank_array(const body_array *array, size_t first, size_t count)
 {
-    for (int row = 0; row < array->rows; row++)
-        for (size_t body = first; body < first + count; body++)
+    for (int row = 0; row < array->rows; row++) {
+        if (array->spec->blank == 0)
+            memset((char *)array_row(array, row) + first * array->item_size, 0, count * array->item_size);
+        for (size_t body = first; array->spec->blank != 0 && body < first + count; body++)
             put_value(array_row(array, row), body, array->item_size, array->spec->blank);
+    }
 }
 
 void kdki_reset_arrays(const array_list *list, unsigned trait, size_t first, size_t count)
@@ -45,6 +48,26 @@ void kdki_reset_arrays(const array_list *list, unsigned trait, size_t first, siz
     for (int i = 0; i < list->count; i++)
         if (list->at[i].data && list->at[i].spec->traits & trait)
             kdki_blank_array(&list->at[i], first, count);
+}
+
+kdk_status kdki_make_room(array_list *list, size_t room)
+{
+    body_array *moved = calloc((size_t)list->count, sizeof *moved);
+    bool whole = moved;
+    for (int i = 0; whole && i < list->count; i++) {
+        moved[i] = list->at[i];
+        moved[i].stride = kdki_row_stride(room, moved[i].item_size);
+        if (!list->at[i].data) continue;
+        if ((whole = (moved[i].data = kdki_array_create(moved[i].stride, (size_t)moved[i].rows))))
+            kdki_gather_array(&moved[i], &list->at[i], NULL, list->bodies);
+    }
+    body_array *spare = whole ? list->at : moved;
+    for (int i = 0; spare && i < list->count; i++) kdki_drop_array(&spare[i]);
+    free(spare);
+    if (!whole) return FAIL(KDK_ERROR_MEMORY, "out of memory for %zu bodies", room);
+    list->at = moved;
+    list->room = room;
+    return KDK_OK;
 }
 
 void kdki_free_arrays(array_list *list)

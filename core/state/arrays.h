@@ -40,7 +40,7 @@ typedef struct {
 
 /* An array keeps its place in the list for good, and has the same in every copy. */
 typedef struct {
-    size_t bodies, lane_width;
+    size_t bodies, room, lane_width; /* rows have room for that many bodies */
     body_array *at;
     int count;
 } array_list;
@@ -52,6 +52,8 @@ kdk_status kdki_fill_array(const array_list *list, body_array *array);
 void kdki_drop_array(body_array *array);
 void kdki_blank_array(const body_array *array, size_t first, size_t count);
 void kdki_reset_arrays(const array_list *list, unsigned trait, size_t first, size_t count);
+/* Moves every array to rows with more room, or none of them. */
+kdk_status kdki_make_room(array_list *list, size_t room);
 void kdki_free_arrays(array_list *list);
 
 /* The entry of a spec's name, if it has data, idle or not; or NULL. */
@@ -79,6 +81,11 @@ static inline void *array_row(const body_array *array, int row)
 static inline bool is_in_use(const body_array *array)
 {
     return array->data && !array->idle;
+}
+
+static inline int carried_rows(const body_array *array)
+{
+    return is_in_use(array) && array->spec->traits & CARRIED ? array->rows : 0;
 }
 
 #endif

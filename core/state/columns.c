@@ -34,11 +34,23 @@ kdk_status kdk_system_set_column(kdk_system *system, const char *name, size_t fi
 {
     if (!name) return FAIL_NULL("name");
     kdk_status status = kdki_check_bodies(system, first, count, values);
-    if (!status && !entry_of(system, name)) status = kdki_list_array(&system->arrays, &column, name, 1);
+    if (!status && !entry_of(system, name))
+        status = revised(system, kdki_list_array(&system->arrays, &column, name, 1));
     if (!status) status = kdki_fill_array(&system->arrays, entry_of(system, name));
     if (status || count == 0) return status;
     memcpy((double *)entry_of(system, name)->data + first, values, count * sizeof *values);
-    return revised(system, KDK_OK);
+    kdki_note_new_values(system, first, count);
+    return KDK_OK;
+}
+
+void kdki_note_new_values(kdk_system *system, size_t first, size_t count)
+{
+    size_t *range = system->unchecked;
+    edit(system);
+    if (kdki_term_of_kind(&system->terms, KDK_LAW_PAIR)) revise(system); /* the plan lists the sources */
+    if (count == 0) return;
+    range[0] = range[0] < range[1] ? smaller(range[0], first) : first;
+    range[1] = larger(range[1], first + count);
 }
 
 kdk_status kdk_system_get_column(const kdk_system *system, const char *name, size_t first, size_t count,

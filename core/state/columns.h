@@ -7,5 +7,7 @@
 /* Gives the column's place among the system's arrays. */
 kdk_status kdki_find_column(const kdk_system *system, const char *name, int *place);
 bool kdki_is_column(const body_array *array);
+/* Has the next step check the columns of these bodies. */
+void kdki_note_new_values(kdk_system *system, size_t first, size_t count);
 
 #endif

@@ -61,6 +61,7 @@ kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char
     if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
         changed->tables.histories[index] || index == speed_place(changed))
         revise(system);
+    edit(system);
     kdki_unfollow(changed, index);
     changed->values[index] = value;
     changed->columns[index] = NO_COLUMN;
@@ -83,6 +84,11 @@ kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const cha
 
 kdk_status kdki_check_arguments(const kdk_system *system)
 {
+    return kdki_check_arguments_of(system, 0, system->count);
+}
+
+kdk_status kdki_check_arguments_of(const kdk_system *system, size_t first, size_t end)
+{
     for (size_t i = 0; i < system->terms.count; i++) {
         const term *term = system->terms.at[i];
         for (size_t k = 0; k < argument_count(term); k++) {
@@ -93,7 +99,7 @@ kdk_status kdki_check_arguments(const kdk_system *system)
                             term->force->plugin.name, parameter->name);
             }
             const double *column = column_at(system, term->columns[k]);
-            for (size_t body = 0; body < system->count; body++) {
+            for (size_t body = first; body < end; body++) {
                 if (kdki_parameter_allows(parameter, column[body])) continue;
                 char where[160];
                 snprintf(where, sizeof where, " for body %zu in the column '%.80s'", body,

@@ -9,6 +9,7 @@ kdk_status kdki_check_force(const kdk_system *system, size_t force);
 kdk_status kdki_find_argument(const kdk_system *system, size_t force, const char *parameter, size_t *index);
 /* Whether every parameter has a value, and each body's is in range. */
 kdk_status kdki_check_arguments(const kdk_system *system);
+kdk_status kdki_check_arguments_of(const kdk_system *system, size_t first, size_t end);
 
 static inline const double *column_at(const kdk_system *system, int place)
 {

@@ -84,6 +84,7 @@ kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t se
                     system->dimension);
 
     USE_DEFAULT_FLOAT_MODE;
+    edit(system);
     for (size_t i = 0; i < system->count; i++) {
         uint64_t random = mix(mix(seed) ^ (first_index + i) * 0xd1342543de82ef95U);
         body made = which == 0 ? disc_body(&random) : cloud_body(&random);

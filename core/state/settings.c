@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,19 @@ kdk_status kdki_copy_settings(settings *to, const settings *from)
     for (size_t i = 0; !status && i < MAX_SETTING_BLOCKS && from->blocks[i].data; i++)
         status = kdki_keep_settings(to, from->blocks[i].owner, from->blocks[i].data, from->blocks[i].size);
     return status;
+}
+
+bool kdki_same_settings(const settings *a, const settings *b)
+{
+    bool same = a->method == b->method && a->tolerance == b->tolerance && a->halvings == b->halvings &&
+                a->longest_step == b->longest_step && a->most_steps == b->most_steps &&
+                (a->end == b->end || (isnan(a->end) && isnan(b->end))) && a->direction == b->direction;
+    for (size_t i = 0; same && i < MAX_SETTING_BLOCKS && (a->blocks[i].data || b->blocks[i].data); i++) {
+        const void *other =
+            a->blocks[i].data && b->blocks[i].data ? kdki_settings_of(b, a->blocks[i].owner) : NULL;
+        same = other && memcmp(a->blocks[i].data, other, a->blocks[i].size) == 0;
+    }
+    return same;
 }
 
 void kdki_free_settings(settings *all)

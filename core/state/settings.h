@@ -31,6 +31,8 @@ const void *kdki_settings_of(const settings *all, const char *owner);
 kdk_status kdki_keep_settings(settings *all, const char *owner, const void *data, size_t size);
 /* `to` must have no blocks yet. */
 kdk_status kdki_copy_settings(settings *to, const settings *from);
+/* Whether they give the same bits, as they do on any backend and threads. */
+bool kdki_same_settings(const settings *a, const settings *b);
 void kdki_free_settings(settings *all);
 
 #endif

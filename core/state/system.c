@@ -58,7 +58,8 @@ kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, k
     created->dimension = dimension;
     created->precision = precision;
     created->width = width;
-    created->arrays = (array_list){.bodies = count, .lane_width = width};
+    created->edits = 1;
+    created->arrays = (array_list){.bodies = count, .room = count, .lane_width = width};
     created->tally = (tally){.threads_used = 1, .harmless_steps = INFINITY};
     created->settings = (settings){.backend = kdki_widest_backend(), .end = NAN};
     if ((status = list_own_arrays(&created->arrays, row_count)))

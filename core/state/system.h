@@ -31,13 +31,14 @@ typedef struct {
     int64_t steps;
     double body_steps;
     int threads_used;
+    bool drops_a;          /* the last stretch did not end with every acceleration */
     double harmless_steps; /* after these, float32 has rounded some motion away */
 } tally;
 
 /* What a sample was taken from. */
 typedef struct {
     const kdk_system *from;
-    uint64_t revision;
+    uint64_t edits;
 } sampled;
 
 struct kdk_system {
@@ -50,7 +51,10 @@ struct kdk_system {
     body_clock clock;
     term_list terms;
     settings settings;
-    uint64_t revision; /* goes up with every change that a plan depends on */
+    uint64_t revision;            /* goes up with every change that a plan depends on */
+    uint64_t edits;               /* and this with those, and with the host's changes to bodies and values */
+    uint64_t accelerations_as_of; /* the edit for which kept accelerations hold, or 0 */
+    size_t unchecked[2];          /* between these bodies, columns may be out of their parameters' ranges */
 
     tally tally;
     warning_list warnings;
@@ -74,6 +78,13 @@ kdk_status kdki_need_own_array(kdk_system *system, int place);
 static inline void revise(kdk_system *system)
 {
     system->revision++;
+    system->edits++;
+}
+
+/* Notes a change that needs no new plan. */
+static inline void edit(kdk_system *system)
+{
+    system->edits++;
 }
 
 /* Notes a change, if it was made. */

@@ -55,6 +55,7 @@ static kdk_status set_all_clocks(kdk_system *system, kdk_field field, double val
     USE_DEFAULT_FLOAT_MODE;
     kdk_status status = check_clock_value(system, field, value);
     if (status) return status;
+    edit(system);
     system->clock = clock_with(system->clock, field, value);
     set_each(system, field, 0, system->count, &value, 0);
     return KDK_OK;

@@ -50,7 +50,8 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
     kdki_set_stage_time(tile, step, scheme->kicks.time[stage.kick]);
 
     /* A watched tile goes step by step, and keeps each step's last evaluation for the next. */
-    bool keeps_a = stage.drifts == 0 && self->attention == WATCHED;
+    bool keeps_a =
+        stage.drifts == 0 && (self->attention == WATCHED || (self->attention == UNWATCHED && tile->kept_a));
     if (tile->laws->fuses && !tile->a_is_current && !keeps_a && !tile->holds_sources) {
         kdki_fused_stage(tile, &(kdk_stage){kick, drift_coefficient(scheme, stage.drift), stage.kicks,
                                             stage.drifts, (uint64_t)stage.repeats});

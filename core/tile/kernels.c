@@ -145,6 +145,7 @@ static void follow_curve(size_t count, const curve *given, const void *fraction,
 }
 
 extern const placement_kernels VARIANT(kdki_placement_kernels);
+extern const census_kernels VARIANT(kdki_census_kernels);
 
 const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
@@ -157,4 +158,5 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .step_arrays = step_arrays,
     .follow_curve = follow_curve,
     .placement = &VARIANT(kdki_placement_kernels),
+    .census = &VARIANT(kdki_census_kernels),
 };

@@ -2,6 +2,7 @@
 #ifndef KICKDRIFT_TILE_KERNELS_H
 #define KICKDRIFT_TILE_KERNELS_H
 
+#include "core/tile/census.h"
 #include "core/tile/curve.h"
 #include "core/tile/placement.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     void (*follow_curve)(size_t count, const curve *path, const void *fraction, void *const *otherwise,
                          void *const *state, void *const *rate);
     const placement_kernels *placement;
+    const census_kernels *census;
 } row_kernels;
 
 #endif

@@ -16,6 +16,7 @@ static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
             (bound_term){term, kernels_of(force, widest, system->width), .changes = kdki_term_changes(term)};
         for (size_t k = 0; k < force->plugin.table_count; k++)
             bound->tables[k] = &term->tables.read[k]->lookup;
+        laws->minds_stray_lanes |= force->callback || force->plugin.table_count;
         laws->places_terms |= is_placed(term);
     }
 }

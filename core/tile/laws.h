@@ -29,7 +29,8 @@ typedef struct {
     bound_term terms[MAX_TERMS]; /* those that sum to dv/dt, then the kinetic rule if there is one */
     size_t force_count, term_count;
     bool first_order, has_fields, reads_time, places_terms;
-    bool fuses; /* the last force can carry out a whole stage */
+    bool minds_stray_lanes; /* a callback would see a stopped body, or a table warn of it */
+    bool fuses;             /* the last force can carry out a whole stage */
     source_set sources;
     double most_steps; /* that the sources' trail has room for */
     int thread_limit;

@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+enum { FEW_STEPS = 16 };
+
+const array_spec kdki_accelerations = {.name = "accelerations", .traits = CARRIED};
+
 /* ---- Rows ---- */
 
 static void *next_row(row_block *block)
@@ -18,11 +22,6 @@ void kdki_take_rows(tile *tile, void **rows, int count)
 double *kdki_take_double_row(tile *tile)
 {
     return next_row(&tile->double_rows);
-}
-
-static int carried_rows(const body_array *array)
-{
-    return is_in_use(array) && array->spec->traits & CARRIED ? array->rows : 0;
 }
 
 void *const *kdki_carried(const tile *tile, const char *name)
@@ -117,7 +116,11 @@ tile *kdki_tile_create(kdk_system *system, const law_set *laws, size_t capacity,
     made->carried = kdki_array_create(made->carried_count, sizeof *made->carried);
     made->rows = kdki_array_create(made->carried_count, sizeof *made->rows);
     made->owners = kdki_array_create(capacity, sizeof *made->owners);
-    if (made->carried && made->rows && made->owners && make_rows(made, capacity, lay_out, context))
+    if (!laws->sources.term) made->kept_a = made->rows ? kdki_carried(made, kdki_accelerations.name) : NULL;
+    const bool freezes = stop_times_of(system) && !clocks_of(system) && !laws->minds_stray_lanes;
+    if (made->carried && made->rows && made->owners &&
+        kdki_make_frozen(&made->frozen, freezes ? capacity / 2 : 0, made->carried_count) &&
+        make_rows(made, capacity, lay_out, context))
         return made;
     kdki_tile_destroy(made);
     return NULL;
@@ -131,6 +134,7 @@ void kdki_tile_destroy(tile *tile)
     kdki_array_destroy(tile->carried);
     kdki_array_destroy(tile->rows);
     kdki_array_destroy(tile->owners);
+    kdki_free_frozen(&tile->frozen);
     free(tile);
 }
 
@@ -160,6 +164,8 @@ static void load_rows(tile *tile, size_t from)
         tile->rows[i] = tile->gathered ? gather_row(tile, from, row->own, row->home, row->item_size)
                                        : row->home + tile->first * row->item_size;
     }
+    for (int axis = 0; tile->kept_a && axis < tile->system->dimension; axis++)
+        tile->a[axis] = tile->kept_a[axis];
 }
 
 static void load_arguments(tile *tile, size_t from, const term *term, arguments *out)
@@ -239,12 +245,15 @@ void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stret
     const source_set *sources = &tile->laws->sources;
     tile->first = first;
     tile->holds_sources = false;
-    tile->gathered = has_stopped_among(system, first, count) || has_source_among(sources, first, count);
+    tile->gathered = has_source_among(sources, first, count) ||
+                     (has_stopped_among(system, first, count) &&
+                      !(stretch->steps <= FEW_STEPS && kdki_freeze(&tile->frozen, system, first, count)));
     tile->count = tile->gathered ? 0 : count;
     for (size_t body = first; tile->gathered && body < first + count; body++)
         if (!is_stopped(system, body) && !is_source(system, sources->term, body))
             tile->owners[tile->count++].body = body;
     load_values(tile, stretch);
+    tile->a_is_current = tile->kept_a && system->accelerations_as_of == system->edits;
 }
 
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch)
@@ -349,5 +358,6 @@ void kdki_tile_store(tile *tile)
     else
         tile->laws->kernels->canonicalize_nans(tile->nan_free, tile->count, tile->rows,
                                                (size_t)state_rows(tile->system));
+    if (tile->frozen.count) kdki_thaw(&tile->frozen, tile->system);
     tile->count = 0;
 }

@@ -4,6 +4,7 @@
 #ifndef KICKDRIFT_TILE_TILE_H
 #define KICKDRIFT_TILE_TILE_H
 
+#include "core/tile/frozen.h"
 #include "core/tile/laws.h"
 
 /* A row for each axis. */
@@ -51,6 +52,7 @@ typedef struct tile {
     const law_set *laws;
     size_t count, first; /* in place, the bodies are those from `first` on */
     bool gathered, holds_sources;
+    frozen_set frozen; /* stopped bodies that have a lane */
 
     size_t carried_count;
     carried_row *carried;
@@ -66,6 +68,7 @@ typedef struct tile {
     void *magnetic[3], *energy;
     local_rows local; /* if a term moves or turns */
     bool a_is_current;
+    void *const *kept_a;    /* carried rows that serve as `a` and outlast the stretch, or NULL */
     size_t nan_free;        /* leading bodies that the last fused stage found no NaN in */
     size_t evaluations;     /* of the force between bodies, in this stretch */
     kdk_system *pool_owner; /* whose threads evaluate the sources' tile */
@@ -75,6 +78,9 @@ typedef struct tile {
     row_block lane_rows, double_rows;
     arguments arguments[];
 } tile;
+
+/* The accelerations that a host has allowed to be kept between calls. */
+extern const array_spec kdki_accelerations;
 
 /* Takes the scratch rows that a tile's user needs. It is called twice: to count them, and to keep them. */
 typedef void tile_layout(tile *tile, void *context);

@@ -19,6 +19,7 @@ tests_unit_unit_SOURCES = $(proof_sources) cli/terminal/report.c \
     tests/unit/models.c \
     tests/unit/moving.c \
     tests/unit/plugins.c \
+    tests/unit/population.c \
     tests/unit/proofs.c \
     tests/unit/records.c \
     tests/unit/reference.c \

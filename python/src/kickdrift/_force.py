@@ -102,6 +102,10 @@ class Plugin:
         return self._pointer
 
 
+def _column(parameter: str, force: int) -> bytes:
+    return b"%s of force %d" % (text("a parameter's name", parameter), force)
+
+
 Value = Doubles | str | Table | History
 ValueLike = ArrayLike | TableLike | History
 
@@ -170,6 +174,14 @@ class Force:
             system.call(lib.kdk_system_remove_last_force)
             raise
 
+    def _as_in(self, system: Handle, index: int) -> "Force":
+        """With the values that the system has for each body now, since bodies come and go."""
+        own = {name: np.empty(system.count) for name, value in self._values.items() if np.ndim(value)}
+        for name, values in own.items():
+            system.call(lib.kdk_system_get_column, _column(name, index), 0, system.count, address(values))
+            values.flags.writeable = False
+        return Force(self._law, {**self._values, **own}) if own else self
+
     def _for_bodies(self, names: Iterable[str], count: int) -> dict[str, Value]:
         values = {name: self._values[name] for name in names}
         return {
@@ -188,7 +200,7 @@ class Force:
             elif isinstance(value, Table):
                 system.call(lib.kdk_system_set_center, index, value._for_c())
             elif value.ndim:
-                column = b"%s of force %d" % (key, index)
+                column = _column(name, index)
                 system.call(lib.kdk_system_set_column, column, 0, system.count, address(value))
                 system.call(lib.kdk_system_bind_parameter, index, key, column)
             else:

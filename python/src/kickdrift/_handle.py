@@ -1,8 +1,10 @@
 """Owns one kdk_system, and moves arrays into it and out of it."""
 
-from ctypes import byref, c_double, c_int
+from collections.abc import Callable
+from ctypes import byref, c_double, c_int, c_void_p
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +15,7 @@ from ._progress import RESUME_WATCHER
 from ._runner import Runner
 
 
-@dataclass
+@dataclass(eq=False)
 class _Memory:
     """The base of a view, which keeps the system alive."""
 
@@ -28,6 +30,8 @@ class Handle(Runner):
         self.count, self.dimension = shape
         self.precision = precision
         self.dtype = np.dtype(np.float32 if precision == "float32" else np.float64)
+        self.keeps_accelerations = False
+        self._views: WeakSet[_Memory] = WeakSet()
 
     @classmethod
     def create(cls, count: int, dimension: int, precision: str) -> "Handle":
@@ -41,6 +45,7 @@ class Handle(Runner):
         """A handle for the library to put a copy of this system in."""
         twin = Handle(self.shape, self.precision)
         twin.succeed(self)
+        twin.keeps_accelerations = self.keeps_accelerations
         return twin
 
     def _observe(self, watching: object) -> None:
@@ -84,17 +89,36 @@ class Handle(Runner):
             return self.get(which)
         first, last = (self.call(lib.kdk_system_view, which, axis) for axis in (0, self.dimension - 1))
         axis_stride = (last - first) // max(self.dimension - 1, 1)
-        layout = {
-            "version": 3,
-            "data": (first, False),
-            "shape": self.shape,
-            "typestr": self.dtype.str,
-            "strides": (self.dtype.itemsize, axis_stride),
-        }
-        return np.asarray(_Memory(layout, self))
+        strides = self.dtype.itemsize, axis_stride
+        data = first, self.keeps_accelerations
+        return self._view(data=data, shape=self.shape, typestr=self.dtype.str, strides=strides)
+
+    def status_codes(self) -> NDArray[np.uint8]:
+        first = self.call(lib.kdk_system_view, Field.STATUS, 0)
+        return self._view(data=(first, True), shape=(self.count,), typestr="|u1")
+
+    def _view(self, **layout: object) -> NDArray[Any]:
+        self._views.add(memory := _Memory({"version": 3, **layout}, self))
+        return np.asarray(memory)
+
+    def recount(self, needed: int, function: Callable[..., None], *arguments: object) -> None:
+        """Calls a function that needs room for so many bodies, and may change their number."""
+
+        def change(system: c_void_p) -> None:
+            if needed > lib.kdk_system_room(system) and self._views:
+                raise BufferError(
+                    f"room for {needed} bodies would move the memory that views such as `x` still show: "
+                    "delete them first, or call `reserve` before you take any"
+                )
+            function(system, *arguments)
+            self.count = lib.kdk_system_count(system)
+            self.shape = self.count, self.dimension
+
+        self.call(change)
 
     def set_state(self, which: Field, values: NDArray[Any]) -> None:
-        is_unwatched = not self.call(lib.kdk_system_is_adaptive)  # an error estimate has to hear of it
+        # An error estimate has to hear of it, and so do kept accelerations.
+        is_unwatched = not (self.keeps_accelerations or self.call(lib.kdk_system_is_adaptive))
         if is_unwatched and self.precision != "compensated" and np.can_cast(values.dtype, self.dtype):
             self.state(which)[...] = values
         else:

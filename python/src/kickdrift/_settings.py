@@ -24,6 +24,8 @@ class ConfiguredState(State):
         self._handle.call(getattr(lib, f"kdk_system_{function}"), *arguments)
         self._calls.pop((function, subject), None)
         self._calls[function, subject] = arguments
+        if function == "keep_accelerations":
+            self._handle.keeps_accelerations = bool(arguments[0])
 
     @property
     def method(self) -> str:
@@ -43,7 +45,7 @@ class ConfiguredState(State):
 
     @property
     def forces(self) -> tuple[Force, ...]:
-        return tuple(self._forces)
+        return tuple(force._as_in(self._handle, index) for index, force in enumerate(self._forces))
 
     @property
     def force_backends(self) -> tuple[str, ...]:
@@ -70,6 +72,13 @@ class ConfiguredState(State):
     def set_threads(self, threads: int) -> None:
         """The most threads to use; 0 is one per CPU."""
         self._configure("set_threads", integer("threads", threads))
+
+    def keep_accelerations(self, keep: bool = True) -> None:
+        """Lets `step` begin with the accelerations that the last call ended with, which spares `verlet` one.
+
+        Views are then read-only, so assign to `x` and `v`; and write through none that you took before.
+        """
+        self._configure("keep_accelerations", bool(keep))
 
     def track(self, *quantities: str) -> None:
         """Follows "rmin", "rmax", "zmax" or "energy" at every step from now on, starting afresh."""

@@ -162,6 +162,14 @@ class State:
         codes = np.where(given == "nonfinite", 0, matches.argmax(axis=-1))
         self._handle.set(Field.STATUS, np.broadcast_to(codes, len(self)))
 
+    @property
+    def status_codes(self) -> NDArray[np.uint8]:
+        """A read-only view: 0 is ok, 2 escaped, 3 collided, 4 unconverged and 5 waiting.
+
+        Only `status` looks for bodies that are "nonfinite".
+        """
+        return self._handle.status_codes()
+
     body_t = _Reading(Field.TIME, "Each body's time; for a stopped body, when it stopped.")
     acceleration = _Acceleration(Field.ACCELERATION, "dv/dt now.")
     rate = _Reading(Field.RATE, "dx/dt now, which differs from v under a kinetic rule.")

@@ -13,8 +13,8 @@ from ._catalog import adapts, backends
 from ._force_lists import ForceLike, as_forces
 from ._handle import Handle
 from ._library import Field, lib
+from ._population import Population
 from ._progress import Progress
-from ._settings import ConfiguredState
 from ._trajectory import Trajectory
 
 
@@ -37,7 +37,7 @@ def default_precision(x: NDArray[Any], v: NDArray[Any] | None) -> str:
     return "float32" if narrow else "float64"
 
 
-class System(ConfiguredState):
+class System(Population):
     """Bodies, their forces and their clock. x and v, of shape (n, dim), are copied in.
 
     v: left out for a first-order system.
@@ -133,9 +133,8 @@ class System(ConfiguredState):
         return system
 
     def __repr__(self) -> str:
-        return (
-            f"<System of {len(self)} bodies in {self.dimension}-D, {self.precision}, forces {self._forces}>"
-        )
+        forces = list(self.forces)
+        return f"<System of {len(self)} bodies in {self.dimension}-D, {self.precision}, forces {forces}>"
 
     def check_range(self) -> None:
         """Raises ValueError if the present units overflow or underflow float32. The constructor does this."""
@@ -213,6 +212,14 @@ class System(ConfiguredState):
         self._handle.call(lambda system: lib.kdk_system_copy(byref(twin._handle.pointer), system))
         return twin
 
+    def copy_from(self, other: Self) -> None:
+        """Takes the bodies, clocks, step counts and force values of a system that is set up alike."""
+        if not isinstance(other, System):
+            raise ValueError(f"copy_from takes a System, not {type(other).__name__}")
+        other._handle._refuse_if_running()
+        self._handle.recount(len(other), lib.kdk_system_copy_into, other._handle.pointer)
+        self._forces, self._earlier_work = list(other._forces), other._earlier_work
+
     def __deepcopy__(self, _memo: object = None) -> Self:
         return self.copy()
 
@@ -231,7 +238,7 @@ class System(ConfiguredState):
         return {
             "shape": self._handle.shape,
             "precision": self.precision,
-            "forces": self._forces,
+            "forces": self.forces,
             "calls": self._calls,
             "ends": self._handle.get(Field.END_TIME) if self._has_own_ends() else None,
             "saved": self.save(),
