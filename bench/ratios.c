@@ -44,7 +44,7 @@ typedef struct {
     }
 #define KEPLER(...)                                                                                          \
     {                                                                                                        \
-        "kepler", .bodies = 10000, .steps = 200, __VA_ARGS__                                                 \
+        "kepler", .bodies = 2000, __VA_ARGS__                                                                \
     }
 enum { SAMPLES = 1000, SAMPLED_BODIES = 2048, SECONDS_A_ROW = 4 };
 
@@ -103,6 +103,9 @@ static const struct {
     {"one step of 1,000 bodies, verlet, kept accelerations / long run",
      {{"kepler", .bodies = 1000, .steps = 1}, .variation = KEEPING},
      {.job = {"kepler", .bodies = 1000}}},
+    {"one step of 1,000 bodies, galaxy, kept accelerations / long run",
+     {{"galaxy", .bodies = 1000, .steps = 1}, .variation = KEEPING},
+     {.job = {"galaxy", .bodies = 1000}}},
     {"kepler: a gm for each body / shared", {KEPLER(), .variation = OWN_VALUES}, {.job = KEPLER()}},
     {"kepler: a dt for each body / shared", {KEPLER(), .variation = OWN_DT}, {.job = KEPLER()}},
     {"kepler: 1-D / 3-D", {.job = KEPLER(.dimension = 1)}, {.job = KEPLER()}},

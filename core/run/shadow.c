@@ -36,7 +36,7 @@ static body_array *array_of(const kdk_system *system, int which)
 
 bool kdki_has_shadow(const kdk_system *system)
 {
-    return array_of(system, ESTIMATE) && !array_of(system, ESTIMATE)->idle;
+    return system->settings.adapts && array_of(system, ESTIMATE) && !array_of(system, ESTIMATE)->idle;
 }
 
 void kdki_rest_shadow(kdk_system *system)

@@ -62,7 +62,7 @@ static void watch(walker *walker, int64_t steps)
     if (steps == 0) step->start = step->end;
     kdki_let_look(walker, false);
     retire_halted(walker, steps);
-    tile->nan_free = 0; /* a wall may have made a NaN */
+    if (step->jumped) tile->nan_free = 0; /* a wall may have made a NaN */
 }
 
 /* Retires the bodies that end at this step, and gives the next step at which one does. */

@@ -52,9 +52,21 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
     /* A watched tile goes step by step, and keeps each step's last evaluation for the next. */
     bool keeps_a =
         stage.drifts == 0 && (self->attention == WATCHED || (self->attention == UNWATCHED && tile->kept_a));
-    if (tile->laws->fuses && !tile->a_is_current && !keeps_a && !tile->holds_sources) {
-        kdki_fused_stage(tile, &(kdk_stage){kick, drift_coefficient(scheme, stage.drift), stage.kicks,
-                                            stage.drifts, (uint64_t)stage.repeats});
+    const law_set *laws = tile->laws;
+    if (laws->fuses && !tile->a_is_current && !tile->holds_sources &&
+        (!keeps_a || laws->terms[laws->force_count - 1].kernels->fused_keeping)) {
+        kdki_fused_stage(tile,
+                         &(kdk_stage){kick, drift_coefficient(scheme, stage.drift), stage.kicks, stage.drifts,
+                                      (uint64_t)stage.repeats},
+                         keeps_a);
+        tile->a_is_current = keeps_a;
+        return;
+    }
+    if (laws->fuses && tile->a_is_current && stage.kicks == 1 && stage.drifts == 1 && !kick.per_body) {
+        for (int axis = 0; axis < tile->system->dimension; axis++)
+            laws->kernels->kick_and_drift(tile->count, tile->x[axis], tile->v[axis], tile->a[axis], kick,
+                                          drift_coefficient(scheme, stage.drift));
+        tile->a_is_current = false;
         return;
     }
     if (!tile->a_is_current) kdki_sum_forces(tile, tile->x, tile->v, tile->a);

@@ -2,7 +2,7 @@
 
 #include "core/tile/changing.h"
 
-typedef enum { EVALUATE, POTENTIAL, FUSED } kernel_choice;
+typedef enum { EVALUATE, POTENTIAL, FUSED, FUSED_KEEPING } kernel_choice;
 
 void kdki_set_stage_time(tile *tile, double step, double fraction)
 {
@@ -89,11 +89,12 @@ static void call_pair_kernel(tile *tile, const kdk_plugin *law, void (*kernel)(c
     if (used > tile->system->tally.threads_used) tile->system->tally.threads_used = used;
 }
 
-static void call_fused_kernel(tile *tile, const kdk_kernels *kernels, kdk_tile *call, const kdk_stage *stage)
+static void call_fused_kernel(tile *tile, void (*kernel)(const kdk_tile *, const kdk_stage *), kdk_tile *call,
+                              const kdk_stage *stage)
 {
     size_t nan_free = 0;
     call->nan_free = &nan_free;
-    kernels->fused(call, stage);
+    kernel(call, stage);
     tile->nan_free = smaller(tile->nan_free, nan_free);
 }
 
@@ -137,8 +138,9 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
         call.upcoming_first = tile->upcoming.first;
         tile->upcoming.first += tile->count >> tile->upcoming.shift;
         if (law->kind == KDK_LAW_PAIR) show_sources(tile, &call);
-        if (choice == FUSED)
-            call_fused_kernel(tile, term->kernels, &call, stage);
+        if (stage)
+            call_fused_kernel(tile, choice == FUSED ? term->kernels->fused : term->kernels->fused_keeping,
+                              &call, stage);
         else if (law->kind == KDK_LAW_PAIR)
             call_pair_kernel(tile, law, kernel, &call);
         else
@@ -198,12 +200,16 @@ void kdki_accelerate(tile *tile, void *const *x, void *const *v, void *const *a)
                                           (kdk_operand){&zero, false});
 }
 
-void kdki_fused_stage(tile *tile, const kdk_stage *stage)
+void kdki_fused_stage(tile *tile, const kdk_stage *stage, bool keeps_a)
 {
     size_t last = tile->laws->force_count - 1;
     tile->nan_free = tile->count;
     for (size_t i = 0; i <= last; i++)
-        call_term(tile, i, i < last ? EVALUATE : FUSED, tile->x, tile->v, tile->a, i < last ? NULL : stage);
+        call_term(tile, i,
+                  i < last  ? EVALUATE
+                  : keeps_a ? FUSED_KEEPING
+                            : FUSED,
+                  tile->x, tile->v, tile->a, i < last ? NULL : stage);
 }
 
 void *const *kdki_velocity_rate(tile *tile, void *const *v, void *const *rate)

@@ -11,7 +11,7 @@ void kdki_sum_forces(tile *tile, void *const *x, void *const *v, void *const *a)
 /* The same with the magnetic force added: dv/dt, or the rates of a first-order system. */
 void kdki_accelerate(tile *tile, void *const *x, void *const *v, void *const *a);
 /* Carries out a stage in the last force's own loop. */
-void kdki_fused_stage(tile *tile, const kdk_stage *stage);
+void kdki_fused_stage(tile *tile, const kdk_stage *stage, bool keeps_a);
 /* dx/dt of a second-order system: v itself, or `rate` with what the kinetic rule makes of v. */
 void *const *kdki_velocity_rate(tile *tile, void *const *v, void *const *rate);
 /* dx/dt of any system at the tile's state, in rows that last until the next evaluation. */

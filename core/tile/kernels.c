@@ -38,6 +38,17 @@ static void accumulate(size_t count, void *sum, void *low, const void *rate, kdk
         accumulate_loop(count, sum, NULL, rate, coefficient, 2, false);
 }
 
+static void kick_and_drift(size_t count, void *x, void *v, const void *a, kdk_operand kick, kdk_operand drift)
+{
+    const kdk_real kick_by = kdk_operand_lanes(kick, 0, false), drift_by = kdk_operand_lanes(drift, 0, false);
+#pragma GCC unroll 4
+    FOR_LANES(i, count) {
+        const kdk_real velocity = kdk_load(v, i) + kdk_load(a, i) * kick_by;
+        kdk_store(v, i, velocity);
+        kdk_store(x, i, kdk_load(x, i) + velocity * drift_by);
+    }
+}
+
 static void combine(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient)
 {
     FOR_LANES(i, count) {
@@ -150,6 +161,7 @@ extern const census_kernels VARIANT(kdki_census_kernels);
 const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
     .accumulate = accumulate,
+    .kick_and_drift = kick_and_drift,
     .combine = combine,
     .add_magnetic = add_magnetic,
     .add_kinetic_energy = add_kinetic_energy,

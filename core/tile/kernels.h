@@ -11,6 +11,9 @@ typedef struct {
     /* Once or twice sum += rate·coefficient, compensated if low is not NULL. */
     void (*accumulate)(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
                        uint32_t times);
+    /* For coefficients that all bodies share. */
+    void (*kick_and_drift)(size_t count, void *x, void *v, const void *a, kdk_operand kick,
+                           kdk_operand drift);
     /* out = base + rate·coefficient; base may be NULL. */
     void (*combine)(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient);
     /* Adds to a the magnetic force, as Boris's rotation over a kick of h averages it. h = 0 gives v × b. */

@@ -80,7 +80,12 @@ static void look(tile *tile, void *own, interval *step)
     const int dimension = tile->system->dimension;
     const kdk_real inner2 = kdk_splat(KDK_C(limits->inner * limits->inner)),
                    outer2 = kdk_splat(KDK_C(limits->outer * limits->outer));
+    const bool is_instant = step->start.x == step->end.x;
     FOR_LANES(i, tile->count) {
+        if (is_instant) {
+            const kdk_real now = dot_rows(step->end.x, step->end.x, dimension, i);
+            if (!kdk_any((now > outer2) | (now < inner2))) continue;
+        }
         course r2 = radius2_course(step, dimension, i);
         kdk_real turn = kdk_max(turning_radius2(step, r2, dimension, i), kdk_splat(0));
         /* The turn came before the end. */

@@ -130,6 +130,19 @@ static void begin_row(struct csv_reader *reader)
     reader->cell = 0;
 }
 
+/* Without quotes or blanks to trim there is nothing to parse, and libcsv would take a third of the time. */
+static void take_plain_row(struct csv_reader *reader)
+{
+    for (char *cell = reader->lines.text, more = 1; more;) {
+        char *end = strchrnul(cell, reader->header.separator);
+        more = *end;
+        *end = '\0';
+        take_cell(cell, (size_t)(end - cell), reader);
+        cell = end + 1;
+    }
+    take_row(0, reader);
+}
+
 /* A line inside a quoted cell is text, whatever it looks like. */
 static bool parse_line(struct csv_reader *reader, struct csv_parser *parser)
 {
@@ -141,6 +154,10 @@ static bool parse_line(struct csv_reader *reader, struct csv_parser *parser)
         if (reader->header.separator == ' ')
             lines->length = kdkio_csv_squeeze_spaces(lines->text, reader->header.cells);
         begin_row(reader);
+        if (!reader->header.padded && !strchr(lines->text, '"')) {
+            take_plain_row(reader);
+            return !kdkio_has_failed();
+        }
     }
     reader->row_bytes += lines->length + (lines->number > reader->row_line);
     if (reader->row_bytes > MAX_ROW_BYTES)

@@ -145,6 +145,9 @@ typedef struct kdk_kernels {
     /* Optional. Moves x and v through a stage with the bits of evaluate, and may use out as scratch.
      * A pair law's is called only with one source or more, and never on the sources themselves. */
     void (*fused)(const kdk_tile *tile, const kdk_stage *stage);
+    /* Optional. For a stage without drifts, does what `fused` does and leaves the accelerations in `out` too.
+     */
+    void (*fused_keeping)(const kdk_tile *tile, const kdk_stage *stage);
 } kdk_kernels;
 
 typedef struct kdk_plugin {

@@ -106,9 +106,9 @@ def _typed_columns(
 
     def column(index: int) -> NDArray[Any]:
         if types[index] is ColumnType.INTEGER:  # a double would round a long identifier
-            return np.array([int(cell) for cell in cells[index]], np.int64)
+            return np.fromiter(map(int, cells[index]), np.int64)
         if types[index] is ColumnType.TEXT:
-            return np.array([os.fsdecode(cell) for cell in cells[index]], str)
+            return np.array(os.fsdecode(b"\0".join(cells[index])).split("\0"), str)
         return np.asarray(numbers[index])
 
     return {name: column(index) for name, index in others.items()}

@@ -12,22 +12,37 @@ KDK_INLINE void kdk_report_outside(const kdk_tile *tile, kdk_mask outside, size_
 }
 
 /* Any tile, one vector after another. */
-static void kdk_general_loop(const kdk_tile *tile, const kdk_stage *stage)
+KDK_INLINE void kdk_general_turns(const kdk_tile *given, const kdk_stage *stage, kdk_action action)
 {
-    const kdk_action action = stage ? kdk_stage_action(tile, stage) : (kdk_action){.add = tile->add};
+    /* Copies, which the compiler knows that no store to an array can change. */
+    const kdk_stage own = stage ? *stage : (kdk_stage){.kicks = 0};
+    kdk_operand parameters[KDK_PARAMETER_COUNT + 1];
+    kdk_tile tile = *given;
+    for (int k = 0; k < KDK_PARAMETER_COUNT; k++) parameters[k] = given->parameters[k];
+    tile.parameters = parameters;
     kdk_loop loop;
-    kdk_loop_start(&loop, 1, tile);
+    kdk_loop_start(&loop, 1, &tile);
     for (size_t i = 0; i < loop.count; i += KDK_LANES) {
         kdk_real value[KDK_AXES];
-        kdk_prefetch(tile, i, KDK_LANES);
+        kdk_prefetch(given, i, KDK_LANES);
         kdk_load_operands(&loop, 1, i);
         kdk_mask outside = {0};
         if (KDK_LAW_READS_TABLES) loop.p.kdk_outside = &outside;
         kdk_law_at(&loop, 1, NULL, value, i);
-        if (KDK_LAW_READS_TABLES) kdk_report_outside(tile, outside, i);
-        if (stage) kdk_load_stage(&loop, 1, stage, i);
+        if (KDK_LAW_READS_TABLES) kdk_report_outside(given, outside, i);
+        if (stage) kdk_load_stage(&loop, 1, &own, i);
         kdk_finish(&loop, 1, action, value, i);
     }
+}
+
+/* The middle of a long leapfrog has a loop of its own. */
+static void kdk_general_loop(const kdk_tile *tile, const kdk_stage *stage, kdk_action action)
+{
+    if (KDK_LANES > 1 && KDK_LAW_IS(ACCELERATION) && stage && !action.add && action.kicks == 2 &&
+        action.drifts == 1)
+        kdk_general_turns(tile, stage, (kdk_action){0, 2, 1, 0});
+    else
+        kdk_general_turns(tile, stage, action);
 }
 
 static void kdk_evaluate(const kdk_tile *tile)
@@ -35,20 +50,31 @@ static void kdk_evaluate(const kdk_tile *tile)
     if (kdk_suits_pipeline(tile))
         kdk_pipelined_evaluate(tile);
     else
-        kdk_general_loop(tile, NULL);
+        kdk_general_loop(tile, NULL, (kdk_action){.add = tile->add});
 }
 
-static void kdk_fused(const kdk_tile *tile, const kdk_stage *stage)
+__attribute__((noinline)) static void kdk_stage_loop(const kdk_tile *tile, const kdk_stage *stage,
+                                                     uint32_t keeps)
 {
-    const kdk_action action = kdk_stage_action(tile, stage);
+    const kdk_action action = {tile->add, 1 + (stage->kicks > 1), stage->drifts, keeps};
     uint64_t repeats = stage->repeats;
     if (kdk_suits_pipeline(tile)) {
         do kdk_pipelined_stage(tile, stage, action);
         while (repeats--);
     } else {
-        do kdk_general_loop(tile, stage);
+        do kdk_general_loop(tile, stage, action);
         while (repeats--);
     }
+}
+
+static void kdk_fused(const kdk_tile *tile, const kdk_stage *stage)
+{
+    kdk_stage_loop(tile, stage, 0);
+}
+
+static void kdk_fused_keeping(const kdk_tile *tile, const kdk_stage *stage)
+{
+    kdk_stage_loop(tile, stage, 1);
 }
 
 /* A pair law takes its sources one after another, in index order, through the kernels above. */
@@ -125,4 +151,5 @@ const kdk_kernels KDK_VARIANT(kdk_kernels, KDK_BACKEND, KDK_WIDTH) = {
     .fused = KDK_LAW_IS(PAIR)   ? kdk_pair_fused
              : KDK_LAW_IS_FUSED ? kdk_fused
                                 : 0,
+    .fused_keeping = KDK_LAW_IS(ACCELERATION) ? kdk_fused_keeping : 0,
 };

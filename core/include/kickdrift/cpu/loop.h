@@ -52,6 +52,7 @@ typedef struct {
  */
 typedef struct {
     uint32_t add, kicks, drifts;
+    uint32_t keeps; /* stores it as well as kicking */
 } kdk_action;
 
 KDK_INLINE void kdk_load_operands(kdk_loop *loop, int general, size_t i)
@@ -167,10 +168,9 @@ KDK_INLINE kdk_real kdk_finish(const kdk_loop *loop, int general, kdk_action act
         KDK_FOR_AXES(a[axis] = kdk_load(loop->out[axis], i) + value[axis]);
     else /* a sum over sources starts at +0, which changes a first term of −0 */
         KDK_FOR_AXES(a[axis] = KDK_LAW_IS(PAIR) ? 0 + value[axis] : value[axis]);
-    if (!KDK_LAW_IS_FUSED || action.kicks == 0) {
+    if (!KDK_LAW_IS_FUSED || action.kicks == 0 || action.keeps)
         kdk_store_axes(loop, general, loop->out, a, i);
-        return x_dot_v;
-    }
+    if (!KDK_LAW_IS_FUSED || action.kicks == 0) return x_dot_v;
     KDK_FOR_AXES(v[axis] = kdk_load(loop->v[axis], i) + a[axis] * loop->kick);
     if (action.kicks > 1) KDK_FOR_AXES(v[axis] += a[axis] * loop->kick);
     kdk_store_axes(loop, general, loop->v, v, i);
@@ -201,11 +201,6 @@ KDK_INLINE void kdk_prefetch(const kdk_tile *tile, size_t i, size_t count)
     const size_t first = ((i >> tile->upcoming_shift) + KDK_PER_LINE - 1) / KDK_PER_LINE * KDK_PER_LINE;
     const size_t end = (i + count) >> tile->upcoming_shift;
     if (first < end) kdk_prefetch_lines(tile, first, end);
-}
-
-KDK_INLINE kdk_action kdk_stage_action(const kdk_tile *tile, const kdk_stage *stage)
-{
-    return (kdk_action){tile->add, 1 + (stage->kicks > 1), stage->drifts};
 }
 
 KDK_INLINE void kdk_load_stage(kdk_loop *loop, int general, const kdk_stage *stage, size_t i)

@@ -10,7 +10,10 @@
 #include "loop.h"
 
 enum {
-    KDK_GROUP_VECTORS = KDK_AXES <= 3 && KDK_LANES > 1 ? 4 : 1,
+    /* With more, a law such as `galaxy` would spill NEON's registers. */
+    KDK_GROUP_VECTORS = KDK_AXES > 3 || KDK_LANES == 1 ? 1
+                        : KDK_BACKEND_ID == KDK_NEON   ? 2
+                                                       : 4,
     KDK_GROUP = KDK_GROUP_VECTORS * KDK_LANES
 };
 
@@ -90,14 +93,14 @@ KDK_INLINE void kdk_pipelined_stage(const kdk_tile *tile, const kdk_stage *stage
     kdk_fill(&loop, &flight);
     const int is_usual = KDK_LANES > 1 && action.add == KDK_LAW_IS(PAIR);
     if (is_usual && action.kicks == 2 && action.drifts == 1)
-        kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 2, 1});
+        kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 2, 1, 0});
     else if (is_usual && action.kicks == 1 && action.drifts == 1)
-        kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 1, 1});
+        kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 1, 1, 0});
     else if (is_usual && action.kicks == 1 && action.drifts == 2)
-        kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 1, 2});
+        kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 1, 2, 0});
     else if (is_usual && action.kicks == 1 && action.drifts == 0) {
         /* This ends a stretch. Looking for NaNs while it waits on the law spares the host a pass. */
-        const kdk_real sum = kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 1, 0});
+        const kdk_real sum = kdk_turns(&loop, &flight, (kdk_action){KDK_LAW_IS(PAIR), 1, 0, action.keeps});
         if (!kdk_any(kdk_is_nan(sum))) *tile->nan_free = tile->count - loop.count;
     } else
         kdk_turns(&loop, &flight, action);
