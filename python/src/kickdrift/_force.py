@@ -176,7 +176,8 @@ class Force:
 
     def _as_in(self, system: Handle, index: int) -> "Force":
         """With the values that the system has for each body now, since bodies come and go."""
-        own = {name: np.empty(system.count) for name, value in self._values.items() if np.ndim(value)}
+        arrays = {name: value for name, value in self._values.items() if isinstance(value, np.ndarray)}
+        own = {name: np.empty(system.count) for name, array in arrays.items() if array.ndim}
         for name, values in own.items():
             system.call(lib.kdk_system_get_column, _column(name, index), 0, system.count, address(values))
             values.flags.writeable = False
