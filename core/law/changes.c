@@ -60,11 +60,6 @@ kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const
     if (!status) status = kdki_make_history(&given, &form, data);
     if (!status) status = check_history(force, &force->parameters[parameter], data, form.values[0].array);
     if (!status && parameter == speed_place(term)) status = kdki_integrate_history(&history, given);
-    if (history) {
-        history->briefest = given->briefest;
-        history->swing = given->swing;
-        history->swing_time = given->swing_time;
-    }
     if (!status) {
         kdki_unfollow(term, parameter);
         term->tables.histories[parameter] = kdki_hold_table(history ? history : given);
@@ -108,13 +103,17 @@ bool kdki_follows_tables(const term_list *terms)
     return false;
 }
 
-double kdki_briefest_change(const term_list *terms)
+void kdki_bound_steps(const term_list *terms, size_t count, const double *times, double *longest)
 {
-    double briefest = INFINITY;
+    for (size_t lane = 0; lane < count; lane++) longest[lane] = INFINITY;
     for (size_t i = 0; i < terms->count; i++)
-        for (size_t k = KDK_MAX_TABLES; k < TERM_TABLES; k++)
-            if (terms->at[i]->tables.all[k]) briefest = fmin(briefest, terms->at[i]->tables.all[k]->briefest);
-    return briefest;
+        for (size_t k = KDK_MAX_TABLES; k < TERM_TABLES; k++) {
+            const table *history = terms->at[i]->tables.all[k];
+            for (size_t lane = 0; history && lane < count; lane++) {
+                const double stride = kdki_stride_at(history, times[lane]);
+                longest[lane] = stride < longest[lane] ? stride : longest[lane];
+            }
+        }
 }
 
 static kdk_status check_reach(const term *term, const table *table, const char *what, double from, double to)

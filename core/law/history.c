@@ -36,13 +36,15 @@ static void survey(table *table)
         range = fmax(range, fmax(most[k] - least[k], 1e-9 * fabs(most[k]))); /* less is rounding */
     }
     table->least = least[0];
-    table->briefest = INFINITY;
+    for (size_t i = 0; i < 2 * axis->points; i++) table->strides[i] = INFINITY;
     for (size_t cell = 0; range > 0 && cell + 1 < axis->points; cell++) {
         const double width = 1 / axis->cells[cell].per_width;
         for (uint32_t k = 0; k < lookup->value_count; k++) {
-            const double cubed = range / fabs(6 * table->pieces[cell].power[3][k]); /* in cells */
-            if (cubed > 0 && cubed < 0x1p60)
-                table->briefest = fmin(table->briefest, ldexp(1, ilogb(cubed) / 3 + ilogb(width)));
+            /* The cube of the time, in cells, in which the value could cross the range. A step may be a few.
+             */
+            const double cubed = range / fabs(6 * table->pieces[cell].power[3][k]);
+            double *stride = &table->strides[2 * cell + 1];
+            if (cubed > 0 && cubed < 0x1p60) *stride = fmin(*stride, ldexp(width, (ilogb(cubed) + 4) / 3));
             const double middle = value_in(&table->pieces[cell], k, 0.5);
             const double swing = fmax(least[k] - middle, middle - most[k]) / range;
             if (swing <= table->swing) continue;
@@ -52,17 +54,40 @@ static void survey(table *table)
     }
 }
 
+/* A step may also reach as far into any other cell as that one allows. */
+static void spread_strides(table *table)
+{
+    const kdk_axis *axis = &table->lookup.axes[0];
+    double *at = table->strides;
+    for (size_t cell = 0; cell + 1 < axis->points; cell++, at += 2)
+        at[2] = fmin(at[1], at[0] + 1 / axis->cells[cell].per_width);
+    for (size_t cell = axis->points - 1; cell--; at -= 2)
+        at[-2] = fmin(at[-2], fmin(at[-1], at[0] + 1 / axis->cells[cell].per_width));
+}
+
+double kdki_stride_at(const table *history, double t)
+{
+    const kdk_axis *axis = &history->lookup.axes[0];
+    const size_t cell = kdk_cell_of(axis, t = kdk_on_axis(axis, t));
+    const double *at = history->strides + 2 * cell, along = t - axis->cells[cell].start;
+    return fmin(at[1], fmin(at[0] + along, at[2] + fabs(1 / axis->cells[cell].per_width - along)));
+}
+
 kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data)
 {
     table *history;
     kdk_status status = kdki_make_table(&history, form, data);
     if (status) return status;
-    if (!(history->pieces = kdki_array_create(history->lookup.axes[0].points - 1, sizeof(cubic_piece)))) {
+    const size_t points = history->lookup.axes[0].points;
+    history->pieces = kdki_array_create(points - 1, sizeof(cubic_piece));
+    history->strides = kdki_array_create(2 * points, sizeof(double));
+    if (!history->pieces || !history->strides) {
         kdki_drop_table(history);
         return FAIL_MEMORY();
     }
     for (uint32_t k = 0; k < history->lookup.value_count; k++) cut_into_pieces(history, k);
-    survey(*made = history);
+    survey(history);
+    spread_strides(*made = history);
     return KDK_OK;
 }
 
@@ -101,6 +126,13 @@ kdk_status kdki_integrate_history(table **made, const table *rate)
     table_form form;
     kdk_status status = kdki_form_in_time(&form, "sum", &data);
     if (!status) status = kdki_make_history(made, &form, &data);
+    if (!status) {
+        /* It is the rate that has the pulses and the swings. */
+        (*made)->swing = rate->swing;
+        (*made)->swing_time = rate->swing_time;
+        for (size_t i = 0; i < count; i++) (*made)->strides[2 * i] = kdki_stride_at(rate, t[i]);
+        for (size_t i = 0; i + 1 < count; i++) (*made)->strides[2 * i + 1] = rate->strides[i / 2 * 2 + 1];
+    }
     kdki_array_destroy(t);
     return status;
 }

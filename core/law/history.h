@@ -6,6 +6,8 @@
 
 /* Makes a table of one axis and up to four values, with what only tables in time have. */
 kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data);
+/* The longest step from t, either way, that cannot pass over a change as large as the table's range. */
+double kdki_stride_at(const table *history, double t);
 /* The integral of one value from t = 0. Between 0 and a table that does not reach it, the nearer end holds.
  */
 kdk_status kdki_integrate_history(table **made, const table *rate);

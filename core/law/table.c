@@ -24,6 +24,7 @@ void kdki_drop_table(table *table)
     kdki_array_destroy((void *)table->lookup.values);
     kdki_array_destroy((void *)table->lookup.spline);
     kdki_array_destroy(table->pieces);
+    kdki_array_destroy(table->strides);
     free(table->origin);
     free(table);
 }

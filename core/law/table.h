@@ -17,8 +17,9 @@ typedef struct {
     kdk_lookup lookup;
     /* Of a table in time: */
     cubic_piece *pieces;
-    double least;             /* of its first value, at its points */
-    double briefest;          /* about the time in which a value can cross its whole range */
+    double least; /* of its first value, at its points */
+    double
+        *strides; /* by turns for each point and cell: the longest step from there that can miss no pulse */
     double swing, swing_time; /* the farthest that the spline strays from that range, as a part of it */
     uint64_t checksum;        /* of its coordinates and values, however they were stored */
     char *origin;

@@ -33,6 +33,7 @@ static void run_timed_stretch(kdk_system *system, kdk_system *owner, const stret
         fmax(LONGER_SECONDS, LONGEST_SECONDS_A_BODY * (double)system->count / system->tally.threads_used);
     double steps = fmax(per_second * USUAL_SECONDS, fmin(per_second * longest, ENOUGH_STEPS));
     system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->recipe.laws.most_steps);
+    system->plan->stretch_bodies = system->count;
 }
 
 static bool is_cancelled(kdk_system *owner)
@@ -65,6 +66,7 @@ static kdk_status take_fixed_steps(kdk_system *system, const stretch *goal, run_
     kdk_status status = kdki_measure_goal(system, goal, &total);
     if (status) return status;
 
+    if (system->count > 2 * system->plan->stretch_bodies) shorten_stretch(system->plan, system->count);
     kdk_system *owner = part.owner;
     double done = 0;
     do {

@@ -39,9 +39,7 @@ static kdk_status fill_plan(plan *plan, kdk_system *system)
     if (status) return status;
     recipe->cost_of_body =
         evaluations * (double)larger(recipe->laws.term_count + recipe->laws.sources.count, 1);
-    /* The first stretch is short whatever the forces cost; its time then sets the length of the next. */
-    plan->stretch_steps =
-        fmin(ceil(1e6 / cost_of_step(recipe, system->arrays.room)), recipe->laws.most_steps);
+    shorten_stretch(plan, system->count);
     return (plan->executors_own = plan->executor->start(system, recipe)) ? KDK_OK : FAIL_MEMORY();
 }
 

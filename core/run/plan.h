@@ -10,8 +10,16 @@ typedef struct plan {
     recipe recipe;
     const executor *executor;
     void *executors_own;
-    double stretch_steps; /* the present length of a stretch */
+    double stretch_steps;  /* the present length of a stretch */
+    size_t stretch_bodies; /* that it was chosen for */
 } plan;
+
+/* The first stretch is short whatever the forces cost; its time then sets the length of the next. */
+static inline void shorten_stretch(plan *plan, size_t bodies)
+{
+    plan->stretch_steps = fmin(ceil(1e6 / cost_of_step(&plan->recipe, bodies)), plan->recipe.laws.most_steps);
+    plan->stretch_bodies = bodies;
+}
 
 /* What a sample keeps in order to move on cheaply. */
 typedef struct sampler {

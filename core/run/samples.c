@@ -61,7 +61,8 @@ kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
 kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sample)
 {
     if (!system || !sample) return FAIL_NULL("system and sample");
-    if (sample->sampled.from != system || sample->sampled.edits != system->edits)
+    if (sample->sampled.from != system || sample->sampled.edits != system->edits ||
+        sample->count != system->count)
         return FAIL(KDK_ERROR_CONFLICT,
                     "that is no sample of this system as it is now set up; take a new one");
     USE_DEFAULT_FLOAT_MODE;

@@ -48,6 +48,8 @@ void kdki_note_new_values(kdk_system *system, size_t first, size_t count)
     size_t *range = system->unchecked;
     edit(system);
     if (kdki_term_of_kind(&system->terms, KDK_LAW_PAIR)) revise(system); /* the plan lists the sources */
+    if (system->clock.dt == 0 && !system->settings.adapts)
+        revise(system); /* and checks that bodies have a dt */
     if (count == 0) return;
     range[0] = range[0] < range[1] ? smaller(range[0], first) : first;
     range[1] = larger(range[1], first + count);

@@ -1,6 +1,14 @@
 /* Copies a system into another that is set up alike. */
 #include "core/state/columns.h"
 
+static bool same_tables(const term_tables *a, const term_tables *b)
+{
+    for (size_t i = 0; i < TERM_TABLES; i++)
+        if (a->all[i] != b->all[i] && !(a->all[i] && b->all[i] && a->all[i]->checksum == b->all[i]->checksum))
+            return false;
+    return true;
+}
+
 static bool same_term(const term *a, const term *b)
 {
     const size_t speed = a->force->plugin.parameter_count;
@@ -8,8 +16,7 @@ static bool same_term(const term *a, const term *b)
            a->force->callback == b->force->callback &&
            a->force->callback_context == b->force->callback_context &&
            (a->values[speed] == 0) == (b->values[speed] == 0) &&
-           memcmp(a->columns, b->columns, sizeof a->columns) == 0 &&
-           memcmp(a->tables.all, b->tables.all, sizeof a->tables.all) == 0;
+           memcmp(a->columns, b->columns, sizeof a->columns) == 0 && same_tables(&a->tables, &b->tables);
 }
 
 /* Arrays after the system's own ones come with its settings and columns. */

@@ -35,8 +35,10 @@ static kdk_status make_part(kdk_system **out, const kdk_system *whole, const siz
                             kdk_precision precision, bool everything)
 {
     kdk_system *part;
-    kdk_status status = kdk_system_create(&part, count, whole->dimension, precision);
+    kdk_status status = kdk_system_create(&part, everything && !bodies ? whole->arrays.room : count,
+                                          whole->dimension, precision);
     if (status) return status;
+    part->count = part->arrays.bodies = count;
     part->clock = whole->clock;
     part->settings.backend = whole->settings.backend;
     part->settings.threads = whole->settings.threads;

@@ -1,7 +1,5 @@
 #include "control.h"
 
-#include "core/law/changes.h"
-
 #define DEFAULT_TOLERANCE 1e-9
 #define DEFAULT_COMPENSATED_TOLERANCE 1e-6
 #define DEFAULT_MOST_STEPS 1e6
@@ -24,13 +22,6 @@ double kdki_step_tolerance(const kdk_system *system)
 {
     if (system->settings.tolerance > 0) return system->settings.tolerance;
     return system->precision == KDK_FLOAT64 ? DEFAULT_TOLERANCE : DEFAULT_COMPENSATED_TOLERANCE;
-}
-
-/* No error estimate sees a pulse that falls between the stages, but a table says how brief its pulses are. */
-double kdki_longest_step(const kdk_system *system)
-{
-    return system->settings.longest_step > 0 ? system->settings.longest_step
-                                             : 4 * kdki_briefest_change(&system->terms);
 }
 
 double kdki_most_steps(const kdk_system *system)

@@ -13,7 +13,6 @@ extern const array_spec kdki_control, kdki_step_counts;
 kdk_status kdki_use_control(kdk_system *system, bool adapts);
 /* The tolerance that was given, or the default. */
 double kdki_step_tolerance(const kdk_system *system);
-double kdki_longest_step(const kdk_system *system);
 double kdki_most_steps(const kdk_system *system);
 
 #endif

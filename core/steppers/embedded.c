@@ -1,4 +1,5 @@
 /* Adaptive steps, one length for each lane. Nothing that a lane computes depends on its neighbours. */
+#include "core/law/changes.h"
 #include "core/steppers/control.h"
 #include "core/steppers/stages.h"
 #include "core/steppers/stepper.h"
@@ -17,6 +18,9 @@ typedef struct {
     kdk_scalar tolerance, longest_step;
     double most_steps;
     void *const *control;
+    /* No error estimate sees a pulse that falls between the stages, but a table in time says where its pulses
+     * are. This has the longest step that they allow each lane, or is NULL. */
+    double *allowed;
 
     void *start[PART_COUNT * KDK_MAX_DIMENSION], *end[PART_COUNT * KDK_MAX_DIMENSION];
     double *from; /* the time at the start */
@@ -33,7 +37,7 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     const kdk_system *system = tile->system;
     self->tile = tile;
     self->tolerance = KDK_C(kdki_step_tolerance(system));
-    self->longest_step = KDK_C(kdki_longest_step(system));
+    self->longest_step = KDK_C(system->settings.longest_step > 0 ? system->settings.longest_step : INFINITY);
     self->most_steps = kdki_most_steps(system);
     self->control = kdki_carried(tile, kdki_control.name);
     self->pace.steps = (double *const *)kdki_carried(tile, kdki_step_counts.name);
@@ -41,6 +45,8 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     self->pace.goal = kdki_take_double_row(tile);
     self->pace.limit = kdki_take_double_row(tile);
     self->from = kdki_take_double_row(tile);
+    if (system->settings.longest_step == 0 && kdki_follows_tables(&system->terms))
+        self->allowed = kdki_take_double_row(tile);
     lay_out_stages(&self->stages, tile, method->pair);
     kdki_take_rows(tile, self->start, state_rows(system));
     kdki_take_rows(tile, self->end, state_rows(system));
@@ -150,8 +156,9 @@ static void open_lanes(tile *tile, void *own, interval *step)
 KDK_INLINE kdk_real free_step(const embedded *self, size_t i)
 {
     const kdk_real next = kdk_load(self->control[NEXT_DT], i);
-    const kdk_real size =
-        kdk_max(kdk_min(kdk_abs(next), kdk_splat(self->longest_step)), shortest_step(self->pace.time, i));
+    const kdk_real longest =
+        self->allowed ? kdk_narrow(load_wide(self->allowed, i)) : kdk_splat(self->longest_step);
+    const kdk_real size = kdk_max(kdk_min(kdk_abs(next), longest), shortest_step(self->pace.time, i));
     const kdk_wide now = load_wide(self->pace.time, i);
     return kdk_narrow((now + widen(with_sign_of(size, next))) - now);
 }
@@ -160,6 +167,7 @@ static size_t aim(tile *tile, void *own, notice *notices)
 {
     const embedded *self = own;
     size_t count = 0;
+    if (self->allowed) kdki_bound_steps(&tile->system->terms, tile->count, self->pace.time, self->allowed);
     FOR_LANES(i, tile->count) {
         const kdk_real next = kdk_load(self->control[NEXT_DT], i), step = free_step(self, i);
         const kdk_real ahead = with_sign_of(time_to(self->pace.goal, self->pace.time, i), next);

@@ -50,7 +50,9 @@ KDK_INLINE void follow(const table *table, int count, kdk_wide t, kdk_wide *valu
 static void recall(const table *history, const kdk_parameter *parameter, kdk_operand time, size_t count,
                    double *values)
 {
-    const double least = parameter->flags & KDK_ABOVE_MINIMUM ? history->least : parameter->minimum,
+    const double least = parameter->minimum + (parameter->flags & KDK_ABOVE_MINIMUM
+                                                   ? (history->least - parameter->minimum) / 1024
+                                                   : 0),
                  most = parameter->maximum;
     FOR_LANES(i, count) {
         kdk_wide found = {0};

@@ -7,7 +7,7 @@
 typedef enum { NO_WALL, WALL_PERIODIC, WALL_REFLECT } wall_kind;
 
 typedef struct {
-    wall_kind kind;
+    uint64_t kind; /* a wall_kind, without padding, since settings are compared as bytes */
     double low, high;
 } wall;
 

@@ -169,3 +169,19 @@ def test_doubtful_tables_warn(points):
         pull(cusp, np.array([[0.01, 0, 0]]))
     with pytest.warns(kickdrift.KickdriftWarning, match="outside the table"):
         kickdrift.integrate([[1, 0, 0]], [[-0.1, 30, 0]], forces=cusp, dt=0.01, until=0.1, at=[-1, 0.1])
+
+
+def test_a_sharp_change_shortens_only_the_steps_near_it():
+    t = 100 + np.sinh(np.linspace(-19.2, 19.2, 2001)) * 1e-6
+    edge = kickdrift.Table({"t": t, "a": np.tanh((t - 100) * 1e6)}) @ "a"
+    run = kickdrift.integrate(
+        [[1]], [[1]], forces=kickdrift.force("uniform", ax=edge), method="adaptive", until=150
+    )
+    assert run.steps[0] < 1000
+    assert run.v[0, 0] == pytest.approx(-49, rel=1e-7)
+
+
+def test_a_positive_parameter_may_dip_between_its_points(points):
+    t = np.arange(6)
+    dip = kickdrift.force("nfw", rs=kickdrift.Table({"t": t, "rs": 1 + (t - 2.5) ** 2}) @ "rs")
+    assert worst_gap(pull(dip, points, 2.5), pull(kickdrift.force("nfw", rs=1), points)) < 1e-13

@@ -65,8 +65,36 @@ def test_kept_accelerations_hear_of_assignments(system):
     assert keeper.digest == system.digest
 
 
-@pytest.mark.parametrize("bodies", [[-1], [37], [0.5], [True, False]])
+@pytest.mark.parametrize("bodies", [[-1], [37], [0.5], [0, 0, 2], [True, False]])
 def test_a_bad_removal_changes_nothing(system, bodies):
     with pytest.raises(ValueError, match="bod"):
         system.remove(bodies)
     assert len(system) == 37
+
+
+def test_accelerations_are_not_kept_while_a_view_could_write(system):
+    x = system.x
+    with pytest.raises(BufferError, match="delete"):
+        system.keep_accelerations()
+    assert x.flags.writeable
+
+
+def test_a_system_that_starts_empty_still_needs_a_dt():
+    system = kickdrift.System(np.empty((0, 1)), np.empty((0, 1)), forces="spring", method="adaptive")
+    system.reserve(5)
+    system.method = "verlet"
+    system.step(0)
+    system.resize(1)
+    with pytest.raises(ValueError, match="dt"):
+        system.step()
+
+
+def test_ends_for_each_body_survive_a_rollback_and_a_pickle(cloud):
+    first, second = (kickdrift.System(*cloud, forces="spring", method="adaptive") for _ in range(2))
+    first.set_end(np.linspace(1, 2, 37))
+    first.resize(38)
+    second.copy_from(first)
+    second = pickle.loads(pickle.dumps(second))
+    second.resize(37)
+    second.step_to_end()
+    np.testing.assert_array_equal(second.body_t, np.linspace(1, 2, 37))

@@ -102,6 +102,9 @@ TEST(a_new_body_needs_values_in_range_and_bad_lists_change_nothing)
     add_forces(system, "nfw:rs=@size");
     OK(kdk_system_reserve(system, 9));
     OK(kdk_system_sample(system, 0.1, &sample));
+    ck_assert_uint_eq(kdk_system_room(sample), 9);
+    OK(kdk_system_resize(sample, 9));
+    REFUSED(kdk_system_sample_again(system, 0.2, sample), KDK_ERROR_CONFLICT, "take a new one");
     OK(kdk_system_resize(system, 4));
     REFUSED(kdk_system_sample_again(system, 0.2, sample), KDK_ERROR_CONFLICT, "take a new one");
     REFUSED(kdk_system_step(system, 1), KDK_ERROR_ARGUMENT, "for body 2");

@@ -101,6 +101,12 @@ class Handle(Runner):
         self._views.add(memory := _Memory({"version": 3, **layout}, self))
         return np.asarray(memory)
 
+    def refuse_writeable_views(self) -> None:
+        if not all(view.__array_interface__["data"][1] for view in self._views):
+            raise BufferError(
+                "a write through a view such as `x` would go unnoticed: delete those views first"
+            )
+
     def recount(self, needed: int, function: Callable[..., None], *arguments: object) -> None:
         """Calls a function that needs room for so many bodies, and may change their number."""
 

@@ -57,6 +57,10 @@ class Population(ConfiguredState):
         if chosen.size and (chosen.dtype.kind not in "iu" or chosen.ndim > 1 or chosen.min() < 0):
             raise ValueError(f"bodies must be indices from 0, or a mask of the shape ({len(self)},)")
         rising = np.unique(chosen).astype(np.uintp)
+        if len(rising) < chosen.size:
+            raise ValueError(
+                "bodies has an index twice; a mask must be of booleans, as in `status_codes != 0`"
+            )
         moves, count = np.empty((len(rising), 2), np.intp), c_size_t()
         self._handle.recount(
             0, lib.kdk_system_remove, len(rising), address(rising), address(moves), byref(count)

@@ -76,8 +76,10 @@ class ConfiguredState(State):
     def keep_accelerations(self, keep: bool = True) -> None:
         """Lets `step` begin with the accelerations that the last call ended with, which spares `verlet` one.
 
-        Views are then read-only, so assign to `x` and `v`; and write through none that you took before.
+        Views are then read-only, so assign to `x` and `v`. While a writeable one exists, this raises.
         """
+        if keep:
+            self._handle.refuse_writeable_views()
         self._configure("keep_accelerations", bool(keep))
 
     def track(self, *quantities: str) -> None:

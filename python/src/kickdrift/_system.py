@@ -219,6 +219,7 @@ class System(Population):
         other._handle._refuse_if_running()
         self._handle.recount(len(other), lib.kdk_system_copy_into, other._handle.pointer)
         self._forces, self._earlier_work = list(other._forces), other._earlier_work
+        self._calls |= {key: call for key, call in other._calls.items() if key[0] == "set_end"}
 
     def __deepcopy__(self, _memo: object = None) -> Self:
         return self.copy()
@@ -256,6 +257,12 @@ class System(Population):
             if function != "set_backend" or arguments[0].decode() in backends():
                 self._configure(function, *arguments, subject=subject)
         if state["ends"] is not None:
-            self._handle.set(Field.END_TIME, state["ends"])
+            ends = state["ends"]  # a body that was appended has none
+            for first, last in np.flatnonzero(
+                np.diff(np.isfinite(ends), prepend=False, append=False)
+            ).reshape(-1, 2):
+                self._handle.call(
+                    lib.kdk_system_set, Field.END_TIME, first, last - first, address(ends[first:last])
+                )
         self.restore(state["saved"])
         self._earlier_work, self._handle.warned = state["work"], state["warned"]
