@@ -95,6 +95,7 @@ static bool expanded_ok(const struct expansion *made, kdk_status status)
 static bool write_expansion(struct expansion *made)
 {
     const size_t radii = (size_t)made->radius_count, terms = (size_t)pow(made->degree + 1, 2);
+    if (!radii || !terms) return fail_usage("an expansion needs radii and terms");
     double numbers[KDK_MAX_TABLE_VALUES];
     for (size_t n = 0; n < terms; n++) numbers[n] = (double)n;
     if (!(made->radii = calloc(radii, sizeof(double))) ||

@@ -89,7 +89,7 @@ static bool fit_axes(kdk_lookup *lookup, const table_axis *axes, size_t size)
     size_t outer = 1, inner = size;
     for (uint32_t i = 0; i < lookup->axis_count; outer *= axes[i++].points + 2) {
         const size_t count = axes[i].points;
-        inner /= count;
+        inner /= count; /* NOLINT(clang-analyzer-core.DivideZero): an axis has two points or more */
         double *fitted = kdki_array_create(outer * (count + 2) * inner + SPARE, sizeof *fitted);
         const bool done =
             fitted && kdki_make_axis(&lookup->axes[i], axes[i].x, count) &&

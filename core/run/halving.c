@@ -141,7 +141,7 @@ static kdk_status cross_check(refinement *work, kdk_system *pass, int halvings, 
     kdk_status status = run_pass(work, work->doubtful, count, ldexp(BETWEEN_PASSES, halvings), part, &check);
     for (size_t i = 0, k = 0; !status && i < work->open_count; i++) {
         if (work->streak[i] < ENOUGH_AGREEMENTS) continue;
-        double x[KDK_MAX_DIMENSION];
+        double x[KDK_MAX_DIMENSION] = {0};
         for (int axis = 0; axis < pass->dimension; axis++) x[axis] = kdki_state_value(check, PART_X, axis, k);
         k++;
         const double change = change_from(work, pass, i, x);

@@ -28,9 +28,11 @@ static size_t choose_tile_size(const kdk_system *system, const recipe *recipe)
     if (!laws->fuses || laws->force_count > 1 || laws->sources.term || watched) rows += axes;
     if (recipe->watchers.traits & READS_START) rows += 2 * axes;
     if (watched || laws->has_fields || clocks_of(system)) rows += 4;
-    for (size_t i = 0; i < laws->term_count; i++)
-        for (size_t k = laws->terms[i].term == laws->sources.term; k < KDK_MAX_PARAMETERS; k++)
-            rows += laws->terms[i].term->columns[k] != NO_COLUMN;
+    for (size_t i = 0; i < laws->term_count; i++) {
+        const term *term = laws->terms[i].term;
+        for (size_t k = term->force->plugin.kind == KDK_LAW_PAIR; k < KDK_MAX_PARAMETERS; k++)
+            rows += term->columns[k] != NO_COLUMN;
+    }
     size_t fitting = smaller(TILE_BYTES / (rows * system->width), MAX_TILE_SIZE) / KDK_PADDING * KDK_PADDING;
     return larger(smaller(fitting, round_up((system->arrays.room + threads - 1) / threads, KDK_PADDING)),
                   KDK_PADDING);

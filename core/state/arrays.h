@@ -17,7 +17,7 @@ enum {
 
 enum { LANE_WIDTH = 0 };
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): there are only a few, all constant */
     const char *name;
     size_t item_size; /* in bytes, or LANE_WIDTH */
     unsigned traits;

@@ -101,8 +101,8 @@ void kdki_load_scheme(tile *tile, void *own)
     const kdk_system *system = tile->system;
     if (!clocks_of(system) && tile->leg.clock.dt == scheme->shared_dt) return;
     scheme->shared_dt = tile->leg.clock.dt;
+    double scaled[MAX_COEFFICIENTS] = {0};
     for (size_t lane = 0; lane < (clocks_of(system) ? tile->count : 1); lane++) {
-        double scaled[MAX_COEFFICIENTS];
         scale(scheme, leg_at(tile, lane).clock.dt, system->precision == KDK_COMPENSATED, scaled);
         for (int i = 0; i < coefficient_count(scheme); i++)
             put_value((void *)scheme->coefficients[i].values, lane, system->width, scaled[i]);

@@ -188,7 +188,7 @@ static void find_curve(const stage_set *set, tile *tile, void *const *start, con
     for (int i = 0; i < set->slopes; i++)
         for (int term = 0; term < CURVE_TERMS; term++)
             apply_row(set, tile->count, &set->curve[term], i,
-                      set->pair->is_nystrom ? start[set->axes + i] : NULL, term == 0, NULL,
+                      set->pair->is_nystrom ? start[set->axes + i] : NULL, KDK_C(term == 0), NULL,
                       terms[i * CURVE_TERMS + term]);
 }
 

@@ -137,8 +137,8 @@ static bool count_unresolved(const double *changes, const struct share *share, s
 {
     const double limit = fmin(fmax(OUTSTANDING_RATIO * error->median, SMALL_CHANGE), LARGE_CHANGE);
     uint64_t found = 0;
-    for (size_t done = 0, count; error->worst > limit && (count = kdkio_block_rows(done, share->count));
-         done += count) {
+    for (size_t done = 0, count;
+         changes && error->worst > limit && (count = kdkio_block_rows(done, share->count)); done += count) {
         if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
         for (size_t i = 0; i < count; i++)
             found += changes[done + i] > limit && share->scratch[i] == KDK_BODY_OK;

@@ -13,7 +13,7 @@
 static bool take_columns(struct data *data, struct input *input)
 {
     const struct schema *schema = &input->schema;
-    double *columns[MAX_COLUMNS];
+    double *columns[MAX_COLUMNS] = {0};
     size_t *lines = kdkio_allocate(input->count, sizeof *lines);
     struct rows rows = {.count = input->count};
     if (!(data->view.lines = lines) || !input->read(input, &rows)) return false;

@@ -23,7 +23,7 @@ enum key_traits {
     WRITTEN = 8    /* names a file that the job writes */
 };
 
-struct key {
+struct key { /* NOLINT(clang-analyzer-optin.performance.Padding): there are only a few, all constant */
     const char *name;
     size_t member; /* its offset in the options */
     const struct value_type *type;
