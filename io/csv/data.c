@@ -13,17 +13,18 @@
 static bool take_columns(struct data *data, struct input *input)
 {
     const struct schema *schema = &input->schema;
-    double *columns[MAX_COLUMNS] = {0};
+    const int count = schema->texts;
+    double *columns[MAX_COLUMNS];
     size_t *lines = kdkio_allocate(input->count, sizeof *lines);
     struct rows rows = {.count = input->count};
     if (!(data->view.lines = lines) || !input->read(input, &rows)) return false;
-    for (int i = 0; i < schema->texts; i++)
+    for (int i = 0; i < count; i++)
         if (!(columns[i] = kdkio_data_add(data, schema->names[i], 1, &input->count))) return false;
     struct decimal_marks marks = {0};
     char *cell = (char *)rows.text;
     for (size_t row = 0; row < input->count; row++) {
         lines[row] = kdkio_csv_line_of(input, row);
-        for (int i = 0; i < schema->texts; i++, cell += strlen(cell) + 1) {
+        for (int i = 0; i < count; i++, cell += strlen(cell) + 1) {
             struct decimal_marks noted = marks;
             if (kdkio_read_decimal(cell, lines[row], &noted, &columns[i][row]))
                 marks = noted;

@@ -31,16 +31,15 @@ double *kdkio_data_add(struct data *data, const char *name, size_t rank, const s
     return values;
 }
 
-void kdk_data_free(kdk_data *view)
+void kdk_data_free(kdk_data *data)
 {
-    if (!view) return;
-    struct data *data = (struct data *)view;
-    for (size_t i = 0; i < view->count; i++) {
-        free((void *)view->arrays[i].name);
-        free((void *)view->arrays[i].values);
+    if (!data) return;
+    for (size_t i = 0; i < data->count; i++) {
+        free((void *)data->arrays[i].name);
+        free((void *)data->arrays[i].values);
     }
-    kdkio_buffer_free(&data->arrays);
-    free((void *)view->origin);
-    free((void *)view->lines);
+    kdkio_buffer_free(&((struct data *)data)->arrays);
+    free((void *)data->origin);
+    free((void *)data->lines);
     free(data);
 }

@@ -113,7 +113,7 @@ TEST(a_table_is_the_same_however_it_is_stored)
     ck_assert_uint_eq(kdk_system_tables_checksum(system, 0), 0);
     OK(kdk_system_set_table(system, 0, "data", spellings[0]));
     const uint64_t checksum = kdk_system_tables_checksum(system, 0);
-    for (int i = 0; i < COUNT(spellings); i++) {
+    for (int i = 0; i < COUNT(spellings); i++) { /* NOLINT(bugprone-sizeof-expression) */
         OK(kdk_system_set_table(system, 0, "data", spellings[i]));
         ck_assert_uint_eq(kdk_system_tables_checksum(system, 0), checksum);
         ck_assert_double_eq(look_up(system, GATHER, VALUES(1, 2, 0), 0), 6);

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from ctypes import byref, c_double, c_int, c_void_p
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakSet
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ class Handle(Runner):
         self.precision = precision
         self.dtype = np.dtype(np.float32 if precision == "float32" else np.float64)
         self.keeps_accelerations = False
-        self._views: WeakSet[_Memory] = WeakSet()
+        self._views: set[ref[_Memory]] = set()
 
     @classmethod
     def create(cls, count: int, dimension: int, precision: str) -> "Handle":
@@ -98,11 +98,14 @@ class Handle(Runner):
         return self._view(data=(first, True), shape=(self.count,), typestr="|u1")
 
     def _view(self, **layout: object) -> NDArray[Any]:
-        self._views.add(memory := _Memory({"version": 3, **layout}, self))
+        memory = _Memory({"version": 3, **layout}, self)
+        # No WeakSet, since Ctrl-C would be lost if it landed in that one's Python code.
+        self._views.add(ref(memory, self._views.discard))
         return np.asarray(memory)
 
     def refuse_writeable_views(self) -> None:
-        if not all(view.__array_interface__["data"][1] for view in self._views):
+        views = filter(None, (view() for view in list(self._views)))
+        if not all(view.__array_interface__["data"][1] for view in views):
             raise BufferError(
                 "a write through a view such as `x` would go unnoticed: delete those views first"
             )
