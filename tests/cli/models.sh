@@ -49,7 +49,7 @@ refuses 2 'center takes a file' run --generate disc:n=1 --force kepler:center=1 
 refuses 2 'needs a table for file' run --generate disc:n=1 --force grid --dt 1 --steps 1
 
 # A checkpoint finds its tables from another folder, and knows them by their numbers.
-moving=(run --generate disc:n=300 --force hernquist:c=17,center=path.csv --dt 1 --steps 40 --every 1)
+moving=(run --generate disc:n=300 --force "hernquist:c=17,center=path.csv" --dt 1 --steps 40 --every 1)
 unbroken=$(digest "${moving[@]}" -o whole.csv)
 exits 1 'large|space' within 100 kickdrift "${moving[@]}" -o cut.csv --checkpoint run.ckpt --checkpoint-every 1e-9
 sed -i '10s/,/,1/' path.csv
