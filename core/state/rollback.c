@@ -1,4 +1,5 @@
 /* Copies a system into another that is set up alike. */
+#include "core/law/changes.h"
 #include "core/state/columns.h"
 
 static bool same_tables(const term_tables *a, const term_tables *b)
@@ -11,7 +12,7 @@ static bool same_tables(const term_tables *a, const term_tables *b)
 
 static bool same_term(const term *a, const term *b)
 {
-    const size_t speed = a->force->plugin.parameter_count;
+    const size_t speed = speed_place(a);
     return a->force->present[0]->evaluate == b->force->present[0]->evaluate &&
            a->force->callback == b->force->callback &&
            a->force->callback_context == b->force->callback_context &&

@@ -44,7 +44,6 @@ static kdk_status make_part(kdk_system **out, const kdk_system *whole, const siz
     part->settings.threads = whole->settings.threads;
     if (everything) {
         part->tally = whole->tally;
-        if (whole->unchecked[0] < whole->unchecked[1]) part->unchecked[1] = count;
         kdki_inherit_warnings(&part->warnings, &whole->warnings);
         status = kdki_copy_settings(&part->settings, &whole->settings);
     }

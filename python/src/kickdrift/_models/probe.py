@@ -83,8 +83,8 @@ class Probe:
     expected: Doubles
     sizes: Doubles
 
-    def error_of(self, forces: Iterable[Force], t: float = 0) -> float:
-        errors = length(pull_of(forces, self.points, t) - self.expected) / self.sizes
+    def error_of(self, forces: Iterable[Force]) -> float:
+        errors = length(pull_of(forces, self.points) - self.expected) / self.sizes
         return float(np.nan_to_num(errors, nan=np.inf, posinf=np.inf).max())
 
     @cached_property
