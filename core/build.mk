@@ -62,6 +62,8 @@ libkickdrift_la_SOURCES = \
     core/state/records.c \
     core/state/rollback.c \
     core/state/select.c core/state/select.h \
+    core/state/named_setters.c \
+    core/state/setting_table.c \
     core/state/settings.c core/state/settings.h \
     core/state/star.c core/state/star.h \
     core/state/system.c core/state/system.h \

@@ -59,19 +59,6 @@ kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int ha
     return status;
 }
 
-kdk_status kdk_system_limit_steps(kdk_system *system, double longest, int64_t most)
-{
-    if (!system) return FAIL_NULL("system");
-    USE_DEFAULT_FLOAT_MODE;
-    if (!(longest >= 0) || (longest > 0 && in_lanes(system, longest) == 0))
-        return FAIL(KDK_ERROR_ARGUMENT, "the longest step must be positive, or 0 for no limit, not %g",
-                    longest);
-    if (most < 0) return FAIL(KDK_ERROR_ARGUMENT, "the most steps must be positive, or 0 for the default");
-    system->settings.longest_step = longest;
-    system->settings.most_steps = (double)most;
-    return revised(system, KDK_OK);
-}
-
 int kdk_system_is_adaptive(const kdk_system *system)
 {
     return system && system->settings.adapts;

@@ -5,16 +5,16 @@
 static box given_box(const kdk_system *system)
 {
     const box *given = kdki_settings_of(&system->settings, SETTINGS);
-    return given ? *given : (box){.restitution = -1};
+    return given ? *given : (box){0};
 }
 
 box kdki_box_of(const kdk_system *system)
 {
     box limits = given_box(system);
+    limits.restitution = system->settings.restitution;
     for (wall *each = limits.walls; each < limits.walls + system->dimension; each++)
-        if (each->kind == WALL_MIRROR && (limits.restitution >= 0 || isinf(each->high - each->low)))
+        if (each->kind == WALL_MIRROR && (limits.restitution < 1 || isinf(each->high - each->low)))
             each->kind = WALL_BOUNCE;
-    if (limits.restitution < 0) limits.restitution = 1;
     return limits;
 }
 
@@ -76,16 +76,5 @@ kdk_status kdk_system_set_walls(kdk_system *system, int axis, double low, double
     for (int i = 0; i < system->dimension; i++)
         if (axis == KDK_ALL_AXES || i == axis)
             limits.walls[i] = isinf(low) && isinf(high) ? (wall){0} : given;
-    return revised(system, kdki_keep_settings(&system->settings, SETTINGS, &limits, sizeof limits));
-}
-
-kdk_status kdk_system_set_restitution(kdk_system *system, double restitution)
-{
-    if (!system) return FAIL_NULL("system");
-    USE_DEFAULT_FLOAT_MODE;
-    if (!(restitution >= 0 && restitution <= 1))
-        return FAIL(KDK_ERROR_ARGUMENT, "a restitution is from 0 to 1, not %g", restitution);
-    box limits = given_box(system);
-    limits.restitution = restitution;
     return revised(system, kdki_keep_settings(&system->settings, SETTINGS, &limits, sizeof limits));
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     wall walls[KDK_MAX_DIMENSION];
-    double restitution; /* negative if none was given */
+    double restitution;
 } box;
 
 box kdki_box_of(const kdk_system *system);

@@ -30,16 +30,6 @@ kdk_status kdk_system_stop_when(kdk_system *system, const char *event)
     return status ? status : set_event(system, STOP_WHEN, event);
 }
 
-kdk_status kdk_system_set_frame(kdk_system *system, const char *frame)
-{
-    static const char *const names[] = {"inertial", "turning"};
-    if (!system) return FAIL_NULL("system");
-    size_t which;
-    kdk_status status = kdki_choose("frame", frame, names, COUNT_OF(names), &which);
-    if (!status) system->settings.frame_turns = which;
-    return revised(system, status);
-}
-
 kdk_status kdk_system_crossings(kdk_system *system, size_t *count, const double **rows)
 {
     if (!system || !count || !rows) return FAIL_NULL("system, count and rows");

@@ -68,9 +68,8 @@ kdk_status kdki_copy_settings(settings *to, const settings *from)
 bool kdki_same_settings(const settings *a, const settings *b)
 {
     bool same = a->method == b->method && a->tolerance == b->tolerance && a->halvings == b->halvings &&
-                a->longest_step == b->longest_step && a->most_steps == b->most_steps &&
                 (a->end == b->end || (isnan(a->end) && isnan(b->end))) && a->direction == b->direction &&
-                a->frame_turns == b->frame_turns;
+                kdki_same_table_values(a, b);
     for (size_t i = 0; same && i < MAX_SETTING_BLOCKS && (a->blocks[i].data || b->blocks[i].data); i++) {
         const void *other =
             a->blocks[i].data && b->blocks[i].data ? kdki_settings_of(b, a->blocks[i].owner) : NULL;

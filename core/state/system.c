@@ -62,7 +62,7 @@ kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, k
     created->crossings = no_crossings(dimension);
     created->arrays = (array_list){.bodies = count, .room = count, .lane_width = width};
     created->tally = (tally){.threads_used = 1, .harmless_steps = INFINITY};
-    created->settings = (settings){.backend = kdki_widest_backend(), .end = NAN};
+    created->settings = kdki_default_settings();
     if ((status = list_own_arrays(&created->arrays, row_count)))
         kdki_free_system(created);
     else

@@ -2,54 +2,19 @@
 #include "core/watchers/inside.h"
 #include "core/watchers/watcher.h"
 
-#define SETTINGS "stops"
-
 typedef struct {
     double inner, outer;
 } shell;
 
 static shell shell_of(const kdk_system *system)
 {
-    const shell *given = kdki_settings_of(&system->settings, SETTINGS);
-    return given ? *given : (shell){0, INFINITY};
+    const settings *given = &system->settings;
+    return (shell){given->stop_within, given->stop_beyond > 0 ? given->stop_beyond : INFINITY};
 }
-
-#if IS_FIRST_VARIANT
-static kdk_status set_radius(kdk_system *system, double radius, bool beyond)
-{
-    if (!system) return FAIL_NULL("system");
-    USE_DEFAULT_FLOAT_MODE;
-    if (!(radius > 0) || !isfinite(radius))
-        return FAIL(KDK_ERROR_ARGUMENT, "a stopping radius must be positive and finite, not %g", radius);
-    double square = in_lanes(system, radius * radius);
-    if (square == 0 || !isfinite(square))
-        return FAIL(KDK_ERROR_RANGE,
-                    "the square of the stopping radius %g is outside the range of %s: rescale the units",
-                    radius, kdk_precision_name(system->precision));
-    shell limits = shell_of(system);
-    *(beyond ? &limits.outer : &limits.inner) = radius;
-    if (limits.inner >= limits.outer)
-        return FAIL(KDK_ERROR_CONFLICT, "stopping within %g and beyond %g leaves a body nowhere to move",
-                    limits.inner, limits.outer);
-    kdk_status status = kdki_need_own_array(system, STOP_TIMES);
-    return status ? status
-                  : revised(system, kdki_keep_settings(&system->settings, SETTINGS, &limits, sizeof limits));
-}
-
-kdk_status kdk_system_stop_beyond(kdk_system *system, double radius)
-{
-    return set_radius(system, radius, true);
-}
-
-kdk_status kdk_system_stop_within(kdk_system *system, double radius)
-{
-    return set_radius(system, radius, false);
-}
-#endif
 
 static bool is_wanted(const kdk_system *system)
 {
-    return kdki_settings_of(&system->settings, SETTINGS);
+    return system->settings.stop_beyond > 0 || system->settings.stop_within > 0;
 }
 
 static void lay_out(tile *tile, void *own)

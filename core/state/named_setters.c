@@ -1,0 +1,29 @@
+/* The setters that have a name of their own. A new setting gets none. */
+#include "core/state/system.h"
+
+kdk_status kdk_system_stop_beyond(kdk_system *system, double radius)
+{
+    return kdki_configure(system, "stop_beyond", radius, NULL);
+}
+
+kdk_status kdk_system_stop_within(kdk_system *system, double radius)
+{
+    return kdki_configure(system, "stop_within", radius, NULL);
+}
+
+kdk_status kdk_system_set_restitution(kdk_system *system, double restitution)
+{
+    return kdki_configure(system, "restitution", restitution, NULL);
+}
+
+kdk_status kdk_system_set_frame(kdk_system *system, const char *frame)
+{
+    return kdki_configure(system, "frame", NAN, frame);
+}
+
+kdk_status kdk_system_limit_steps(kdk_system *system, double longest, int64_t most)
+{
+    /* If `most` is going to be refused, nothing may change. */
+    const kdk_status status = most < 0 ? KDK_OK : kdki_configure(system, "max_step", longest, NULL);
+    return status ? status : kdki_configure(system, "max_steps", (double)most, NULL);
+}
