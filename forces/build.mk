@@ -1,46 +1,28 @@
-plugins = \
-    forces/bar.so \
-    forces/decay.so \
-    forces/dipole.so \
-    forces/drag.so \
-    forces/duffing.so \
-    forces/electromagnetic.so \
-    forces/field-grid.so \
-    forces/galaxy.so \
-    forces/gravity.so \
-    forces/grid.so \
-    forces/henon-heiles.so \
-    forces/hernquist.so \
-    forces/isochrone.so \
-    forces/j2.so \
-    forces/kepler.so \
-    forces/logarithmic.so \
-    forces/lorenz.so \
-    forces/mcmillan17.so \
-    forces/milkyway2022.so \
-    forces/miyamoto-nagai.so \
-    forces/multipole.so \
-    forces/mwpotential2014.so \
-    forces/nfw.so \
-    forces/pendulum.so \
-    forces/plummer.so \
-    forces/post-newtonian.so \
-    forces/radiation.so \
-    forces/relativistic.so \
-    forces/spring.so \
-    forces/uniform.so \
-    forces/yarkovsky.so
+law_sources = \
+    $(addprefix forces/dynamical-systems/,decay.c duffing.c henon-heiles.c lorenz.c) \
+    $(addprefix forces/electromagnetic/,dipole.c electromagnetic.c field-grid.c) \
+    $(addprefix forces/galactic/,bar.c galaxy.c grid.c hernquist.c isochrone.c logarithmic.c mcmillan17.c \
+        milkyway2022.c miyamoto-nagai.c multipole.c mwpotential2014.c nfw.c plummer.c) \
+    $(addprefix forces/mechanics/,drag.c gravity.c kepler.c pendulum.c relativistic.c spring.c uniform.c) \
+    $(addprefix forces/solar/,j2.c post-newtonian.c radiation.c yarkovsky.c)
+force_headers = $(addprefix forces/galactic/,galactic.h gridded.h poisson.h) forces/solar/solar.h
 
+# A force is found by its name alone, so the plugins of all fields are built into one folder.
+plugins = $(addprefix forces/,$(notdir $(law_sources:.c=.so)))
 plugindir = $(libdir)/kickdrift-forces
 plugin_DATA = $(plugins)
-force_headers = forces/galactic.h forces/gridded.h forces/poisson.h forces/solar.h
-EXTRA_DIST += $(plugins:.so=.c) $(force_headers)
+EXTRA_DIST += $(law_sources) $(force_headers)
 CLEANFILES += $(plugins)
 
 # Every plugin in this tree is built as a user's would be. Full debug information would double the time.
-%.so: %.c kickdrift-cc $(kit_HEADERS) $(cpu_generator_HEADERS) $(lanes_HEADERS) $(force_headers)
-	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)CC='$(CC)' CXX='$(CXX)' ./kickdrift-cc $< -o $@ -Wextra $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
+plugin_kit = kickdrift-cc $(kit_HEADERS) $(cpu_generator_HEADERS) $(lanes_HEADERS)
+build_plugin = $(AM_V_CC)$(MKDIR_P) $(@D) && CC='$(CC)' CXX='$(CXX)' ./kickdrift-cc $(filter %.c,$^) -o $@ \
+    -Wextra $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
+%.so: %.c $(plugin_kit)
+	$(build_plugin)
+$(plugins): $(plugin_kit) $(force_headers)
+	$(build_plugin)
+$(foreach law,$(law_sources),$(eval forces/$(notdir $(basename $(law))).so: $(law)))
 
 # The library looks for plugins in a folder beside itself, so this makes the build tree work as it stands.
 all-local: $(plugins)

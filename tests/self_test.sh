@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 source "${srcdir:?}/tests/cli/common.sh"
 
-for law in "$root"/forces/*.c; do
+for law in "$root"/forces/*/*.c; do
     kickdrift check "$(basename "$law" .c)" | tee check.txt
     grep -q KDK_DIMENSIONLESS "$law" || grep -q '^ok *dimensions' check.txt || fail "$law has no proof of its dimensions"
 done

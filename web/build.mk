@@ -6,16 +6,16 @@ module_scripts = $(addprefix web/kickdrift/,bodies.js kickdrift.js location.js m
 page_files = $(addprefix web/page/,chart.js checks-worker.js checks.js dom.js main.js numbers.js \
     playground-worker.js playground.js presets.js remote.js run.js sky.js style.css)
 EXTRA_DIST += $(module_scripts) $(page_files) web/index.html simd/soft_fma.c simd/soft_fma.h simd/wasm.h \
-    wasm/exports wasm/include wasm/modules.mk wasm/port
+    web/wasm/exports web/wasm/include web/wasm/modules.mk web/wasm/port
 
 .PHONY: web web-modules
 web-modules:
 	@command -v $(lastword $(WASM_CC)) >/dev/null || { echo '$(WASM_CC) is missing. On Debian, install clang-19, lld-19,' \
 	    'libclang-rt-19-dev-wasm32 and wasi-libc.' >&2; false; }
 	@$(MKDIR_P) wasm-objects
-	@$(MAKE) --no-print-directory -C wasm-objects -f '$(abs_srcdir)/wasm/modules.mk' root='$(abs_srcdir)' WASM_CC='$(WASM_CC)' \
+	@$(MAKE) --no-print-directory -C wasm-objects -f '$(abs_srcdir)/web/wasm/modules.mk' root='$(abs_srcdir)' WASM_CC='$(WASM_CC)' \
 	    WASM_SYSROOT='$(WASM_SYSROOT)' exact_flags='$(EXACT_CFLAGS)' core_sources='$(libkickdrift_la_SOURCES)' \
-	    lane_sources='$(lane_sources)' watchers='$(watchers)' law_sources='$(plugins:.so=.c)' io_sources='$(io_sources)' \
+	    lane_sources='$(lane_sources)' watchers='$(watchers)' law_sources='$(law_sources)' io_sources='$(io_sources)' \
 	    proof_sources='$(proof_sources)' scripts='$(addprefix $(abs_srcdir)/,$(module_scripts))'
 
 web: web-modules

@@ -1,5 +1,5 @@
 /* The multipole expansion of point masses: Binney & Tremaine 2008, Galactic Dynamics, section 2.4. It is
- * exact on each sphere of the table, up to its degree. The harmonics are those of forces/multipole.c. */
+ * exact on each sphere of the table, up to its degree. The harmonics are those of `multipole`. */
 #include "core/base/memory.h"
 #include "simd/float_mode.h"
 

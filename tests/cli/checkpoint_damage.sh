@@ -41,7 +41,7 @@ refuses 2 'one --force for each plugin' resume good --force kepler
 same "$(digest resume good)" "$(digest "${job[@]}" --force kepler:gm=1 -o whole.csv)"
 
 read -ra compile <<<"${KICKDRIFT_CC:?}"
-"${compile[@]}" --backends=scalar "$root/forces/spring.c" -o law.so
+"${compile[@]}" --backends=scalar "$root/forces/mechanics/spring.c" -o law.so
 expected=$(digest "${job[@]}" --force spring:omega=2 -o whole.csv)
 exits 1 'cannot write' within 8 kickdrift "${job[@]}" --force ./law.so:omega=2 "${stop_early[@]}"
 refuses 2 'plugin ./law.so.*name it again with --force' resume good

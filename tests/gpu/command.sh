@@ -34,7 +34,7 @@ truncate -s 1000 cache/kickdrift/*.bin
 same "$(digest "${job[@]}" --steps 200 --backend gpu)" "$expected"
 
 # Nothing falls back to the CPU.
-"$KICKDRIFT_CC" "$root/forces/spring.c" --backends=scalar -o old.so
+"$KICKDRIFT_CC" "$root/forces/mechanics/spring.c" --backends=scalar -o old.so
 refuses 1 'rebuild it' run --generate disc:n=9 --force ./old.so --dt 1 --steps 1 --backend gpu
 refuses 2 'which a section needs' "${job[@]}" --steps 1 --section x=0 --events crossings.csv --backend gpu
 refuses 2 'at most 64 sources' run --generate cloud:n=65 --force gravity:gm=1 --dt 1 --steps 1 --backend gpu
@@ -42,12 +42,12 @@ refuses 1 'no gpu:99' "${job[@]}" --steps 1 --backend gpu:99
 refuses 2 'gpu:N' "${job[@]}" --steps 1 --backend gpu:first
 OCL_ICD_VENDORS=$PWD/cache refuses 1 'finds no device' "${job[@]}" --steps 1 --backend gpu
 KICKDRIFT_GPU_MEMORY=100 refuses 1 'too little memory' "${job[@]}" --steps 1 --backend gpu
-sed 's/a\[0\] = /if (x[0][0] > 0) a[0] = /' "$root/forces/spring.c" >peeking.c
+sed 's/a\[0\] = /if (x[0][0] > 0) a[0] = /' "$root/forces/mechanics/spring.c" >peeking.c
 "$KICKDRIFT_CC" peeking.c --backends=gpu
 refuses 2 'looks at single lanes' run --generate disc:n=9 --force ./peeking.so --dt 1 --steps 1 --backend gpu
 
 sed 's/a\[0\] = /kdk_real y[] = {2 * x[0]}; __builtin_memcpy(a, y, sizeof y); a[0] += /' \
-    "$root/forces/spring.c" >copying.c
+    "$root/forces/mechanics/spring.c" >copying.c
 "$KICKDRIFT_CC" copying.c --backends=gpu
 refuses 2 'copies lanes as bytes' run --generate disc:n=9 --force ./copying.so --dt 1 --steps 1 --backend gpu
 

@@ -4,7 +4,7 @@
 #include <sleef.h>
 #include <stdbool.h>
 
-#include "wasm/exports/export.h"
+#include "web/wasm/exports/export.h"
 
 static bool was_called;
 

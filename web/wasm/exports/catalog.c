@@ -1,6 +1,6 @@
 /* What there is to choose from. Each gives one entry, or nothing past the last. */
 #include "export.h"
-#include "wasm/port/forces.h"
+#include "web/wasm/port/forces.h"
 
 EXPORT(give_force)
 void give_force(size_t index)

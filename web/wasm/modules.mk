@@ -7,7 +7,7 @@ VPATH = $(root)
 
 compiler = $(WASM_CC) --target=wasm32-wasi --sysroot=$(WASM_SYSROOT)
 flags = -std=gnu17 -O2 -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -D_GNU_SOURCE \
-    -isystem $(root)/wasm/include -I$(root)/core/include -I$(root)/io/include -I$(root) -I.. -fvisibility=hidden \
+    -isystem $(root)/web/wasm/include -I$(root)/core/include -I$(root)/io/include -I$(root) -I.. -fvisibility=hidden \
     -msimd128 -mbulk-memory -mnontrapping-fptoint $(WASM_CFLAGS) $(exact_flags)
 compile = $(compiler) $(flags) -MD -MP -c -o $@
 say = @mkdir -p $(@D) && $(if $(filter 1,$(V)),set -x,echo '  WASM     $@') &&
@@ -15,16 +15,16 @@ exact_flavor =
 fused_flavor = -mrelaxed-simd
 
 # These read their tables from files.
-laws = $(filter-out $(addprefix forces/,field-grid.c grid.c multipole.c),$(law_sources))
+laws = $(filter-out %/field-grid.c %/grid.c %/multipole.c,$(law_sources))
 replaced = core/base/pool.c core/law/plugin_file.c core/law/force_folders.c core/gpu/% \
     core/run/cargo.c core/run/job_kernel.c core/run/offload.c
 reader = $(addprefix io/base/,buffer.c c_locale.c failure.c number.c) \
     $(addprefix io/table/,element_names.c input.c rows.c schema.c state_rules.c) \
     $(filter-out $(addprefix io/csv/,data.c ecsv.c heading.c writer.c),$(filter io/csv/%,$(io_sources)))
-own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/wasm/*/*.c))) simd/soft_fma.c
+own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/web/wasm/*/*.c))) simd/soft_fma.c
 shared = $(patsubst %.c,shared/%.o,$(filter %.c,$(filter-out $(replaced),$(core_sources)) $(reader) $(proof_sources) $(own))) \
     $(laws:%.c=descriptors/%.o)
-in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(lane_sources) $(laws) wasm/exports/fma.c))
+in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(lane_sources) $(laws) web/wasm/exports/fma.c))
 
 all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm
 
@@ -32,8 +32,8 @@ all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm
 shared/%.o: %.c
 	$(say) $(compile) -Os $(more) $<
 shared/simd/soft_fma.o: more = -O2
-shared/wasm/port/forces.o: more = -DEACH_LAW='$(foreach law,$(laws),LAW($(call symbol,$(law))))'
-shared/wasm/port/forces.o: $(root)/forces/build.mk
+shared/web/wasm/port/forces.o: more = -DEACH_LAW='$(foreach law,$(laws),LAW($(call symbol,$(law))))'
+shared/web/wasm/port/forces.o: $(root)/forces/build.mk
 
 # As kickdrift-cc does, but each law's symbols get names of their own.
 symbol = $(subst -,_,$(basename $(notdir $(1))))
@@ -51,7 +51,7 @@ descriptors/forces/%.o: forces/%.c descriptors/forces/%.flags
 define variant
 $(1)$(2)/forces/%.o: forces/%.c descriptors/forces/%.flags
 	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) $$(law_flags) \
-	    '-DKDK_GENERATOR_PRELUDE=<kickdrift/cpu/early_root.h>' -xc $(root)/wasm/port/kernels.h
+	    '-DKDK_GENERATOR_PRELUDE=<kickdrift/cpu/early_root.h>' -xc $(root)/web/wasm/port/kernels.h
 $(1)$(2)/%.o: %.c
 	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) -DIS_FIRST_VARIANT=$(if $(filter 4,$(2)),1,0) \
 	    $$(if $$(filter core/watchers/%,$$*),-Os) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))' $$<
@@ -68,7 +68,7 @@ kickdrift.wasm: $(shared) $(call in_lanes,exact) $(scripts)
 	$(say) $(link_module)
 kickdrift-fused.wasm: $(shared) $(call in_lanes,fused) $(scripts)
 	$(say) $(link_module)
-fuses.wasm: fused4/wasm/exports/fma.o fused8/wasm/exports/fma.o
+fuses.wasm: fused4/web/wasm/exports/fma.o fused8/web/wasm/exports/fma.o
 	$(say) $(link)
 
 -include $(patsubst %.o,%.d,$(shared) $(call in_lanes,exact) $(call in_lanes,fused))

@@ -7,7 +7,7 @@
 #include "io/base/warnings.h"
 #include "io/csv/ecsv.h"
 #include "io/units/parse.h"
-#include "wasm/exports/export.h"
+#include "web/wasm/exports/export.h"
 
 char *kdkio_write_digits(char *text, double value, int digits)
 {
