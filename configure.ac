@@ -58,6 +58,8 @@ for kdk_suffix in $kdk_lanes; do
         [AC_MSG_ERROR([this SLEEF lacks Sleef_cinz_sin$kdk_suffix, which the bit contract needs; SLEEF 4 has no cinz functions, so install a SLEEF 3])])
 done
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_CHECK_HEADER([CL/cl.h], [], [AC_MSG_ERROR([CL/cl.h is missing; on Debian, install opencl-c-headers])],
+    [#define CL_TARGET_OPENCL_VERSION 120])
 
 KDK_REQUIRE([JANSSON], [jansson], [libjansson-dev])
 KDK_REQUIRE([UDUNITS], [udunits], [libudunits2-dev])

@@ -2,15 +2,18 @@
 #ifndef KICKDRIFT_GPU_DEVICE_H
 #define KICKDRIFT_GPU_DEVICE_H
 
-#include "core/gpu/opencl.h"
+#include "core/base/error.h"
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 typedef struct gpu_device {
     kdk_device_info info;
     char backend[16], name[256], platform[256], driver[256], unfit[MESSAGE_SIZE];
-    cl_handle id, context;
+    cl_device_id id;
+    cl_context context;
     size_t largest_buffer;
     pid_t process;
     bool is_tried;

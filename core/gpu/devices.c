@@ -1,6 +1,7 @@
 #include "devices.h"
 
 #include "core/base/memory.h"
+#include "core/gpu/opencl.h"
 #include "core/gpu/trial.h"
 #include "simd/float_mode.h"
 
@@ -14,14 +15,14 @@ enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
 static gpu_device devices[MOST_DEVICES];
 static size_t device_count;
 
-static uint64_t number_of(cl_handle device, uint32_t property)
+static uint64_t number_of(cl_device_id device, cl_device_info property)
 {
     uint64_t value = 0;
     kdki_opencl()->GetDeviceInfo(device, property, sizeof value, &value, NULL);
     return value;
 }
 
-static void add_device(cl_handle platform, cl_handle id)
+static void add_device(cl_platform_id platform, cl_device_id id)
 {
     const opencl *cl = kdki_opencl();
     gpu_device *device = &devices[device_count];
@@ -44,7 +45,8 @@ static void add_device(cl_handle platform, cl_handle id)
 static void list_devices(void)
 {
     const opencl *cl = kdki_opencl();
-    cl_handle platforms[MOST_PLATFORMS], ids[MOST_DEVICES];
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_device_id ids[MOST_DEVICES];
     uint32_t platform_count = 0, count;
     if (!cl || cl->GetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count)) return;
     for (int cpus = 0; cpus < 2; cpus++)

@@ -10,7 +10,9 @@ enum { GROUP = 64, BODIES_IN_LAUNCH = 1 << 21 };
 struct launcher {
     gpu_device *device;
     built_program *program;
-    cl_handle queue, kernel, buffers[BUFFERS];
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_mem buffers[BUFFERS];
 };
 
 static kdk_status outcome(const launcher *self, int32_t error, const char *doing)
@@ -89,7 +91,7 @@ kdk_status kdki_reserve_buffers(launcher *self, const size_t sizes[BUFFERS])
     for (uint32_t i = 0; !error && i < BUFFERS; i++) {
         self->buffers[i] = cl->CreateBuffer(self->device->context, CL_MEM_READ_WRITE,
                                             larger(sizes[i], sizeof(double)), NULL, &error);
-        if (!error) error = cl->SetKernelArg(self->kernel, i, sizeof(cl_handle), &self->buffers[i]);
+        if (!error) error = cl->SetKernelArg(self->kernel, i, sizeof(cl_mem), &self->buffers[i]);
     }
     if (!error) error = run_threads(self, 0, 0, 0);
     return outcome(self, error == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error,

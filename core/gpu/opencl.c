@@ -11,8 +11,7 @@ static void load(void)
 {
     dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_GLOBAL);
     is_loaded = true;
-#define FIND(result, name, ...)                                                                              \
-    is_loaded &= (*(void **)&functions.name = dlsym(RTLD_DEFAULT, "cl" #name)) != NULL;
+#define FIND(name) is_loaded &= (*(void **)&functions.name = dlsym(RTLD_DEFAULT, "cl" #name)) != NULL;
     EACH_OPENCL_FUNCTION(FIND)
 }
 

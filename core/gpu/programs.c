@@ -78,7 +78,7 @@ static void keep(uint64_t key, const char *suffix, const void *head, size_t head
 }
 
 /* A binary follows its hash, since a driver may crash on one that is damaged. */
-static void keep_binary(uint64_t key, cl_handle program)
+static void keep_binary(uint64_t key, cl_program program)
 {
     const opencl *cl = kdki_opencl();
     size_t size = 0;
@@ -89,7 +89,7 @@ static void keep_binary(uint64_t key, cl_handle program)
     free(binary);
 }
 
-static cl_handle load_binary(const gpu_device *device, uint64_t key)
+static cl_program load_binary(const gpu_device *device, uint64_t key)
 {
     const opencl *cl = kdki_opencl();
     char path[PATH_MAX];
@@ -100,7 +100,7 @@ static cl_handle load_binary(const gpu_device *device, uint64_t key)
     const bool has_hash = fstat(fileno(file), &about) == 0 && fread(&hash, sizeof hash, 1, file) == 1;
     const size_t size = has_hash ? (size_t)about.st_size - sizeof hash : 0;
     unsigned char *binary = size ? malloc(size) : NULL;
-    cl_handle program = NULL;
+    cl_program program = NULL;
     if (binary && fread(binary, 1, size, file) == size && hash_bytes(key, binary, size) == hash)
         program = cl->CreateProgramWithBinary(device->context, 1, &device->id, &size,
                                               (const unsigned char **)&binary, NULL, NULL);
@@ -111,7 +111,7 @@ static cl_handle load_binary(const gpu_device *device, uint64_t key)
     return NULL;
 }
 
-static kdk_status refuse_build(const gpu_device *device, cl_handle program, int32_t error)
+static kdk_status refuse_build(const gpu_device *device, cl_program program, int32_t error)
 {
     const opencl *cl = kdki_opencl();
     size_t size = 0;
@@ -125,7 +125,7 @@ static kdk_status refuse_build(const gpu_device *device, cl_handle program, int3
     return KDK_ERROR_BACKEND;
 }
 
-static kdk_status build(const gpu_device *device, uint64_t key, const char *text, cl_handle *program)
+static kdk_status build(const gpu_device *device, uint64_t key, const char *text, cl_program *program)
 {
     const opencl *cl = kdki_opencl();
     if ((*program = load_binary(device, key))) return KDK_OK;

@@ -2,11 +2,11 @@
 #ifndef KICKDRIFT_GPU_PROGRAMS_H
 #define KICKDRIFT_GPU_PROGRAMS_H
 
-#include "core/gpu/device.h"
+#include "core/gpu/opencl.h"
 
 typedef struct built_program {
     uint64_t key;
-    cl_handle handle;
+    cl_program handle;
     atomic_bool is_proven; /* it has given some bodies the CPU's bits */
     struct built_program *next;
 } built_program;
