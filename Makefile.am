@@ -32,7 +32,7 @@ include tests/build.mk
 include python/build.mk
 include bench/peers/build.mk
 
-dist_doc_DATA = README.md
+dist_doc_DATA = README.md CHANGELOG.md
 manualdir = $(docdir)/docs
 dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/command.md docs/contract.md \
     docs/astropy.md docs/events.md docs/install.md docs/tutorial.md docs/web.md \

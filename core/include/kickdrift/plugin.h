@@ -1,7 +1,7 @@
 /* The plugin ABI. kickdrift-cc generates all of this from a law: see <kickdrift/law.h>.
  *
  * A plugin exports one const kdk_plugin named kdk_plugin_descriptor and imports nothing from the host.
- * Every struct grows only by appending, and zero in a new member means the old behaviour.
+ * Each struct comes with its size. One that is shorter than this release's is refused: rebuild the plugin.
  * Kernels are called from several threads at once, in the default floating-point mode. They keep no state,
  * and no pointer past the call. */
 #ifndef KICKDRIFT_PLUGIN_H
@@ -33,7 +33,7 @@ enum {
     KDK_READS_VELOCITY = 1 << 1,
     KDK_PER_AXIS = 1 << 2,     /* the kernels are 1-D, and the host repeats them over the axes */
     KDK_ABOUT_SOURCE = 1 << 6, /* x and v are measured from the first source, if the system has one */
-    KDK_READS_TABLES = 1 << 3  /* they use the members of kdk_tile that release 1.0 lacks */
+    KDK_READS_TABLES = 1 << 3  /* they use `tables` and `outside` of kdk_tile */
 };
 
 typedef enum kdk_backend_id {
@@ -177,8 +177,8 @@ typedef struct kdk_plugin {
     const kdk_kernels *const *kernels; /* the scalar backend in both widths, at least */
     uint32_t table_count, table_size;
     const kdk_table_spec *tables;
-    /* Those of the defaults, such as "kpc,Myr"; "" if the defaults are bare numbers; KDK_NO_DIMENSIONS if x
-     * and t are; NULL if the plugin does not say. */
+    /* Those of the defaults, such as "kpc,Myr"; "" or NULL if the defaults are bare numbers;
+     * KDK_NO_DIMENSIONS if x and t are. */
     const char *units;
     const char *table_dimensions; /* of the tables' arrays, such as "x, y: L; height: L^2/T^2"; or NULL */
 } kdk_plugin;
