@@ -42,6 +42,9 @@ libkickdrift_la_SOURCES = \
     core/law/table.c core/law/table.h \
     core/law/terms.c core/law/terms.h \
     core/law/turning.c core/law/turning.h \
+    core/include/kickdrift/private.h \
+    core/settings/named_setters.c \
+    core/settings/table.c \
     core/state/anchors.c core/state/anchors.h \
     core/state/arrays.c core/state/arrays.h \
     core/state/bodies.c core/state/bodies.h \
@@ -62,8 +65,6 @@ libkickdrift_la_SOURCES = \
     core/state/records.c \
     core/state/rollback.c \
     core/state/select.c core/state/select.h \
-    core/state/named_setters.c \
-    core/state/setting_table.c \
     core/state/settings.c core/state/settings.h \
     core/state/star.c core/state/star.h \
     core/state/system.c core/state/system.h \

@@ -4,6 +4,7 @@ pkgconfig_DATA += kickdrift-io.pc
 
 # A folder includes only those before it. io/h5md stands beside io/csv.
 io_sources = \
+    io/include/kickdrift/io_private.h \
     io/base/buffer.c io/base/buffer.h \
     io/base/c_locale.c io/base/c_locale.h \
     io/base/checksum.c io/base/checksum.h \

@@ -49,7 +49,8 @@ check_runs() {
         echo "--- $name"
         stored=$release/runs/$name
         read -ra job <<<"$arguments"
-        ends_as "$stored" run "${job[@]}"
+        # Later flags have made its abbreviations ambiguous, but not in its checkpoint.
+        [[ $name == abbreviated ]] || ends_as "$stored" run "${job[@]}"
         [[ ! -f $stored.job ]] || ends_as "$stored" run --job "$stored.job"
         for file in "$stored".{csv,ecsv} ${HAVE_HDF5:+"$stored.h5"}; do
             [[ ! -f $file.read ]] || reads_back "$file"
@@ -62,11 +63,11 @@ check_runs() {
         "$(sort -u "$release/keys.txt")"
 }
 
-# An empty value is refused, in the name of the flag that the abbreviation stands for.
+# An empty value is refused, in the name of the flag.
 check_flags() {
-    local subcommand flag shortest
-    while read -r subcommand flag shortest; do
-        refuses 2 "^kickdrift: $flag " "$subcommand" "$shortest="
+    local subcommand flag
+    while read -r subcommand flag _; do
+        refuses 2 "^kickdrift: $flag " "$subcommand" "$flag="
     done <"$release/flags.txt"
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 #include "cli/terminal/report.h"
 

@@ -87,6 +87,6 @@ void print_command_help(const struct command *command)
         char usage[LIST_SIZE];
         snprintf(usage, sizeof usage, "%s--%s %s", strcmp(flag->name, "output") == 0 ? "-o, " : "",
                  flag->name, flag->value ? flag->value : "");
-        printf("  %-30s%s\n", usage, flag->help);
+        printf("  %-29s %s\n", usage, flag->help);
     }
 }

@@ -6,38 +6,7 @@
 
 #include "cli/options/wording.h"
 
-enum { NAME_SIZE = 32, FIRST_FLAG = 256 /* past the letters of short flags */ };
-
-/* The place in the table of the flag that a name or an abbreviation means, or -1. */
-static int meant_by(const char *word, enum command_set command)
-{
-    int found = -1, rivals = 0;
-    const struct flag *flag;
-    for (int i = 0; (flag = flag_at((size_t)i)); i++) {
-        if (!(flag->commands & command) || strncmp(flag->name, word, strlen(word)) != 0) continue;
-        if (strcmp(flag->name, word) == 0) return i;
-        if (found < 0 || flag->generation < flag_at((size_t)found)->generation) {
-            found = i;
-            rivals = 0;
-        } else {
-            rivals += flag->generation == flag_at((size_t)found)->generation;
-        }
-    }
-    return rivals ? -1 : found;
-}
-
-/* getopt_long knows nothing of generations, so it gets each abbreviation as a name. */
-static void list_names(enum command_set command, struct option *list, char (*names)[NAME_SIZE])
-{
-    const struct flag *flag;
-    for (int i = 0; (flag = flag_at((size_t)i)); i++)
-        for (int length = 1; length <= (int)strlen(flag->name); length++) {
-            snprintf(*names, NAME_SIZE, "%.*s", length, flag->name);
-            if (meant_by(*names, command) == i)
-                *list++ = (struct option){*names++, flag->value ? required_argument : no_argument, NULL,
-                                          FIRST_FLAG + i};
-        }
-}
+enum { FIRST_FLAG = 256 }; /* past the letters of short flags */
 
 static bool refuse_flag(int code, char **argv)
 {
@@ -49,14 +18,22 @@ static bool refuse_flag(int code, char **argv)
     return fail_usage("unknown or ambiguous flag %s; see kickdrift %s --help", word, argv[0]);
 }
 
-static bool read_flags(struct arguments *arguments, enum command_set command, int argc, char **argv,
-                       const struct option *list)
+static bool read_flags(struct arguments *arguments, enum command_set command, int argc, char **argv)
 {
+    struct option list[MOST_FLAGS + 1] = {0}, *next = list;
+    int output = 0;
+    const struct flag *flag;
+    for (int i = 0; (flag = flag_at((size_t)i)); i++) {
+        if (!(flag->commands & command)) continue;
+        if (strcmp(flag->name, "output") == 0) output = FIRST_FLAG + i;
+        *next++ =
+            (struct option){flag->name, flag->value ? required_argument : no_argument, NULL, FIRST_FLAG + i};
+    }
     optind = 0; /* restarts getopt_long */
     for (int code; (code = getopt_long(argc, argv, ":o:", list, NULL)) != -1;) {
-        if (code == 'o') code = FIRST_FLAG + meant_by("output", command);
+        if (code == 'o') code = output;
         if (code < FIRST_FLAG) return refuse_flag(code, argv);
-        const struct flag *flag = flag_at((size_t)code - FIRST_FLAG);
+        flag = flag_at((size_t)code - FIRST_FLAG);
         if (flag->value && !*optarg) return fail_usage("--%s needs a value, %s", flag->name, flag->value);
         arguments->list[arguments->count++] = (struct argument){flag, flag->value ? optarg : "true"};
     }
@@ -65,17 +42,8 @@ static bool read_flags(struct arguments *arguments, enum command_set command, in
 
 bool arguments_parse(struct arguments *arguments, enum command_set command, int argc, char **argv)
 {
-    size_t most = 1;
-    for (size_t i = 0; flag_at(i); i++) most += strlen(flag_at(i)->name);
     *arguments = (struct arguments){.list = calloc((size_t)argc, sizeof *arguments->list)};
-    struct option *list = calloc(most, sizeof *list);
-    char(*names)[NAME_SIZE] = calloc(most, sizeof *names);
-    bool read = (arguments->list && list && names) || fail_memory();
-    if (read) list_names(command, list, names);
-    read = read && read_flags(arguments, command, argc, argv, list);
-    free(list);
-    free(names);
-    if (!read) return false;
+    if (!(arguments->list || fail_memory()) || !read_flags(arguments, command, argc, argv)) return false;
     if (argc - optind > 1)
         return fail_usage("%s takes one file, but both %s and %s were given", argv[0], argv[optind],
                           argv[optind + 1]);

@@ -6,14 +6,13 @@
 
 enum command_set { FOR_RUN = 1, FOR_RESUME = 2, FOR_PLOT = 4, FOR_EXPAND = 8 };
 
+enum { MOST_FLAGS = 256 };
+
 struct flag {
-    const char *name;
+    char name[32];
     const char *key;   /* of the description, or NULL for one that the command itself heeds */
     const char *value; /* as the help calls it; NULL for a switch */
     unsigned commands;
-    /* An abbreviation belongs to the earliest generation in which it starts a name. Each release that adds
-     * flags gives them a new one, so that abbreviations keep their meaning. */
-    int generation;
     const char *help;
 };
 

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_WORDING_H
 #define CLI_OPTIONS_WORDING_H
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 #include "cli/terminal/report.h"
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 /* From now on they end the process at once. */
 void interrupts_install(void);

@@ -312,6 +312,24 @@ kdk_status kdk_system_check_reach(const kdk_system *system, int64_t steps, doubl
 /* Of the numbers in all of a force's tables, the same on every machine; 0 if it has none. */
 uint64_t kdk_system_tables_checksum(const kdk_system *system, size_t force);
 
+/* A setting, such as "tolerance" or "restitution". Later releases may append members. */
+typedef struct kdk_setting {
+    const char *key;
+    /* "name" and "event" are text. A "number" is from the minimum to the maximum, and a "count" is whole too.
+     * For that and for a "positive" one, 0 gives the default. A "switch" takes 1. */
+    const char *kind;
+    const char *value; /* what the help calls it, or its choices, as "a|b"; NULL for a switch */
+    const char *help;
+    const char *dimension; /* or NULL */
+    const char *needs;     /* NULL, or the "key" or "key=value" of a job without which it has no effect */
+    double minimum, maximum;
+} kdk_setting;
+
+/* NULL past the last. */
+const kdk_setting *kdk_setting_at(size_t index);
+/* Gives a setting the text, if it is of such a kind, and else the number, with NULL for the text. */
+kdk_status kdk_system_configure(kdk_system *system, const char *key, double number, const char *text);
+
 /* A name or alias from kdk_method_at. */
 kdk_status kdk_system_set_method(kdk_system *system, const char *name);
 /* "auto", "scalar", "avx2", "avx512" or "neon". */
@@ -478,12 +496,9 @@ kdk_status kdk_elements_to_states(size_t count, const kdk_elements *orbits, cons
 kdk_status kdk_states_to_elements(size_t count, const double *x, const double *v, const double *gm,
                                   kdk_elements *orbits);
 
-/* These three need the system's forces first. */
-#define KDK_NO_SOURCE SIZE_MAX
-/* What its bodies orbit: KDK_NO_SOURCE for the centre of `kepler` or `j2`, or else the first source of
- * `gravity`. gm is NaN if that centre has one for each body. */
-kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *gm);
-/* Sets the positions and velocities of bodies, about the primary as it is at each body's time. */
+/* These two need the system's forces first. Bodies orbit the centre of `kepler` or `j2`, or else the first
+ * source of `gravity`. */
+/* Sets the positions and velocities of bodies, about that as it is at each body's time. */
 kdk_status kdk_system_set_elements(kdk_system *system, size_t first, size_t count,
                                    const kdk_elements *orbits);
 /* Adds the outputs a, e, inc, node, peri and mean_anomaly. They cost nothing until they are read. */

@@ -4,6 +4,8 @@
 
 #include "core/state/system.h"
 
+#include <kickdrift/private.h>
+
 /* What the bodies orbit. */
 typedef struct {
     const term *term; /* whose first parameter is gm */

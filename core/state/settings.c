@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+settings kdki_default_settings(void)
+{
+    return (settings){.backend = kdki_widest_backend(), .end = NAN, .restitution = 1};
+}
+
 /* The owner's block, or else the first free one. */
 static size_t place_of(const settings *all, const char *owner)
 {
@@ -67,9 +72,11 @@ kdk_status kdki_copy_settings(settings *to, const settings *from)
 
 bool kdki_same_settings(const settings *a, const settings *b)
 {
-    bool same = a->method == b->method && a->tolerance == b->tolerance && a->halvings == b->halvings &&
-                (a->end == b->end || (isnan(a->end) && isnan(b->end))) && a->direction == b->direction &&
-                kdki_same_table_values(a, b);
+    const size_t first = offsetof(settings, longest_step);
+    bool same =
+        a->method == b->method && a->tolerance == b->tolerance && a->halvings == b->halvings &&
+        (a->end == b->end || (isnan(a->end) && isnan(b->end))) && a->direction == b->direction &&
+        memcmp((const char *)a + first, (const char *)b + first, offsetof(settings, blocks) - first) == 0;
     for (size_t i = 0; same && i < MAX_SETTING_BLOCKS && (a->blocks[i].data || b->blocks[i].data); i++) {
         const void *other =
             a->blocks[i].data && b->blocks[i].data ? kdki_settings_of(b, a->blocks[i].owner) : NULL;

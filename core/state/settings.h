@@ -24,19 +24,16 @@ typedef struct {
     bool halves, adapts; /* what the tolerance does, with this method */
     double end;          /* NaN unless the bodies share one */
     int direction;       /* in which they go to it, or 0 for each its own */
-    /* These are rows of setting_table.c, which sets, checks and compares them. */
+    /* From here to the blocks, these are set by rows of core/settings/table.c, and compared as bytes. */
     double longest_step, most_steps; /* 0 for the default */
     double stop_beyond, stop_within; /* 0 for none */
     double restitution;
-    int frame_turns;
+    int64_t frame_turns;
     setting_block blocks[MAX_SETTING_BLOCKS];
 } settings;
 
 /* Those of a new system. */
 settings kdki_default_settings(void);
-/* Sets the row of the table that has this key. A row takes either the number or the text. */
-kdk_status kdki_configure(kdk_system *system, const char *key, double number, const char *text);
-bool kdki_same_table_values(const settings *a, const settings *b);
 
 /* An owner's block, or NULL if it has kept none. */
 const void *kdki_settings_of(const settings *all, const char *owner);

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 enum { PARTIAL_NAME_SIZE = PATH_MAX + 16 };
 

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 enum { MESSAGE_SIZE = 8192 };
 

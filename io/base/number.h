@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 /* Reads a decimal number, nan or inf, with blanks around it, U+2212 for minus, or Fortran's D. */
 bool kdkio_parse_number(const char *text, double *value);

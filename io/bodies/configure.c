@@ -7,26 +7,6 @@
 #include "io/description/lists.h"
 #include "io/units/events.h"
 
-static bool try_name(kdk_status (*choose)(kdk_system *, const char *), const char *name,
-                     kdk_precision precision)
-{
-    kdk_system *empty = NULL;
-    bool known =
-        kdkio_library_ok(kdk_system_create(&empty, 0, 1, precision)) && kdkio_library_ok(choose(empty, name));
-    kdk_system_destroy(empty);
-    return known;
-}
-
-bool kdkio_check_method(const struct options *options)
-{
-    return try_name(kdk_system_set_method, options->method, options->precision);
-}
-
-bool kdkio_check_backend(const struct options *options)
-{
-    return try_name(kdk_system_set_backend, options->backend, options->precision);
-}
-
 /* Neighbouring ranks share a machine, so they take its fit devices in turn. */
 static bool take_device(kdk_system *system, const struct options *options, const kdk_ranks *ranks)
 {
@@ -88,19 +68,7 @@ static bool set_walls(kdk_system *system, const struct options *options)
                                                    box->walls[axis][0], box->walls[axis][1],
                                                    options->boundary)))
             return false;
-    return isnan(options->restitution) ||
-           kdkio_library_ok(kdk_system_set_restitution(system, options->restitution));
-}
-
-static bool set_accuracy(kdk_system *system, const struct options *options)
-{
-    int halvings = options->adapts ? 0 : (int)options->max_halvings;
-    return (isnan(options->tolerance) ||
-            kdkio_library_ok(kdk_system_set_tolerance(system, options->tolerance, halvings))) &&
-           kdkio_library_ok(
-               kdk_system_limit_steps(system, fmax(options->max_step, 0),
-                                      options->max_steps == NOT_GIVEN ? 0 : options->max_steps)) &&
-           (!options->estimate_error || kdkio_library_ok(kdk_system_estimate_error(system)));
+    return true;
 }
 
 static bool set_tracking(const struct share *share, const struct options *options)
@@ -117,25 +85,8 @@ static bool set_tracking(const struct share *share, const struct options *option
     return kdkio_library_ok(kdk_system_track(share->system, closest));
 }
 
-static bool set_stops(kdk_system *system, const struct options *options, const struct schema *schema)
+static bool set_event(kdk_system *system, const char *key, const char *event, const struct forces *forces)
 {
-    const struct quantity within = options->stop_within;
-    return (isnan(options->stop_beyond) ||
-            kdkio_library_ok(kdk_system_stop_beyond(system, options->stop_beyond))) &&
-           (isnan(within.value) || kdkio_library_ok(kdk_system_stop_within(system, within.value))) &&
-           (!within.column || kdkio_library_ok(kdk_system_stop_within_sources(
-                                  system, schema->names[kdkio_schema_find(schema, within.column)])));
-}
-
-static bool succeeds_for(const char *key, kdk_status status)
-{
-    return status == KDK_OK || fail_with(status, "`%s`: %s", key, kdk_error_message());
-}
-
-static bool set_event(kdk_system *system, kdk_status (*set)(kdk_system *, const char *), const char *key,
-                      const char *event, const struct forces *forces)
-{
-    if (!event) return true;
     struct units units;
     char plain[KDK_EVENT_SIZE], scaled[KDK_EVENT_SIZE];
     if (forces->units->text || kdkio_event_carries_unit(event)) {
@@ -143,32 +94,38 @@ static bool set_event(kdk_system *system, kdk_status (*set)(kdk_system *, const 
             return false;
         event = plain;
     }
-    if (!is_rescaled(forces->scale)) return succeeds_for(key, set(system, event));
-    return kdkio_event_at_scale(forces->scale, event, scaled) && succeeds_for(key, set(system, scaled));
+    if (is_rescaled(forces->scale)) {
+        if (!kdkio_event_at_scale(forces->scale, event, scaled)) return false;
+        event = scaled;
+    }
+    const kdk_status status = kdk_system_configure(system, key, 0, event);
+    return status == KDK_OK || fail_with(status, "`%s`: %s", key, kdk_error_message());
 }
 
-/* Reading no body in the turning frame shows whether there is one. */
-static bool set_events(kdk_system *system, const struct options *options, const struct forces *forces)
+static bool apply_setting(kdk_system *system, const kdk_setting *setting, const struct options *options,
+                          const struct forces *forces, const struct schema *schema)
 {
-    return set_event(system, kdk_system_stop_when, "stop_when", options->stop_when, forces) &&
-           set_event(system, kdk_system_set_section, "section", options->section, forces) &&
-           (!options->frame || succeeds_for("frame", kdk_system_set_frame(system, options->frame))) &&
-           (!options_turn(options) ||
-            succeeds_for("frame", kdk_system_get(system, KDK_TURNING_POSITION, 0, 0, &(double){0})));
+    const json_t *value = json_object_get(options->description, setting->key);
+    const char *text = json_string_value(value), *radii = options->stop_within.column;
+    if (!value || json_is_false(value)) return true;
+    if (strcmp(setting->kind, "event") == 0) return set_event(system, setting->key, text, forces);
+    if (strcmp(setting->key, "stop_within") == 0 && radii)
+        return kdkio_library_ok(
+            kdk_system_stop_within_sources(system, schema->names[kdkio_schema_find(schema, radii)]));
+    return kdkio_library_ok(
+        kdk_system_configure(system, setting->key, json_is_true(value) ? 1 : json_number_value(value), text));
 }
 
 bool kdkio_configure(const struct share *share, const struct options *options, const struct forces *forces,
                      const struct bindings *bindings, const struct input *input)
 {
     kdk_system *system = share->system;
-    return kdkio_library_ok(kdk_system_set_method(system, options->method)) &&
-           kdkio_library_ok(kdk_system_set_backend(system, options->backend)) &&
-           take_device(system, options, share->ranks) &&
-           kdkio_library_ok(kdk_system_set_threads(system, (int)options->threads)) &&
-           (options->t0.column || kdkio_library_ok(kdk_system_set_time(system, options->t0.value))) &&
-           (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value))) &&
-           attach_forces(system, forces, bindings, &input->schema) && check_order(system, options, input) &&
-           set_walls(system, options) && set_tracking(share, options) &&
-           set_stops(system, options, &input->schema) && set_events(system, options, forces) &&
-           set_accuracy(system, options) && kdkio_library_ok(kdk_system_prepare(system));
+    bool done =
+        (options->t0.column || kdkio_library_ok(kdk_system_set_time(system, options->t0.value))) &&
+        (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value))) &&
+        attach_forces(system, forces, bindings, &input->schema) && check_order(system, options, input);
+    for (size_t i = 0; done && kdk_setting_at(i); i++)
+        done = apply_setting(system, kdk_setting_at(i), options, forces, &input->schema);
+    return done && take_device(system, options, share->ranks) && set_walls(system, options) &&
+           set_tracking(share, options) && kdkio_library_ok(kdk_system_prepare(system));
 }

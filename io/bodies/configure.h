@@ -4,10 +4,6 @@
 
 #include "io/bodies/share.h"
 
-/* Refuses a wrong method before any file is read. */
-bool kdkio_check_method(const struct options *options);
-/* The same for a backend that is unknown, or that this CPU lacks. */
-bool kdkio_check_backend(const struct options *options);
 /* Applies the options to a system that has its bodies. */
 bool kdkio_configure(const struct share *share, const struct options *options, const struct forces *forces,
                      const struct bindings *bindings, const struct input *input);

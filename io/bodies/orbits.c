@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <kickdrift/private.h>
+
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/bodies/epochs.h"

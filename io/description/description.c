@@ -35,7 +35,7 @@ bool kdkio_description_check(json_t *description)
     json_object_foreach_safe(description, next, name, value) {
         const struct key *key = kdkio_key_named(name);
         if (!key || (!json_is_null(value) && !check_value(key, value))) return false;
-        if (json_is_null(value)) json_object_del(description, key->name);
+        if (json_is_null(value)) json_object_del(description, key->info.key);
     }
     return true;
 }
@@ -70,7 +70,7 @@ static bool has_rival(const json_t *description, const struct key *key)
 {
     const struct key *other;
     for (size_t i = 0; key->choice && (other = kdkio_key_at(i)); i++)
-        if (other->choice == key->choice && json_object_get(description, other->name)) return true;
+        if (other->choice == key->choice && json_object_get(description, other->info.key)) return true;
     return false;
 }
 
@@ -79,9 +79,9 @@ json_t *kdkio_description_overlay(const json_t *base, const json_t *changes)
     json_t *merged = json_object();
     const struct key *key;
     for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
-        const json_t *value = json_object_get(changes, key->name);
-        if (!value && !has_rival(changes, key)) value = json_object_get(base, key->name);
-        if (value) kdkio_put_member(merged, key->name, json_deep_copy(value));
+        const json_t *value = json_object_get(changes, key->info.key);
+        if (!value && !has_rival(changes, key)) value = json_object_get(base, key->info.key);
+        if (value) kdkio_put_member(merged, key->info.key, json_deep_copy(value));
     }
     return kdkio_unless_failed(merged);
 }
@@ -90,7 +90,7 @@ json_t *kdkio_description_without(const json_t *description, unsigned traits)
 {
     json_t *copy = kdkio_description_overlay(description, NULL);
     for (size_t i = 0; kdkio_key_at(i); i++)
-        if (kdkio_key_at(i)->traits & traits) json_object_del(copy, kdkio_key_at(i)->name);
+        if (kdkio_key_at(i)->traits & traits) json_object_del(copy, kdkio_key_at(i)->info.key);
     return copy;
 }
 
@@ -106,10 +106,11 @@ const kdk_method_info *kdkio_description_method(const json_t *description)
 bool kdkio_description_read(const json_t *description, struct options *options)
 {
     memset(options, 0, sizeof *options);
+    options->description = description;
     const struct key *key;
     for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
         void *member = (char *)options + key->member;
-        const json_t *value = json_object_get(description, key->name);
+        const json_t *value = json_object_get(description, key->info.key);
         if (value && !key->type->read(key, value, member)) return false;
         if (!value && key->type->clear) key->type->clear(member);
     }

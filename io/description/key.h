@@ -7,6 +7,7 @@
 struct key;
 
 struct value_type {
+    const char *kind; /* as kdk_key_at gives it */
     /* Turns the command line's notation, which it may cut up, into JSON. `earlier` is NULL, or what the key
      * was set to before. It leaves every check of the values to `read`. NULL on failure. */
     json_t *(*parse)(const struct key *key, char *text, const json_t *earlier);
@@ -20,19 +21,16 @@ enum key_traits {
     RESUMABLE = 1, /* may be given on resuming */
     DELIVERY = 2,  /* changes no value in an .h5 file, which therefore leaves it out */
     LOCAL = 4,     /* belongs to one sitting, so that resuming does not inherit it */
-    WRITTEN = 8,   /* names a file that the job writes */
-    EVENT = 16     /* may name a plugin, whose path is all that resuming can change */
+    WRITTEN = 8    /* names a file that the job writes */
 };
 
-struct key { /* NOLINT(clang-analyzer-optin.performance.Padding): there are only a few, all constant */
-    const char *name;
+struct key {
+    kdk_setting info;
     size_t member; /* its offset in the options */
     const struct value_type *type;
-    unsigned traits;
     const char *fallback; /* the default, in the command line's notation */
-    int choice;           /* unless 0, keys with the same stand in place of each other */
-    int64_t minimum, maximum;
-    const char *dimension; /* of its numbers, which may then carry a unit */
+    unsigned traits;
+    int choice; /* unless 0, keys with the same stand in place of each other */
 };
 
 #endif

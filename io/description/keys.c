@@ -1,5 +1,6 @@
 #include "io/description/keys.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "io/base/failure.h"
@@ -7,71 +8,133 @@
 #include "io/description/scalars.h"
 #include "io/description/specs.h"
 
-#define KEY(key) .name = #key, .member = offsetof(struct options, key)
+/* A key with a member of that name, its type, and then the rest of its kdk_setting from `value` on. */
+#define KEY(name, value_type, ...)                                                                           \
+    .member = offsetof(struct options, name), .type = &kdkio_##value_type##_value,                           \
+    .info = {.key = #name, .kind = NULL, __VA_ARGS__}
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 enum { BODIES = 1, END, FRAMES };
+enum { MOST_KEYS = 256 };
 
-static const struct key keys[] = {
-    {KEY(version), &kdkio_whole_value, RESUMABLE, .fallback = "1", .minimum = 1,
-     .maximum = DESCRIPTION_VERSION},
-    {KEY(bodies), &kdkio_text_value, .choice = BODIES},
-    {KEY(group), .type = &kdkio_text_value},
-    {KEY(header), .type = &kdkio_text_value},
-    {KEY(units), .type = &kdkio_length_and_time_value},
-    {KEY(generate), &kdkio_generator_value, .choice = BODIES},
-    {KEY(forces), &kdkio_forces_value, .traits = RESUMABLE},
-    {KEY(dt), .type = &kdkio_step_value, .dimension = "T"},
-    {KEY(steps), &kdkio_whole_value, .choice = END, .minimum = 0, .maximum = LARGEST_COUNT},
-    {KEY(until), &kdkio_time_value, .choice = END, .dimension = "T"},
-    {KEY(t0), .type = &kdkio_time_value, .dimension = "T"},
-    {KEY(method), &kdkio_text_value, .fallback = "verlet"},
-    {KEY(precision), &kdkio_precision_value, .fallback = "float32"},
-    {KEY(tolerance), .type = &kdkio_positive_value},
-    {KEY(max_halvings), &kdkio_whole_value, .minimum = 2, .maximum = 30},
-    {KEY(max_step), .type = &kdkio_positive_value, .dimension = "T"},
-    {KEY(max_steps), &kdkio_whole_value, .minimum = 1, .maximum = LARGEST_COUNT},
-    {KEY(estimate_error), .type = &kdkio_switch_value},
-    {KEY(track), .type = &kdkio_track_value},
-    {KEY(elements), .type = &kdkio_switch_value},
-    {KEY(stop_beyond), .type = &kdkio_positive_value, .dimension = "L"},
-    {KEY(stop_within), .type = &kdkio_radius_value, .dimension = "L"},
-    {KEY(stop_when), &kdkio_text_value, .traits = RESUMABLE | EVENT},
-    {KEY(section), &kdkio_text_value, .traits = RESUMABLE | EVENT},
-    {KEY(frame), .type = &kdkio_text_value},
-    {KEY(box), .type = &kdkio_box_value, .dimension = "L"},
-    {KEY(boundary), .type = &kdkio_text_value},
-    {KEY(restitution), .type = &kdkio_fraction_value},
-    {KEY(every), &kdkio_whole_value, .choice = FRAMES, .minimum = 1, .maximum = LARGEST_COUNT},
-    {KEY(at), &kdkio_times_value, .choice = FRAMES, .dimension = "T"},
-    {KEY(samples), &kdkio_whole_value, .choice = FRAMES, .minimum = 2, .maximum = LARGEST_COUNT},
-    {KEY(final_frame), .type = &kdkio_switch_value},
-    {KEY(output), &kdkio_text_value, .traits = RESUMABLE | DELIVERY | WRITTEN},
-    {KEY(events), &kdkio_text_value, .traits = RESUMABLE | DELIVERY | WRITTEN},
-    {KEY(defuse_formulas), &kdkio_switch_value, .traits = RESUMABLE | DELIVERY},
-    {KEY(checkpoint), &kdkio_text_value, .traits = DELIVERY},
-    {KEY(checkpoint_every), &kdkio_positive_value, .traits = RESUMABLE | DELIVERY},
-    {KEY(plot), &kdkio_text_value, .traits = RESUMABLE | DELIVERY | WRITTEN},
-    {KEY(columns), &kdkio_two_names_value, .traits = DELIVERY},
-    {KEY(range), &kdkio_range_value, .traits = DELIVERY},
-    {KEY(color), &kdkio_text_value, .traits = DELIVERY},
-    {KEY(backend), &kdkio_text_value, RESUMABLE | DELIVERY | LOCAL, .fallback = "auto"},
-    {KEY(threads), &kdkio_whole_value, RESUMABLE | DELIVERY | LOCAL, .fallback = "0",
-     .maximum = KDK_MAX_THREADS},
-    {KEY(allow_changed_force), &kdkio_switch_value, .traits = RESUMABLE | DELIVERY | LOCAL},
+static const struct key input_keys[] = {
+    {KEY(version, whole, .minimum = 1, .maximum = DESCRIPTION_VERSION), .traits = RESUMABLE, .fallback = "1"},
+    {KEY(bodies, file, .help = NULL), .choice = BODIES},
+    {KEY(group, text, "NAME", "the group in /particles of an H5MD file", .needs = "bodies")},
+    {KEY(header, text, "NAMES", "the columns of a file that has no header: m,x,y,z,vx,vy,vz",
+         .needs = "bodies")},
+    {KEY(units, length_and_time, "LENGTH,TIME", "such as kpc,Myr; any value may then carry a unit: 3Gyr")},
+    {KEY(generate, generator, "KIND[:n=N,seed=S]", "make the bodies: disc or cloud"), .choice = BODIES},
+    {KEY(forces, forces, "NAME[:KEY=VALUE,...]",
+         "add a force; VALUE is a number, @column, FILE or FILE@column"),
+     .traits = RESUMABLE},
+    {KEY(dt, step, "DT", "the step: a number or @column; negative goes back", .dimension = "T")},
+    {KEY(steps, whole, "N", "take N steps", .maximum = LARGEST_COUNT), .choice = END},
+    {KEY(until, time, "T", "step to time T: a number or @column", .dimension = "T"), .choice = END},
+    {KEY(t0, time, "T", "the starting time: a number or @column (0)", .dimension = "T")},
+    {KEY(precision, precision, "float32|compensated|float64", "of the state (float32; adaptive: float64)"),
+     .fallback = "float32"},
 };
+
+/* The system's settings follow. These alone concern the job too, and any other just passes through. */
+static const struct key setting_keys[] = {
+    {KEY(method, text, NULL), .fallback = "verlet"},
+    {KEY(backend, text, NULL), .traits = RESUMABLE | DELIVERY | LOCAL, .fallback = "auto"},
+    {KEY(threads, whole, NULL), .traits = RESUMABLE | DELIVERY | LOCAL, .fallback = "0"},
+    {KEY(tolerance, positive, NULL)},
+    {KEY(elements, switch, NULL)},
+    {KEY(stop_beyond, positive, NULL)},
+    {KEY(stop_within, radius, NULL)},
+    {KEY(stop_when, event, NULL), .traits = RESUMABLE},
+    {KEY(section, event, NULL), .traits = RESUMABLE},
+    {KEY(frame, text, NULL)},
+};
+
+static const struct key other_keys[] = {
+    {KEY(box, box, "LO:HI[,LO:HI...]", "walls on all axes, or on each; inf leaves a side open",
+         .dimension = "L")},
+    {KEY(boundary, text, "periodic|reflect|absorb", "what the walls do (periodic)", .needs = "box")},
+    {KEY(track, track, "LIST", "follow quantities at every step, such as rmin,lyapunov,closest:SOURCE")},
+    {KEY(every, whole, "K", "write the start and every Kth step too", .minimum = 1, .maximum = LARGEST_COUNT),
+     .choice = FRAMES},
+    {KEY(at, times, "T1,T2,...", "write snapshots at these times too", .dimension = "T"), .choice = FRAMES},
+    {KEY(samples, whole, "N", "write N evenly spaced snapshots, from start to end", .minimum = 2,
+         .maximum = LARGEST_COUNT),
+     .choice = FRAMES},
+    {KEY(final_frame, switch, .help = NULL)},
+    {KEY(output, file, "FILE", "write .csv, .ecsv, .h5, or - for CSV on standard output"),
+     .traits = RESUMABLE | DELIVERY | WRITTEN},
+    {KEY(events, file, "FILE", "write a section's crossings to .csv, .ecsv, .h5 or -", .needs = "section"),
+     .traits = RESUMABLE | DELIVERY | WRITTEN},
+    {KEY(defuse_formulas, switch, .help = "put ' before CSV text that a spreadsheet would run"),
+     .traits = RESUMABLE | DELIVERY},
+    {KEY(checkpoint, file, "FILE", "keep a checkpoint for kickdrift resume"), .traits = DELIVERY},
+    {KEY(checkpoint_every, positive, "SECONDS", "how often to write the checkpoint (300)",
+         .needs = "checkpoint"),
+     .traits = RESUMABLE | DELIVERY},
+    {KEY(plot, file, "FILE", "draw the result or the section to .png or .svg, or animate in .gif"),
+     .traits = RESUMABLE | DELIVERY | WRITTEN},
+    {KEY(columns, two_names, "X,Y", "the columns to draw (x,y), or r, R, speed, phi, vr, lz, ...",
+         .needs = "plot"),
+     .traits = DELIVERY},
+    {KEY(range, range, "LO:HI[,LO:HI...]", "the view: on both axes, or on x, y and the colours",
+         .needs = "plot"),
+     .traits = DELIVERY},
+    {KEY(color, text, "COLUMN", "colour the bodies by a column of names or numbers", .needs = "plot"),
+     .traits = DELIVERY},
+    {KEY(allow_changed_force, switch, .help = NULL), .traits = RESUMABLE | DELIVERY | LOCAL},
+};
+
+static struct key keys[MOST_KEYS];
+static size_t key_count;
+
+static void add_key(struct key key)
+{
+    key.info.kind = key.type->kind;
+    if (key_count < MOST_KEYS) keys[key_count++] = key;
+}
+
+static struct key key_of_setting(const kdk_setting *setting)
+{
+    struct key key = {.member = offsetof(struct options, unread), .type = kdkio_type_of_kind(setting->kind)};
+    for (size_t i = 0; i < COUNT_OF(setting_keys); i++)
+        if (strcmp(setting_keys[i].info.key, setting->key) == 0) key = setting_keys[i];
+    key.info = *setting;
+    return key;
+}
+
+static void list_keys(void)
+{
+    for (size_t i = 0; i < COUNT_OF(input_keys); i++) add_key(input_keys[i]);
+    for (size_t i = 0; kdk_setting_at(i); i++) add_key(key_of_setting(kdk_setting_at(i)));
+    for (size_t i = 0; i < COUNT_OF(other_keys); i++) add_key(other_keys[i]);
+}
 
 const struct key *kdkio_key_at(size_t index)
 {
-    return index < sizeof keys / sizeof *keys ? &keys[index] : NULL;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_keys);
+    return index < key_count ? &keys[index] : NULL;
+}
+
+const kdk_setting *kdk_key_at(size_t index)
+{
+    return kdkio_key_at(index) ? &keys[index].info : NULL;
+}
+
+int kdk_key_is_resumable(size_t index)
+{
+    return kdkio_key_at(index) && keys[index].traits & RESUMABLE;
 }
 
 const struct key *kdkio_key_named(const char *name)
 {
+    for (size_t i = 0; kdkio_key_at(i); i++)
+        if (strcmp(keys[i].info.key, name) == 0) return &keys[i];
     char choices[MESSAGE_SIZE / 2] = "";
-    for (size_t i = 0; kdkio_key_at(i); i++) {
-        if (strcmp(keys[i].name, name) == 0) return &keys[i];
+    for (size_t i = 0; i < key_count; i++) {
         size_t used = strlen(choices);
-        snprintf(choices + used, sizeof choices - used, "%s%s", i ? ", " : "", keys[i].name);
+        snprintf(choices + used, sizeof choices - used, "%s%s", i ? ", " : "", keys[i].info.key);
     }
     fail_usage("unknown key '%.80s'; choose from %s", name, choices);
     return NULL;

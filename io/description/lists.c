@@ -48,18 +48,19 @@ static bool check_tracked(const struct key *key, const json_t *track, const char
 {
     const char *source = source_in(name);
     if (source ? !*source : strcmp(name, CLOSEST) == 0)
-        return fail_usage("`%s`: " CLOSEST " needs a source's row or name, as in " CLOSEST ":2", key->name);
+        return fail_usage("`%s`: " CLOSEST " needs a source's row or name, as in " CLOSEST ":2",
+                          key->info.key);
     if (source)
         return strcmp(source, kdkio_closest_source(track)) == 0 ||
                fail_usage("`%s`: a run follows the closest approach to one source, not to both %s and %s",
-                          key->name, kdkio_closest_source(track), source);
+                          key->info.key, kdkio_closest_source(track), source);
     char choices[MESSAGE_SIZE / 2] = "";
     for (size_t i = 0; kdk_tracked_name(i); i++) {
         if (strcmp(name, kdk_tracked_name(i)) == 0) return true;
         size_t used = strlen(choices);
         snprintf(choices + used, sizeof choices - used, "%s%s", i ? ", " : "", kdk_tracked_name(i));
     }
-    return fail_usage("`%s`: unknown quantity '%s'; choose from %s", key->name, name, choices);
+    return fail_usage("`%s`: unknown quantity '%s'; choose from %s", key->info.key, name, choices);
 }
 
 static bool store_track(const struct key *key, const json_t *value, void *member)
@@ -93,7 +94,7 @@ static json_t *parse_intervals(const struct key *key, char *text, const json_t *
     json_t *box = json_array();
     for (char *walls; (walls = strsep(&text, ","));) {
         if (!strchr(walls, ':') || strchr(walls, ':') != strrchr(walls, ':'))
-            fail_usage("`%s` takes LO:HI, or one LO:HI for each axis, not '%s'", key->name, walls);
+            fail_usage("`%s` takes LO:HI, or one LO:HI for each axis, not '%s'", key->info.key, walls);
         kdkio_put_item(box, extend(NULL, walls, ":", kdkio_number_or_text));
     }
     return kdkio_unless_failed(box);
@@ -162,8 +163,8 @@ static bool store_range(const struct key *key, const json_t *value, void *member
         if (json_array_size(pair) != 2) return kdkio_refuse_json(key, NULL, value, wanted);
         if (!read_ends(key, pair, ends)) return false;
         if (ends[0] >= ends[1])
-            return fail_usage("`%s`: %.15g is not below %.15g; give the low end first", key->name, ends[0],
-                              ends[1]);
+            return fail_usage("`%s`: %.15g is not below %.15g; give the low end first", key->info.key,
+                              ends[0], ends[1]);
     }
     return true;
 }
@@ -185,8 +186,8 @@ static bool store_two_names(const struct key *key, const json_t *value, void *me
            kdkio_read_text(key, NULL, json_array_get(value, 1), &names[1]);
 }
 
-const struct value_type kdkio_track_value = {parse_names, store_track, NULL};
-const struct value_type kdkio_times_value = {parse_times, store_times, NULL};
-const struct value_type kdkio_box_value = {parse_box, store_box, NULL};
-const struct value_type kdkio_range_value = {parse_range, store_range, NULL};
-const struct value_type kdkio_two_names_value = {parse_two_names, store_two_names, NULL};
+const struct value_type kdkio_track_value = {"names", parse_names, store_track, NULL};
+const struct value_type kdkio_times_value = {"times", parse_times, store_times, NULL};
+const struct value_type kdkio_box_value = {"box", parse_box, store_box, NULL};
+const struct value_type kdkio_range_value = {"other", parse_range, store_range, NULL};
+const struct value_type kdkio_two_names_value = {"other", parse_two_names, store_two_names, NULL};

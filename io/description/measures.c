@@ -23,10 +23,10 @@ static json_t *convert_item(const json_t *item, const char *what, const char *di
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the JSON, which its parser bounds */
 json_t *kdkio_value_in_units(const struct key *key, const json_t *value, const struct units *units)
 {
-    if (!key->dimension) return json_incref((json_t *)value);
+    if (!key->info.dimension) return json_incref((json_t *)value);
     char what[WHAT_SIZE];
-    snprintf(what, sizeof what, "`%s`", key->name);
-    if (!json_is_array(value)) return convert_item(value, what, key->dimension, units);
+    snprintf(what, sizeof what, "`%s`", key->info.key);
+    if (!json_is_array(value)) return convert_item(value, what, key->info.dimension, units);
     json_t *list = json_array();
     for (size_t i = 0; i < json_array_size(value); i++)
         kdkio_put_item(list, kdkio_value_in_units(key, json_array_get(value, i), units));
@@ -57,8 +57,8 @@ json_t *kdkio_description_in_units(const json_t *description, const struct units
     json_t *plain = kdkio_allocated(json_deep_copy(description));
     const struct key *key;
     for (size_t i = 0; plain && (key = kdkio_key_at(i)); i++) {
-        const json_t *value = json_object_get(plain, key->name);
-        if (value) kdkio_put_member(plain, key->name, kdkio_value_in_units(key, value, units));
+        const json_t *value = json_object_get(plain, key->info.key);
+        if (value) kdkio_put_member(plain, key->info.key, kdkio_value_in_units(key, value, units));
     }
     for (int i = 0; plain && forces && i < forces->list->count; i++)
         convert_parameters(parameters_of(plain, i), forces->laws[i], &forces->list->entries[i], units);
@@ -86,7 +86,8 @@ json_t *kdkio_description_at_scale(const json_t *description, struct scale scale
 {
     json_t *scaled = kdkio_allocated(json_deep_copy(description));
     const struct key *key;
-    for (size_t i = 0; (key = kdkio_key_at(i)); i++) scale_member(scaled, key->name, scale, key->dimension);
+    for (size_t i = 0; (key = kdkio_key_at(i)); i++)
+        scale_member(scaled, key->info.key, scale, key->info.dimension);
     for (int i = 0; i < forces->list->count; i++) {
         const struct force_entry *entry = &forces->list->entries[i];
         for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;

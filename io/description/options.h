@@ -11,7 +11,7 @@
 
 #include "io/units/units.h"
 
-enum { MAX_FORCES = 32, NOT_GIVEN = -1 };
+enum { MAX_FORCES = 64, NOT_GIVEN = -1 };
 enum { MAX_ASSIGNMENTS = KDK_MAX_PARAMETERS + KDK_MAX_TABLES + 2 /* center and pattern_speed */ };
 
 #define LARGEST_COUNT (INT64_C(1) << 53)
@@ -49,7 +49,8 @@ struct box {
     double walls[KDK_MAX_DIMENSION][2];
 };
 
-/* A member for each key. What was not given, and has no default, is NULL, NaN, NOT_GIVEN, false or empty. */
+/* A member for each key that the job reads. What was not given, and has no default, is NULL, NaN, NOT_GIVEN,
+ * false or empty. */
 struct options {
     int64_t version;
     const char *bodies, *group, *header;
@@ -63,17 +64,13 @@ struct options {
     kdk_precision precision;
     int64_t threads;
     double tolerance;
-    int64_t max_halvings;
-    double max_step;
-    int64_t max_steps;
-    bool estimate_error, elements;
+    bool elements;
     const json_t *track;
     double stop_beyond;
     struct quantity stop_within;
     const char *stop_when, *section, *events, *frame;
     struct box box;
     const char *boundary;
-    double restitution;
     const char *output, *plot, *columns[2], *color;
     const json_t *range;
     int64_t every, samples;
@@ -82,6 +79,13 @@ struct options {
     const char *checkpoint;
     double checkpoint_every;
     bool allow_changed_force;
+
+    const json_t *description; /* from which the system gets its settings */
+    union {
+        double number;
+        int64_t count;
+        const char *text;
+    } unread; /* the member of those that concern the system alone */
 
     bool adapts; /* no key, but what the method does */
     /* No keys either. With the first, some numbers are in SI until the laws and the bodies show the run's

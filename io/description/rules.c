@@ -7,6 +7,8 @@
 #include "io/description/description.h"
 #include "io/description/keys.h"
 
+enum { KEY_SIZE = 64 };
+
 /* Defaults that apply only beside another key. */
 static const struct {
     const char *beside, *key, *value;
@@ -51,7 +53,7 @@ static void fill_defaults(json_t *job, bool has_bodies)
             kdkio_description_suggest(job, companions[i].key, companions[i].value);
     for (size_t i = 0; kdkio_key_at(i); i++)
         if (kdkio_key_at(i)->fallback)
-            kdkio_description_suggest(job, kdkio_key_at(i)->name, kdkio_key_at(i)->fallback);
+            kdkio_description_suggest(job, kdkio_key_at(i)->info.key, kdkio_key_at(i)->fallback);
 }
 
 json_t *kdkio_with_defaults(const json_t *description, bool has_bodies)
@@ -63,14 +65,30 @@ json_t *kdkio_with_defaults(const json_t *description, bool has_bodies)
     return ordered;
 }
 
-/* The rules depend on the method, so a misspelt one has to be told first. */
-static bool check_method(const char *name)
+bool kdkio_check_name(const char *key, const char *name)
 {
-    kdk_system *trial = NULL;
-    bool known = kdkio_library_ok(kdk_system_create(&trial, 0, 1, KDK_FLOAT64)) &&
-                 kdkio_library_ok(kdk_system_set_method(trial, name));
-    kdk_system_destroy(trial);
+    kdk_system *empty = NULL;
+    bool known = kdkio_library_ok(kdk_system_create(&empty, 0, 1, KDK_FLOAT64)) &&
+                 kdkio_library_ok(kdk_system_configure(empty, key, 0, name));
+    kdk_system_destroy(empty);
     return known;
+}
+
+static bool check_needs(const json_t *description)
+{
+    const kdk_setting *key;
+    for (size_t i = 0; (key = kdk_key_at(i)); i++) {
+        if (!key->needs || !has(description, key->key)) continue;
+        const char *value = strchrnul(key->needs, '=');
+        const int length = (int)(value - key->needs);
+        char needed[KEY_SIZE];
+        snprintf(needed, sizeof needed, "%.*s", length, key->needs);
+        const char *given = json_string_value(json_object_get(description, needed));
+        if (*value ? !given || strcmp(given, value + 1) != 0 : !has(description, needed))
+            return fail_conflict("`%s` needs `%s`%s%s", key->key, needed, *value ? " " : "",
+                                 value + !!*value);
+    }
+    return true;
 }
 
 bool kdkio_check_rules(const struct options *options, struct circumstances circumstances)
@@ -89,8 +107,6 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
          "give bodies in memory, or a file or `generate`, not both"},
         {!names_bodies && !circumstances.has_bodies,
          "`forces` needs bodies: give a file of them, or `generate`"},
-        {options->group && !options->bodies, "`group` needs an H5MD file of bodies"},
-        {options->header && !options->bodies, "`header` needs a file of bodies"},
         {!adapts && !is_given(options->dt), "a run needs a step: give `dt`, or `method` adaptive"},
         {adapts && !until, "with adaptive steps a run ends at a time: give `until`"},
         {adapts && every,
@@ -99,31 +115,14 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
         {steps && until, "give `steps` or `until`, not both"},
         {options->t0.column && (at || samples) && !until,
          "with a `t0` per body, bodies end `steps` at different times: use `every`, or give `until`"},
-        {!adapts && (!isnan(options->max_step) || options->max_steps != NOT_GIVEN),
-         "`max_step` and `max_steps` need `method` adaptive"},
-        {!adapts && options->estimate_error,
-         "`estimate_error` needs `method` adaptive; with a fixed step, `tolerance` estimates the error"},
-        {adapts && options->max_halvings != NOT_GIVEN,
-         "`max_halvings` is for a fixed step; with adaptive steps, `max_steps` bounds the work"},
-        {options->max_halvings != NOT_GIVEN && !halves, "`max_halvings` needs `tolerance`"},
-        {options->boundary && !options->box.axes, "`boundary` needs `box`"},
-        {!isnan(options->restitution) && !options_have_boundary(options, "reflect"),
-         "`restitution` needs `box` with `boundary` reflect"},
-        {options->events && !options->section, "`events` needs `section`"},
         {options->section && !options->events && !options->plot && !circumstances.takes_crossings && !resumed,
          "the crossings of `section` need somewhere to go: give `events` or `plot`"},
-        {!isnan(options->checkpoint_every) && !options->checkpoint, "`checkpoint_every` needs `checkpoint`"},
-        {options->columns[0] && !options->plot, "`columns` needs `plot`"},
-        {options->range && !options->plot, "`range` needs `plot`"},
-        {options->color && !options->plot, "`color` needs `plot`"},
         {options->allow_changed_force && !resumed, "`allow_changed_force` is for resuming a checkpoint"},
         {every && at, "give `every` or `at`, not both"},
         {samples && (every || at), "give `samples`, or `every` or `at`, not both"},
         {halves && snapshots,
          "`tolerance` cannot be combined with `every` or `at`: it runs each body again from the start, so "
          "there is no one run to take snapshots or `samples` of; `method` adaptive has one"},
-        {halves && options->until.column, "with a fixed step, `tolerance` compares runs at one end time; for "
-                                          "an `until` per body use `method` adaptive"},
         {halves && options->checkpoint,
          "`tolerance` cannot be combined with `checkpoint`: it runs each body "
          "again from the start, so there is no state on the way to save; `method` adaptive has one"},
@@ -136,8 +135,9 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
         {options->dt.column && (at || samples) && !until,
          "with a dt per body, bodies end `steps` at different times: use `every`, or `at` with `until`"},
     };
-    if (!check_method(options->method)) return false;
+    /* The rules depend on the method, so a misspelt one has to be told first. */
+    if (!kdkio_check_name("method", options->method)) return false;
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (rules[i].broken) return fail_conflict("%s", rules[i].reason);
-    return true;
+    return check_needs(options->description);
 }

@@ -34,7 +34,7 @@ static const char *show(const json_t *value, char shown[SHOWN_SIZE])
 bool kdkio_refuse_json(const struct key *key, const char *part, const json_t *value, const char *wanted)
 {
     char shown[SHOWN_SIZE];
-    return fail_usage("`%s`%s%s must be %s, not %s", key->name, part ? " " : "", part ? part : "", wanted,
+    return fail_usage("`%s`%s%s must be %s, not %s", key->info.key, part ? " " : "", part ? part : "", wanted,
                       show(value, shown));
 }
 
@@ -49,7 +49,7 @@ bool kdkio_read_finite(const struct key *key, const json_t *value, double *numbe
     char shown[SHOWN_SIZE];
     *number = json_number_value(value);
     return json_is_number(value) ||
-           fail_usage("`%s`: %s is not a finite number", key->name, show(value, shown));
+           fail_usage("`%s`: %s is not a finite number", key->info.key, show(value, shown));
 }
 
 bool kdkio_read_whole(const struct key *key, const char *part, const json_t *value, int64_t minimum,
@@ -60,7 +60,7 @@ bool kdkio_read_whole(const struct key *key, const char *part, const json_t *val
     *whole = exact ? (int64_t)real : json_integer_value(value);
     char shown[SHOWN_SIZE];
     return ((exact || json_is_integer(value)) && *whole >= minimum && *whole <= maximum) ||
-           fail_usage("`%s`%s%s: %s is not a whole number from %" PRId64 " to %" PRId64, key->name,
+           fail_usage("`%s`%s%s: %s is not a whole number from %" PRId64 " to %" PRId64, key->info.key,
                       part ? " " : "", part ? part : "", show(value, shown), minimum, maximum);
 }
 
@@ -119,16 +119,19 @@ static bool store_radius(const struct key *key, const json_t *value, void *membe
     return (kdkio_is_quantity(value, radius) && radius->column) || store_positive(key, value, &radius->value);
 }
 
-static bool store_fraction(const struct key *key, const json_t *value, void *member)
+static bool store_number(const struct key *key, const json_t *value, void *member)
 {
-    double *fraction = member;
-    return kdkio_read_finite(key, value, fraction) &&
-           ((*fraction >= 0 && *fraction <= 1) || kdkio_refuse_json(key, NULL, value, "from 0 to 1"));
+    double *number = member;
+    char range[SHOWN_SIZE];
+    snprintf(range, sizeof range, "from %g to %g", key->info.minimum, key->info.maximum);
+    return kdkio_read_finite(key, value, number) &&
+           ((*number >= key->info.minimum && *number <= key->info.maximum) ||
+            kdkio_refuse_json(key, NULL, value, range));
 }
 
 static bool store_whole(const struct key *key, const json_t *value, void *member)
 {
-    return kdkio_read_whole(key, NULL, value, key->minimum, key->maximum, member);
+    return kdkio_read_whole(key, NULL, value, (int64_t)key->info.minimum, (int64_t)key->info.maximum, member);
 }
 
 static bool store_step(const struct key *key, const json_t *value, void *member)
@@ -161,13 +164,24 @@ static void clear_whole(void *member)
     *(int64_t *)member = NOT_GIVEN;
 }
 
-const struct value_type kdkio_switch_value = {parse_switch, store_switch, NULL};
-const struct value_type kdkio_text_value = {parse_text, store_text, NULL};
-const struct value_type kdkio_time_value = {parse_scalar, store_time, clear_number};
-const struct value_type kdkio_positive_value = {parse_scalar, store_positive, clear_number};
-const struct value_type kdkio_radius_value = {parse_scalar, store_radius, clear_number};
-const struct value_type kdkio_fraction_value = {parse_scalar, store_fraction, clear_number};
-const struct value_type kdkio_whole_value = {parse_scalar, store_whole, clear_whole};
-const struct value_type kdkio_step_value = {parse_scalar, store_step, clear_number};
-const struct value_type kdkio_precision_value = {parse_text, store_precision, NULL};
-const struct value_type kdkio_length_and_time_value = {parse_text, store_units, NULL};
+const struct value_type kdkio_switch_value = {"switch", parse_switch, store_switch, NULL};
+const struct value_type kdkio_text_value = {"name", parse_text, store_text, NULL};
+const struct value_type kdkio_file_value = {"file", parse_text, store_text, NULL};
+const struct value_type kdkio_event_value = {"event", parse_text, store_text, NULL};
+const struct value_type kdkio_time_value = {"quantity", parse_scalar, store_time, clear_number};
+const struct value_type kdkio_positive_value = {"positive", parse_scalar, store_positive, clear_number};
+const struct value_type kdkio_radius_value = {"quantity", parse_scalar, store_radius, clear_number};
+const struct value_type kdkio_whole_value = {"count", parse_scalar, store_whole, clear_whole};
+const struct value_type kdkio_step_value = {"quantity", parse_scalar, store_step, clear_number};
+const struct value_type kdkio_precision_value = {"name", parse_text, store_precision, NULL};
+const struct value_type kdkio_length_and_time_value = {"name", parse_text, store_units, NULL};
+static const struct value_type number_value = {"number", parse_scalar, store_number, clear_number};
+
+const struct value_type *kdkio_type_of_kind(const char *kind)
+{
+    const struct value_type *const types[] = {&kdkio_switch_value, &kdkio_text_value, &kdkio_event_value,
+                                              &kdkio_positive_value, &kdkio_whole_value};
+    for (size_t i = 0; i < sizeof types / sizeof types[0]; i++)
+        if (strcmp(types[i]->kind, kind) == 0) return types[i];
+    return &number_value;
+}

@@ -6,8 +6,12 @@
 
 extern const struct value_type kdkio_switch_value, kdkio_text_value, kdkio_time_value, kdkio_positive_value,
     kdkio_whole_value, kdkio_step_value, kdkio_precision_value, kdkio_length_and_time_value;
-/* Above 0, or @column; and from 0 to 1. */
-extern const struct value_type kdkio_radius_value, kdkio_fraction_value;
+extern const struct value_type kdkio_file_value, kdkio_event_value;
+/* Above 0, or @column. */
+extern const struct value_type kdkio_radius_value;
+
+/* For a kind of kdk_setting. */
+const struct value_type *kdkio_type_of_kind(const char *kind);
 
 /* A finite number if the text is one, and else the text. */
 json_t *kdkio_number_or_text(const char *text);

@@ -24,9 +24,9 @@ static json_t *parse_pairs(const struct key *key, const char *name, char *text, 
     for (char *value; (value = strsep(&text, ","));) {
         const char *parameter = strsep(&value, "=");
         if (!value)
-            fail_usage("`%s`: '%s' is not KEY=VALUE", key->name, parameter);
+            fail_usage("`%s`: '%s' is not KEY=VALUE", key->info.key, parameter);
         else if (!may_repeat && json_object_get(pairs, parameter))
-            fail_usage("`%s` %s: %s is given twice", key->name, name, parameter);
+            fail_usage("`%s` %s: %s is given twice", key->info.key, name, parameter);
         else
             kdkio_put_member(pairs, parameter, kdkio_number_or_text(value));
     }
@@ -41,7 +41,8 @@ static bool check_members(const struct key *key, const json_t *object, const cha
     json_object_foreach((json_t *)object, name, value) {
         size_t i = 0;
         while (known[i] && strcmp(name, known[i]) != 0) i++;
-        if (!known[i]) return fail_usage("`%s`: unknown key '%s'; choose from %s", key->name, name, choices);
+        if (!known[i])
+            return fail_usage("`%s`: unknown key '%s'; choose from %s", key->info.key, name, choices);
     }
     return true;
 }
@@ -66,7 +67,7 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
     if (parameters && !json_is_object(parameters) && !json_is_null(parameters))
         return kdkio_refuse_json(key, "parameters", parameters, "an object");
     if (json_object_size(parameters) > MAX_ASSIGNMENTS)
-        return fail_usage("`%s` %s: a force has at most %d parameters", key->name, entry->name,
+        return fail_usage("`%s` %s: a force has at most %d parameters", key->info.key, entry->name,
                           KDK_MAX_PARAMETERS);
     entry->count = 0;
     const char *parameter;
@@ -76,7 +77,7 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
         char part[PART_SIZE];
         snprintf(part, sizeof part, "%s: %s", entry->name, parameter);
         if (!kdkio_is_utf8(parameter))
-            return fail_usage("`%s` %s cannot be a parameter's name", key->name, part);
+            return fail_usage("`%s` %s cannot be a parameter's name", key->info.key, part);
         if (kdkio_is_quantity(value, &assignment->quantity)) continue;
         if (!json_string_length(value))
             return kdkio_refuse_json(key, part, value, "a finite number or @column");
@@ -122,5 +123,5 @@ static bool store_generator(const struct key *key, const json_t *value, void *me
            (!seed || kdkio_read_whole(key, "seed", seed, 0, INT64_MAX, &generator->seed));
 }
 
-const struct value_type kdkio_forces_value = {parse_force, store_forces, NULL};
-const struct value_type kdkio_generator_value = {parse_generator, store_generator, NULL};
+const struct value_type kdkio_forces_value = {"other", parse_force, store_forces, NULL};
+const struct value_type kdkio_generator_value = {"other", parse_generator, store_generator, NULL};

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "io/base/failure.h"
-#include "io/bodies/configure.h"
 #include "io/checkpoint/reader.h"
 #include "io/description/description.h"
 #include "io/description/rules.h"
@@ -212,8 +211,7 @@ static bool complete(kdk_job *job)
     job->plain = filled ? kdkio_description_read_plainly(filled, &job->options) : NULL;
     if (job->plain && kdkio_check_rules(&job->options, circumstances) &&
         (job->options.awaits_units || kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN, NULL)) &&
-        kdkio_check_method(&job->options) && check_attached_forces(job) &&
-        (job->complete_text = kdkio_print_json(filled))) {
+        check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
         if (!job->checkpoint) job->bookmark.description = json_incref(filled);
     }

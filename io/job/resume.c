@@ -79,17 +79,18 @@ json_t *kdkio_resumed_description(const struct bookmark *bookmark, const json_t 
     if (!description) return NULL;
     const struct key *key;
     for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
-        const json_t *change = json_object_get(changes, key->name);
+        const json_t *change = json_object_get(changes, key->info.key);
         if (change && !(key->traits & RESUMABLE))
-            fail_conflict("`%s` cannot change on resuming, since the run would not be the same", key->name);
-        else if (strcmp(key->name, "forces") == 0)
-            rename_plugins(json_object_get(description, key->name), change);
-        else if (key->traits & EVENT)
-            rename_event(description, key->name, json_string_value(change));
+            fail_conflict("`%s` cannot change on resuming, since the run would not be the same",
+                          key->info.key);
+        else if (strcmp(key->info.key, "forces") == 0)
+            rename_plugins(json_object_get(description, key->info.key), change);
+        else if (strcmp(key->info.kind, "event") == 0)
+            rename_event(description, key->info.key, json_string_value(change));
         else if (change)
-            kdkio_put_member(description, key->name, json_deep_copy(change));
+            kdkio_put_member(description, key->info.key, json_deep_copy(change));
         else if (key->traits & WRITTEN)
-            anchor(description, key->name, bookmark->folder);
+            anchor(description, key->info.key, bookmark->folder);
     }
     kdkio_description_set(description, "checkpoint", checkpoint);
     return kdkio_unless_failed(description);

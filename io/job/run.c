@@ -6,9 +6,9 @@
 
 #include "io/base/failure.h"
 #include "io/base/paths.h"
-#include "io/bodies/configure.h"
 #include "io/description/description.h"
 #include "io/description/key.h"
+#include "io/description/rules.h"
 #include "io/files/formats.h"
 #include "io/job/preflight.h"
 #include "io/job/rescaling.h"
@@ -89,7 +89,7 @@ static bool prepare(struct run *run)
                        options->plot))
         return false;
     const bool awaits_units = options->awaits_units;
-    return (awaits_units || make_schedule(run)) && kdkio_check_backend(options) &&
+    return (awaits_units || make_schedule(run)) && kdkio_check_name("backend", options->backend) &&
            kdkio_forces_open(order->forces, &options->forces) && kdkio_spare_tables(options, order->forces) &&
            (awaits_units || check_files(run)) &&
            (!options->checkpoint ||

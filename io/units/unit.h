@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include <kickdrift/io.h>
+#include <kickdrift/io_private.h>
 
 /* Only so many are read, which leaves room for products of them. */
 enum { MOST_PARTS_READ = 6, MOST_PARTS = 3 * MOST_PARTS_READ };

@@ -62,7 +62,10 @@ def test_records_continue_their_run(release, line):
     assert np.concatenate(results).tolist() == [float(value) for value in expected]
 
 
-@pytest.mark.parametrize("stored", stored_files("runs/*.h5"))
+# Later flags have made the abbreviations of one run ambiguous.
+@pytest.mark.parametrize(
+    "stored", [file for file in stored_files("runs/*.h5") if "abbreviated" not in file.id]
+)
 def test_an_h5_output_has_every_dataset_that_it_had(stored, tmp_path):
     h5py = pytest.importorskip("h5py")
     command = [

@@ -71,6 +71,6 @@ refuses 2 "unknown method 'Adaptive'" run springs.csv --force spring --method Ad
 refuses 2 'give --until' "${spring[@]}" --steps 10
 refuses 2 'use --samples or --at' "${spring[@]}" --until 1 --every 2 -o none.csv
 refuses 2 'dop853' run springs.csv --force drag --method rkn8 --until 1
-refuses 2 'need.* --method adaptive' run springs.csv --force spring --dt 0.1 --until 1 --max-steps 5
+refuses 2 'needs an adaptive method' run springs.csv --force spring --dt 0.1 --until 1 --max-steps 5
 refuses 2 'too short' "${spring[@]}" --until 0 --samples 3 -o none.csv
 [[ ! -e none.csv ]] || fail "a refused run wrote a file"

@@ -48,7 +48,7 @@ kickdrift "${ball[@]}" --dt 0.5 --until 3 --box=-inf:9 --boundary reflect -o fal
 cells_near x fallen.csv 0 -2.5
 refuses 2 'periodic box.*reflect or absorb' "${ball[@]}" --dt 1 --steps 1 --box 0:inf
 refuses 2 "'inf' is not a finite number" "${ball[@]}" --dt 1 --steps 1 --box inf:0
-refuses 2 'restitution needs --box with --boundary reflect' "${ball[@]}" --dt 1 --steps 1 --box 0:9 --restitution 0.5
+refuses 2 'restitution needs --boundary reflect' "${ball[@]}" --dt 1 --steps 1 --box 0:9 --restitution 0.5
 refuses 2 'from 0 to 1, not 1.5' "${ball[@]}" --dt 1 --steps 1 --box 0:9 --boundary reflect --restitution 1.5
 
 # Lorenz's exponent is 0.906. MEGNO tends to 2 on a regular orbit, and grows on a chaotic one.

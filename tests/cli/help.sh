@@ -42,3 +42,5 @@ same "$(completes res)" resume
 same "$(completes run --stop)" '--stop-beyond --stop-when --stop-within'
 same "$(completes run --force kep)" kepler
 same "$(completes run --method posi)" position-verlet
+same "$(completes run --frame t)" turning
+same "$(completes run --precision f)" 'float32 float64'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# --job and --print-job, and the abbreviations that they must not take over.
+# --job and --print-job, and flags that are shortened.
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
@@ -56,7 +56,7 @@ refuses_job 'not both' '{"steps": 1, "until": 1}'
 refuses 1 'cannot read none.json' run --job none.json
 
 # Checkpoints and .h5 files hold the job.
-job=(run in.csv --force spring:omega=@w --dt 0.1 --steps 4 --ev 2)
+job=(run in.csv --force spring:omega=@w --dt 0.1 --steps 4 --ever 2)
 kickdrift "${job[@]}" -o out.csv --checkpoint c
 kickdrift resume c --print-job >resumed.json
 same "$(field every <resumed.json) $(field output <resumed.json)" "2 $(pwd -P)/out.csv"
@@ -65,7 +65,7 @@ if [[ -n ${HAVE_HDF5:-} ]]; then
     grep -aq '"omega": "@w"' out.h5
 fi
 
-kickdrift run in.csv --d 1 --ste 1 --pr float64 --j | grep -q '"digest"'
-kickdrift run in.csv --d 1 --ste 1 --pri | grep -q '"version"'
+kickdrift run in.csv --dt 1 --ste 1 --pre float64 --js | grep -q '"digest"'
+kickdrift run in.csv --dt 1 --ste 1 --pri | grep -q '"version"'
 refuses 2 'ambiguous flag --p' run --p float64
-refuses 2 '\.png or \.svg' resume c --p picture.jpg
+refuses 2 '\.png or \.svg' resume c --pl picture.jpg

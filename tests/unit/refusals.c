@@ -43,6 +43,12 @@ TEST(names_and_values)
     REFUSED(kdk_system_track(system, "speed"), wrong, "rmin, rmax, zmax, eccentricity");
     REFUSED(kdk_system_track(system, "zmax"), KDK_ERROR_CONFLICT, "no z axis");
     REFUSED(kdk_system_stop_beyond(system, -1), wrong, "positive");
+    REFUSED(kdk_system_configure(system, "stop_beyond", 0, NULL), wrong, "positive");
+    REFUSED(kdk_system_configure(system, "stop_beyond", 0, "2"), wrong, "takes a number");
+    REFUSED(kdk_system_configure(system, "max_steps", 2.5, NULL), wrong, "whole number");
+    REFUSED(kdk_system_configure(system, "frame", 0, "inert"), wrong, "inertial, turning");
+    REFUSED(kdk_system_configure(system, "elements", 0, NULL), wrong, "turned on");
+    REFUSED(kdk_system_configure(system, "bounce", 1, NULL), wrong, "restitution");
     REFUSED(kdk_system_stop_beyond(system, 1e30), KDK_ERROR_RANGE, "rescale");
     REFUSED(kdk_system_set_walls(system, 0, 1, 1, "reflect"), wrong, "first below the second");
     REFUSED(kdk_system_set_walls(system, 2, 0, 1, "reflect"), wrong, "no axis 2");

@@ -123,8 +123,6 @@ kdk_status kdk_job_set(kdk_job *job, const char *key, const char *value);
 /* Bodies in your memory, in place of "bodies" or "generate": count × dimension values each, and v NULL for a
  * first-order system. Arrays given to it, or as columns, must last until kdk_job_run returns. */
 kdk_status kdk_job_set_bodies(kdk_job *job, size_t count, int dimension, const double *x, const double *v);
-/* Before kdk_job_set_bodies: calls the axes x0, x1, … even if there are three or fewer. */
-void kdk_job_number_axes(kdk_job *job);
 /* Gives those bodies a column, which passes through to the output and can serve as "@name". */
 kdk_status kdk_job_add_column(kdk_job *job, const char *name, const double *values);
 kdk_status kdk_job_add_text_column(kdk_job *job, const char *name, const char *const *cells);
@@ -172,15 +170,9 @@ void kdk_job_set_ranks(kdk_job *job, const kdk_ranks *ranks);
 
 /* The complete description, valid until the job is destroyed. It loads no plugin and reads no bodies. */
 kdk_status kdk_job_description(kdk_job *job, const char **description);
-/* From then on, the bytes of a key whose value is text (index 0) or a list of texts; NULL if there are none.
- */
-const char *kdk_job_text(const kdk_job *job, const char *key, size_t index);
 /* Loads the forces and the bodies, steps to the end, and writes the output. After KDK_CANCELLED there is a
  * checkpoint to resume if the job has one, and no output. */
 kdk_status kdk_job_run(kdk_job *job);
-
-/* For a signal handler that is about to end the process: removes the running job's unfinished output. */
-void kdk_job_abandon(const kdk_job *job);
 
 /* The job's warnings and its system's so far, each once; NULL past the last. Rank 0 has those of all ranks.
  */
@@ -203,26 +195,6 @@ kdk_status kdk_review_end(kdk_review *review);
 const char *kdk_review_warning(const kdk_review *review, size_t index);
 /* NULL is allowed. */
 void kdk_review_destroy(kdk_review *review);
-
-/* ---- For files and text of your own ---- */
-
-/* A file that is written under another name, and takes its place only when it is complete and synced. */
-typedef struct kdk_draft kdk_draft;
-
-kdk_status kdk_draft_open(kdk_draft **draft, const char *path);
-FILE *kdk_draft_stream(const kdk_draft *draft);
-kdk_status kdk_draft_commit(kdk_draft *draft);
-/* Leaves an existing file as it was, unless the draft was committed. NULL is allowed. */
-void kdk_draft_close(kdk_draft *draft);
-
-/* Fills any of descriptors 0 to 2 that is closed with one that can be neither read nor written, so that no
- * file takes a standard stream's place. The library does this before it opens a file. */
-void kdk_io_reserve_standard_descriptors(void);
-
-enum { KDK_NUMBER_SIZE = 32 };
-
-/* Writes few digits that read back to the same value, and returns text. */
-char *kdk_io_format_number(char text[KDK_NUMBER_SIZE], double value);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -1,0 +1,51 @@
+/* What the command and the Python package need of libkickdrift-io beyond its API. It is not installed, and
+ * any release may change it. */
+#ifndef KICKDRIFT_IO_PRIVATE_H
+#define KICKDRIFT_IO_PRIVATE_H
+
+#include <stdio.h>
+
+#include <kickdrift/io.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Every key of a description, the system's settings included; NULL past the last. Beside their kinds, there
+ * are "file", "names", "times", "box", "quantity" (a number or a column) and "other". A key with no help has
+ * no flag. */
+const kdk_setting *kdk_key_at(size_t index);
+int kdk_key_is_resumable(size_t index);
+
+/* Before kdk_job_set_bodies: calls the axes x0, x1, … even if there are three or fewer. */
+void kdk_job_number_axes(kdk_job *job);
+/* After kdk_job_description, the bytes of a key whose value is text (index 0) or a list of texts; NULL if
+ * there are none. */
+const char *kdk_job_text(const kdk_job *job, const char *key, size_t index);
+/* For a signal handler that is about to end the process: removes the running job's unfinished output. */
+void kdk_job_abandon(const kdk_job *job);
+
+/* A file that is written under another name, and takes its place only when it is complete and synced. */
+typedef struct kdk_draft kdk_draft;
+
+kdk_status kdk_draft_open(kdk_draft **draft, const char *path);
+FILE *kdk_draft_stream(const kdk_draft *draft);
+kdk_status kdk_draft_commit(kdk_draft *draft);
+/* Leaves an existing file as it was, unless the draft was committed. NULL is allowed. */
+void kdk_draft_close(kdk_draft *draft);
+
+/* Fills any of descriptors 0 to 2 that is closed with one that can be neither read nor written, so that no
+ * file takes a standard stream's place. The library does this before it opens a file. */
+void kdk_io_reserve_standard_descriptors(void);
+
+enum { KDK_NUMBER_SIZE = 32 };
+
+/* Writes few digits that read back to the same value, and returns text. */
+char *kdk_io_format_number(char text[KDK_NUMBER_SIZE], double value);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif
