@@ -1,4 +1,4 @@
-/* Numbers to text and back, by C++'s <charconv>: the results of printf and strtod, several times as fast. */
+/* Numbers to text and back, by C++'s <charconv>, which knows no locale. */
 #ifndef IO_BASE_DIGITS_H
 #define IO_BASE_DIGITS_H
 
@@ -6,10 +6,12 @@
 extern "C" {
 #endif
 
-/* Writes what "%.*g" would, without a NUL, and gives the end. 32 bytes are always enough. */
+/* These write no NUL, and give the end. 32 bytes are always enough. The first writes what "%.*g" would, and
+ * the second the fewest digits that read back as the same double. */
 char *kdkio_write_digits(char *text, double value, int digits);
-/* Reads a decimal number that is in range and has no + before it. Gives its end, or NULL. */
-const char *kdkio_read_digits(const char *text, const char *end, double *value);
+char *kdkio_write_shortest(char *text, double value);
+/* Reads a decimal number, nan or inf, with no + before it. Gives its end, or NULL. */
+const char *kdkio_read_digits(const char *text, double *value);
 
 #ifdef __cplusplus
 }

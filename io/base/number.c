@@ -6,65 +6,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/base/c_locale.h"
 #include "io/base/digits.h"
 
 enum { LONGEST_RESPELLED_NUMBER = 64 };
 
-static const char minus_sign[] = "\u2212"; /* as pasted from a paper */
+#define MINUS_SIGN "\xE2\x88\x92" /* U+2212, as pasted from a paper */
+
+static size_t minus_sign_at(const char *text)
+{
+    return strncmp(text, MINUS_SIGN, strlen(MINUS_SIGN)) == 0 ? strlen(MINUS_SIGN) : 0;
+}
 
 const char *kdkio_parse_leading_number(const char *text, double *value)
 {
-    const size_t sign = strncmp(text, minus_sign, strlen(minus_sign)) == 0 ? strlen(minus_sign) : 0;
-    char *end;
-    *value = (sign ? -1 : 1) * strtod_l(text + sign, &end, kdkio_c_locale());
-    const size_t length = (size_t)(end - text) - sign;
-    return length && strspn(text + sign, "0123456789.eE+-") >= length && !(sign && strchr("+-", text[sign]))
-               ? end
-               : NULL;
+    const size_t minus = minus_sign_at(text), sign = minus + (*text == '+');
+    const char *rest = sign && text[sign] == '-' ? NULL : kdkio_read_digits(text + sign, value);
+    if (rest && minus) *value = -*value;
+    return rest;
 }
 
-static const char *with_hyphens(const char *text, char copy[LONGEST_RESPELLED_NUMBER])
+/* An exponent may have Fortran's D, or the minus sign of print. */
+static const char *respell(const char *text, char plain[LONGEST_RESPELLED_NUMBER])
 {
-    if (!strstr(text, minus_sign) || strlen(text) >= LONGEST_RESPELLED_NUMBER) return text;
-    char *end = copy;
-    for (const char *sign; (sign = strstr(text, minus_sign)); text = sign + strlen(minus_sign))
-        end = stpcpy(mempcpy(end, text, (size_t)(sign - text)), "-");
-    stpcpy(end, text);
-    return copy;
+    if (!strpbrk(text, "Dd" MINUS_SIGN) || strlen(text) >= LONGEST_RESPELLED_NUMBER) return text;
+    char *end = plain;
+    for (size_t minus; *text; text += minus ? minus : 1)
+        *end++ = (char)((minus = minus_sign_at(text)) ? '-' : strchr("Dd", *text) ? 'e' : *text);
+    *end = '\0';
+    return plain;
 }
 
 bool kdkio_parse_number(const char *text, double *value)
 {
-    const char *last = text + strlen(text);
-    if (kdkio_read_digits(text, last, value) == last && !isnan(*value)) return true;
-    /* That leaves blanks, other signs, Fortran's exponents, and numbers beyond a double's range. */
-    char *end, hyphened[LONGEST_RESPELLED_NUMBER], respelled[LONGEST_RESPELLED_NUMBER];
-    text = with_hyphens(text, hyphened);
-    *value = strtod_l(text, &end, kdkio_c_locale());
-    if (end == text || strpbrk(text, "xX(")) return false;
-    if ((*end == 'D' || *end == 'd') && strlen(text) < sizeof respelled) {
-        snprintf(respelled, sizeof respelled, "%.*se%s", (int)(end - text), text, end + 1);
-        *value = strtod_l(respelled, &end, kdkio_c_locale());
-    }
-    return end[strspn(end, " \t")] == '\0';
+    char plain[LONGEST_RESPELLED_NUMBER];
+    const char *rest = kdkio_parse_leading_number(respell(text + strspn(text, " \t"), plain), value);
+    return rest && !rest[strspn(rest, " \t")];
 }
 
 bool kdkio_parse_exact_integer(const char *text, int64_t *value)
 {
     char again[KDK_NUMBER_SIZE];
-    *value = strtoll_l(text, NULL, 10, kdkio_c_locale());
+    *value = strtoll(text, NULL, 10);
     snprintf(again, sizeof again, "%" PRId64, *value);
     return strcmp(text, again) == 0;
 }
 
 char *kdk_io_format_number(char text[KDK_NUMBER_SIZE], double value)
 {
-    for (int digits = 15; digits <= 17; digits++) {
-        double again;
-        char *end = kdkio_write_digits(text, isnan(value) ? NAN : value, digits);
-        *end = '\0';
-        if (kdkio_read_digits(text, end, &again) && again == value) break;
-    }
+    *kdkio_write_shortest(text, isnan(value) ? NAN : value) = '\0';
     return text;
 }

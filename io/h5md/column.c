@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/base/c_locale.h"
+#include "io/base/digits.h"
 
 enum { NAME_SIZE = 256, LONGEST_FIXED_TEXT = 65536 };
 
@@ -51,7 +51,7 @@ static bool append_cell(const struct holding *holding, const void *value, struct
     else if (holding->class == H5T_INTEGER)
         snprintf(text, sizeof text, holding->is_unsigned ? "%" PRIu64 : "%" PRId64, *(const int64_t *)value);
     else if (holding->digits)
-        snprintf(text, sizeof text, "%.*g", holding->digits, *(const double *)value);
+        kdkio_write_digits(text, *(const double *)value, holding->digits);
     else
         kdk_io_format_number(text, *(const double *)value);
     return kdkio_buffer_append_string(cells, text);
@@ -75,7 +75,6 @@ bool kdkio_h5_holds_cells(const struct h5_element *column)
 static bool append_cells(const struct holding *holding, char *values, bool read, size_t count,
                          struct buffer *cells)
 {
-    USE_C_LOCALE;
     bool appended = read;
     for (size_t i = 0; read && i < count; i++) {
         void *value = values + i * holding->size;

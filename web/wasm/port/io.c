@@ -14,13 +14,20 @@ char *kdkio_write_digits(char *text, double value, int digits)
     return text + snprintf(text, KDK_NUMBER_SIZE, "%.*g", digits, value);
 }
 
-const char *kdkio_read_digits(const char *text, const char *end, double *value)
+char *kdkio_write_shortest(char *text, double value)
+{
+    char *end = kdkio_write_digits(text, value, 15);
+    for (int digits = 16; digits <= 17 && strtod(text, NULL) != value; digits++)
+        end = kdkio_write_digits(text, value, digits);
+    return end;
+}
+
+/* strtod would also take blanks, a plus sign and hexadecimal numbers. */
+const char *kdkio_read_digits(const char *text, double *value)
 {
     char *rest;
     *value = strtod(text, &rest);
-    const bool is_decimal =
-        rest > text && *text != '+' && strspn(text, "0123456789.eE+-") >= (size_t)(rest - text);
-    return is_decimal ? rest : NULL;
+    return rest > text && strcspn(text, " \t\r\nxX") >= (size_t)(rest - text) && *text != '+' ? rest : NULL;
 }
 
 /* JavaScript keeps the warnings. */
