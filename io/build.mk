@@ -46,17 +46,15 @@ io_sources = \
     io/table/schema.c io/table/schema.h \
     io/table/state_rules.c io/table/state_rules.h \
     io/csv/cell.c io/csv/cell.h \
+    io/csv/columns.c io/csv/columns.h \
     io/csv/data.c io/csv/data.h \
     io/csv/decimal.c io/csv/decimal.h \
     io/csv/ecsv.c io/csv/ecsv.h \
     io/csv/header.c io/csv/header.h \
     io/csv/heading.c io/csv/heading.h \
-    io/csv/headless.c io/csv/headless.h \
     io/csv/horizons.c io/csv/horizons.h \
     io/csv/labels.c io/csv/labels.h \
     io/csv/lines.c io/csv/lines.h \
-    io/csv/names.c io/csv/names.h \
-    io/csv/opening.c io/csv/opening.h \
     io/csv/reader.c io/csv/reader.h \
     io/csv/shelf.c io/csv/shelf.h \
     io/csv/split.c io/csv/split.h \

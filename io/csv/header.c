@@ -1,52 +1,36 @@
 #include "io/csv/header.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "io/base/c_locale.h"
 #include "io/base/failure.h"
-#include "io/base/number.h"
-#include "io/csv/labels.h"
-#include "io/csv/names.h"
 #include "io/table/element_names.h"
+#include "io/table/rows.h"
 
-/* The line that looks most like a header so far. */
-struct candidate {
-    struct cells cells;
-    int state_names;
-    bool commented, padded;
-    size_t line;
+/* Added to the score of a row that has a cell for each name. */
+enum { FITS = 1 << 20 };
+
+struct search {
+    struct csv_lines *lines;
     unsigned rules;
-    struct cells units, trial_units;
+    struct csv_header *best, trial;
+    int best_score;
+    bool best_is_comment;
+    struct cells row;
+    /* For a table, the lines so far. For bodies, those since a quote opened, which may be one header with a
+     * line break in a name, or a careless title. */
+    struct buffer above;
+    size_t first_above;
+    bool in_quotes;
 };
-
-/* The lines since a quote opened, which may be one header with a line break in a name, or a careless title.
- */
-struct quoted_lines {
-    bool open;
-    size_t first;
-    struct buffer text;
-};
-
-static int find_cell(const struct cells *cells, const char *name)
-{
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
-        if (kdkio_same_name(cell, name)) return i;
-    return NO_COLUMN;
-}
 
 static int find_first_axis(const struct cells *cells)
 {
-    int x = find_cell(cells, "x");
-    return x != NO_COLUMN ? x : find_cell(cells, "x0");
+    int x = kdkio_csv_find_cell(cells, "x");
+    return x != NO_COLUMN ? x : kdkio_csv_find_cell(cells, "x0");
 }
 
-/* The names of orbital elements, in a line that has no state and too many of them to be a title. */
-static int count_elements(const struct cells *cells)
+int kdkio_csv_count_elements(const struct cells *cells)
 {
-    if (find_first_axis(cells) != NO_COLUMN || find_cell(cells, "e") == NO_COLUMN ||
-        (find_cell(cells, "a") == NO_COLUMN && find_cell(cells, "q") == NO_COLUMN))
+    if (find_first_axis(cells) != NO_COLUMN || kdkio_csv_find_cell(cells, "e") == NO_COLUMN ||
+        (kdkio_csv_find_cell(cells, "a") == NO_COLUMN && kdkio_csv_find_cell(cells, "q") == NO_COLUMN))
         return 0;
     int count = 0;
     const char *cell = cells->text.bytes;
@@ -58,13 +42,12 @@ static int count_elements(const struct cells *cells)
 /* The cell under which a body has a number. */
 static int find_lead(const struct cells *cells)
 {
-    return count_elements(cells) ? find_cell(cells, "e") : find_first_axis(cells);
+    return kdkio_csv_count_elements(cells) ? kdkio_csv_find_cell(cells, "e") : find_first_axis(cells);
 }
 
-/* Counts the positions or the velocities, and raises *axes to the number that they imply. */
-static int count_axes(const struct cells *cells, bool velocity, int *axes)
+int kdkio_csv_count_axes(const struct cells *cells, bool velocity, int *axes)
 {
-    bool numbered = find_cell(cells, "x") == NO_COLUMN;
+    bool numbered = kdkio_csv_find_cell(cells, "x") == NO_COLUMN;
     int count = 0;
     const char *cell = cells->text.bytes;
     for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1)) {
@@ -75,148 +58,169 @@ static int count_axes(const struct cells *cells, bool velocity, int *axes)
     return count;
 }
 
-/* Takes the line in place of the best one if some separator finds more state names in it. Of two that are
- * equally good the later wins, unless only it is a comment. */
-static bool consider(const char *line, size_t number, struct candidate *best, struct cells *trial)
+/* How much sense the separator makes of a line of names, a row of numbers, or both. With no line, the names
+ * are those of the best header. */
+static int score(struct search *self, const char *line, const char *row, char separator)
+{
+    struct csv_header *trial = &self->trial;
+    const struct cells *names = line ? &trial->names : &self->best->names;
+    trial->separator = separator;
+    trial->padded = separator != ' ' && strstr(line ? line : row, (char[]){separator, ' ', '\0'});
+    if (line && !kdkio_csv_split_labels(line, separator, self->rules, &trial->names, &trial->units)) return 0;
+    if (!row)
+        return find_lead(names) == NO_COLUMN
+                   ? 0
+                   : kdkio_csv_count_axes(names, false, &(int){0}) +
+                         kdkio_csv_count_axes(names, true, &(int){0}) + kdkio_csv_count_elements(names);
+    if (!kdkio_csv_split(row, separator, &self->row)) return 0;
+    const int numbers = kdkio_csv_count_numbers(&self->row), filled = kdkio_csv_count_filled(&self->row),
+              named = kdkio_csv_count_filled(names);
+    if (!numbers) return 0;
+    return (filled <= named && named <= self->row.count ? FITS : 0) + 2 * numbers + (numbers == filled);
+}
+
+/* Leaves the trial header and the row split by the separator with the highest score, and gives that score. */
+static int guess_separator(struct search *self, const char *line, const char *row)
+{
+    /* Tabs that align columns leave empty cells between them. */
+    const char *tabs = strstr(line ? line : row, "\t\t");
+    char likeliest = ',';
+    int highest = 0;
+    for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
+        const bool aligns = *separator == '\t' && tabs && !kdkio_csv_is_blank(tabs);
+        const int found = aligns ? 0 : score(self, line, row, *separator);
+        if (found > highest) highest = found, likeliest = *separator;
+    }
+    return highest ? score(self, line, row, likeliest) : 0;
+}
+
+static bool is_all_numbers(const struct cells *row)
+{
+    return kdkio_csv_count_numbers(row) > 1 && kdkio_csv_count_numbers(row) == kdkio_csv_count_filled(row);
+}
+
+static bool is_mostly_numbers(const struct cells *row)
+{
+    return is_all_numbers(row) || (row->count > 1 && 2 * kdkio_csv_count_numbers(row) >= row->count);
+}
+
+/* Makes the line the best header if it is as good. A comment has to be better than a line that is none. `row`
+ * is a table's first, and NULL for bodies. */
+static void consider(struct search *self, const char *line, size_t number, const char *row)
+{
+    struct csv_header *best = self->best, *trial = &self->trial;
+    const char *comment = kdkio_csv_comment(line);
+    int found = guess_separator(self, comment ? comment : line, row);
+    if (!found ||
+        (row && (found < FITS || !is_mostly_numbers(&self->row) || kdkio_csv_count_numbers(&trial->names))))
+        return;
+    /* Of the lines that fit, that with the rarer separator is less likely to be prose. */
+    if (row) found = (int)strlen(strchr(CSV_SEPARATORS, trial->separator));
+    const bool wins_tie = best->line != number && (!comment || self->best_is_comment),
+               has_elements = kdkio_csv_count_elements(&trial->names);
+    /* Elements in a comment may be a remark below a state's header. */
+    if (!row && best->line && has_elements == !kdkio_csv_count_elements(&best->names)
+            ? comment && (has_elements || !wins_tie)
+            : found + wins_tie <= self->best_score)
+        return;
+    const struct csv_header spare = *best;
+    *best = *trial;
+    *trial = spare;
+    best->line = number;
+    self->best_score = found;
+    self->best_is_comment = comment != NULL;
+}
+
+/* False for any other line too. A body has a number under x, and a comment may be prose. In a table, names
+ * such as "a,m" could be units, so most of the cells must be. */
+static bool take_unit_row(struct search *self, const char *line, bool in_table)
 {
     const char *comment = kdkio_csv_comment(line);
-    const char *text = comment ? comment : line;
-    for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
-        /* Tabs that align a header leave empty cells between its names. */
-        if (*separator == '\t' && strstr(text, "\t\t")) continue;
-        if (!kdkio_csv_split_labels(text, *separator, best->rules, trial, &best->trial_units)) return false;
-        if (find_lead(trial) == NO_COLUMN) continue;
-        int axes = 0;
-        int names = count_axes(trial, false, &axes) + count_axes(trial, true, &axes) + count_elements(trial);
-        bool wins_tie = best->line != number && (!comment || best->commented);
-        /* Elements in a comment may be a remark below a state's header. */
-        if (best->line && !count_elements(trial) != !count_elements(&best->cells)
-                ? comment && (count_elements(trial) || !wins_tie)
-                : names + wins_tie <= best->state_names)
-            continue;
-        struct cells spare = best->cells;
-        bool padded = kdkio_csv_is_padded(text, *separator);
-        *best = (struct candidate){*trial, names,       comment != NULL,   padded,
-                                   number, best->rules, best->trial_units, best->units};
-        *trial = spare;
-    }
-    return true;
-}
-
-static bool has_number_under_x(const char *line, const struct candidate *header, struct cells *trial)
-{
-    int x = find_lead(&header->cells);
-    return kdkio_csv_split(line, header->cells.separator, trial) && x < trial->count &&
-           kdkio_csv_is_number(kdkio_csv_cell_at(trial, x));
-}
-
-/* False for any other line too. A body has a number under x, and a comment may be prose. */
-static bool take_unit_row(const struct csv_lines *lines, struct candidate *header)
-{
-    const char *comment = kdkio_csv_comment(lines->text);
-    struct cells *units = &header->trial_units;
-    if (!kdkio_csv_split_units(comment ? comment : lines->text, header->cells.separator, units)) return false;
-    const int named = kdkio_csv_count_filled(&header->cells), filled = kdkio_csv_count_filled(units),
+    struct csv_header *best = self->best;
+    struct cells *units = &self->trial.units;
+    if (!kdkio_csv_split_units(comment ? comment : line, best->separator, units)) return false;
+    const int named = kdkio_csv_count_filled(&best->names), filled = kdkio_csv_count_filled(units),
               known = kdkio_csv_count_units(units);
-    if (kdkio_csv_count_filled(&header->units) || filled > named || known <= kdkio_csv_count_numbers(units) ||
-        (comment && (units->count < named || 2 * known < filled)))
+    if (filled > named || (in_table ? 2 * known <= filled : kdkio_csv_count_filled(&best->units)) ||
+        known <= kdkio_csv_count_numbers(units) ||
+        ((comment || in_table) && (units->count < named || 2 * known < filled)))
         return false;
-    if (header->cells.separator == ' ' && units->count < named)
+    if (best->separator == ' ' && units->count < named)
         return fail("%s, line %zu: %d units for the %d columns above; write - for a column that has none",
-                    lines->name, lines->number, units->count, named);
-    const struct cells spare = header->units;
-    header->units = *units;
+                    self->lines->name, self->lines->number, units->count, named);
+    const struct cells spare = best->units;
+    best->units = *units;
     *units = spare;
     return true;
 }
 
-static bool is_body_in_comment(const char *line, const struct csv_header *header, const struct schema *schema)
+static bool is_text(const char *line)
 {
-    if (!schema->numbers || header->column_of_cell[0] < schema->numbers) return false;
-    struct cells cells = {0};
-    bool body = kdkio_csv_split(line, header->separator, &cells) && cells.count == header->cells;
-    const int e = kdkio_schema_find(schema, "e");
-    const bool has_orbit = body && e != NO_COLUMN && kdkio_is_element_column(schema, e) &&
-                           kdkio_csv_is_number(kdkio_csv_cell_at(&cells, header->cell_of_column[e]));
-    for (int column = 0; body && !has_orbit && column < schema->numbers; column++)
-        body = header->cell_of_column[column] != NO_COLUMN &&
-               kdkio_csv_is_number(kdkio_csv_cell_at(&cells, header->cell_of_column[column]));
-    kdkio_buffer_free(&cells.text);
-    return body;
+    return !kdkio_csv_is_blank(line) && !kdkio_csv_comment(line);
 }
 
-/* As #N/A, #DIV/0! and #NAME? are, in a row's first cell. */
-static bool starts_with_spreadsheet_error(const char *text, char separator)
+/* Gives the outcome, unless something has failed on the way. */
+static bool end_search(struct search *self, bool found)
 {
-    if (text[0] != '#' || separator == ' ') return false;
-    const size_t end = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    if (strncmp(text, "#N/A", 4) == 0) return text[4] == separator;
-    return end > 3 && (text[end] == '!' || text[end] == '?') && text[end + 1] == separator;
+    kdkio_csv_free_header(&self->trial);
+    kdkio_buffer_free(&self->row.text);
+    kdkio_buffer_free(&self->above);
+    return found && !kdkio_has_failed();
 }
 
-bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_header *header,
-                             const struct schema *schema)
+static bool follow_quotes(struct search *self)
 {
-    if (starts_with_spreadsheet_error(lines->text, header->separator))
-        return fail("%s, line %zu: the first cell holds a spreadsheet's error; mend it, or remove the row",
-                    lines->name, lines->number);
-    if (strchr(lines->text, '#')[1] == ' ' || !is_body_in_comment(lines->text, header, schema)) return true;
-    return fail("%s, line %zu: this could be a comment, or a body whose name starts with #; "
-                "put a space after the # of a comment, or the name in quotes",
-                lines->name, lines->number);
-}
-
-static bool follow_quotes(const struct csv_lines *lines, struct quoted_lines *quoted, struct candidate *best,
-                          struct cells *trial)
-{
-    bool was_open = quoted->open;
-    quoted->open =
+    const struct csv_lines *lines = self->lines;
+    struct buffer *quoted = &self->above;
+    const bool was_open = self->in_quotes;
+    self->in_quotes =
         (was_open || !kdkio_csv_comment(lines->text)) && kdkio_csv_ends_in_quotes(lines->text, was_open);
-    if (!was_open && !quoted->open) return true;
+    if (!was_open && !self->in_quotes) return true;
     if (!was_open) {
-        quoted->first = lines->number;
-        quoted->text.size = 0;
+        self->first_above = lines->number;
+        quoted->size = 0;
     }
-    if (quoted->text.size + lines->length > MAX_ROW_BYTES)
+    if (quoted->size + lines->length > MAX_ROW_BYTES)
         return fail("%s, line %zu: a quote is still open after %d bytes, the limit for a row", lines->name,
-                    quoted->first, MAX_ROW_BYTES);
-    if (!kdkio_buffer_append(&quoted->text, lines->text, lines->length)) return false;
-    if (quoted->open) return kdkio_buffer_append(&quoted->text, lines->ending, strlen(lines->ending));
-    return kdkio_buffer_append_string(&quoted->text, "") &&
-           consider(quoted->text.bytes, lines->number, best, trial);
+                    self->first_above, MAX_ROW_BYTES);
+    if (!kdkio_buffer_append(quoted, lines->text, lines->length)) return false;
+    if (self->in_quotes) return kdkio_buffer_append(quoted, lines->ending, strlen(lines->ending));
+    if (kdkio_buffer_append_string(quoted, "")) consider(self, quoted->bytes, lines->number, NULL);
+    return !kdkio_has_failed();
 }
 
-static bool find_header(struct csv_lines *lines, struct quoted_lines *quoted, struct candidate *best,
-                        struct cells *trial)
+/* A first row that starts with "#1" or "#N/A" counts, and is left for the reader to refuse. */
+static bool is_body(struct search *self, const char *line)
 {
-    int titles = 0;
+    const int lead = find_lead(&self->best->names);
+    return kdkio_csv_starts_with_error(line, self->best->separator) ||
+           ((lead > 0 || !kdkio_csv_comment(line)) &&
+            kdkio_csv_split(line, self->best->separator, &self->row) && lead < self->row.count &&
+            kdkio_csv_is_number(kdkio_csv_cell_at(&self->row, lead)));
+}
+
+static bool search_bodies(struct search *self)
+{
+    struct csv_lines *lines = self->lines;
+    const struct csv_header *best = self->best;
+    const char *line = lines->text;
     bool header_goes_on = false;
-    while (titles <= MAX_TITLE_LINES && kdkio_csv_next_line(lines)) {
-        bool commented = kdkio_csv_comment(lines->text) != NULL;
-        /* A first row that starts with "#1" or "#N/A" is left for kdkio_csv_check_comment. */
-        bool may_be_data = best->line && !header_goes_on && (!commented || find_lead(&best->cells) > 0);
-        if (may_be_data && has_number_under_x(lines->text, best, trial)) return true;
-        if (best->line && !header_goes_on &&
-            starts_with_spreadsheet_error(lines->text, best->cells.separator))
-            return true;
-        if (!follow_quotes(lines, quoted, best, trial)) return false;
+    for (int titles = 0; titles <= MAX_TITLE_LINES && !kdkio_has_failed() && kdkio_csv_next_line(lines);) {
+        if (best->line && !header_goes_on && is_body(self, line)) return true;
+        if (!follow_quotes(self)) return false;
         if (header_goes_on) {
-            header_goes_on = quoted->open;
+            header_goes_on = self->in_quotes;
             continue;
         }
-        if (kdkio_csv_is_blank(lines->text)) continue;
-        if (!consider(lines->text, lines->number, best, trial)) return false;
-        header_goes_on =
-            quoted->open && best->line == lines->number && kdkio_csv_ends_in_quotes(lines->text, false);
-        if (best->line && best->line != lines->number &&
-            (kdkio_csv_is_rule(lines->text) || take_unit_row(lines, best)))
-            continue;
-        if (kdkio_has_failed()) return false;
-        if (commented || best->line == lines->number) continue;
-        if (best->line) return true;
-        titles++;
+        consider(self, line, lines->number, NULL);
+        if (best->line == lines->number)
+            header_goes_on = self->in_quotes && kdkio_csv_ends_in_quotes(line, false);
+        else if (!best->line)
+            titles += is_text(line);
+        else if (!kdkio_csv_is_rule(line) && !take_unit_row(self, line, false) && is_text(line))
+            return true;
     }
-    if (header_goes_on) return fail("%s, line %zu: a quote is never closed", lines->name, quoted->first);
+    if (header_goes_on) return fail("%s, line %zu: a quote is never closed", lines->name, self->first_above);
     if (best->line) return fail("%s has no bodies below its header on line %zu", lines->name, best->line);
     return fail(
         "%s has no header with a column x or x0; it needs one such as x,y,z,vx,vy,vz or x0,x1,v0,v1, "
@@ -224,136 +228,92 @@ static bool find_header(struct csv_lines *lines, struct quoted_lines *quoted, st
         lines->name);
 }
 
-static bool map_state(const char *file, const struct cells *cells, struct csv_header *header,
-                      struct schema *schema)
+bool kdkio_csv_find_body_header(struct csv_lines *lines, unsigned rules, struct csv_header *header)
 {
-    if (count_elements(cells)) {
-        for (int column = 0; column < 6; column++) header->cell_of_column[column] = NO_COLUMN;
-        return kdkio_schema_start(schema, 3, true, false);
+    struct search search = {lines, rules, .best = header};
+    return end_search(&search, search_bodies(&search));
+}
+
+/* Looks among the lines above for one that names the cells of this one. Only the last can hold units. */
+static bool names_this_row(struct search *self, size_t last)
+{
+    const struct csv_header *best = self->best;
+    const char *line = self->above.bytes;
+    size_t skipped = 0;
+    for (size_t number = self->first_above; number <= last; number++, line = kdkio_skip_cells(line, 1)) {
+        if (number == last && best->line && best->line + 1 == last && take_unit_row(self, line, true)) break;
+        if (!kdkio_csv_is_rule(line)) consider(self, line, number, self->lines->text);
+        if (best->line == number)
+            skipped = 0;
+        else if (best->line && !skipped && is_text(line) && score(self, NULL, line, best->separator) >= FITS)
+            skipped = number;
     }
-    int dimension = 0;
-    count_axes(cells, false, &dimension);
-    bool has_velocity = count_axes(cells, true, &dimension) > 0;
-    if (dimension > KDK_MAX_DIMENSION)
-        return fail("%s, %s: %d axes, past the limit of %d", file, header->place, dimension,
-                    KDK_MAX_DIMENSION);
-    if (!kdkio_schema_start(schema, dimension, has_velocity, find_cell(cells, "x") == NO_COLUMN))
-        return false;
-    for (int column = 0; column < schema->numbers; column++) {
-        int cell = find_cell(cells, schema->names[column]);
-        if (cell == NO_COLUMN)
-            return fail("%s, %s: the header has no column %s; its other columns call for %s", file,
-                        header->place, schema->names[column], kdkio_schema_list(schema, 0));
-        header->cell_of_column[column] = cell;
-        header->column_of_cell[cell] = column;
+    if (skipped)
+        return fail("%s, line %zu: most cells of this row are missing or no numbers", self->lines->name,
+                    skipped);
+    return best->line;
+}
+
+static bool search_table(struct search *self)
+{
+    struct csv_lines *lines = self->lines;
+    const char *line = lines->text;
+    size_t last = 0;
+    for (int titles = 0; titles <= MAX_TITLE_LINES && !kdkio_has_failed() && kdkio_csv_next_line(lines);) {
+        if (!self->first_above) self->first_above = lines->number;
+        if (is_text(line) && guess_separator(self, NULL, line)) {
+            const bool is_row = is_all_numbers(&self->row);
+            if (names_this_row(self, last)) return true;
+            if (is_row)
+                return fail(
+                    "%s, line %zu: no header above has a name for each of these numbers, such as t,x,y,z",
+                    lines->name, lines->number);
+        }
+        kdkio_buffer_append_string(&self->above, line);
+        if (!kdkio_csv_is_blank(line) && !kdkio_csv_is_rule(line)) last = lines->number;
+        titles += is_text(line);
     }
-    return true;
+    return fail("%s has no table: a header such as t,x,y,z, and rows of numbers below it", lines->name);
 }
 
-static bool map_other_columns(const char *file, const struct cells *cells, struct csv_header *header,
-                              struct schema *schema)
+bool kdkio_csv_find_table_header(struct csv_lines *lines, struct csv_header *header)
 {
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < header->cells; i++, cell = kdkio_skip_cells(cell, 1)) {
-        if (header->column_of_cell[i] != NO_COLUMN) continue;
-        char invented[KDK_NUMBER_SIZE];
-        snprintf(invented, sizeof invented, "column%d", i + 1);
-        const char *name = *cell                                              ? cell
-                           : i == 0 && find_cell(cells, "index") == NO_COLUMN ? "index"
-                                                                              : invented;
-        int twin = kdkio_schema_find(schema, name);
-        if (twin != NO_COLUMN && (twin < schema->numbers || strcmp(schema->names[twin], name) == 0))
-            return fail("%s, %s: columns %d and %d are both named %s; rename one", file, header->place,
-                        header->cell_of_column[twin] + 1, i + 1, schema->names[twin]);
-        int column = schema->numbers + schema->texts;
-        if (!kdkio_schema_add_text(schema, name)) return false;
-        header->cell_of_column[column] = i;
-        header->column_of_cell[i] = column;
+    struct search search = {lines, TAKES_ALL_UNITS, .best = header};
+    return end_search(&search, search_table(&search));
+}
+
+bool kdkio_csv_parse_header(const char *file, const char *names, unsigned rules, struct csv_header *header)
+{
+    struct search search = {.rules = rules, .best = header};
+    consider(&search, names, 0, NULL);
+    return end_search(&search,
+                      search.best_score || fail("%s: there is no x or x0 among the columns %.200s; name "
+                                                "them with `header`, as in m,x,y,z,vx,vy,vz",
+                                                file, names));
+}
+
+bool kdkio_csv_find_first_row(struct csv_lines *lines, int state_columns, struct csv_header *header,
+                              struct warnings *warnings)
+{
+    struct search search = {lines, .best = header};
+    int titles = 0;
+    bool found = false;
+    /* A row that only nearly fits must not pass for a title. */
+    while (!found && titles <= MAX_TITLE_LINES && kdkio_csv_next_line(lines)) {
+        found = is_text(lines->text) && guess_separator(&search, NULL, lines->text) >= 2 * state_columns;
+        titles += !found && is_text(lines->text);
     }
-    return true;
+    header->separator = search.trial.separator;
+    header->padded = search.trial.padded;
+    if (!end_search(&search, found))
+        return fail("%s has no row with numbers in the %d columns that `header` names", lines->name,
+                    kdkio_csv_count_filled(&header->names));
+    return !titles || kdkio_warn_of(warnings, "%s is read from line %zu, the first that fits `header`",
+                                    lines->name, lines->number);
 }
 
-static bool check_elements(const char *file, const struct csv_header *header, const struct schema *schema)
+void kdkio_csv_free_header(struct csv_header *header)
 {
-    int columns[ELEMENTS];
-    const char *missing = kdkio_find_elements(schema, columns);
-    return header->cell_of_column[0] != NO_COLUMN || !missing ||
-           fail("%s, %s: the header has orbital elements in place of a state, but no column %s", file,
-                header->place, missing);
-}
-
-static bool count_cells(const char *file, const struct candidate *best, struct csv_header *header)
-{
-    *header =
-        (struct csv_header){.line = best->line, .separator = best->cells.separator, .padded = best->padded};
-    snprintf(header->place, sizeof header->place, best->line ? "line %zu" : "`header`", best->line);
-    header->cells = kdkio_csv_count_filled(&best->cells);
-    if (header->cells > MAX_COLUMNS)
-        return fail("%s, %s: %d columns, past the limit of %d", file, header->place, header->cells,
-                    MAX_COLUMNS);
-    for (int i = 0; i < header->cells; i++) header->column_of_cell[i] = NO_COLUMN;
-    return true;
-}
-
-static bool map_units(const struct cells *units, const struct csv_header *header, struct schema *schema)
-{
-    const char *unit = units->text.bytes;
-    for (int i = 0; i < units->count && i < header->cells; i++, unit = kdkio_skip_cells(unit, 1))
-        if (!kdkio_schema_set_unit(schema, header->column_of_cell[i], unit)) return false;
-    return true;
-}
-
-static bool map_bodies(const char *file, const struct candidate *best, struct csv_header *header,
-                       struct schema *schema)
-{
-    return count_cells(file, best, header) && map_state(file, &best->cells, header, schema) &&
-           map_other_columns(file, &best->cells, header, schema) && check_elements(file, header, schema) &&
-           map_units(&best->units, header, schema);
-}
-
-static void free_candidate(struct candidate *candidate)
-{
-    kdkio_buffer_free(&candidate->cells.text);
-    kdkio_buffer_free(&candidate->units.text);
-    kdkio_buffer_free(&candidate->trial_units.text);
-}
-
-bool kdkio_csv_read_header(struct csv_lines *lines, unsigned rules, struct csv_header *header,
-                           struct schema *schema)
-{
-    struct candidate best = {.rules = rules};
-    struct cells trial = {0};
-    struct quoted_lines quoted = {0};
-    bool found = find_header(lines, &quoted, &best, &trial) && map_bodies(lines->name, &best, header, schema);
-    free_candidate(&best);
-    kdkio_buffer_free(&trial.text);
-    kdkio_buffer_free(&quoted.text);
-    return found;
-}
-
-bool kdkio_csv_take_header(const char *file, const char *names, size_t line, unsigned rules,
-                           struct csv_header *header, struct schema *schema)
-{
-    struct candidate given = {.rules = rules};
-    struct cells trial = {0};
-    bool taken = consider(names, SIZE_MAX, &given, &trial) &&
-                 (given.line || fail("%s: there is no x or x0 among the columns %.200s; name them with "
-                                     "`header`, as in m,x,y,z,vx,vy,vz",
-                                     file, names));
-    given.line = line;
-    taken = taken && map_bodies(file, &given, header, schema);
-    free_candidate(&given);
-    kdkio_buffer_free(&trial.text);
-    return taken;
-}
-
-bool kdkio_csv_read_names(struct csv_lines *lines, struct csv_header *header, struct schema *schema)
-{
-    struct candidate names = {0};
-    bool found = kdkio_csv_find_names(lines, &names.cells, &names.units, &names.line, &names.padded) &&
-                 count_cells(lines->name, &names, header) &&
-                 map_other_columns(lines->name, &names.cells, header, schema) &&
-                 map_units(&names.units, header, schema);
-    free_candidate(&names);
-    return found;
+    kdkio_buffer_free(&header->names.text);
+    kdkio_buffer_free(&header->units.text);
 }

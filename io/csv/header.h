@@ -1,30 +1,33 @@
-/* Finds the header among titles and comments, and takes the separator and the schema from it. */
+/* Finds the header among titles and comments, and with it the separator. */
 #ifndef IO_CSV_HEADER_H
 #define IO_CSV_HEADER_H
 
+#include "io/base/warnings.h"
+#include "io/csv/labels.h"
 #include "io/csv/lines.h"
-#include "io/table/rows.h"
 
+/* Starts zeroed. Free it even after a failure. */
 struct csv_header {
+    struct cells names, units;
     size_t line;    /* 0 if the names are not the file's */
-    char place[32]; /* the same, for messages */
     char separator; /* ' ' for aligned spaces */
     bool padded;    /* blanks follow the separators, so they belong to no cell */
-    int cells;      /* up to the last one that has a name */
-    int column_of_cell[MAX_COLUMNS];
-    int cell_of_column[MAX_COLUMNS]; /* NO_COLUMN for the state, in a file that has only elements */
 };
 
-/* Leaves the first row of data in lines. The rules are those of labels.h. */
-bool kdkio_csv_read_header(struct csv_lines *lines, unsigned rules, struct csv_header *header,
-                           struct schema *schema);
-/* The same for columns of any names, which all count as text. */
-bool kdkio_csv_read_names(struct csv_lines *lines, struct csv_header *header, struct schema *schema);
-/* For names that are known, with their separator, and that stand on that line or on none. */
-bool kdkio_csv_take_header(const char *file, const char *names, size_t line, unsigned rules,
-                           struct csv_header *header, struct schema *schema);
-/* Fails if the comment in lines could as well be a body whose name starts with #. */
-bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_header *header,
-                             const struct schema *schema);
+/* These leave the first row in lines. The header of bodies is the line that names most of the state, and that
+ * of a force's table the nearest line of words that fits the first row of numbers. */
+bool kdkio_csv_find_body_header(struct csv_lines *lines, unsigned rules, struct csv_header *header);
+bool kdkio_csv_find_table_header(struct csv_lines *lines, struct csv_header *header);
+/* For names that stand on no line above the rows. The second skips any titles, and takes the separator from
+ * the first row. */
+bool kdkio_csv_parse_header(const char *file, const char *names, unsigned rules, struct csv_header *header);
+bool kdkio_csv_find_first_row(struct csv_lines *lines, int state_columns, struct csv_header *header,
+                              struct warnings *warnings);
+void kdkio_csv_free_header(struct csv_header *header);
+
+/* The names of orbital elements, in a line that has no state and too many of them to be a title. */
+int kdkio_csv_count_elements(const struct cells *cells);
+/* Counts the positions or the velocities, and raises *axes to the number that they imply. */
+int kdkio_csv_count_axes(const struct cells *cells, bool velocity, int *axes);
 
 #endif

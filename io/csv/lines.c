@@ -76,6 +76,14 @@ const char *kdkio_csv_comment(const char *line)
     return *line == '#' ? line + strspn(line, "# \t") : NULL;
 }
 
+bool kdkio_csv_starts_with_error(const char *text, char separator)
+{
+    if (text[0] != '#' || separator == ' ') return false;
+    const size_t end = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    if (strncmp(text, "#N/A", 4) == 0) return text[4] == separator;
+    return end > 3 && (text[end] == '!' || text[end] == '?') && text[end + 1] == separator;
+}
+
 bool kdkio_csv_is_blank(const char *text)
 {
     while (*text == ' ' || *text == '\t') text++;

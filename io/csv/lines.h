@@ -28,6 +28,8 @@ const char *kdkio_csv_preview(struct csv_lines *lines);
 bool kdkio_csv_next_line(struct csv_lines *lines);
 /* The text of a comment line, or NULL for any other line. */
 const char *kdkio_csv_comment(const char *line);
+/* Whether the first cell is a spreadsheet's error, such as #N/A, #DIV/0! or #NAME?, and no comment. */
+bool kdkio_csv_starts_with_error(const char *text, char separator);
 bool kdkio_csv_is_blank(const char *text);
 /* Whether a quoted cell is open at the end of the line, given whether one was at its start. */
 bool kdkio_csv_ends_in_quotes(const char *line, bool open);

@@ -8,10 +8,9 @@
 
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
+#include "io/csv/columns.h"
 #include "io/csv/decimal.h"
-#include "io/csv/headless.h"
 #include "io/csv/horizons.h"
-#include "io/csv/opening.h"
 #include "io/csv/shelf.h"
 #include "io/csv/totals.h"
 
@@ -22,8 +21,7 @@ struct row_start {
 struct csv_reader {
     struct input *input;
     struct csv_lines lines;
-    struct csv_header header;
-    bool is_dump;
+    struct csv_columns columns;
     struct decimal_marks marks;
     struct buffer numbers, text, starts;
     size_t rows;
@@ -51,16 +49,17 @@ static void take_cell(void *bytes, size_t size, void *context)
     int index = reader->cell++;
     bool blank = kdkio_csv_is_blank(cell);
     reader->row_is_blank &= blank;
-    if (index >= reader->header.cells) {
+    if (index >= reader->columns.cells) {
         if (!blank)
             fail("%s, line %zu: more cells than the %d that %s%s names%s", reader->input->name,
-                 reader->row_line, reader->header.cells, reader->header.line ? "the header on " : "",
-                 reader->header.place,
-                 reader->header.separator == ',' ? "; with decimal commas, separate cells by semicolons"
-                                                 : "");
+                 reader->row_line, reader->columns.cells, reader->columns.header.line ? "the header on " : "",
+                 reader->columns.place,
+                 reader->columns.header.separator == ','
+                     ? "; with decimal commas, separate cells by semicolons"
+                     : "");
         return;
     }
-    int column = reader->header.column_of_cell[index];
+    int column = reader->columns.column_of_cell[index];
     if (column >= schema->numbers)
         kdkio_buffer_append(&reader->row_text, cell, size + 1);
     else if (blank)
@@ -115,16 +114,16 @@ static void take_row(int terminator, void *context)
     struct csv_reader *reader = context;
     reader->in_row = false;
     if (reader->row_is_blank || kdkio_has_failed()) return;
-    if (reader->cell < reader->header.cells) {
+    if (reader->cell < reader->columns.cells) {
         fail("%s, line %zu: the row ends after %d of the %d cells that %s%s names, "
              "so column %d (%s) is missing",
-             reader->input->name, reader->row_line, reader->cell, reader->header.cells,
-             reader->header.line ? "the header on " : "", reader->header.place, reader->cell + 1,
-             reader->input->schema.names[reader->header.column_of_cell[reader->cell]]);
+             reader->input->name, reader->row_line, reader->cell, reader->columns.cells,
+             reader->columns.header.line ? "the header on " : "", reader->columns.place, reader->cell + 1,
+             reader->input->schema.names[reader->columns.column_of_cell[reader->cell]]);
         return;
     }
     if (!reader->input->schema.numbers &&
-        (reader->rows + 1) * (size_t)reader->header.cells > MAX_TABLE_CELLS) {
+        (reader->rows + 1) * (size_t)reader->columns.cells > MAX_TABLE_CELLS) {
         fail("%s, line %zu: a table in CSV has at most %d cells; use .h5", reader->input->name,
              reader->row_line, MAX_TABLE_CELLS);
         return;
@@ -147,19 +146,6 @@ static void begin_row(struct csv_reader *reader)
     reader->cell = 0;
 }
 
-/* Without quotes or blanks to trim there is nothing to parse, and libcsv would take a third of the time. */
-static void take_plain_row(struct csv_reader *reader)
-{
-    for (char *cell = reader->lines.text, more = 1; more;) {
-        char *end = strchrnul(cell, reader->header.separator);
-        more = *end;
-        *end = '\0';
-        take_cell(cell, (size_t)(end - cell), reader);
-        cell = end + 1;
-    }
-    take_row(0, reader);
-}
-
 /* A dump's atoms come in any order and number, so only its last frame is kept. */
 static bool drop_dumped_frame(struct csv_reader *reader)
 {
@@ -173,16 +159,12 @@ static bool parse_line(struct csv_reader *reader, struct csv_parser *parser)
     struct csv_lines *lines = &reader->lines;
     if (!reader->in_row) {
         if (kdkio_csv_is_blank(lines->text)) return true;
-        if (reader->is_dump && kdkio_csv_is_dump_item(lines->text)) return drop_dumped_frame(reader);
+        if (reader->columns.is_dump && kdkio_csv_is_dump_item(lines->text)) return drop_dumped_frame(reader);
         if (kdkio_csv_comment(lines->text))
-            return kdkio_csv_check_comment(lines, &reader->header, &reader->input->schema);
-        if (reader->header.separator == ' ')
-            lines->length = kdkio_csv_squeeze_spaces(lines->text, reader->header.cells);
+            return kdkio_csv_check_comment(lines, &reader->columns, &reader->input->schema);
+        if (reader->columns.header.separator == ' ')
+            lines->length = kdkio_csv_squeeze_spaces(lines->text, reader->columns.cells);
         begin_row(reader);
-        if (!reader->header.padded && !strchr(lines->text, '"')) {
-            take_plain_row(reader);
-            return !kdkio_has_failed();
-        }
     }
     reader->row_bytes += lines->length + (lines->number > reader->row_line);
     if (reader->row_bytes > MAX_ROW_BYTES)
@@ -202,8 +184,8 @@ static bool parse_rows(struct csv_reader *reader)
 {
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_APPEND_NULL);
-    csv_set_delim(&parser, (unsigned char)reader->header.separator);
-    if (!reader->header.padded) csv_set_space_func(&parser, kdkio_csv_is_never_space);
+    csv_set_delim(&parser, (unsigned char)reader->columns.header.separator);
+    if (!reader->columns.header.padded) csv_set_space_func(&parser, kdkio_csv_is_never_space);
     while (parse_line(reader, &parser) && kdkio_csv_next_line(&reader->lines)) {
     }
     csv_free(&parser);
@@ -230,7 +212,7 @@ static bool hold_frame(struct csv_reader *reader, size_t frame)
                          (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts}))
         return false;
     kdkio_respell_decimal_commas(reader->text.bytes, reader->rows, reader->input->schema.texts,
-                                 &reader->marks, reader->header.separator);
+                                 &reader->marks, reader->columns.header.separator);
     reader->frame_held = frame;
     return true;
 }
@@ -250,7 +232,7 @@ static void locate(const struct input *input, size_t row, int column, char place
 {
     const struct csv_reader *reader = input->reader;
     snprintf(place, PLACE_SIZE, "line %zu, column %d (%s)", start_of(input, input->frames - 1, row)->line,
-             reader->header.cell_of_column[column] + 1, input->schema.names[column]);
+             reader->columns.cell_of_column[column] + 1, input->schema.names[column]);
 }
 
 static void close_reader(void *context)
@@ -283,7 +265,7 @@ static struct csv_reader *open_reader(struct input *input, FILE *file)
 bool kdkio_csv_columns_open(struct input *input, FILE *file)
 {
     struct csv_reader *reader = open_reader(input, file);
-    return reader && kdkio_csv_open_columns(&reader->lines, &reader->header, &input->schema) &&
+    return reader && kdkio_csv_read_columns(&reader->lines, true, &reader->columns, input) &&
            parse_rows(reader) && close_frame(reader);
 }
 
@@ -294,17 +276,16 @@ size_t kdkio_csv_line_of(const struct input *input, size_t row)
 
 char kdkio_csv_separator(const struct input *input)
 {
-    return ((const struct csv_reader *)input->reader)->header.separator;
+    return ((const struct csv_reader *)input->reader)->columns.header.separator;
 }
 
 static bool read_bodies(struct csv_reader *reader)
 {
     struct input *input = reader->input;
     const struct schema *schema = &input->schema;
-    reader->is_dump = kdkio_csv_is_dump_item(kdkio_csv_preview(&reader->lines));
-    if (!kdkio_csv_open_bodies(&reader->lines, &reader->header, input)) return false;
+    if (!kdkio_csv_read_columns(&reader->lines, false, &reader->columns, input)) return false;
     if (kdkio_schema_is_series(schema)) reader->snapshot_column = kdkio_schema_find(schema, SNAPSHOT_COLUMN);
-    char separator = reader->header.separator;
+    char separator = reader->columns.header.separator;
     if (!parse_rows(reader) || !close_frame(reader) || (reader->shelf.file && !shelve_frame(reader)) ||
         !kdkio_check_decimal_marks(&reader->marks, separator, input->name))
         return false;

@@ -5,6 +5,7 @@
 
 #include <csv.h>
 
+#include "io/base/c_locale.h"
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/csv/lines.h"
@@ -19,7 +20,6 @@ static void keep_cell(void *bytes, size_t size, void *context)
 
 bool kdkio_csv_split(const char *line, char separator, struct cells *cells)
 {
-    cells->separator = separator;
     cells->count = 0;
     cells->text.size = 0;
     char *copy = kdkio_copy_string(line);
@@ -68,7 +68,10 @@ int kdkio_csv_count_filled(const struct cells *cells)
     return count;
 }
 
-bool kdkio_csv_is_padded(const char *line, char separator)
+int kdkio_csv_find_cell(const struct cells *cells, const char *name)
 {
-    return separator != ' ' && strstr(line, (char[]){separator, ' ', '\0'});
+    const char *cell = cells->text.bytes;
+    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
+        if (kdkio_same_name(cell, name)) return i;
+    return NO_COLUMN;
 }

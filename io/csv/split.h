@@ -6,7 +6,6 @@
 
 /* One line, split into trimmed cells. */
 struct cells {
-    char separator;
     int count;
     struct buffer text;
 };
@@ -18,7 +17,7 @@ int kdkio_csv_count_filled(const struct cells *cells);
 int kdkio_csv_count_numbers(const struct cells *cells);
 /* With either decimal mark. */
 bool kdkio_csv_is_number(const char *cell);
-/* Whether blanks follow the separators, and so belong to no cell. */
-bool kdkio_csv_is_padded(const char *line, char separator);
+/* In any letter case; or NO_COLUMN. */
+int kdkio_csv_find_cell(const struct cells *cells, const char *name);
 
 #endif

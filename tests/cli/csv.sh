@@ -27,6 +27,8 @@ clean 'x;y;vx;vy\n1,5;-2;1250;0.125\n3;4;5;6\n'
 clean '#\tx\ty\tvx\tvy\n1.5\t-2\t1250\t0.125\n3\t4\t5\t6\n'
 clean 'Orbits in the x y plane\n\n"VY","Vx","X","y"\n"0.125",1250,1.5,-2\n\n6,5,3,4\n'
 clean 'Run 7,,,\nx, y, vx, vy,\n1.5, -2, 1250, 0.125,\n3, 4, 5, 6,\n'
+clean 'x\ty\tvx\tvy\t\t\n1.5\t-2\t1250\t0.125\t\t\n3\t4\t5\t6\t\t\n'
+clean 'x,y,vx,vy\n +1.5 ,−2,1.25d3,125e−3\n3,4,5,6\n'
 clean 'x,y,vx,vy\n"1,5",-2,1250,"0,125"\n3,4,5,6\n'
 
 # Numbers round as the C library's do, which awk uses: random ones, and ties between two doubles.
@@ -38,6 +40,15 @@ LC_ALL=C awk 'BEGIN {
 }' >numbers.csv
 kickdrift run numbers.csv --dt 1 --steps 0 --precision float64 -o read.csv
 LC_ALL=C awk -F, 'NR > 1 { printf "%.17g,%.17g,ok\n", $1, $2 }' numbers.csv | cmp - <(tail -n +2 read.csv)
+
+same "$(convert 'x,vx\n1e-400,5e-324\n')" $'x,vx,status\n0,4.9406564584124654e-324,ok'
+for cell in +-1 --1 0x10 1e 1d; do rejects "x,vx\n1,$cell\n" 'is not a number'; done
+
+# A time has the fewest digits that keep its bits, and an exponent only if it is huge or tiny.
+for time in 0.1 0.30000000000000004 100000 2451545.5 0.0001 1e-05 1e+16; do
+    kickdrift run --generate disc:n=1 --t0 $time --dt 1 --steps 0 --every 1 -o times.csv
+    same "$(column t times.csv)" $time
+done
 
 # Other columns pass through.
 same "$(convert ',x,vx,id,name\n0,1,2,4295806720123456789," M\xe9, ""a""\n# b"\n1,3,4,007,\n')" \

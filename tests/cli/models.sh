@@ -32,12 +32,14 @@ for file in spreadsheet aligned titled backward; do same "$(satellite $file.csv 
 sed '10{h;d};11G' path.csv >unsorted.csv
 sed '10p' path.csv >repeated.csv
 sed '10s/,[^,]*,/,,/' path.csv >blank.csv
+sed '2s/,.*/,,,,/' path.csv >sparse.csv
 sed '1d' path.csv >headless.csv
 sed '1s/z/w/' path.csv >flat.csv
 head -n 100 path.csv >short.csv
 exits 1 'unsorted.csv, line 11' satellite unsorted.csv
 exits 1 'repeated.csv, line 11' satellite repeated.csv
 exits 1 'blank.csv, line 10' satellite blank.csv
+exits 1 'sparse.csv, line 2: most cells' satellite sparse.csv
 exits 1 'headless.csv, line 1: no header' satellite headless.csv
 exits 1 'flat.csv.*x, y, z' satellite flat.csv
 exits 1 'short.csv.*t = 1000' satellite short.csv -o never.csv
