@@ -62,31 +62,51 @@ static kdk_status check_shape(const kdk_data *data, const kdk_array *array, cons
                   in_brackets("", array->shape, array->rank).text, in_brackets("", shape, rank).text);
 }
 
-/* Takes an axis from every `step`th number of an array. It may rise or fall. */
-static kdk_status take_axis(lattice *lattice, int axis, const kdk_data *data, const kdk_array *array,
-                            size_t count, size_t step)
+static kdk_status check_axis(const lattice *lattice, int axis, const form_name *name, const kdk_data *data)
 {
-    if (count == 0 || count > KDK_MAX_TABLE_POINTS)
-        return REFUSE(data, ": %s has %zu points; an axis has 2 to %d", array->name, count,
-                      KDK_MAX_TABLE_POINTS);
+    const double *x = lattice->coordinates[axis];
+    const size_t count = lattice->points[axis];
+    if (count < (name->counts ? 1 : 2) || count > KDK_MAX_TABLE_POINTS)
+        return REFUSE(data, ": %s has %zu point%s; an axis has 2 to %d", name->array->name, count,
+                      count == 1 ? "" : "s", KDK_MAX_TABLE_POINTS);
+    for (size_t i = 0; i < count; i++) {
+        if (name->counts && x[i] != (double)i)
+            return REFUSE(data, ": %s must count 0, 1, 2, ... without a gap, but has %g for %zu",
+                          name->array->name, x[i], i);
+        if (fabs(x[i]) > 1e100 || (i && x[i] - x[i - 1] < 1e-100))
+            return REFUSE(data,
+                          ": %s = %g is beyond 1e100, or within 1e-100 of its neighbour; rescale the units",
+                          name->array->name, x[i]);
+    }
+    return KDK_OK;
+}
+
+/* The coordinates are kept rising, so the values along an axis that falls are read backwards. */
+static void reverse_axis(lattice *lattice, int axis)
+{
+    lattice->first += (ptrdiff_t)(lattice->points[axis] - 1) * lattice->steps[axis];
+    lattice->steps[axis] *= -1;
+}
+
+static kdk_status take_axis(lattice *lattice, int axis, const kdk_data *data, const kdk_array *array)
+{
+    const size_t count = array->shape[0];
     const double *given = array->values;
-    const bool falls = given[(count - 1) * step] < given[0];
+    const bool falls = count && given[count - 1] < given[0];
     double *kept = lattice->coordinates[axis] = kdki_array_create(count, sizeof *kept);
     if (!kept) return FAIL_MEMORY();
     for (size_t i = 0; i < count; i++) {
-        const double here = given[i * step], before = i ? given[(i - 1) * step] : NAN;
+        const double here = given[i], before = i ? given[i - 1] : NAN;
         if (here == before)
-            return REFUSE(data, ", %s: %s = %.15g is repeated", kdki_place_in(data, array, i * step).text,
+            return REFUSE(data, ", %s: %s = %.15g is repeated", kdki_place_in(data, array, i).text,
                           array->name, here);
         if (falls ? here > before : here < before)
             return REFUSE(data, ", %s: %s = %.15g follows %.15g; the coordinates must be sorted",
-                          kdki_place_in(data, array, i * step).text, array->name, here, before);
+                          kdki_place_in(data, array, i).text, array->name, here, before);
         kept[falls ? count - 1 - i : i] = here;
     }
     lattice->points[axis] = count;
-    if (!falls) return KDK_OK;
-    lattice->first += (ptrdiff_t)(count - 1) * lattice->steps[axis];
-    lattice->steps[axis] *= -1;
+    if (falls) reverse_axis(lattice, axis);
     return KDK_OK;
 }
 
@@ -102,7 +122,9 @@ static kdk_status from_axes(lattice *lattice, const table_form *form, const kdk_
             return REFUSE(data, ": %s has the shape %s, but coordinates are one list for each axis",
                           array->name, in_brackets("", array->shape, array->rank).text);
         lattice->steps[axis] = (ptrdiff_t)step;
-        status = take_axis(lattice, axis, data, array, shape[axis] = array->shape[0], 1);
+        status = take_axis(lattice, axis, data, array);
+        if (!status) status = check_axis(lattice, axis, &form->axes[axis], data);
+        shape[axis] = array->shape[0];
     }
     return status;
 }
@@ -196,9 +218,7 @@ static kdk_status from_rows(lattice *lattice, const table_form *form, const kdk_
         kdk_status status = check_shape(data, column, &rows, 1);
         if (status) return status;
         if (!(lattice->coordinates[axis] = distinct(column, &lattice->points[axis]))) return FAIL_MEMORY();
-        if (lattice->points[axis] == 0 || lattice->points[axis] > KDK_MAX_TABLE_POINTS)
-            return REFUSE(data, ": %s has %zu points; an axis has 2 to %d", column->name,
-                          lattice->points[axis], KDK_MAX_TABLE_POINTS);
+        if ((status = check_axis(lattice, axis, &form->axes[axis], data))) return status;
         falls[axis] = column->values[rows - 1] < column->values[0];
         total *= lattice->points[axis];
     }
@@ -211,30 +231,8 @@ static kdk_status from_rows(lattice *lattice, const table_form *form, const kdk_
         }
         if (row >= total || !row_is(form, row, due)) return refuse_row(form, data, row, due);
     }
-    for (int axis = 0; axis < form->axis_count; axis++) {
-        if (!falls[axis]) continue;
-        lattice->first += (ptrdiff_t)(lattice->points[axis] - 1) * lattice->steps[axis];
-        lattice->steps[axis] *= -1;
-    }
-    return KDK_OK;
-}
-
-static kdk_status check_axis(const lattice *lattice, int axis, const form_name *name, const kdk_data *data)
-{
-    const double *x = lattice->coordinates[axis];
-    const size_t count = lattice->points[axis];
-    if (count < 2 && !name->counts)
-        return REFUSE(data, ": %s has one point; an axis has 2 to %d", name->array->name,
-                      KDK_MAX_TABLE_POINTS);
-    for (size_t i = 0; i < count; i++) {
-        if (name->counts && x[i] != (double)i)
-            return REFUSE(data, ": %s must count 0, 1, 2, ... without a gap, but has %g for %zu",
-                          name->array->name, x[i], i);
-        if (fabs(x[i]) > 1e100 || (i && x[i] - x[i - 1] < 1e-100))
-            return REFUSE(data,
-                          ": %s = %g is beyond 1e100, or within 1e-100 of its neighbour; rescale the units",
-                          name->array->name, x[i]);
-    }
+    for (int axis = 0; axis < form->axis_count; axis++)
+        if (falls[axis]) reverse_axis(lattice, axis);
     return KDK_OK;
 }
 
@@ -256,8 +254,6 @@ kdk_status kdki_find_lattice(lattice *lattice, const table_form *form, const kdk
     for (const form_name *value = form->values; !status && value < form->values + form->value_count; value++)
         if (value->array)
             status = check_shape(data, value->array, shape, in_rows ? 1 : (size_t)form->axis_count);
-    for (int axis = 0; !status && axis < form->axis_count; axis++)
-        status = check_axis(lattice, axis, &form->axes[axis], data);
     return status;
 }
 

@@ -146,7 +146,7 @@ TEST(bad_data_is_refused_with_its_place_and_cause)
          "index [3]: the point x = 1, y = 0 is repeated"},
         {DATA(LIST("x", 0, 0, 1, 1, 2, 2), LIST("y", 0, 1, 1, 0, 0, 1), LIST("f", 1, 2, 3, 4, 5, 6)),
          "must be sorted"},
-        {DATA(LIST("x", 0), LIST("f", 1)), "x has one point"},
+        {DATA(LIST("x", 0), LIST("f", 1)), "x has 1 point;"},
         {DATA(LIST("r", 0, 1), LIST("f", 1, 2)), "has r, f, but this table needs x, y, z and f, g, h; or"},
         {DATA(LIST("x", 0, 1), {"f", 3, {1024, 1024, 1024}, VALUES(0)}), "a table has at most 134217728"},
     };
