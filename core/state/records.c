@@ -1,5 +1,4 @@
-/* A body's saved record: see docs/api.md. Settings that release 1.0 had keep the size of its unversioned
- * records, because programs read those by kdk_system_saved_size. */
+/* A body's saved record: see docs/api.md. Version 3 is written, and versions 1 to 3 are read. */
 #include "core/state/bodies.h"
 
 #include <stdio.h>
@@ -10,52 +9,52 @@
 #endif
 
 #define LAYOUT_START "kickdrift records "
-enum { RECORD_VERSION = 2, VERSIONED = 0x80, MAX_SAVED_ARRAYS = 64 };
+enum { RECORD_VERSION = 3, MAX_SAVED_ARRAYS = 64 };
+/* A record's last byte is the body's status, with the version in its two high bits. Version 1 has 0 there. */
+enum { VERSION_SHIFT = 6, STATUS_BITS = (1 << VERSION_SHIFT) - 1 };
 
-/* A record is arrays, a clock, more arrays, and a last byte with the status plus VERSIONED. */
 typedef struct {
     const body_array *arrays[MAX_SAVED_ARRAYS];
     size_t offsets[MAX_SAVED_ARRAYS];
     size_t count, clock_offset, size;
-    bool counts_steps; /* or else the clock is only its dt and time, since every call restarts it */
+    int version;
+    bool has_short_clock; /* only its dt and time */
 } record_layout;
 
-static void lay_out_arrays(record_layout *layout, const kdk_system *system, unsigned traits)
+static void lay_out_arrays(record_layout *layout, const kdk_system *system, unsigned mask, unsigned traits)
 {
     for (const body_array *array = NULL; (array = kdki_next_array(&system->arrays, array));) {
-        if ((array->spec->traits & (SAVED | SAVED_BY_1_0)) != traits) continue;
+        if ((array->spec->traits & mask) != traits) continue;
         layout->arrays[layout->count] = array;
         layout->offsets[layout->count++] = layout->size;
         layout->size += (size_t)array->rows * array->item_size;
     }
 }
 
-static size_t clock_size(const record_layout *layout)
+/* Before version 3, the arrays that version 1 lacks follow the clock, and those of step halving take the
+ * place of half of it. */
+static record_layout layout_of(const kdk_system *system, int version)
 {
-    return layout->counts_steps ? sizeof(body_clock) : 2 * sizeof(double);
-}
-
-static record_layout layout_of(const kdk_system *system)
-{
-    record_layout layout = {.counts_steps = !system->settings.halves};
-    lay_out_arrays(&layout, system, SAVED | SAVED_BY_1_0);
+    const unsigned before_clock = version < 3 ? SAVED | SAVED_BY_1_0 : SAVED;
+    record_layout layout = {.version = version, .has_short_clock = version < 3 && system->settings.halves};
+    lay_out_arrays(&layout, system, before_clock, before_clock);
     layout.clock_offset = layout.size;
-    layout.size += clock_size(&layout);
-    lay_out_arrays(&layout, system, SAVED);
+    layout.size += layout.has_short_clock ? 2 * sizeof(double) : sizeof(body_clock);
+    if (version < 3) lay_out_arrays(&layout, system, before_clock, SAVED);
     layout.size++;
     return layout;
 }
 
 size_t kdk_system_saved_size(const kdk_system *system)
 {
-    return system ? layout_of(system).size : 0;
+    return system ? layout_of(system, RECORD_VERSION).size : 0;
 }
 
-static name_list describe(const kdk_system *system)
+static name_list describe(const kdk_system *system, int version)
 {
-    const record_layout layout = layout_of(system);
+    const record_layout layout = layout_of(system, version);
     name_list text;
-    snprintf(text.text, sizeof text.text, LAYOUT_START "%d, %s, %d-D", RECORD_VERSION,
+    snprintf(text.text, sizeof text.text, LAYOUT_START "%d, %s, %d-D", version,
              kdk_precision_name(system->precision), system->dimension);
     for (size_t i = 0; i < layout.count; i++) {
         const body_array *array = layout.arrays[i];
@@ -63,7 +62,7 @@ static name_list describe(const kdk_system *system)
         snprintf(entry, sizeof entry, "%s %dx%zu", array->name, array->rows, array->item_size);
         kdki_list_name(&text, entry);
         if (layout.offsets[i] + (size_t)array->rows * array->item_size == layout.clock_offset)
-            kdki_list_name(&text, layout.counts_steps ? "clock 4x8" : "clock 2x8");
+            kdki_list_name(&text, layout.has_short_clock ? "clock 2x8" : "clock 4x8");
     }
     kdki_list_name(&text, "status 1x1");
     return text;
@@ -72,7 +71,7 @@ static name_list describe(const kdk_system *system)
 const char *kdk_system_saved_layout(kdk_system *system)
 {
     if (!system) return NULL;
-    system->layout = describe(system);
+    system->layout = describe(system, RECORD_VERSION);
     return system->layout.text;
 }
 
@@ -80,7 +79,7 @@ kdk_status kdk_system_save(const kdk_system *system, size_t first, size_t count,
 {
     kdk_status status = kdki_check_bodies(system, first, count, records);
     if (status) return status;
-    const record_layout layout = layout_of(system);
+    const record_layout layout = layout_of(system, RECORD_VERSION);
     char *record = records;
     for (size_t body = first; body < first + count; body++, record += layout.size) {
         for (size_t i = 0; i < layout.count; i++)
@@ -89,10 +88,8 @@ kdk_status kdk_system_save(const kdk_system *system, size_t first, size_t count,
                           layout.arrays[i]->item_size);
         body_clock clock = clock_of(system, body);
         clock.time = kdki_body_time(system, body);
-        const double brief[] = {clock.dt, clock.time};
-        memcpy(record + layout.clock_offset, layout.counts_steps ? (const void *)&clock : brief,
-               clock_size(&layout));
-        record[layout.size - 1] = (char)(statuses_of(system)[body] | VERSIONED);
+        memcpy(record + layout.clock_offset, &clock, sizeof clock);
+        record[layout.size - 1] = (char)(statuses_of(system)[body] | RECORD_VERSION << VERSION_SHIFT);
     }
     return KDK_OK;
 }
@@ -100,23 +97,30 @@ kdk_status kdk_system_save(const kdk_system *system, size_t first, size_t count,
 typedef struct {
     body_clock clock; /* its time is the body's */
     int status;
-    bool versioned;
 } record_head;
 
-/* An unversioned record has a whole clock, whose time is 0 unless the body has stopped, and no later arrays.
- */
+static int version_of(char last_byte)
+{
+    const int bits = (uint8_t)last_byte >> VERSION_SHIFT;
+    return bits ? bits : 1;
+}
+
+/* Version 1 has a whole clock, whose time is 0 unless the body has stopped, and no arrays after it. */
 static record_head head_of(const record_layout *layout, const char *record)
 {
-    const uint8_t last = (uint8_t)record[layout->size - 1];
-    record_head head = {.status = last & ~VERSIONED, .versioned = last & VERSIONED};
-    double brief[2];
-    memcpy(brief, record + layout->clock_offset, sizeof brief);
-    head.clock = clock_from(brief[1], brief[0]);
-    if (head.versioned && !layout->counts_steps) return head;
-    if (layout->size != layout->clock_offset + sizeof head.clock + 1 && !head.versioned)
+    const char last = record[layout->size - 1];
+    if (version_of(last) != layout->version ||
+        (layout->version == 1 && layout->size != layout->clock_offset + sizeof(body_clock) + 1))
         return (record_head){.status = -1};
-    memcpy(&head.clock, record + layout->clock_offset, sizeof head.clock);
-    if (!head.versioned && !is_stop(head.status)) head.clock.time = clock_now(head.clock);
+    record_head head = {.status = last & STATUS_BITS};
+    if (layout->version == 2 && layout->has_short_clock) {
+        double dt_and_time[2];
+        memcpy(dt_and_time, record + layout->clock_offset, sizeof dt_and_time);
+        head.clock = clock_from(dt_and_time[1], dt_and_time[0]);
+    } else {
+        memcpy(&head.clock, record + layout->clock_offset, sizeof head.clock);
+    }
+    if (layout->version == 1 && !is_stop(head.status)) head.clock.time = clock_now(head.clock);
     return head;
 }
 
@@ -133,7 +137,7 @@ static void restore_body(kdk_system *system, size_t body, const record_layout *l
     record_head head = head_of(layout, record);
     for (size_t i = 0; i < layout->count; i++) {
         const body_array *array = layout->arrays[i];
-        if (!head.versioned && layout->offsets[i] > layout->clock_offset) {
+        if (layout->version == 1 && layout->offsets[i] > layout->clock_offset) {
             kdki_blank_array(array, body, 1);
             continue;
         }
@@ -149,36 +153,15 @@ static void restore_body(kdk_system *system, size_t body, const record_layout *l
     clocks_of(system)[body] = head.clock;
 }
 
-kdk_status kdk_system_restore(kdk_system *system, size_t first, size_t count, const void *records)
-{
-    kdk_status status = kdki_check_bodies(system, first, count, records);
-    if (status || count == 0) return status;
-    USE_DEFAULT_FLOAT_MODE;
-    const record_layout layout = layout_of(system);
-    const char *bytes = records;
-    bool stops = false;
-    for (size_t i = 0; i < count; i++) {
-        const record_head head = head_of(&layout, bytes + i * layout.size);
-        if (!is_sound(head))
-            return FAIL(KDK_ERROR_ARGUMENT,
-                        "the record of body %zu is damaged, or was saved with other settings", first + i);
-        stops |= is_stop(head.status);
-    }
-    status = kdki_need_own_array(system, CLOCKS);
-    if (!status && stops) status = kdki_need_own_array(system, STOP_TIMES);
-    for (size_t i = 0; !status && i < count; i++)
-        restore_body(system, first + i, &layout, bytes + i * layout.size);
-    return revised(system, status);
-}
-
 static kdk_status check_layout(const kdk_system *system, const char *given)
 {
-    const name_list own = describe(system);
-    if (strcmp(given, own.text) == 0) return KDK_OK;
     if (strncmp(given, LAYOUT_START, strlen(LAYOUT_START)) != 0)
         return FAIL(KDK_ERROR_ARGUMENT, "that is not the layout of kickdrift's records");
-    if (strtol(given + strlen(LAYOUT_START), NULL, 10) > RECORD_VERSION)
+    const long version = strtol(given + strlen(LAYOUT_START), NULL, 10);
+    if (version > RECORD_VERSION)
         return FAIL(KDK_ERROR_ARGUMENT, "the records are newer than this release reads; upgrade kickdrift");
+    const name_list own = describe(system, version == 2 ? 2 : RECORD_VERSION);
+    if (strcmp(given, own.text) == 0) return KDK_OK;
     return FAIL(
         KDK_ERROR_ARGUMENT,
         "the records were saved with other settings: they are \"%.900s\", and this system's are \"%s\"",
@@ -191,7 +174,31 @@ kdk_status kdk_system_restore_from(kdk_system *system, const char *layout, size_
     kdk_status status = kdki_check_bodies(system, first, count, records);
     if (!status && layout) status = check_layout(system, layout);
     if (status) return status;
-    const size_t expected = count * kdk_system_saved_size(system);
-    if (size == expected) return kdk_system_restore(system, first, count, records);
-    return FAIL(KDK_ERROR_ARGUMENT, "a system with these settings saves %zu bytes, not %zu", expected, size);
+    USE_DEFAULT_FLOAT_MODE;
+    const char *bytes = records;
+    const record_layout found =
+        layout_of(system, count && size ? version_of(bytes[size - 1]) : RECORD_VERSION);
+    if (size != count * found.size)
+        return FAIL(KDK_ERROR_ARGUMENT, "a system with these settings saves %zu bytes, not %zu",
+                    count * kdk_system_saved_size(system), size);
+    if (count == 0) return KDK_OK;
+    bool stops = false;
+    for (size_t i = 0; i < count; i++) {
+        const record_head head = head_of(&found, bytes + i * found.size);
+        if (!is_sound(head))
+            return FAIL(KDK_ERROR_ARGUMENT,
+                        "the record of body %zu is damaged, or was saved with other settings", first + i);
+        stops |= is_stop(head.status);
+    }
+    status = kdki_need_own_array(system, CLOCKS);
+    if (!status && stops) status = kdki_need_own_array(system, STOP_TIMES);
+    for (size_t i = 0; !status && i < count; i++)
+        restore_body(system, first + i, &found, bytes + i * found.size);
+    return revised(system, status);
+}
+
+kdk_status kdk_system_restore(kdk_system *system, size_t first, size_t count, const void *records)
+{
+    return kdk_system_restore_from(system, NULL, first, count, records,
+                                   count * kdk_system_saved_size(system));
 }

@@ -38,18 +38,38 @@ TEST(records_of_other_settings_are_refused_by_their_layout)
     const size_t size = 2 * kdk_system_saved_size(least);
     const char *layout = kdk_system_saved_layout(least);
     ck_assert_str_eq(layout,
-                     "kickdrift records 2, float64, 1-D, state 2x8, rmin2 1x8, clock 4x8, status 1x1");
+                     "kickdrift records 3, float64, 1-D, state 2x8, rmin2 1x8, clock 4x8, status 1x1");
     OK(kdk_system_save(least, 0, 2, records));
     OK(kdk_system_restore_from(least, layout, 0, 2, records, size));
     OK(kdk_system_restore_from(least, NULL, 0, 2, records, size));
     REFUSED(kdk_system_restore_from(most, layout, 0, 2, records, size), KDK_ERROR_ARGUMENT, "rmin2");
     REFUSED(kdk_system_restore_from(least, layout, 0, 2, records, size - 1), KDK_ERROR_ARGUMENT, "114 bytes");
-    REFUSED(kdk_system_restore_from(least, "kickdrift records 3", 0, 2, records, size), KDK_ERROR_ARGUMENT,
+    REFUSED(kdk_system_restore_from(least, "kickdrift records 4", 0, 2, records, size), KDK_ERROR_ARGUMENT,
             "upgrade");
     REFUSED(kdk_system_restore_from(least, "x,vx", 0, 2, records, size), KDK_ERROR_ARGUMENT,
             "not the layout");
     kdk_system_destroy(least);
     kdk_system_destroy(most);
+}
+
+/* With step halving, version 2 has half a clock, and so another size than today's records. */
+TEST(records_of_version_2_restore_with_or_without_their_layout)
+{
+    const struct __attribute__((packed)) {
+        double x, v, dt, time, taken_dt, error;
+        uint8_t status;
+    } record = {1, 2, 0.1, 0.3, 0.025, 1e-5, 128 + KDK_BODY_OK};
+    const char *const layouts[] = {NULL, "kickdrift records 2, float64, 1-D, state 2x8, clock 2x8, "
+                                         "taken_dt 1x8, halving_error 1x8, status 1x1"};
+    for (int i = 0; i < COUNT(layouts); i++) {
+        kdk_system *system = new_system(1, 1, KDK_FLOAT64, "spring", "verlet", 0.1);
+        OK(kdk_system_set_tolerance(system, 1e-4, 0));
+        OK(kdk_system_restore_from(system, layouts[i], 0, 1, &record, sizeof record));
+        ck_assert_double_eq(value_of(system, KDK_VELOCITY, 0, 0), 2);
+        ck_assert_double_eq(value_of(system, KDK_TIME, 0, 0), 0.3);
+        ck_assert_double_eq(value_of(system, KDK_ERROR_ESTIMATE, 0, 0), 1e-5);
+        kdk_system_destroy(system);
+    }
 }
 
 TEST(outputs_keep_their_order_however_they_were_asked_for)

@@ -61,8 +61,7 @@ static void restore(kdk_system *system, const char *path)
     need(file != NULL, "cannot open the records");
     size_t size = fread(records, 1, sizeof records, file);
     fclose(file);
-    need(size == BODIES * kdk_system_saved_size(system), "the records have another size");
-    must(kdk_system_restore(system, 0, BODIES, records));
+    must(kdk_system_restore_from(system, NULL, 0, BODIES, records, size));
 }
 
 static void print(kdk_system *system, kdk_field field)
