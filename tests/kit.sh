@@ -71,16 +71,12 @@ found ./merged.so 'fused against plain'
 handmade newer.so -DVERSION=2
 handmade short.so -DSIZE=16
 handmade nothing.so -Dkdk_plugin_descriptor=something_else
-head -c 5000 narrow.so >cut.so
 cp narrow.so foreign.so
 printf '\x15' | dd of=foreign.so bs=1 seek=18 conv=notrunc status=none
 mkdir folder.so
 refuses 1 'newer.so needs plugin ABI 2' check ./newer.so
-refuses 1 'short.so .*descriptor is too short' check ./short.so
+refuses 1 'short.so .*earlier release; rebuild it' check ./short.so
 refuses 1 'nothing.so .*does not export kdk_plugin_descriptor' check ./nothing.so
-refuses 1 'cut.so .*truncated' check ./cut.so
-refuses 1 'foreign.so .*another architecture' check ./foreign.so
-refuses 1 'folder.so .*not a regular file' check ./folder.so
-refuses 1 'wrong.c .*not a shared library' check ./wrong.c
+for file in foreign.so folder.so wrong.c; do refuses 1 "cannot load the plugin .*/$file: .*kickdrift-cc" check ./$file; done
 refuses 1 'absent.so: No such file' check ./absent.so
 refuses 2 'one force' check

@@ -185,11 +185,8 @@ static int check_dimensions(const kdk_force *force, int form)
     for (size_t i = 0; i < KDK_MAX_TABLES; i++) tables[i] = sample_table(force, i, form);
     const kdk_status status = kdk_force_check_dimensions(force, tables);
     if (status == KDK_OK) return verdict(true, "dimensions", "it scales as its declarations say");
-    const bool can_speak = kdk_force_describe(force)->units != NULL;
-    if (status != KDK_ERROR_CONFLICT && can_speak)
-        return verdict(false, "dimensions", "%s", kdk_error_message());
-    remark("dimensions", "note: %s%s", kdk_error_message(),
-           status == KDK_ERROR_CONFLICT ? "" : "; a plugin this old cannot say that it is dimensionless");
+    if (status != KDK_ERROR_CONFLICT) return verdict(false, "dimensions", "%s", kdk_error_message());
+    remark("dimensions", "note: %s", kdk_error_message());
     return 0;
 }
 
@@ -197,7 +194,7 @@ static int check_units(const kdk_force *force)
 {
     const char *units = kdk_force_describe(force)->units;
     char length[KDK_UNIT_SIZE];
-    if (!units || !*units || strcmp(units, KDK_NO_DIMENSIONS) == 0) return 0;
+    if (!*units || strcmp(units, KDK_NO_DIMENSIONS) == 0) return 0;
     if (kdk_units_spell(units, "L", length) != KDK_OK)
         return verdict(false, "units", "%s", kdk_io_error_message());
     return verdict(true, "units", "%s", units);

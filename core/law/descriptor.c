@@ -1,6 +1,5 @@
 #include "descriptor.h"
 
-#include "core/base/memory.h"
 #include "core/law/parameters.h"
 #include "simd/float_mode.h"
 
@@ -9,25 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The sizes in ABI 1. They stay when the structs grow. */
-#define END_OF(type, member) (offsetof(type, member) + sizeof(((type *)0)->member))
-#define FIRST_PLUGIN_SIZE (offsetof(kdk_plugin, kernels) + sizeof(void *))
-#define FIRST_PARAMETER_SIZE END_OF(kdk_parameter, flags)
-#define FIRST_KERNELS_SIZE END_OF(kdk_kernels, fused)
-#define FIRST_TABLE_SIZE END_OF(kdk_table_spec, own)
-
 static const char *read_parameters(kdk_force *force)
 {
     kdk_plugin *plugin = &force->plugin;
     if (plugin->parameter_count > KDK_MAX_PARAMETERS) return "it has more than 32 parameters";
-    if (plugin->parameter_count && (!plugin->parameters || plugin->parameter_size < FIRST_PARAMETER_SIZE))
-        return "its table of parameters is missing or too short";
+    if (plugin->parameter_count && !plugin->parameters) return "its table of parameters is missing";
     if (plugin->kind == KDK_LAW_PAIR && plugin->parameter_count == 0)
         return "a pair law needs a parameter for its sources' strength";
     for (size_t i = 0; i < plugin->parameter_count; i++) {
         kdk_parameter *parameter = &force->parameters[i];
-        memcpy(parameter, (const char *)plugin->parameters + i * plugin->parameter_size,
-               smaller(plugin->parameter_size, sizeof *parameter));
+        memcpy(parameter, (const char *)plugin->parameters + i * plugin->parameter_size, sizeof *parameter);
         if (!parameter->name || !parameter->dimension || !parameter->description)
             return "a parameter lacks its name, dimension or description";
         if (!isnan(parameter->default_value) && !kdki_parameter_allows(parameter, parameter->default_value))
@@ -46,12 +36,10 @@ static const char *read_tables(kdk_force *force)
     if (!(plugin->flags & KDK_READS_TABLES) != !plugin->table_count)
         return "its flags and its tables disagree";
     if (plugin->table_count > KDK_MAX_TABLES) return "it has more than 8 tables";
-    if (plugin->table_count && (!plugin->tables || plugin->table_size < FIRST_TABLE_SIZE))
-        return "its list of tables is missing or too short";
+    if (plugin->table_count && !plugin->tables) return "its list of tables is missing";
     for (size_t i = 0; i < plugin->table_count; i++) {
         kdk_table_spec *spec =
-            memcpy(&force->tables[i], (const char *)plugin->tables + i * plugin->table_size,
-                   smaller(plugin->table_size, sizeof *spec));
+            memcpy(&force->tables[i], (const char *)plugin->tables + i * plugin->table_size, sizeof *spec);
         if (!spec->name || !spec->forms || !spec->description)
             return "a table lacks its name, forms or description";
         if (!kdki_forms_are_sound(spec->forms))
@@ -86,8 +74,7 @@ static kdk_status make_own_table(table **made, const kdk_table_spec *spec)
 static const char *read_kernels(kdk_force *force)
 {
     kdk_plugin *plugin = &force->plugin;
-    if (!plugin->kernels || plugin->kernels_size < FIRST_KERNELS_SIZE)
-        return "its table of kernels is missing or too short";
+    if (!plugin->kernels) return "its table of kernels is missing";
     uint32_t count = 0;
     for (size_t i = 0; i < plugin->kernels_count; i++) {
         const kdk_kernels *given = plugin->kernels[i];
@@ -96,7 +83,7 @@ static const char *read_kernels(kdk_force *force)
             continue; /* a later release's */
         kdk_kernels *kept = &force->kernels[given->backend][given->width == 8];
         if (kept->evaluate) return "it lists a backend twice";
-        memcpy(kept, given, smaller(plugin->kernels_size, sizeof *kept));
+        *kept = *given;
         force->present[count++] = kept;
     }
     if (!force->kernels[KDK_SCALAR][0].evaluate || !force->kernels[KDK_SCALAR][1].evaluate)
@@ -113,8 +100,11 @@ static const char *read_kernels(kdk_force *force)
 static const char *read_descriptor(kdk_force *force, const kdk_plugin *descriptor)
 {
     if (descriptor->abi_version == 0) return "its descriptor has no ABI version";
-    if (descriptor->size < FIRST_PLUGIN_SIZE) return "its descriptor is too short";
-    kdk_plugin *plugin = memcpy(&force->plugin, descriptor, smaller(descriptor->size, sizeof *plugin));
+    if (descriptor->size < sizeof *descriptor || descriptor->kernels_size < sizeof(kdk_kernels) ||
+        (descriptor->parameter_count && descriptor->parameter_size < sizeof(kdk_parameter)) ||
+        (descriptor->table_count && descriptor->table_size < sizeof(kdk_table_spec)))
+        return "it is from an earlier release; rebuild it with this release's kickdrift-cc or headers";
+    kdk_plugin *plugin = memcpy(&force->plugin, descriptor, sizeof *plugin);
     plugin->size = sizeof *plugin;
     if (!plugin->name || !plugin->description || !plugin->formula)
         return "it lacks its name, description or formula";
@@ -147,7 +137,7 @@ kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char 
     if (!force) return FAIL_MEMORY();
     const char *cause = read_descriptor(force, descriptor);
     kdk_status status = cause ? REFUSE_PLUGIN(origin, cause) : KDK_OK;
-    if (!status && force->plugin.units && !(force->plugin.units = force->units = strdup(force->plugin.units)))
+    if (!status && !(force->plugin.units = force->units = strdup(descriptor->units ? descriptor->units : "")))
         status = FAIL_MEMORY();
     force->length = original ? original->length : 1;
     force->time = original ? original->time : 1;

@@ -22,12 +22,12 @@ double kdki_factor(kdk_dimension dimension, double length, double time);
 
 static inline bool is_dimensionless(const kdk_plugin *law)
 {
-    return law->units && strcmp(law->units, KDK_NO_DIMENSIONS) == 0;
+    return strcmp(law->units, KDK_NO_DIMENSIONS) == 0;
 }
 
 static inline bool has_units(const kdk_plugin *law)
 {
-    return law->units && *law->units && !is_dimensionless(law);
+    return *law->units && !is_dimensionless(law);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* A checked descriptor, brought to this release's layout. */
+/* A checked copy of a plugin's descriptor. */
 #ifndef KICKDRIFT_LAW_FORCE_H
 #define KICKDRIFT_LAW_FORCE_H
 

@@ -4,38 +4,13 @@
 #include "core/law/force_folders.h"
 
 #include <dlfcn.h>
-#include <elf.h>
 #include <errno.h>
 #include <fenv.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-/* dlopen reports another architecture's library as "No such file", and faults on one that was cut short. */
-static kdk_status check_file(const char *path, struct stat *facts)
-{
-    if (stat(path, facts) == 0 && !S_ISREG(facts->st_mode))
-        return REFUSE_PLUGIN(path, "it is not a regular file");
-    FILE *file = fopen(path, "rbe");
-    if (!file) return FAIL(KDK_ERROR_PLUGIN, "cannot open the plugin %s: %s", path, strerror(errno));
-    ElfW(Ehdr) header;
-    bool is_elf = fread(&header, sizeof header, 1, file) == 1 && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
-    fclose(file);
-    if (!is_elf)
-        return REFUSE_PLUGIN(path, "it is not a shared library; build a law into one with kickdrift-cc");
-
-    extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden"))); /* our own, from the linker */
-    if (header.e_machine != __ehdr_start.e_machine ||
-        header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS])
-        return REFUSE_PLUGIN(path,
-                             "it was built for another architecture; rebuild it here with kickdrift-cc");
-    if (header.e_shoff + (size_t)header.e_shnum * header.e_shentsize > (size_t)facts->st_size)
-        return REFUSE_PLUGIN(path, "the file is truncated");
-    return KDK_OK;
-}
 
 /* Takes a reference to the library at path, for kdk_force_close to drop. */
 static kdk_status hold_library(kdk_force *force, const char *path, const char *loaded_as, void *library)
@@ -70,8 +45,9 @@ static kdk_status load(kdk_force **out, const char *path, const char *spelling)
     if (!library) {
         const char *cause = dlerror();
         size_t named = strlen(spelling);
-        return REFUSE_PLUGIN(path,
-                             strncmp(cause, spelling, named) == 0 ? cause + named + strlen(": ") : cause);
+        return FAIL(KDK_ERROR_PLUGIN,
+                    "cannot load the plugin %s: %s; build it from its law with kickdrift-cc, on this machine",
+                    path, strncmp(cause, spelling, named) == 0 ? cause + named + strlen(": ") : cause);
     }
 
     const kdk_plugin *descriptor = dlsym(library, "kdk_plugin_descriptor");
@@ -91,13 +67,12 @@ kdk_status kdk_force_open(kdk_force **force, const char *name_or_path)
 {
     if (!force || !name_or_path) return FAIL_NULL("force and name_or_path");
     char found[PATH_MAX], path[PATH_MAX], spelling[SPELLING_SIZE];
-    struct stat facts = {0};
+    struct stat facts;
     bool is_path = strchr(name_or_path, '/');
     kdk_status status = is_path ? KDK_OK : kdki_locate_force(name_or_path, found);
     const char *file = is_path ? name_or_path : found;
-    if (!status) status = check_file(file, &facts);
     if (status) return status;
-    if (!realpath(file, path))
+    if (!realpath(file, path) || stat(path, &facts) != 0)
         return FAIL(KDK_ERROR_PLUGIN, "cannot open the plugin %s: %s", file, strerror(errno));
     spell_path(path, facts.st_ino, spelling);
     return load(force, path, spelling);

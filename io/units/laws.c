@@ -6,14 +6,13 @@
 
 bool kdkio_law_is_dimensionless(const kdk_force *law)
 {
-    const char *units = kdk_force_describe(law)->units;
-    return units && strcmp(units, KDK_NO_DIMENSIONS) == 0;
+    return strcmp(kdk_force_describe(law)->units, KDK_NO_DIMENSIONS) == 0;
 }
 
 const char *kdkio_law_units(const kdk_force *law)
 {
     const char *units = kdk_force_describe(law)->units;
-    return units && *units && !kdkio_law_is_dimensionless(law) ? units : NULL;
+    return *units && !kdkio_law_is_dimensionless(law) ? units : NULL;
 }
 
 static bool find_ratio(const struct units *from, const struct units *to, const char *dimension, double *ratio)
@@ -45,9 +44,9 @@ bool kdkio_convert_law(kdk_force **converted, const kdk_force *law, const struct
 
 bool kdkio_rescale_law(kdk_force **rescaled, const kdk_force *law, struct scale scale)
 {
-    const char *units = kdk_force_describe(law)->units;
-    return kdkio_library_ok(kdk_force_convert(
-        rescaled, law, units ? units : "", 1 / kdkio_scale_of(scale, "L"), 1 / kdkio_scale_of(scale, "T")));
+    return kdkio_library_ok(kdk_force_convert(rescaled, law, kdk_force_describe(law)->units,
+                                              1 / kdkio_scale_of(scale, "L"),
+                                              1 / kdkio_scale_of(scale, "T")));
 }
 
 bool kdkio_describe_parameter(const kdk_force *law, const char *parameter, char dimension[KDK_DIMENSION_SIZE],

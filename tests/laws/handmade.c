@@ -44,4 +44,5 @@ const kdk_plugin kdk_plugin_descriptor = {
     .kernels_count = 2,
     .kernels_size = sizeof(kdk_kernels),
     .kernels = kernels,
+    .units = KDK_NO_DIMENSIONS,
 };
