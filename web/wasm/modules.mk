@@ -6,9 +6,10 @@ VPATH = $(root)
 .SUFFIXES:
 
 compiler = $(WASM_CC) --target=wasm32-wasi --sysroot=$(WASM_SYSROOT)
+# /usr/include is for the types of CL/cl.h, which the headers of core/ name.
 flags = -std=gnu17 -O2 -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -D_GNU_SOURCE \
     -isystem $(root)/web/wasm/include -I$(root)/core/include -I$(root)/io/include -I$(root) -I.. -fvisibility=hidden \
-    -msimd128 -mbulk-memory -mnontrapping-fptoint $(WASM_CFLAGS) $(exact_flags)
+    -idirafter /usr/include -msimd128 -mbulk-memory -mnontrapping-fptoint $(WASM_CFLAGS) $(exact_flags)
 compile = $(compiler) $(flags) -MD -MP -c -o $@
 say = @mkdir -p $(@D) && $(if $(filter 1,$(V)),set -x,echo '  WASM     $@') &&
 exact_flavor =
