@@ -1,3 +1,3 @@
 python_folders = python python/bundle python/src/* python/src/*/* python/tests python/tests/* examples
-EXTRA_DIST += python/LICENSE python/pyproject.toml python/src/kickdrift/py.typed python/tests/install.sh \
+EXTRA_DIST += python/LICENSE python/pyproject.toml python/src/kickdrift/py.typed python/tests/install.sh python/tests/requirements.txt \
     $(patsubst $(srcdir)/%,%,$(wildcard $(python_folders:%=$(srcdir)/%/*.py)))

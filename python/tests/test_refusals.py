@@ -41,7 +41,7 @@ GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
         ({"method": "rk5"}, "unknown method 'rk5'.*verlet"),
         ({"precision": "half"}, "half.*float64"),
         ({"backend": "tpu"}, "tpu"),
-        ({"backend": "gpu:99"}, "gpu"),
+        ({"backend": "gpu:99"}, "no gpu:99|a GPU needs OpenCL|finds no device"),
         ({"track": "speed"}, "speed.*rmin"),
         ({"threads": -1}, "threads is -1"),
         ({"threads": 2**32 + 1}, "threads must be from"),

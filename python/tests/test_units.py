@@ -4,6 +4,8 @@ import pickle
 
 import numpy as np
 import pytest
+from astropy import units as u
+from astropy.constants import G
 
 import kickdrift
 from kickdrift import System, Units, force, integrate
@@ -23,14 +25,9 @@ KINDS = {
 }
 
 
-@pytest.fixture
-def u():
-    return pytest.importorskip("astropy.units")
-
-
 @pytest.mark.parametrize("units", ["kpc,Myr", "m,s", "au,d", "8 kpc,220 km/s", "Angstrom,fs"])
 @pytest.mark.filterwarnings("ignore::astropy.units.UnitsWarning")
-def test_conversions_agree_with_astropy_in_each_of_its_spellings(u, units):
+def test_conversions_agree_with_astropy_in_each_of_its_spellings(units):
     ours, tried = Units(units), 0
     for dimension, names in KINDS.items():
         target = u.Unit(ours.of(dimension))
@@ -52,15 +49,13 @@ def test_conversions_agree_with_astropy_in_each_of_its_spellings(u, units):
     assert tried > 100
 
 
-def test_the_runs_units_are_what_astropy_makes_of_them(u):
+def test_the_runs_units_are_what_astropy_makes_of_them():
     assert u.Unit(Units("8 kpc,220 km/s").of("L^3/T^2")).is_equivalent("m3/s2")
     assert u.Unit(Units("8 kpc,220 km/s").of("T")).to("Myr") == pytest.approx(35.556080788392, rel=1e-13)
     assert Units("kpc,Myr").of("L/T") == "kpc Myr-1"
 
 
-def test_a_mass_serves_for_gm(u):
-    from astropy.constants import G
-
+def test_a_mass_serves_for_gm():
     expected = (G * 5e10 * u.solMass).to_value("kpc3/Myr2")
     assert Units("kpc,Myr").value("5e10 solMass", "L^3/T^2") == pytest.approx(expected, rel=1e-14, abs=0)
 
