@@ -37,8 +37,3 @@ mkdir swapped
 cp "${KICKDRIFT_PLUGIN_PATH%%:*}/pendulum.so" swapped/spring.so
 KICKDRIFT_PLUGIN_PATH=$PWD/swapped refuses 1 'checks failed' verify
 grep -q '^FAIL .*order 2' stdout.txt
-
-if command -v gnuplot; then
-    kickdrift verify --plot proofs.svg
-    grep -q 'Energy of a spring' proofs.svg
-fi

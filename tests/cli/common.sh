@@ -36,8 +36,10 @@ same() {
     [[ -n $1 && $1 == "$2" ]] || fail "got '$1', expected '$2'"
 }
 
-# holds CONDITION: arithmetic, as awk reads it.
+# holds CONDITION: arithmetic, as awk reads it. awk would take a word or a missing operand for 0.
 holds() {
+    local no_number='nan|inf|null|(^|[(])[ )]'
+    [[ ! ${1,,} =~ $no_number ]] || fail "a number is missing or not finite in: $1"
     LC_ALL=C awk "function abs(x) { return x < 0 ? -x : x } BEGIN { exit !($1) }" || fail "not true: $1"
 }
 

@@ -112,19 +112,12 @@ same "$(digest run remark.csv --force kepler "${still[@]}")" "$(digest run flat.
 printf '# x vx\n# once a e i om w ma\n1 2\n' >remark.csv
 same "$(kickdrift run remark.csv "${still[@]}" -o - | tail -n 1)" 1,2,ok
 
-# A resumed run, other ranks and HDF5 have the same columns and bits.
+# A resumed run and HDF5 have the same columns and bits.
 series=(run mixed.csv "${planets[@]}" --every 10)
 kickdrift "${series[@]}" -o whole.csv
 exits 1 . within 64 kickdrift "${series[@]}" --checkpoint run.ckpt -o resumed.csv
 kickdrift resume run.ckpt
 cmp whole.csv resumed.csv
-if [[ -n ${KICKDRIFT_MPI:-} ]] && launcher=$(command -v "${MPIEXEC:-mpiexec.mpich}" || command -v mpiexec); then
-    # The star comes after bodies that orbit it, and the last rank has only states.
-    { head -n 1 mixed.csv && tail -n 4 mixed.csv && sed -n 2,6p mixed.csv; } >late.csv
-    kickdrift run late.csv "${planets[@]}" -o one.csv
-    UCX_TLS=${UCX_TLS:-self,sm} "$launcher" -n 3 "$KICKDRIFT_MPI" run late.csv "${planets[@]}" -o several.csv </dev/null
-    cmp one.csv several.csv
-fi
 if [[ -n ${HAVE_HDF5:-} ]]; then
     kickdrift run mixed.csv --force gravity "${still[@]}" -o back.h5
     kickdrift run back.h5 "${still[@]}" -o from_h5.csv

@@ -42,10 +42,6 @@ if [[ -n ${HAVE_HDF5:-} ]]; then
     kickdrift run named.h5 --dt 1 --steps 0 -o read.csv
     grep -q ',Sun,early,' read.csv
 fi
-if command -v gnuplot >/dev/null; then
-    kickdrift "${sky[@]}" --stop-within @radius --plot hits.svg --color hit
-    grep -q '>Sun<' hits.svg
-fi
 
 refuses 2 "'Moon' is neither.*1 \(Sun\), 3 \(Tycho" "${sky[@]}" --track closest:Moon
 refuses 2 "'0' is neither" "${sky[@]}" --track closest:0

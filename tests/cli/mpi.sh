@@ -40,6 +40,14 @@ agrees 3 csv run --generate cloud:n=2 --force gravity:gm=0.1 --dt 0.01 --steps 1
 agrees 2 csv run planets.csv --force kepler:gm=39.5 --dt 0.1 --until 1 --precision float64 --tolerance 1e-4
 agrees '2 3' $format "${planets[@]}"
 
+# The star comes after bodies that have only orbital elements, and the last rank has only states.
+{
+    head -n 1 "$reference/encounters.initial.csv" | sed 's/$/,a,e,i,om,w,ma/'
+    tail -n 4 "$reference/encounters.elements.csv" | sed 's/^/,,,,,,0,/'
+    sed -n '2,6s/$/,,,,,,/p' "$reference/encounters.initial.csv"
+} >elements.csv
+agrees 3 csv run elements.csv --force gravity --precision float64 --dt 0.001 --steps 200
+
 # Only the last rank's body overflows float32, and all are rescaled alike.
 printf 'x,y,vx,vy\n1.5e11,0,0,3e4\n9e12,0,0,3800\n' >si.csv
 agrees '2 3' $format run si.csv --force kepler:gm=1.327e20 --dt 1e5 --steps 10

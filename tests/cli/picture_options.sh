@@ -95,7 +95,7 @@ for bodies in 3 200 6000; do
         same "$(frames file.gif)" 4
     done
     cp series.csv galaxy # for the run's title
-    kickdrift plot galaxy --color speed -o file.gif 2>said.txt
+    LC_ALL=C.UTF-8 kickdrift plot galaxy --color speed -o file.gif 2>said.txt # gnuplot warns in the C locale
     [[ ! -s said.txt ]] || fail "$(cat said.txt)"
     cmp run.gif file.gif
 done
@@ -106,3 +106,17 @@ kickdrift run "$data/star.ecsv" --force galaxy --dt 1 --steps 9 --plot units.svg
 grep -q '>R (kpc)<' units.svg
 grep -q '>vz (kpc Myr-1)<' units.svg
 refuses 1 'r cannot be derived, since x and z have different units' plot "$data/star.ecsv" --columns r,vz -o units.svg
+
+# A section has a colour for each orbit.
+orbits=(run "$reference/section.initial.csv" --force henon-heiles:lambda=1 --until 200)
+kickdrift "${orbits[@]}" --method adaptive --tolerance 1e-12 --section x=0:up --plot orbits.svg
+grep -q '486 crossings' orbits.svg
+grep -q '>vy<' orbits.svg
+same "$(count_colours orbits.svg)" 16
+refuses 2 "no column 'rmin'" "${orbits[@]}" --dt 1e-9 --section x=0 --plot bad.png --color rmin
+exits 0 'none.png is not drawn' kickdrift "${orbits[@]}" --method adaptive --section x=2 --plot none.png
+
+# The legend names the source that was hit.
+printf 'name,x,y,z,vx,vy,vz,gm,radius\nSun,0,0,0,0,0,0,1e-20,1\nfalling,-5,0,0,1,0,0,0,\n' >sky.csv
+kickdrift run sky.csv --force gravity --until 20 --dt 0.3 --precision float64 --stop-within @radius --plot hits.svg --color hit
+grep -q '>Sun<' hits.svg

@@ -67,6 +67,13 @@ refuses 1 'nothing to draw' plot plain.csv --columns x,status -o bad.png
 refuses 2 '\.png or \.svg' plot plain.csv -o bad.jpg
 refuses 2 'needs -o' plot plain.csv
 
+kickdrift verify --plot proofs.svg
+grep -q 'Energy of a spring' proofs.svg
+
+# With SIGCHLD ignored, nobody can wait for gnuplot's status.
+env --ignore-signal=CHLD "${command[@]}" run --generate disc:n=3 --dt 1 --steps 1 --plot unwaited.svg
+test -s unwaited.svg
+
 # A gnuplot that fails leaves the old picture.
 mkdir broken
 printf '#!/bin/sh\necho half\ntest "$*" = --version\n' >broken/gnuplot

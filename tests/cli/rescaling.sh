@@ -13,12 +13,12 @@ near "$(column rmax o.csv)" 9e12 1e-5
 same "$(kickdrift run circle.csv "${sun[@]}" --until 1e9 --json | field t)" 1000000000.0
 same "$(kickdrift run circle.csv "${sun[@]}" --until 1e9 --precision float64 --json | field scale)" null
 
-# columns_agree BOUND COLUMNS
+# columns_agree BOUND COLUMNS: a star in the first row has no elements.
 columns_agree() {
     local name narrow wide i
     for name in $2; do
-        read -ra narrow <<<"$(column "$name" narrow.csv)"
-        read -ra wide <<<"$(column "$name" wide.csv)"
+        read -ra narrow <<<"$(column "$name" narrow.csv | sed 's/^nan //')"
+        read -ra wide <<<"$(column "$name" wide.csv | sed 's/^nan //')"
         same "${narrow[0]:+${#narrow[@]}}" "${#wide[@]}"
         for i in "${!wide[@]}"; do holds "abs(${narrow[i]} - ${wide[i]}) <= $1 * abs(${wide[i]})"; done
     done

@@ -69,15 +69,6 @@ if [[ -n ${HAVE_HDF5:-} ]]; then
     refuses 1 'none.h5 has no bodies' run none.h5 --dt 1 --steps 0
 fi
 
-if command -v gnuplot >/dev/null; then
-    kickdrift "${orbits[@]}" "${adaptive[@]}" --section x=0:up --plot section.svg
-    grep -q '486 crossings' section.svg
-    grep -q '>vy<' section.svg
-    same "$(sed -n "s/.*<use xlink:href='#gpPt6'.* color='\([^']*\)'.*/\1/p" section.svg | sort -u | wc -l)" 16
-    refuses 2 "no column 'rmin'" "${orbits[@]}" --dt 1e-9 --section x=0 --plot bad.png --color rmin
-    exits 0 'none.png is not drawn' kickdrift "${springs[@]}" --until 7 --section x=2 --plot none.png
-fi
-
 # A plugin is named again on resuming, as a force's is. A line at y = 3 meets a circle of 5 at x = -4 and 4.
 cat >ring.c <<'END'
 #include <kickdrift/law.h>

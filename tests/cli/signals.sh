@@ -60,11 +60,6 @@ kill -HUP $!
 kill -TERM $!
 ends_with 143
 
-if command -v gnuplot >/dev/null; then
-    env --ignore-signal=CHLD "${command[@]}" run --generate disc:n=3 --dt 1 --steps 1 --plot drawn.svg
-    test -s drawn.svg
-fi
-
 # A closed stream stays closed, and no file takes its place.
 printf 'x,vx\n0,0\n1,0\n' >in.csv
 job=(run in.csv --force kepler:gm=1 --dt 0.1 --steps 3 --every 1)

@@ -219,8 +219,8 @@ TEST_EACH(a_sample_is_about_as_good_as_the_run, 4)
     for (int i = 1; i <= 1000; i++) {
         OK(kdk_system_sample_again(system, 0.02 * i, sample));
         ck_assert_double_eq(kdk_system_time(sample), 0.02 * i);
-        worst = fmax(worst, miss_of_ellipse(sample, 0.02 * i));
-        worst_speed = fmax(worst_speed, fabs(value_of(sample, KDK_ENERGY, 0, 0) + 0.5));
+        worst = worse(worst, miss_of_ellipse(sample, 0.02 * i));
+        worst_speed = worse(worst_speed, fabs(value_of(sample, KDK_ENERGY, 0, 0) + 0.5));
     }
     OK(kdk_system_step_to(system, 20));
     ck_assert_uint_eq(kdk_system_digest(sample), kdk_system_digest(system));

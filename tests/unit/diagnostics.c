@@ -34,7 +34,8 @@ TEST_EACH(a_bar_keeps_jacobis_integral_and_a_coarse_step_does_not, 3)
     OK(kdk_system_track(system, "jacobi"));
     OK(kdk_system_step_to(system, 1000));
     double worst = 0;
-    for (size_t i = 0; i < kdk_system_count(system); i++) worst = fmax(worst, output_of(system, "jacobi", i));
+    for (size_t i = 0; i < kdk_system_count(system); i++)
+        worst = worse(worst, output_of(system, "jacobi", i));
     ck_assert_msg(_i == 2 ? worst > 1e-6 : worst > 0 && worst < 1e-9, "the worst drift is %g", worst);
     add_forces(system, "plummer:pattern_speed=1");
     REFUSED(kdk_system_prepare(system), KDK_ERROR_CONFLICT, "one constant pattern speed");

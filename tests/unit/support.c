@@ -8,6 +8,12 @@ void check_near(const char *file, int line, double found, double expected, doubl
             bound, expected);
 }
 
+double worse(double worst, double error)
+{
+    REQUIRE(!isnan(error), "an error is NaN");
+    return fmax(worst, error);
+}
+
 int backend_count(void)
 {
     int count = 0;

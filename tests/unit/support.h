@@ -48,6 +48,8 @@ bool compare_with_gpu(kdk_system *start, double end);
     } while (0)
 #define NEAR(found, expected, bound) check_near(__FILE__, __LINE__, found, expected, bound)
 void check_near(const char *file, int line, double found, double expected, double bound);
+/* The larger of two errors. Unlike fmax, it refuses a NaN. */
+double worse(double worst, double error);
 
 #define VALUES(...) ((const double[]){__VA_ARGS__})
 

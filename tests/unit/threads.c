@@ -51,6 +51,46 @@ TEST(a_small_step_wakes_no_thread)
     kdk_system_destroy(system);
 }
 
+/* Orbits about a centre, or about sources that move, with all that threads may share. */
+static kdk_system *watched_orbits(int threads, const char *method, bool has_sources)
+{
+    enum { BODIES = 600 };
+    const bool is_fixed = strcmp(method, "adaptive") != 0;
+    kdk_system *system = new_system(BODIES, 3, KDK_FLOAT64, "plummer", method, is_fixed ? 0.01 : 0);
+    scatter_bodies(system, 4);
+    for (size_t i = 0; i < BODIES; i++)
+        OK(kdk_system_set_column(system, "gm", i, 1, VALUES(i % 200 == 7 ? 0.01 : 0)));
+    if (has_sources) add_forces(system, "gravity:gm=@gm,softening=0.1");
+    if (!is_fixed) OK(kdk_system_set_tolerance(system, 1e-6, 0));
+    if (!is_fixed) OK(kdk_system_estimate_error(system));
+    OK(kdk_system_set_section(system, "z=0"));
+    OK(kdk_system_stop_beyond(system, 3));
+    OK(kdk_system_track(system, "rmin"));
+    OK(kdk_system_set_threads(system, threads));
+    return system;
+}
+
+TEST_EACH(threads_change_no_sample_or_crossing, 4)
+{
+    kdk_system *systems[2], *samples[2];
+    const double *rows[2];
+    size_t crossings[2];
+    for (int i = 0; i < 2; i++) {
+        systems[i] = watched_orbits(i ? 3 : 1, _i & 1 ? "verlet" : "adaptive", _i & 2);
+        OK(kdk_system_sample(systems[i], 2.005, &samples[i]));
+        OK(kdk_system_sample_again(systems[i], 4.005, samples[i]));
+        OK(kdk_system_step_to(systems[i], 8));
+        OK(kdk_system_crossings(systems[i], &crossings[i], &rows[i]));
+    }
+    ck_assert_int_gt(kdk_system_threads(systems[1]), 1);
+    ck_assert_uint_eq(kdk_system_digest(samples[0]), kdk_system_digest(samples[1]));
+    ck_assert_uint_eq(kdk_system_digest(systems[0]), kdk_system_digest(systems[1]));
+    ck_assert_uint_gt(crossings[0], 100);
+    ck_assert_uint_eq(crossings[0], crossings[1]);
+    ck_assert(memcmp((const char *)rows[0], rows[1], crossings[0] * 8 * sizeof **rows) == 0);
+    for (int i = 0; i < 2; i++) kdk_system_destroy(samples[i]), kdk_system_destroy(systems[i]);
+}
+
 /* ThreadSanitizer and qemu-user cannot start threads in the child of a threaded process. */
 TEST_EACH(a_forked_child_goes_on_stepping, getenv("NO_THREADS_AFTER_FORK") == NULL)
 {

@@ -55,7 +55,7 @@ TEST(tracked_energy_is_the_worst_of_all_steps_and_changes_no_bit)
     set_body(plain, 0, x, v);
     for (int step = 0; step < 200; step++) {
         OK(kdk_system_step(plain, 1));
-        worst = fmax(worst, fabs(value_of(plain, KDK_ENERGY, 0, 0) / -0.5 - 1));
+        worst = worse(worst, fabs(value_of(plain, KDK_ENERGY, 0, 0) / -0.5 - 1));
     }
     OK(kdk_system_step(tracked, 200));
     NEAR(value_of(tracked, KDK_ENERGY_DRIFT, 7, 0) / worst, 1, 1e-9);
