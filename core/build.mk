@@ -27,7 +27,7 @@ libkickdrift_la_SOURCES = \
     core/law/conversion.c \
     core/law/descriptor.c core/law/descriptor.h \
     core/law/dimension.c core/law/dimension.h \
-    core/law/dimension_proof.c \
+    core/law/dimension_check.c \
     core/law/event.c core/law/event.h \
     core/law/expand.c \
     core/law/force.c core/law/force.h \

@@ -51,12 +51,12 @@ io_sources = \
     io/csv/decimal.c io/csv/decimal.h \
     io/csv/ecsv.c io/csv/ecsv.h \
     io/csv/header.c io/csv/header.h \
-    io/csv/heading.c io/csv/heading.h \
+    io/csv/header_writer.c io/csv/header_writer.h \
     io/csv/horizons.c io/csv/horizons.h \
     io/csv/labels.c io/csv/labels.h \
     io/csv/lines.c io/csv/lines.h \
     io/csv/reader.c io/csv/reader.h \
-    io/csv/shelf.c io/csv/shelf.h \
+    io/csv/frame_cache.c io/csv/frame_cache.h \
     io/csv/split.c io/csv/split.h \
     io/csv/totals.c io/csv/totals.h \
     io/csv/writer.c io/csv/writer.h \
@@ -109,7 +109,7 @@ h5md_sources = \
     io/h5md/metadata.c io/h5md/metadata.h \
     io/h5md/objects.c io/h5md/objects.h \
     io/h5md/reader.c io/h5md/reader.h \
-    io/h5md/roster.c io/h5md/roster.h \
+    io/h5md/slot_map.c io/h5md/slot_map.h \
     io/h5md/sampling.c io/h5md/sampling.h \
     io/h5md/state.c io/h5md/state.h \
     io/h5md/storage.c io/h5md/storage.h \

@@ -16,7 +16,7 @@ web-modules:
 	@$(MAKE) --no-print-directory -C wasm-objects -f '$(abs_srcdir)/web/wasm/modules.mk' root='$(abs_srcdir)' WASM_CC='$(WASM_CC)' \
 	    WASM_SYSROOT='$(WASM_SYSROOT)' exact_flags='$(EXACT_CFLAGS)' core_sources='$(libkickdrift_la_SOURCES)' \
 	    lane_sources='$(lane_sources)' watchers='$(watchers)' law_sources='$(law_sources)' io_sources='$(io_sources)' \
-	    proof_sources='$(proof_sources)' scripts='$(addprefix $(abs_srcdir)/,$(module_scripts))'
+	    property_sources='$(property_sources)' scripts='$(addprefix $(abs_srcdir)/,$(module_scripts))'
 
 web: web-modules
 	@$(MKDIR_P) site/kickdrift site/page

@@ -1,5 +1,5 @@
-proof_sources = cli/self_test/proofs.c cli/self_test/proofs.h
-self_test_sources = $(proof_sources) \
+property_sources = cli/self_test/properties.c cli/self_test/properties.h
+self_test_sources = $(property_sources) \
     cli/self_test/check.c cli/self_test/check.h \
     cli/self_test/check_event.c cli/self_test/check_event.h \
     cli/self_test/sample_tables.c cli/self_test/sample_tables.h \

@@ -17,14 +17,14 @@
 #define WIDTH_BOUND 1e-4
 
 static const kdk_precision widths[] = {KDK_FLOAT32, KDK_FLOAT64};
-static outcome expected[CAST_SIZE], found[CAST_SIZE];
+static outcome expected[BODY_COUNT], found[BODY_COUNT];
 
 /* The bodies of the second trial that do not have the first one's bits. */
 static size_t count_differences(trial first, trial second)
 {
     memset(expected, 0, sizeof expected);
     memset(found, 0, sizeof found);
-    if (!run_trial(first, expected) || !run_trial(second, found)) return CAST_SIZE;
+    if (!run_trial(first, expected) || !run_trial(second, found)) return BODY_COUNT;
     size_t differences = 0;
     for (size_t i = second.first; i < second.end; i++)
         differences += memcmp((const char *)&expected[i], (const char *)&found[i], sizeof *found) != 0;
@@ -77,7 +77,7 @@ static size_t against_plain_kernels(trial setup)
     static const char *const methods[] = {"symplectic-euler", "symplectic-euler-drift-first", "yoshida4",
                                           "position-verlet"};
     kdk_force *plain;
-    if (!adopt_without_fused(&plain, setup.force)) return CAST_SIZE;
+    if (!adopt_without_fused(&plain, setup.force)) return BODY_COUNT;
     size_t differences = 0, method_count = kdk_force_describe(plain)->flags & KDK_READS_VELOCITY ? 2 : 4;
     for (size_t i = 0; i < 2 * method_count; i++) {
         setup.method = methods[i / 2];
@@ -115,13 +115,13 @@ static int by_value(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Judges the slopes in `found` against those in `expected`. A tenth of the bodies may miss, because some
+/* Compares the slopes in `found` with those in `expected`. A tenth of the bodies may miss, because some
  * will sit at a kink or where terms cancel; so may those outside the law's domain. */
-static int judge_slopes(const char *name, int axes, double bound)
+static int compare_slopes(const char *name, int axes, double bound)
 {
-    double errors[CAST_SIZE];
+    double errors[BODY_COUNT];
     size_t count = 0;
-    for (size_t i = SOURCE_COUNT; i < CAST_SIZE; i++) {
+    for (size_t i = SOURCE_COUNT; i < BODY_COUNT; i++) {
         double size = 0, gap = 0;
         for (int axis = 0; axis < axes; axis++) {
             size = hypot(size, expected[i].slope[axis]);
@@ -139,18 +139,18 @@ static int judge_slopes(const char *name, int axes, double bound)
 }
 
 /* Central differences on one axis. Keeps them for the bodies where they agree better than those so far. */
-static bool differentiate(trial setup, double nudge, bool is_first)
+static bool differentiate(trial setup, double shift, bool is_first)
 {
-    static outcome ahead[CAST_SIZE], behind[CAST_SIZE];
+    static outcome ahead[BODY_COUNT], behind[BODY_COUNT];
     const double sign = kdk_force_describe(setup.force)->kind == KDK_LAW_KINETIC ? 1 : -1;
-    const int axis = setup.nudged_axis;
-    setup.nudge = nudge;
+    const int axis = setup.shifted_axis;
+    setup.shift = shift;
     if (!run_trial(setup, ahead)) return false;
-    setup.nudge = -nudge;
+    setup.shift = -shift;
     if (!run_trial(setup, behind)) return false;
-    for (size_t i = 0; i < CAST_SIZE; i++) {
+    for (size_t i = 0; i < BODY_COUNT; i++) {
         double law = 0.5 * (ahead[i].slope[axis] + behind[i].slope[axis]);
-        double gradient = sign * (ahead[i].potential - behind[i].potential) / (2 * nudge);
+        double gradient = sign * (ahead[i].potential - behind[i].potential) / (2 * shift);
         if (!is_first && !(fabs(gradient - law) < fabs(found[i].slope[axis] - expected[i].slope[axis])))
             continue;
         expected[i].slope[axis] = law;
@@ -166,9 +166,9 @@ static int check_gradient(const kdk_force *force, int form)
     trial setup = plain_trial(force, KDK_FLOAT64);
     setup.form = form;
     setup.per_body = true;
-    for (setup.nudged_axis = 0; setup.nudged_axis < setup.dimension; setup.nudged_axis++)
+    for (setup.shifted_axis = 0; setup.shifted_axis < setup.dimension; setup.shifted_axis++)
         if (!differentiate(setup, 1e-5, true) || !differentiate(setup, 0.1, false)) return 1;
-    return judge_slopes("gradient of the potential", setup.dimension, GRADIENT_BOUND);
+    return compare_slopes("gradient of the potential", setup.dimension, GRADIENT_BOUND);
 }
 
 static int check_widths(const kdk_force *force, int form)
@@ -176,7 +176,7 @@ static int check_widths(const kdk_force *force, int form)
     trial narrow = plain_trial(force, KDK_FLOAT32), wide = plain_trial(force, KDK_FLOAT64);
     narrow.form = wide.form = form;
     if (!run_trial(wide, expected) || !run_trial(narrow, found)) return 1;
-    return judge_slopes("float32 against float64", narrow.dimension, WIDTH_BOUND);
+    return compare_slopes("float32 against float64", narrow.dimension, WIDTH_BOUND);
 }
 
 static int check_dimensions(const kdk_force *force, int form)
@@ -264,13 +264,13 @@ static int check_device(const kdk_force *force, const kdk_device_info *device)
             failures += verdict(differences == 0, title, "%zu results differ in their bits", differences);
             continue;
         }
-        for (size_t i = 0; i < CAST_SIZE; i++) {
+        for (size_t i = 0; i < BODY_COUNT; i++) {
             memcpy(expected[i].slope, expected[i].x, sizeof expected->slope);
             memcpy(found[i].slope, found[i].x, sizeof found->slope);
         }
         remark(device->backend,
                "the law calls the device's own functions, and is outside the bit contract there");
-        failures += judge_slopes(title, setup.dimension, variant % 2 ? 1e-12 : WIDTH_BOUND);
+        failures += compare_slopes(title, setup.dimension, variant % 2 ? 1e-12 : WIDTH_BOUND);
     }
     return failures;
 }

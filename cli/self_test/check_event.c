@@ -8,18 +8,19 @@
 
 enum { BODIES = 100, STEPS = 40 };
 
-struct flight {
+struct event_run {
     kdk_system *system;
     size_t count;
     const double *crossings;
 };
 
 /* Straight lines from within 2 of the origin. */
-static bool fly(struct flight *flight, const kdk_force *event, const char *backend, kdk_precision precision)
+static bool run_event(struct event_run *event_run, const kdk_force *event, const char *backend,
+                      kdk_precision precision)
 {
     const int axes = (int)kdk_force_describe(event)->max_dimension;
-    if (!library_ok(kdk_system_create(&flight->system, BODIES, axes, precision))) return false;
-    kdk_system *system = flight->system;
+    if (!library_ok(kdk_system_create(&event_run->system, BODIES, axes, precision))) return false;
+    kdk_system *system = event_run->system;
     for (size_t body = 0; body < BODIES; body++) {
         double state[2 * KDK_MAX_DIMENSION];
         for (int i = 0; i < 2 * axes; i++) state[i] = 2 * sin((double)(body + 1) * (double)(i * i + 1));
@@ -31,16 +32,17 @@ static bool fly(struct flight *flight, const kdk_force *event, const char *backe
            library_ok(kdk_system_set_dt(system, 0.1)) &&
            library_ok(kdk_system_set_section(system, kdk_force_path(event))) &&
            library_ok(kdk_system_step(system, STEPS)) &&
-           library_ok(kdk_system_crossings(system, &flight->count, &flight->crossings));
+           library_ok(kdk_system_crossings(system, &event_run->count, &event_run->crossings));
 }
 
 static int compare(const kdk_force *event, const char *backend, kdk_precision precision)
 {
-    struct flight scalar = {0}, other = {0};
+    struct event_run scalar = {0}, other = {0};
     const size_t row_size = (2 + 2 * (size_t)kdk_force_describe(event)->max_dimension) * sizeof(double);
     char title[64];
     snprintf(title, sizeof title, "%s: %s", backend, kdk_precision_name(precision));
-    int failures = !fly(&scalar, event, "scalar", precision) || !fly(&other, event, backend, precision);
+    int failures =
+        !run_event(&scalar, event, "scalar", precision) || !run_event(&other, event, backend, precision);
     if (!failures && !scalar.count && !other.count) {
         remark(title, "note: no body crossed it, so there is nothing to compare");
     } else if (!failures) {

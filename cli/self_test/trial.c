@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { STEPS = 6, BAD = CAST_SIZE, MAX_BODIES = 2 * CAST_SIZE, TIMED_BODIES = 4096 };
+enum { STEPS = 6, BAD = BODY_COUNT, MAX_BODIES = 2 * BODY_COUNT, TIMED_BODIES = 4096 };
 #define DT 0x1p-6
 
 trial plain_trial(const kdk_force *force, kdk_precision precision)
@@ -25,7 +25,7 @@ trial plain_trial(const kdk_force *force, kdk_precision precision)
                    .method = law->kind == KDK_LAW_RATE ? "rk4" : method,
                    .precision = precision,
                    .dimension = (int)axes,
-                   .end = CAST_SIZE};
+                   .end = BODY_COUNT};
 }
 
 /* In [0, 1), exact in float32, and fixed by who it is for and what it is for. */
@@ -81,8 +81,8 @@ static bool set_state(kdk_system *system, const trial *setup, size_t body, size_
         x[axis] = member == BAD ? bad_values[body % 5] : 4 * draw(member, axis) - 2;
         v[axis] = member == BAD ? bad_values[body % 3] : 2 * draw(member, 100 + axis) - 1;
     }
-    double *nudged = kdk_force_describe(setup->force)->kind == KDK_LAW_KINETIC ? v : x;
-    if (member >= SOURCE_COUNT) nudged[setup->nudged_axis] += setup->nudge;
+    double *shifted = kdk_force_describe(setup->force)->kind == KDK_LAW_KINETIC ? v : x;
+    if (member >= SOURCE_COUNT) shifted[setup->shifted_axis] += setup->shift;
     return library_ok(kdk_system_set(system, KDK_POSITION, body, 1, x)) &&
            library_ok(kdk_system_set(system, KDK_VELOCITY, body, 1, v));
 }
@@ -132,7 +132,7 @@ static bool collect_start(const kdk_system *system, const trial *setup, const si
     const bool is_kinetic = law->kind == KDK_LAW_KINETIC;
     kdk_system *copy = NULL;
     bool ok = library_ok(kdk_system_copy(&copy, system)) &&
-              (law->kind != KDK_LAW_FIELDS || setup->nudge == 0 ||
+              (law->kind != KDK_LAW_FIELDS || setup->shift == 0 ||
                library_ok(kdk_system_set(copy, KDK_VELOCITY, 0, kdk_system_count(copy), at_rest))) &&
               collect(copy, is_kinetic || law->kind == KDK_LAW_RATE ? KDK_RATE_FIELD : KDK_ACCELERATION_FIELD,
                       members, outcomes, offsetof(outcome, slope)) &&
@@ -169,7 +169,7 @@ double time_trial(trial setup)
 {
     static size_t members[TIMED_BODIES];
     for (size_t i = 0; i < TIMED_BODIES; i++)
-        members[i] = i < CAST_SIZE ? i : SOURCE_COUNT + i % (CAST_SIZE - SOURCE_COUNT);
+        members[i] = i < BODY_COUNT ? i : SOURCE_COUNT + i % (BODY_COUNT - SOURCE_COUNT);
     kdk_system *system = NULL;
     /* The step is tiny so that no body escapes or decays into the slow subnormal range. */
     bool ok = build(&system, &setup, members, TIMED_BODIES) && library_ok(kdk_system_set_dt(system, 1e-6));

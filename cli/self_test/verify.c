@@ -2,40 +2,40 @@
 #include "cli/self_test/verify.h"
 #include "cli/plot/gnuplot.h"
 #include "cli/terminal/report.h"
-#include "proofs.h"
+#include "properties.h"
 #include "verdict.h"
 #include "verify_plot.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static bool same_finding(finding a, finding b)
+static bool same_measurement(measurement a, measurement b)
 {
     bool same = a.holds == b.holds;
     for (int i = 0; i < a.count; i++) same &= a.figures[i] == b.figures[i];
     return same;
 }
 
-static finding measure_on(const proof *proof, const char *backend)
+static measurement measure_on(const property *property, const char *backend)
 {
-    const premises given = textbook_premises(backend);
-    return proof->measure(&given);
+    const conditions given = textbook_conditions(backend);
+    return property->measure(&given);
 }
 
-static int verify_proof(const proof *proof)
+static int verify_property(const property *property)
 {
-    finding found = measure_on(proof, "scalar");
+    measurement found = measure_on(property, "scalar");
     bool agree = true;
     for (size_t i = 1; kdk_backend_name(i); i++)
-        agree &= same_finding(found, measure_on(proof, kdk_backend_name(i)));
+        agree &= same_measurement(found, measure_on(property, kdk_backend_name(i)));
 
     char figures[256] = "";
     for (int i = 0; i < found.count; i++) {
         size_t used = strlen(figures);
         snprintf(figures + used, sizeof figures - used, " %.4g", found.figures[i]);
     }
-    return verdict(found.holds && agree, proof->name, "%s:%s (bound: %s)%s", proof->figure, figures,
-                   proof->bound, agree ? "" : "; the backends disagree");
+    return verdict(found.holds && agree, property->name, "%s:%s (bound: %s)%s", property->figure, figures,
+                   property->bound, agree ? "" : "; the backends disagree");
 }
 
 static uint64_t run_digest(const char *force, const char *method, kdk_precision precision,
@@ -89,11 +89,11 @@ static bool verify(const char *picture)
 {
     if (picture && !gnuplot_check(picture)) return false;
     int failures = 0;
-    for (size_t i = 0; proof_at(i) && !exit_status(); i++) failures += verify_proof(proof_at(i));
+    for (size_t i = 0; property_at(i) && !exit_status(); i++) failures += verify_property(property_at(i));
     for (kdk_precision precision = KDK_FLOAT32; kdk_precision_name(precision) && !exit_status(); precision++)
         failures += verify_backends("galaxy", precision) + verify_backends("pendulum", precision);
     for (size_t i = 0; kdk_device_at(i); i++) failures += verify_device(kdk_device_at(i));
-    if (picture && !exit_status() && !plot_proofs(picture)) return false;
+    if (picture && !exit_status() && !plot_properties(picture)) return false;
     return failures == 0 || fail("%d of the checks failed", failures);
 }
 

@@ -1,11 +1,11 @@
 #include "verify_plot.h"
 
 #include "cli/plot/gnuplot.h"
-#include "proofs.h"
+#include "properties.h"
 
 #include <math.h>
 
-static void draw_energy(FILE *script, const premises *given)
+static void draw_energy(FILE *script, const conditions *given)
 {
     enum { STEPS = 3000 };
     static const char *const methods[] = {"euler", "symplectic-euler"};
@@ -21,7 +21,7 @@ static void draw_energy(FILE *script, const premises *given)
     }
 }
 
-static void draw_orders(FILE *script, const premises *given)
+static void draw_orders(FILE *script, const conditions *given)
 {
     static const char *const methods[] = {"symplectic-euler", "verlet"};
     fputs("set title 'Error at t = 0.3'; set xlabel 'dt'; set ylabel 'error'; set logscale xy\n"
@@ -39,7 +39,7 @@ static void draw_orders(FILE *script, const premises *given)
     }
 }
 
-static void draw_orbit(FILE *script, const premises *given)
+static void draw_orbit(FILE *script, const conditions *given)
 {
     fputs("set title '100 Kepler orbits with verlet'; set xlabel 'x'; set ylabel 'y'; unset logscale; unset "
           "key\n"
@@ -52,11 +52,11 @@ static void draw_orbit(FILE *script, const premises *given)
     fputs("e\n", script);
 }
 
-bool plot_proofs(const char *file)
+bool plot_properties(const char *file)
 {
     FILE *script = gnuplot_begin(file, 1500, 500);
     if (!script) return false;
-    const premises given = textbook_premises("auto");
+    const conditions given = textbook_conditions("auto");
     fputs("set multiplot layout 1,3; set grid\n", script);
     draw_energy(script, &given);
     draw_orders(script, &given);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* Draws the energy drift, the order lines and the orbit of the proofs. */
-bool plot_proofs(const char *file);
+/* Draws the energy drift, the order lines and the orbit of the properties. */
+bool plot_properties(const char *file);
 
 #endif

@@ -61,15 +61,15 @@ kdk_status kdk_force_convert(kdk_force **converted, const kdk_force *force, cons
     USE_DEFAULT_FLOAT_MODE;
     if (!(length > 0 && time > 0 && isfinite(length) && isfinite(time)))
         return FAIL(KDK_ERROR_ARGUMENT, "the units of length and time must be positive and finite");
-    kdk_force *twin;
-    kdk_status status = kdki_force_copy(&twin, force);
+    kdk_force *copy;
+    kdk_status status = kdki_force_copy(&copy, force);
     if (status) return status;
-    if (length != 1 || time != 1) status = convert(twin, length, time);
-    free(twin->units);
-    if (!(twin->plugin.units = twin->units = strdup(units))) status = FAIL_MEMORY();
+    if (length != 1 || time != 1) status = convert(copy, length, time);
+    free(copy->units);
+    if (!(copy->plugin.units = copy->units = strdup(units))) status = FAIL_MEMORY();
     if (status)
-        kdk_force_close(twin);
+        kdk_force_close(copy);
     else
-        *converted = twin;
+        *converted = copy;
     return status;
 }

@@ -80,14 +80,14 @@ kdk_status kdk_force_open(kdk_force **force, const char *name_or_path)
 
 kdk_status kdki_force_copy(kdk_force **copy, const kdk_force *force)
 {
-    kdk_force *twin;
-    kdk_status status = kdki_adopt(&twin, &force->plugin, force->plugin.name, force);
+    kdk_force *made;
+    kdk_status status = kdki_adopt(&made, &force->plugin, force->plugin.name, force);
     if (status) return status;
-    twin->callback = force->callback;
-    twin->callback_context = force->callback_context;
+    made->callback = force->callback;
+    made->callback_context = force->callback_context;
     if (force->path)
-        status = hold_library(twin, force->path, force->loaded_as,
+        status = hold_library(made, force->path, force->loaded_as,
                               dlopen(force->loaded_as, RTLD_NOW | RTLD_NOLOAD));
-    if (!status) *copy = twin;
+    if (!status) *copy = made;
     return status;
 }

@@ -1,4 +1,4 @@
-/* Doubts about legal input, each said once, in the order raised. */
+/* Warnings about legal input, each said once, in the order raised. */
 #ifndef IO_BASE_WARNINGS_H
 #define IO_BASE_WARNINGS_H
 

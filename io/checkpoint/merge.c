@@ -49,14 +49,14 @@ static bool find_runs(struct merger *merger, uint64_t *next, uint64_t rows)
 {
     uint64_t starts[MOST_RUNS + 1];
     size_t count = 0;
-    struct run *scout = merger->runs;
-    start_run(scout, *next, rows);
-    for (double last = INFINITY; *next < rows; ++*next, scout->head += merger->merge->width) {
-        if (!refill(merger, scout)) return false;
-        if (!isfinite(*scout->head)) return fail("%s is damaged", merger->from->path);
-        if (*scout->head < last && count == MOST_RUNS) break;
-        if (*scout->head < last) starts[count++] = *next;
-        last = *scout->head;
+    struct run *scan = merger->runs;
+    start_run(scan, *next, rows);
+    for (double last = INFINITY; *next < rows; ++*next, scan->head += merger->merge->width) {
+        if (!refill(merger, scan)) return false;
+        if (!isfinite(*scan->head)) return fail("%s is damaged", merger->from->path);
+        if (*scan->head < last && count == MOST_RUNS) break;
+        if (*scan->head < last) starts[count++] = *next;
+        last = *scan->head;
     }
     starts[merger->run_count = count] = *next;
     for (size_t i = 0; i < count; i++) {

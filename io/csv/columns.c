@@ -44,10 +44,11 @@ static bool map_other_columns(const char *file, struct csv_columns *columns, str
         const char *name = *cell                                                        ? cell
                            : i == 0 && kdkio_csv_find_cell(cells, "index") == NO_COLUMN ? "index"
                                                                                         : invented;
-        int twin = kdkio_schema_find(schema, name);
-        if (twin != NO_COLUMN && (twin < schema->numbers || strcmp(schema->names[twin], name) == 0))
+        int namesake = kdkio_schema_find(schema, name);
+        if (namesake != NO_COLUMN &&
+            (namesake < schema->numbers || strcmp(schema->names[namesake], name) == 0))
             return fail("%s, %s: columns %d and %d are both named %s; rename one", file, columns->place,
-                        columns->cell_of_column[twin] + 1, i + 1, schema->names[twin]);
+                        columns->cell_of_column[namesake] + 1, i + 1, schema->names[namesake]);
         int column = schema->numbers + schema->texts;
         if (!kdkio_schema_add_text(schema, name)) return false;
         columns->cell_of_column[column] = i;

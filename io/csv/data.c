@@ -7,7 +7,7 @@
 #include "io/base/failure.h"
 #include "io/base/paths.h"
 #include "io/csv/decimal.h"
-#include "io/csv/heading.h"
+#include "io/csv/header_writer.h"
 #include "io/csv/reader.h"
 
 /* A cell that is no number gives NaN, which is refused only in a column that the force reads. */
@@ -70,12 +70,12 @@ static bool find_rows(const kdk_data *data, size_t *axes, size_t *rows)
 
 static bool write_names(const kdk_draft *draft, const kdk_data *data, const char *const *units)
 {
-    const struct heading heading = {kdkio_has_extension(draft->name, ".ecsv"), false, data->count,
-                                    kdkio_allocate(data->count, sizeof *heading.columns)};
-    for (size_t i = 0; heading.columns && i < data->count; i++)
-        heading.columns[i] = (struct ecsv_column){data->arrays[i].name, units ? units[i] : NULL, "float64"};
-    const bool written = heading.columns && kdkio_csv_write_heading(draft->file, &heading);
-    free(heading.columns);
+    const struct output_header header = {kdkio_has_extension(draft->name, ".ecsv"), false, data->count,
+                                         kdkio_allocate(data->count, sizeof *header.columns)};
+    for (size_t i = 0; header.columns && i < data->count; i++)
+        header.columns[i] = (struct ecsv_column){data->arrays[i].name, units ? units[i] : NULL, "float64"};
+    const bool written = header.columns && kdkio_csv_write_header(draft->file, &header);
+    free(header.columns);
     return written;
 }
 

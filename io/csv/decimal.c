@@ -20,7 +20,8 @@ bool kdkio_read_decimal(char *cell, size_t line, struct decimal_marks *marks, do
     if (!comma) {
         const char *point = strchr(cell, '.');
         if (point && !marks->point) marks->point = line;
-        if (point && !marks->doubtful_point && could_be_thousands(cell, point)) marks->doubtful_point = line;
+        if (point && !marks->ambiguous_point && could_be_thousands(cell, point))
+            marks->ambiguous_point = line;
         return kdkio_parse_number(cell, value);
     }
     if (!marks->comma) marks->comma = line;
@@ -34,7 +35,7 @@ bool kdkio_read_decimal(char *cell, size_t line, struct decimal_marks *marks, do
 /* Spreadsheets separate by semicolons because the comma is their decimal mark. */
 static bool commas_are_decimal(const struct decimal_marks *marks, char separator)
 {
-    return separator == ';' ? !marks->doubtful_point : marks->certain_comma && !marks->point;
+    return separator == ';' ? !marks->ambiguous_point : marks->certain_comma && !marks->point;
 }
 
 bool kdkio_check_decimal_marks(const struct decimal_marks *marks, char separator, const char *file)
@@ -43,7 +44,7 @@ bool kdkio_check_decimal_marks(const struct decimal_marks *marks, char separator
     if (marks->point)
         return fail("%s has a number with a comma on line %zu and one with a point on line %zu; "
                     "use one decimal mark, and no thousands separators",
-                    file, marks->comma, marks->doubtful_point ? marks->doubtful_point : marks->point);
+                    file, marks->comma, marks->ambiguous_point ? marks->ambiguous_point : marks->point);
     return fail("%s, line %zu: the comma in a number could mark decimals or thousands; "
                 "use decimal points, and no thousands separators",
                 file, marks->comma);

@@ -8,7 +8,7 @@
 /* The first line with each kind of number, or 0. */
 struct decimal_marks {
     size_t point;
-    size_t doubtful_point; /* one that could be a thousands separator */
+    size_t ambiguous_point; /* one that could be a thousands separator */
     size_t comma;
     size_t certain_comma; /* one that cannot be a thousands separator */
 };

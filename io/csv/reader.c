@@ -10,8 +10,8 @@
 #include "io/base/failure.h"
 #include "io/csv/columns.h"
 #include "io/csv/decimal.h"
+#include "io/csv/frame_cache.h"
 #include "io/csv/horizons.h"
-#include "io/csv/shelf.h"
 #include "io/csv/totals.h"
 
 struct row_start {
@@ -37,8 +37,8 @@ struct csv_reader {
     int snapshot_column;
     struct buffer snapshot;
     size_t frame_rows; /* so far in the present frame */
-    struct shelf shelf;
-    size_t frame_held; /* if the frames are on the shelf */
+    struct frame_cache cache;
+    size_t frame_held; /* if the frames are in the cache */
 };
 
 static void take_cell(void *bytes, size_t size, void *context)
@@ -74,10 +74,10 @@ static bool holds_one_frame(const struct input *input)
     return input->count > KDK_FEW_BODIES;
 }
 
-static bool shelve_frame(struct csv_reader *reader)
+static bool cache_frame(struct csv_reader *reader)
 {
-    return kdkio_shelf_put(&reader->shelf,
-                           (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts});
+    return kdkio_frame_cache_put(&reader->cache,
+                                 (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts});
 }
 
 static bool close_frame(struct csv_reader *reader)
@@ -101,7 +101,7 @@ static bool follow_snapshots(struct csv_reader *reader)
     if (reader->snapshot.size && strcmp(snapshot, reader->snapshot.bytes) == 0) return true;
     if (reader->snapshot.size && !close_frame(reader)) return false;
     if (holds_one_frame(reader->input)) {
-        if (reader->input->wants_all_frames && !shelve_frame(reader)) return false;
+        if (reader->input->wants_all_frames && !cache_frame(reader)) return false;
         reader->rows = reader->numbers.size = reader->text.size = reader->starts.size = 0;
     }
     reader->snapshot.size = 0;
@@ -206,10 +206,10 @@ static const struct row_start *start_of(const struct input *input, size_t frame,
 
 static bool hold_frame(struct csv_reader *reader, size_t frame)
 {
-    if (!reader->shelf.file || frame == reader->frame_held) return true;
+    if (!reader->cache.file || frame == reader->frame_held) return true;
     reader->frame_held = SIZE_MAX;
-    if (!kdkio_shelf_get(&reader->shelf, frame,
-                         (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts}))
+    if (!kdkio_frame_cache_get(&reader->cache, frame,
+                               (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts}))
         return false;
     kdkio_respell_decimal_commas(reader->text.bytes, reader->rows, reader->input->schema.texts,
                                  &reader->marks, reader->columns.header.separator);
@@ -243,7 +243,7 @@ static void close_reader(void *context)
     kdkio_buffer_free(&reader->starts);
     kdkio_buffer_free(&reader->row_text);
     kdkio_buffer_free(&reader->snapshot);
-    kdkio_shelf_free(&reader->shelf);
+    kdkio_frame_cache_free(&reader->cache);
     free(reader);
 }
 
@@ -286,12 +286,12 @@ static bool read_bodies(struct csv_reader *reader)
     if (!kdkio_csv_read_columns(&reader->lines, false, &reader->columns, input)) return false;
     if (kdkio_schema_is_series(schema)) reader->snapshot_column = kdkio_schema_find(schema, SNAPSHOT_COLUMN);
     char separator = reader->columns.header.separator;
-    if (!parse_rows(reader) || !close_frame(reader) || (reader->shelf.file && !shelve_frame(reader)) ||
+    if (!parse_rows(reader) || !close_frame(reader) || (reader->cache.file && !cache_frame(reader)) ||
         !kdkio_check_decimal_marks(&reader->marks, separator, input->name))
         return false;
     reader->frame_held = input->frames - 1;
     kdkio_respell_decimal_commas(reader->text.bytes, reader->rows, schema->texts, &reader->marks, separator);
-    return kdkio_csv_doubt_last_row(input);
+    return kdkio_csv_warn_of_totals(input);
 }
 
 static bool read_horizons(struct csv_reader *reader)

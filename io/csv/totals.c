@@ -16,7 +16,7 @@ static bool is_label_of_totals(const char *cell)
     return false;
 }
 
-bool kdkio_csv_doubt_last_row(struct input *input)
+bool kdkio_csv_warn_of_totals(struct input *input)
 {
     if (input->count < 2 || !input->schema.texts) return true;
     struct rows last = {.frame = input->frames - 1, .first = input->count - 1, .count = 1};

@@ -5,6 +5,6 @@
 #include "io/table/input.h"
 
 /* Warns if the last row is labelled as one. */
-bool kdkio_csv_doubt_last_row(struct input *input);
+bool kdkio_csv_warn_of_totals(struct input *input);
 
 #endif

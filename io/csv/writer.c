@@ -9,7 +9,7 @@
 #include "io/base/paths.h"
 #include "io/csv/cell.h"
 #include "io/csv/data.h"
-#include "io/csv/heading.h"
+#include "io/csv/header_writer.h"
 #include "io/csv/reader.h"
 
 /* With its comma: the widest number, as in -1.2345678901234567e-308, and the narrowest. */
@@ -59,15 +59,15 @@ static bool write_header(FILE *file, const struct contents *contents)
     const struct options *options = contents->options;
     struct ecsv_column columns[MAX_COLUMNS + 2] = {{SNAPSHOT_COLUMN, NULL, "int64"},
                                                    {BODY_INDEX_COLUMN, NULL, "int64"}};
-    struct heading heading = {kdkio_has_extension(options->output, ".ecsv"), options->defuse_formulas,
-                              (size_t)leading_columns(contents), columns};
+    struct output_header header = {kdkio_has_extension(options->output, ".ecsv"), options->defuse_formulas,
+                                   (size_t)leading_columns(contents), columns};
     for (int place = 0; place < schema->numbers + schema->texts; place++) {
         const int column = column_in(contents, place);
-        const bool shows_unit = heading.is_ecsv || (column >= schema->numbers && options->units.text);
-        columns[heading.count++] = (struct ecsv_column){
+        const bool shows_unit = header.is_ecsv || (column >= schema->numbers && options->units.text);
+        columns[header.count++] = (struct ecsv_column){
             schema->names[column], shows_unit ? schema->units[column] : NULL, datatype_of(contents, column)};
     }
-    return kdkio_csv_write_heading(file, &heading);
+    return kdkio_csv_write_header(file, &header);
 }
 
 /* Gives the end of the text. */
@@ -142,7 +142,7 @@ static bool finish(void *context)
     return flushed;
 }
 
-/* The reader itself judges the header, above a row of zeros: its limits, and names that pass for the state's.
+/* The reader itself checks the header, above a row of zeros: its limits, and names that pass for the state's.
  */
 static bool check_header(const struct contents *contents)
 {

@@ -19,7 +19,7 @@ static bool find_periodic_axes(hid_t group, size_t axes, struct h5_box *box)
     return any;
 }
 
-bool kdkio_h5_open_box(const struct input *input, hid_t bodies, const struct h5_sampling *leader,
+bool kdkio_h5_open_box(const struct input *input, hid_t bodies, const struct h5_sampling *reference,
                        struct h5_box *box)
 {
     size_t axes = (size_t)input->schema.dimension;
@@ -31,7 +31,7 @@ bool kdkio_h5_open_box(const struct input *input, hid_t bodies, const struct h5_
     H5Oclose(group);
     if (kdkio_has_failed()) return false;
     if (edges->shape[0] == axes && (edges->rank == 1 || (edges->rank == 2 && edges->shape[1] == axes)))
-        return kdkio_h5_ready_element(input, edges) && kdkio_h5_align(input, leader, edges);
+        return kdkio_h5_ready_element(input, edges) && kdkio_h5_align(input, reference, edges);
     kdkio_h5_close_element(edges);
     return true;
 }

@@ -10,7 +10,7 @@ struct h5_box {
 };
 
 /* Takes an input that has its schema. */
-bool kdkio_h5_open_box(const struct input *input, hid_t bodies, const struct h5_sampling *leader,
+bool kdkio_h5_open_box(const struct input *input, hid_t bodies, const struct h5_sampling *reference,
                        struct h5_box *box);
 /* Gives a row for each axis: the move from one image to the next, which is 0 if the axis is not periodic. */
 bool kdkio_h5_read_shifts(const struct h5_box *box, size_t sample, size_t axes, double *shifts);

@@ -69,10 +69,10 @@ void kdkio_h5_close_element(struct h5_element *element)
     *element = (struct h5_element){0};
 }
 
-struct h5_match kdkio_h5_match(const struct h5_element *element, size_t leading_sample)
+struct h5_match kdkio_h5_match(const struct h5_element *element, size_t reference_sample)
 {
-    if (element->matches) return element->matches[leading_sample];
-    return (struct h5_match){element->per_frame ? leading_sample : 0, true};
+    if (element->matches) return element->matches[reference_sample];
+    return (struct h5_match){element->per_frame ? reference_sample : 0, true};
 }
 
 bool kdkio_h5_read_values(const struct h5_element *element, const struct rows *rows, hid_t type, void *values)

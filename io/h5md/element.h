@@ -20,7 +20,7 @@ struct h5_element {
     bool per_frame;
     int rank; /* of a sample */
     hsize_t samples, shape[H5S_MAX_RANK];
-    struct h5_match *matches; /* for each sample of the leading element; NULL if they are sampled alike */
+    struct h5_match *matches; /* for each sample of the reference element; NULL if they are sampled alike */
 };
 
 /* Opens an object, or gives 0 if there is none. Fails if there is one that cannot be opened. */
@@ -31,9 +31,9 @@ bool kdkio_h5_find_element(const struct input *input, hid_t parent, const char *
 bool kdkio_h5_ready_element(const struct input *input, struct h5_element *element);
 void kdkio_h5_close_element(struct h5_element *element);
 
-/* The element's last sample up to that sample of the leading element, or else its first. */
-struct h5_match kdkio_h5_match(const struct h5_element *element, size_t leading_sample);
-/* Reads the first and count of rows, whose frame is a sample of the leading element. */
+/* The element's last sample up to that sample of the reference element, or else its first. */
+struct h5_match kdkio_h5_match(const struct h5_element *element, size_t reference_sample);
+/* Reads the first and count of rows, whose frame is a sample of the reference element. */
 bool kdkio_h5_read_values(const struct h5_element *element, const struct rows *rows, hid_t type,
                           void *values);
 

@@ -7,7 +7,7 @@
 #include "io/base/failure.h"
 #include "io/h5md/column.h"
 #include "io/h5md/group.h"
-#include "io/h5md/roster.h"
+#include "io/h5md/slot_map.h"
 #include "io/h5md/units.h"
 
 struct block {
@@ -15,7 +15,7 @@ struct block {
 };
 
 /* Where a frame's bodies are. If any is not in the slot of its number, all slots are held in memory. */
-struct arrangement {
+struct frame_order {
     bool known;
     size_t sample, *slots;
     struct block all;
@@ -26,12 +26,12 @@ struct h5_reader {
     struct input *input;
     hid_t file, bodies;
     struct h5_state state;
-    struct h5_roster roster;
+    struct h5_slot_map slot_map;
     double *true_times;
     struct h5_element columns[MAX_COLUMNS]; /* the text columns */
     struct buffer cells[MAX_COLUMNS];
     struct block block;
-    struct arrangement last, other;
+    struct frame_order last, other;
 };
 
 static bool in_same_file(hid_t first, hid_t second)
@@ -52,18 +52,18 @@ static bool leave_out(struct input *input, const char *name, const char *reason)
 static bool add_column(struct h5_reader *reader, hid_t group, const char *link, struct h5_element *element)
 {
     struct input *input = reader->input;
-    if (element->rank != 1 || element->shape[0] != reader->roster.slots) return true;
+    if (element->rank != 1 || element->shape[0] != reader->slot_map.slots) return true;
     if (!in_same_file(element->group ? element->group : element->dataset, group))
         return leave_out(input, link, "it is a link to another file");
     if (!kdkio_h5_holds_cells(element))
         return leave_out(input, link, "it holds neither numbers nor text of up to 65536 bytes");
-    if (!kdkio_h5_ready_element(input, element) || !kdkio_h5_align(input, &reader->state.leader, element))
+    if (!kdkio_h5_ready_element(input, element) || !kdkio_h5_align(input, &reader->state.reference, element))
         return false;
     bool lost;
-    if (!kdkio_h5_loses_track(&reader->roster, element, &lost)) return kdkio_h5_damaged(input->name);
+    if (!kdkio_h5_loses_track(&reader->slot_map, element, &lost)) return kdkio_h5_damaged(input->name);
     if (lost) return leave_out(input, link, "bodies change places between its samples");
-    struct h5_match match = kdkio_h5_match(element, reader->roster.last_sample);
-    if (input->count == reader->roster.slots && !kdkio_h5_doubt_gaps_in(input, element, match.sample))
+    struct h5_match match = kdkio_h5_match(element, reader->slot_map.last_sample);
+    if (input->count == reader->slot_map.slots && !kdkio_h5_warn_of_gaps_in(input, element, match.sample))
         return false;
     if (!match.exact && element->samples > 1 &&
         !kdkio_warn_of(&input->warnings,
@@ -150,22 +150,22 @@ static void free_block(struct block *block)
     kdkio_buffer_free(&block->text);
 }
 
-static void forget(struct arrangement *arrangement)
+static void forget(struct frame_order *order)
 {
-    free(arrangement->slots);
-    free((void *)arrangement->cells);
-    free_block(&arrangement->all);
-    *arrangement = (struct arrangement){0};
+    free(order->slots);
+    free((void *)order->cells);
+    free_block(&order->all);
+    *order = (struct frame_order){0};
 }
 
-static const struct arrangement *arrange(struct h5_reader *reader, size_t sample)
+static const struct frame_order *order_of(struct h5_reader *reader, size_t sample)
 {
-    struct arrangement *found = sample == reader->roster.last_sample ? &reader->last : &reader->other;
+    struct frame_order *found = sample == reader->slot_map.last_sample ? &reader->last : &reader->other;
     if (found->known && found->sample == sample) return found;
     forget(found);
-    if (!kdkio_h5_find_slots(&reader->roster, sample, &found->slots)) return NULL;
+    if (!kdkio_h5_find_slots(&reader->slot_map, sample, &found->slots)) return NULL;
     if (found->slots) {
-        size_t slots = reader->roster.slots;
+        size_t slots = reader->slot_map.slots;
         if (!read_slots(reader, sample, 0, slots, &found->all) ||
             !(found->cells = kdkio_allocate(slots, sizeof *found->cells)))
             return NULL;
@@ -187,14 +187,14 @@ static bool append_cells(struct h5_reader *reader, const char *row)
 /* Where a body does not exist yet, it has no state, and the cells that it has in the end. */
 static bool append_last_cells(struct h5_reader *reader, size_t body)
 {
-    const struct arrangement *last = arrange(reader, reader->roster.last_sample);
+    const struct frame_order *last = order_of(reader, reader->slot_map.last_sample);
     if (!last) return false;
     if (last->slots) return append_cells(reader, last->cells[last->slots[body]]);
     return read_text(reader, &(struct rows){.frame = last->sample, .first = body, .count = 1},
                      &reader->block.text);
 }
 
-static bool gather(struct h5_reader *reader, const struct arrangement *frame, const struct rows *rows)
+static bool gather(struct h5_reader *reader, const struct frame_order *frame, const struct rows *rows)
 {
     size_t width = (size_t)reader->input->schema.numbers;
     const double *all = (const double *)frame->all.numbers.bytes;
@@ -214,11 +214,11 @@ static bool read_rows(struct input *input, struct rows *rows)
 {
     struct h5_reader *reader = input->reader;
     size_t sample = kdkio_h5_sample_of(&reader->state, rows->frame);
-    const struct arrangement *frame = arrange(reader, sample);
+    const struct frame_order *frame = order_of(reader, sample);
     if (!frame || !(frame->slots ? gather(reader, frame, rows)
                                  : read_slots(reader, sample, rows->first, rows->count, &reader->block)))
         return kdkio_h5_damaged(input->name);
-    const double *times = reader->true_times ? reader->true_times : reader->state.leader.times;
+    const double *times = reader->true_times ? reader->true_times : reader->state.reference.times;
     rows->time = times ? times[sample] : NAN;
     rows->numbers = (const double *)reader->block.numbers.bytes;
     rows->text = text_of(&reader->block);
@@ -233,7 +233,7 @@ static void close_reader(void *context)
         kdkio_buffer_free(&reader->cells[i]);
     }
     kdkio_h5_close_state(&reader->state);
-    kdkio_h5_close_roster(&reader->roster);
+    kdkio_h5_close_slot_map(&reader->slot_map);
     if (reader->bodies) H5Oclose(reader->bodies);
     H5Fclose(reader->file);
     free(reader->true_times);
@@ -262,7 +262,7 @@ static bool read_settings(const struct h5_reader *reader, bool *numbered_axes)
 static bool open_own_datasets(struct h5_reader *reader)
 {
     hid_t columns;
-    if (!kdkio_h5_read_series(reader->input, reader->file, "/kickdrift/time", reader->state.leader.samples,
+    if (!kdkio_h5_read_series(reader->input, reader->file, "/kickdrift/time", reader->state.reference.samples,
                               &reader->true_times) ||
         !kdkio_h5_find(reader->input, reader->file, H5_COLUMNS, &columns))
         return false;
@@ -276,7 +276,7 @@ static bool check_mass(const struct h5_reader *reader)
 {
     const char *name = reader->input->name;
     bool lost;
-    return (kdkio_h5_loses_track(&reader->roster, &reader->state.mass, &lost) || kdkio_h5_damaged(name)) &&
+    return (kdkio_h5_loses_track(&reader->slot_map, &reader->state.mass, &lost) || kdkio_h5_damaged(name)) &&
            (!lost ||
             fail(
                 "%s: bodies change places between the samples of its mass, so its momentum gives no velocity",
@@ -299,8 +299,8 @@ bool kdkio_h5_input_open(struct input *input, FILE *stream)
            kdkio_h5_choose_group(input, reader->file, &reader->bodies) &&
            kdkio_h5_open_state(input, reader->bodies, numbered_axes, state) &&
            kdkio_h5_take_state_units(input, state) &&
-           kdkio_h5_open_roster(input, reader->bodies, &state->leader,
-                                kdkio_h5_sample_of(state, input->frames - 1), &reader->roster) &&
-           (input->count < reader->roster.slots || kdkio_h5_doubt_gaps(input, state)) && check_mass(reader) &&
-           add_columns(reader, reader->bodies) && open_own_datasets(reader);
+           kdkio_h5_open_slot_map(input, reader->bodies, &state->reference,
+                                  kdkio_h5_sample_of(state, input->frames - 1), &reader->slot_map) &&
+           (input->count < reader->slot_map.slots || kdkio_h5_warn_of_gaps(input, state)) &&
+           check_mass(reader) && add_columns(reader, reader->bodies) && open_own_datasets(reader);
 }

@@ -59,30 +59,31 @@ static bool goes_back(const double *values, size_t count)
     return false;
 }
 
-static bool match_samples(const struct h5_sampling *leader, const struct h5_sampling *own,
+static bool match_samples(const struct h5_sampling *reference, const struct h5_sampling *own,
                           struct h5_element *element)
 {
-    bool by_steps = leader->steps && own->steps;
-    const double *wanted = by_steps ? leader->steps : leader->times,
+    bool by_steps = reference->steps && own->steps;
+    const double *wanted = by_steps ? reference->steps : reference->times,
                  *had = by_steps ? own->steps : own->times;
     bool comparable = wanted && had;
-    if (own->samples == leader->samples &&
+    if (own->samples == reference->samples &&
         (!comparable || memcmp(wanted, had, own->samples * sizeof *had) == 0))
         return true;
-    if (!(element->matches = kdkio_allocate(leader->samples, sizeof *element->matches))) return false;
-    if (!comparable || goes_back(wanted, leader->samples) || goes_back(had, own->samples)) return true;
-    for (size_t i = 0, k = 0; i < leader->samples; i++) {
+    if (!(element->matches = kdkio_allocate(reference->samples, sizeof *element->matches))) return false;
+    if (!comparable || goes_back(wanted, reference->samples) || goes_back(had, own->samples)) return true;
+    for (size_t i = 0, k = 0; i < reference->samples; i++) {
         while (k + 1 < own->samples && had[k + 1] <= wanted[i]) k++;
         element->matches[i] = (struct h5_match){k, had[k] == wanted[i]};
     }
     return true;
 }
 
-bool kdkio_h5_align(const struct input *input, const struct h5_sampling *leader, struct h5_element *element)
+bool kdkio_h5_align(const struct input *input, const struct h5_sampling *reference,
+                    struct h5_element *element)
 {
     if (!element->per_frame) return true;
     struct h5_sampling own;
-    bool aligned = kdkio_h5_read_sampling(input, element, &own) && match_samples(leader, &own, element);
+    bool aligned = kdkio_h5_read_sampling(input, element, &own) && match_samples(reference, &own, element);
     kdkio_h5_sampling_free(&own);
     return aligned;
 }

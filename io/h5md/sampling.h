@@ -1,4 +1,5 @@
-/* The steps and times at which elements were sampled. One element leads, and the others are matched to it. */
+/* The steps and times at which elements were sampled. One element is the reference, and the others are
+ * matched to it. */
 #ifndef IO_H5MD_SAMPLING_H
 #define IO_H5MD_SAMPLING_H
 
@@ -15,7 +16,8 @@ bool kdkio_h5_read_series(const struct input *input, hid_t group, const char *na
 bool kdkio_h5_read_sampling(const struct input *input, const struct h5_element *element,
                             struct h5_sampling *sampling);
 /* Fills in the element's matches. If it has no steps to go by, they are its first sample, and not exact. */
-bool kdkio_h5_align(const struct input *input, const struct h5_sampling *leader, struct h5_element *element);
+bool kdkio_h5_align(const struct input *input, const struct h5_sampling *reference,
+                    struct h5_element *element);
 void kdkio_h5_sampling_free(struct h5_sampling *sampling);
 
 #endif

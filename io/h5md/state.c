@@ -60,7 +60,7 @@ static bool open_image(struct input *input, hid_t bodies, struct h5_state *state
     if (!state->image.dataset) return true;
     if (state->box.edges.dataset)
         return ready_vector(input, state, &state->image) &&
-               kdkio_h5_align(input, &state->leader, &state->image);
+               kdkio_h5_align(input, &state->reference, &state->image);
     kdkio_h5_close_element(&state->image);
     return kdkio_warn_of(&input->warnings, "%s has an image but no box/edges, so its positions stay wrapped",
                          input->name);
@@ -68,12 +68,12 @@ static bool open_image(struct input *input, hid_t bodies, struct h5_state *state
 
 static bool choose_frames(struct input *input, struct h5_state *state)
 {
-    const struct h5_sampling *leader = &state->leader;
-    input->frames = leader->samples;
+    const struct h5_sampling *reference = &state->reference;
+    input->frames = reference->samples;
     if (!state->motion.matches && !state->image.matches) return true;
-    if (!(state->frames = kdkio_allocate(leader->samples, sizeof *state->frames))) return false;
+    if (!(state->frames = kdkio_allocate(reference->samples, sizeof *state->frames))) return false;
     input->frames = 0;
-    for (size_t i = 0; i < leader->samples; i++)
+    for (size_t i = 0; i < reference->samples; i++)
         if (kdkio_h5_match(&state->motion, i).exact && kdkio_h5_match(&state->image, i).exact)
             state->frames[input->frames++] = i;
     const char *other = state->motion.matches ? state->motion.label : state->image.label;
@@ -82,11 +82,11 @@ static bool choose_frames(struct input *input, struct h5_state *state)
                     "order",
                     input->name, other);
     size_t last = state->frames[input->frames - 1];
-    return last + 1 == leader->samples ||
+    return last + 1 == reference->samples ||
            kdkio_warn_of(&input->warnings,
                          "%s is read up to %s %.17g, the last that has both its position and its %s",
-                         input->name, leader->steps ? "step" : "time",
-                         (leader->steps ? leader->steps : leader->times)[last], other);
+                         input->name, reference->steps ? "step" : "time",
+                         (reference->steps ? reference->steps : reference->times)[last], other);
 }
 
 size_t kdkio_h5_sample_of(const struct h5_state *state, size_t frame)
@@ -95,13 +95,13 @@ size_t kdkio_h5_sample_of(const struct h5_state *state, size_t frame)
 }
 
 /* Leapfrog codes store a velocity under its position's step, but half a step away in time. */
-static bool doubt_times(struct input *input, const struct h5_state *state)
+static bool warn_of_times(struct input *input, const struct h5_state *state)
 {
     struct h5_sampling own = {0};
     size_t last = kdkio_h5_sample_of(state, input->frames - 1);
     bool sound = kdkio_h5_read_sampling(input, &state->motion, &own);
-    if (sound && own.times && state->leader.times) {
-        double time = state->leader.times[last],
+    if (sound && own.times && state->reference.times) {
+        double time = state->reference.times[last],
                own_time = own.times[kdkio_h5_match(&state->motion, last).sample];
         if (fabs(time - own_time) > 0x1p-22 * fabs(time))
             sound = kdkio_warn_of(&input->warnings, "%s has its position at t = %.9g, but its %s at %.9g",
@@ -112,12 +112,12 @@ static bool doubt_times(struct input *input, const struct h5_state *state)
 }
 
 /* A writer that made room for its frames beforehand, and was cut off, leaves steps that end early. */
-static bool doubt_steps(struct input *input, const struct h5_state *state)
+static bool warn_of_steps(struct input *input, const struct h5_state *state)
 {
-    const struct h5_sampling *leader = &state->leader;
+    const struct h5_sampling *reference = &state->reference;
     size_t last = kdkio_h5_sample_of(state, input->frames - 1);
     if (!last || !state->position.per_frame || H5Lexists(state->position.group, "step", H5P_DEFAULT) <= 0 ||
-        (leader->steps && leader->steps[last] >= leader->steps[last - 1]))
+        (reference->steps && reference->steps[last] >= reference->steps[last - 1]))
         return true;
     return kdkio_warn_of(&input->warnings,
                          "%s: the step of its last frame is missing or out of order, so that frame may never "
@@ -125,7 +125,7 @@ static bool doubt_steps(struct input *input, const struct h5_state *state)
                          input->name);
 }
 
-static bool doubt_edges(struct input *input, const struct h5_state *state)
+static bool warn_of_edges(struct input *input, const struct h5_state *state)
 {
     const struct h5_element *edges = &state->box.edges;
     struct h5_match match = kdkio_h5_match(edges, kdkio_h5_sample_of(state, input->frames - 1));
@@ -158,18 +158,19 @@ bool kdkio_h5_open_state(struct input *input, hid_t bodies, bool numbered_axes, 
         !ready_vector(input, state, &state->motion))
         return false;
     bool position_leads = state->position.per_frame || !state->motion.dataset;
-    const struct h5_sampling *leader = &state->leader;
+    const struct h5_sampling *reference = &state->reference;
     return kdkio_schema_start(&input->schema, (int)state->position.shape[1], state->motion.dataset != 0,
                               numbered_axes) &&
            kdkio_h5_read_sampling(input, position_leads ? &state->position : &state->motion,
-                                  &state->leader) &&
-           kdkio_h5_align(input, leader, &state->motion) && kdkio_h5_align(input, leader, &state->mass) &&
-           kdkio_h5_open_box(input, bodies, leader, &state->box) && open_image(input, bodies, state) &&
-           choose_frames(input, state) && doubt_times(input, state) && doubt_steps(input, state) &&
-           doubt_edges(input, state) && find_periods(input, state);
+                                  &state->reference) &&
+           kdkio_h5_align(input, reference, &state->motion) &&
+           kdkio_h5_align(input, reference, &state->mass) &&
+           kdkio_h5_open_box(input, bodies, reference, &state->box) && open_image(input, bodies, state) &&
+           choose_frames(input, state) && warn_of_times(input, state) && warn_of_steps(input, state) &&
+           warn_of_edges(input, state) && find_periods(input, state);
 }
 
-bool kdkio_h5_doubt_gaps_in(struct input *input, const struct h5_element *element, size_t sample)
+bool kdkio_h5_warn_of_gaps_in(struct input *input, const struct h5_element *element, size_t sample)
 {
     return !element->dataset || kdkio_h5_is_written(element->dataset, element->per_frame, sample) ||
            kdkio_warn_of(&input->warnings,
@@ -177,11 +178,11 @@ bool kdkio_h5_doubt_gaps_in(struct input *input, const struct h5_element *elemen
                          input->name, element->label);
 }
 
-bool kdkio_h5_doubt_gaps(struct input *input, const struct h5_state *state)
+bool kdkio_h5_warn_of_gaps(struct input *input, const struct h5_state *state)
 {
     size_t last = kdkio_h5_sample_of(state, input->frames - 1);
-    return kdkio_h5_doubt_gaps_in(input, &state->position, kdkio_h5_match(&state->position, last).sample) &&
-           kdkio_h5_doubt_gaps_in(input, &state->motion, kdkio_h5_match(&state->motion, last).sample);
+    return kdkio_h5_warn_of_gaps_in(input, &state->position, kdkio_h5_match(&state->position, last).sample) &&
+           kdkio_h5_warn_of_gaps_in(input, &state->motion, kdkio_h5_match(&state->motion, last).sample);
 }
 
 static const double *read_vector(struct h5_state *state, const struct h5_element *element,
@@ -239,7 +240,7 @@ void kdkio_h5_close_state(struct h5_state *state)
     kdkio_h5_close_element(&state->mass);
     kdkio_h5_close_element(&state->image);
     kdkio_h5_close_element(&state->box.edges);
-    kdkio_h5_sampling_free(&state->leader);
+    kdkio_h5_sampling_free(&state->reference);
     free(state->frames);
     kdkio_buffer_free(&state->vector);
     kdkio_buffer_free(&state->shifts);

@@ -77,10 +77,10 @@ bool kdkio_arrays_add_column(struct input *input, const char *name, const double
                              const char *const *cells)
 {
     struct schema *schema = &input->schema;
-    int twin = kdkio_schema_find(schema, name);
+    int namesake = kdkio_schema_find(schema, name);
     if (!*name) return fail_usage("a column needs a name");
-    if (twin != NO_COLUMN && (twin < schema->numbers || strcmp(schema->names[twin], name) == 0))
-        return fail_usage("the bodies already have a column %s", schema->names[twin]);
+    if (namesake != NO_COLUMN && (namesake < schema->numbers || strcmp(schema->names[namesake], name) == 0))
+        return fail_usage("the bodies already have a column %s", schema->names[namesake]);
     if (!kdkio_schema_add_text(schema, name)) return false;
     struct arrays *arrays = input->reader;
     arrays->columns[schema->texts - 1].values = values;

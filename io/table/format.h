@@ -12,7 +12,7 @@ struct format {
     /* Takes a zeroed input that has its name, its options and its wish for frames. */
     bool (*open)(struct input *input, FILE *file);
 
-    /* Optional. Refuses, or doubts, text that some rows would bring into the file. */
+    /* Optional. Refuses, or warns of, text that some rows would bring into the file. */
     bool (*check)(const struct contents *contents, const char *text, size_t rows, struct warnings *warnings);
     /* The bytes that the file has at least for each body in each frame. */
     size_t (*least_row_size)(const struct contents *contents);

@@ -8,7 +8,7 @@
 bool kdkio_law_is_dimensionless(const kdk_force *law);
 /* Those that its defaults are in, or NULL. */
 const char *kdkio_law_units(const kdk_force *law);
-/* The caller closes the twin that these two give. */
+/* The caller closes the copy that these two give. */
 bool kdkio_convert_law(kdk_force **converted, const kdk_force *law, const struct units *units);
 bool kdkio_rescale_law(kdk_force **rescaled, const kdk_force *law, struct scale scale);
 /* A parameter's dimension as text, and its name for messages. */

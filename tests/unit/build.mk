@@ -3,7 +3,7 @@ check_PROGRAMS += tests/unit/unit tests/failures
 TESTS += tests/unit/unit tests/failures
 test_cppflags = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DREFERENCE_FOLDER='"$(abs_srcdir)/tests/reference"'
 
-tests_unit_unit_SOURCES = $(proof_sources) cli/terminal/report.c \
+tests_unit_unit_SOURCES = $(property_sources) cli/terminal/report.c \
     tests/unit/accuracy.c \
     tests/unit/adaptive.c \
     tests/unit/adaptive_contract.c \

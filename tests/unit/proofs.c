@@ -1,16 +1,16 @@
 /* The properties are those of Hairer, Lubich & Wanner 2006, Geometric Numerical Integration, I.1.2 and VI.3,
  * and of Swope, Andersen, Berens & Wilson 1982, J. Chem. Phys. 76, 637. The figures are from an emulation of
  * the contract's float32 arithmetic in NumPy, and hold to the last digit given on every backend. */
-#include "cli/self_test/proofs.h"
+#include "cli/self_test/properties.h"
 #include "support.h"
 
-static finding measured(const char *name, int backend)
+static measurement measured(const char *name, int backend)
 {
     size_t i = 0;
-    while (proof_at(i) && strcmp(proof_at(i)->name, name) != 0) i++;
-    REQUIRE(proof_at(i), "there is no proof '%s'", name);
-    const premises given = textbook_premises(kdk_backend_name(backend));
-    finding found = proof_at(i)->measure(&given);
+    while (property_at(i) && strcmp(property_at(i)->name, name) != 0) i++;
+    REQUIRE(property_at(i), "there is no property '%s'", name);
+    const conditions given = textbook_conditions(kdk_backend_name(backend));
+    measurement found = property_at(i)->measure(&given);
     ck_assert_msg(found.holds, "%s does not hold", name);
     return found;
 }
@@ -18,7 +18,7 @@ static finding measured(const char *name, int backend)
 static void check_figures(const char *name, int backend, double last_digit, int count,
                           const double *published)
 {
-    finding found = measured(name, backend);
+    measurement found = measured(name, backend);
     ck_assert_int_ge(found.count, count);
     for (int i = 0; i < count; i++) NEAR(found.figures[i], published[i], last_digit / 2);
 }

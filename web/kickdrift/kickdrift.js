@@ -95,7 +95,7 @@ export class Kickdrift {
     const { firstOrder = "symplectic-euler", secondOrder = "verlet", omega = 2 * Math.PI, dt = 0.01 } = options;
     const premises = [String(firstOrder), String(secondOrder), numeric("omega", omega), numeric("dt", dt)];
     if (!(omega * dt >= 1e-6 && dt > 0)) throw new KickdriftError("omega and dt must be positive, and their product at least 1e-6");
-    return listOf((i) => this.module.must("give_proof", i, ...premises)).map(([name, figure, bound, holds, ...figures]) => ({
+    return listOf((i) => this.module.must("give_property", i, ...premises)).map(([name, figure, bound, holds, ...figures]) => ({
       name: name.replace(/^symplectic-euler:/, `${firstOrder}:`).replace(/^verlet:/, `${secondOrder}:`),
       figure,
       bound,

@@ -23,7 +23,7 @@ reader = $(addprefix io/base/,buffer.c c_locale.c failure.c number.c) \
     $(addprefix io/table/,element_names.c input.c rows.c schema.c state_rules.c) \
     $(filter-out $(addprefix io/csv/,data.c ecsv.c heading.c writer.c),$(filter io/csv/%,$(io_sources)))
 own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/web/wasm/*/*.c))) simd/soft_fma.c
-shared = $(patsubst %.c,shared/%.o,$(filter %.c,$(filter-out $(replaced),$(core_sources)) $(reader) $(proof_sources) $(own))) \
+shared = $(patsubst %.c,shared/%.o,$(filter %.c,$(filter-out $(replaced),$(core_sources)) $(reader) $(property_sources) $(own))) \
     $(laws:%.c=descriptors/%.o)
 in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(lane_sources) $(laws) web/wasm/exports/fma.c))
 

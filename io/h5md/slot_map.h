@@ -1,7 +1,7 @@
 /* Which body is in which slot of the datasets. With an `id`, slots may be empty and bodies may change slots.
  * The bodies are those of the last frame, in its order. */
-#ifndef IO_H5MD_ROSTER_H
-#define IO_H5MD_ROSTER_H
+#ifndef IO_H5MD_SLOT_MAP_H
+#define IO_H5MD_SLOT_MAP_H
 
 #include <stdint.h>
 
@@ -9,7 +9,7 @@
 
 #define H5_NO_SLOT SIZE_MAX
 
-struct h5_roster {
+struct h5_slot_map {
     struct h5_element id;
     hid_t type; /* of ids in memory */
     bool has_fill;
@@ -19,13 +19,13 @@ struct h5_roster {
 };
 
 /* Takes an input whose count is that of the slots, and lowers it to that of the bodies. */
-bool kdkio_h5_open_roster(struct input *input, hid_t bodies, const struct h5_sampling *leader,
-                          size_t last_sample, struct h5_roster *roster);
-/* Each body's slot in a sample of the leader, for the caller to free; NULL if body i is in slot i. */
-bool kdkio_h5_find_slots(struct h5_roster *roster, size_t sample, size_t **slots);
+bool kdkio_h5_open_slot_map(struct input *input, hid_t bodies, const struct h5_sampling *reference,
+                            size_t last_sample, struct h5_slot_map *slot_map);
+/* Each body's slot in a sample of the reference, for the caller to free; NULL if body i is in slot i. */
+bool kdkio_h5_find_slots(struct h5_slot_map *slot_map, size_t sample, size_t **slots);
 /* Finds whether the element lacks a sample at some step, in a file whose bodies change slots. Nothing then
  * says whose its values are. */
-bool kdkio_h5_loses_track(const struct h5_roster *roster, const struct h5_element *element, bool *lost);
-void kdkio_h5_close_roster(struct h5_roster *roster);
+bool kdkio_h5_loses_track(const struct h5_slot_map *slot_map, const struct h5_element *element, bool *lost);
+void kdkio_h5_close_slot_map(struct h5_slot_map *slot_map);
 
 #endif

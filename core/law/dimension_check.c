@@ -12,7 +12,7 @@
 
 /* Square and cube roots of 2^SHIFT are exact. Only a law that takes a logarithm or a power of a quantity with
  * a dimension needs the slack. */
-enum { POINTS = KDK_PADDING, SHIFT = 6, MOST_CORRECTION = 6, NOBODY = -1 };
+enum { POINTS = KDK_PADDING, SHIFT = 6, MOST_CORRECTION = 6, NO_DECLARATION = -1 };
 #define SLACK 1e-12
 
 typedef enum { LENGTH, TIME, MASS, CHARGE, BASES } base;
@@ -32,34 +32,34 @@ typedef struct {
     signature signature;
     kdk_dimension declared[KDK_MAX_PARAMETERS + MAX_ARRAY_GROUPS];
     bool is_used[KDK_MAX_PARAMETERS + MAX_ARRAY_GROUPS];
-    /* The present experiment, in which one suspect may have another power than it declares. */
+    /* The present experiment, in which one declaration may have another power than it declares. */
     base base;
-    int shift, suspect, correction;
-} proof;
+    int shift, declaration, correction;
+} scaling_test;
 
 static int *power_of(kdk_dimension *dimension, base base)
 {
     return (int *[]){&dimension->length, &dimension->time, &dimension->mass, &dimension->charge}[base];
 }
 
-static double scale(const proof *proof, kdk_dimension dimension)
+static double scale(const scaling_test *test, kdk_dimension dimension)
 {
-    return ldexp(1, proof->shift * *power_of(&dimension, proof->base));
+    return ldexp(1, test->shift * *power_of(&dimension, test->base));
 }
 
-static double scale_of_suspect(const proof *proof, int suspect)
+static double scale_of_declaration(const scaling_test *test, int declaration)
 {
-    return ldexp(scale(proof, proof->declared[suspect]),
-                 suspect == proof->suspect ? proof->shift * proof->correction : 0);
+    return ldexp(scale(test, test->declared[declaration]),
+                 declaration == test->declaration ? test->shift * test->correction : 0);
 }
 
 static double scale_of_array(void *context, int group, kdk_dimension dimension)
 {
-    proof *proof = context;
-    const int suspect = KDK_MAX_PARAMETERS + group;
-    proof->declared[suspect] = dimension;
-    proof->is_used[suspect] = true;
-    return scale_of_suspect(proof, suspect);
+    scaling_test *test = context;
+    const int declaration = KDK_MAX_PARAMETERS + group;
+    test->declared[declaration] = dimension;
+    test->is_used[declaration] = true;
+    return scale_of_declaration(test, declaration);
 }
 
 /* Within 2 of the origin, but for every other point, which looks for a length hidden at another scale. */
@@ -80,26 +80,26 @@ static double argument(const kdk_parameter *parameter, size_t index)
     return parameter->maximum - 1;
 }
 
-static void call_kernels(proof *proof, const kdk_lookup *const *lookups, outcome *outcome)
+static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, outcome *outcome)
 {
-    const kdk_plugin *law = &proof->force->plugin;
+    const kdk_plugin *law = &test->force->plugin;
     void *x[KDK_MAX_DIMENSION], *v[KDK_MAX_DIMENSION], *out[KDK_MAX_DIMENSION];
-    for (size_t axis = 0; axis < proof->axes; axis++) {
+    for (size_t axis = 0; axis < test->axes; axis++) {
         for (size_t i = 0; i < POINTS; i++) {
-            proof->x[axis][i] = coordinate(i, axis) * scale(proof, proof->signature.x);
-            proof->v[axis][i] = coordinate(i, KDK_MAX_DIMENSION + axis) * scale(proof, proof->signature.v);
+            test->x[axis][i] = coordinate(i, axis) * scale(test, test->signature.x);
+            test->v[axis][i] = coordinate(i, KDK_MAX_DIMENSION + axis) * scale(test, test->signature.v);
         }
-        x[axis] = proof->x[axis], v[axis] = proof->v[axis], out[axis] = outcome->value[axis];
+        x[axis] = test->x[axis], v[axis] = test->v[axis], out[axis] = outcome->value[axis];
     }
     double values[KDK_MAX_PARAMETERS];
     kdk_operand operands[KDK_MAX_PARAMETERS];
     for (size_t k = 0; k < law->parameter_count; k++) {
-        values[k] = argument(&law->parameters[k], k) * scale_of_suspect(proof, (int)k);
+        values[k] = argument(&law->parameters[k], k) * scale_of_declaration(test, (int)k);
         operands[k] = (kdk_operand){&values[k], false};
     }
-    const double time = 0.75 * scale(proof, proof->signature.t), origin = 0;
+    const double time = 0.75 * scale(test, test->signature.t), origin = 0;
     kdk_tile tile = {.count = POINTS,
-                     .dimension = proof->axes,
+                     .dimension = test->axes,
                      .x = x,
                      .v = v,
                      .out = out,
@@ -111,10 +111,10 @@ static void call_kernels(proof *proof, const kdk_lookup *const *lookups, outcome
                      .source_x = {&origin, &origin, &origin},
                      .source_strength = values,
                      .first_source = -1,
-                     .context = (void *)proof->force,
+                     .context = (void *)test->force,
                      .tables = lookups,
                      .outside = &(uint32_t){0}};
-    const kdk_kernels *kernels = &proof->force->kernels[KDK_SCALAR][1];
+    const kdk_kernels *kernels = &test->force->kernels[KDK_SCALAR][1];
     memset(outcome, 0, sizeof *outcome);
     kernels->evaluate(&tile);
     out[0] = outcome->potential;
@@ -122,22 +122,22 @@ static void call_kernels(proof *proof, const kdk_lookup *const *lookups, outcome
     if (kernels->potential && law->kind != KDK_LAW_RATE) kernels->potential(&tile);
 }
 
-static kdk_status evaluate(proof *proof, outcome *outcome)
+static kdk_status evaluate(scaling_test *test, outcome *outcome)
 {
     table *tables[KDK_MAX_TABLES] = {0};
     const kdk_lookup *lookups[KDK_MAX_TABLES];
     kdk_status status = KDK_OK;
-    for (size_t i = 0; !status && i < proof->force->plugin.table_count; i++)
+    for (size_t i = 0; !status && i < test->force->plugin.table_count; i++)
         if (!(status =
-                  kdki_make_scaled_table(&tables[i], proof->force, i, proof->data[i], scale_of_array, proof)))
+                  kdki_make_scaled_table(&tables[i], test->force, i, test->data[i], scale_of_array, test)))
             lookups[i] = &tables[i]->lookup;
-    if (!status) call_kernels(proof, lookups, outcome);
+    if (!status) call_kernels(test, lookups, outcome);
     for (size_t i = 0; i < KDK_MAX_TABLES; i++) kdki_drop_table(tables[i]);
     return status;
 }
 
-/* Points outside the law's domain, or where it leaves a double's range, prove nothing. */
-static bool is_telling(double value)
+/* Points outside the law's domain, or where it leaves a double's range, show nothing. */
+static bool is_usable(double value)
 {
     return value == 0 || (fabs(value) > 0x1p-700 && fabs(value) < 0x1p700);
 }
@@ -150,7 +150,7 @@ static bool vectors_agree(const row *plain, const row *scaled, uint32_t axes, do
             size += fabs(plain[axis][i]);
             gap += fabs(scaled[axis][i] / factor - plain[axis][i]);
         }
-        if (is_telling(size) && !(gap <= SLACK * size)) return false;
+        if (is_usable(size) && !(gap <= SLACK * size)) return false;
     }
     return true;
 }
@@ -161,7 +161,7 @@ static bool sides_agree(const row *plain, const row *scaled)
 {
     bool seen[2] = {false, false};
     for (size_t i = 0; i < POINTS; i++) {
-        if (!is_telling((*plain)[i])) continue;
+        if (!is_usable((*plain)[i])) continue;
         if (((*plain)[i] < 0) != ((*scaled)[i] < 0)) return false;
         seen[(*plain)[i] < 0] = true;
     }
@@ -176,7 +176,7 @@ static bool potentials_agree(const double *plain, const double *scaled, double f
 {
     double offset = NAN, first_size = 0;
     for (size_t i = 0; i < POINTS; i++) {
-        if (!is_telling(plain[i])) continue;
+        if (!is_usable(plain[i])) continue;
         const double gap = scaled[i] / factor - plain[i], size = fabs(plain[i]) + fabs(gap);
         if (isnan(offset)) offset = gap, first_size = size;
         if (!(fabs(gap - offset) <= SLACK * (size + first_size))) return false;
@@ -185,64 +185,66 @@ static bool potentials_agree(const double *plain, const double *scaled, double f
 }
 
 /* Gives the part of the law that does not follow, or NULL. */
-static kdk_status experiment(proof *proof, base base, int suspect, int correction, const char **fault)
+static kdk_status experiment(scaling_test *test, base base, int declaration, int correction,
+                             const char **fault)
 {
-    proof->base = base, proof->shift = SHIFT, proof->suspect = suspect, proof->correction = correction;
-    kdk_status status = evaluate(proof, &proof->scaled);
-    const outcome *plain = &proof->plain, *scaled = &proof->scaled;
-    const signature *of = &proof->signature;
-    if (proof->force->plugin.kind == KDK_LAW_EVENT) {
+    test->base = base, test->shift = SHIFT, test->declaration = declaration, test->correction = correction;
+    kdk_status status = evaluate(test, &test->scaled);
+    const outcome *plain = &test->plain, *scaled = &test->scaled;
+    const signature *of = &test->signature;
+    if (test->force->plugin.kind == KDK_LAW_EVENT) {
         *fault = sides_agree(plain->value, scaled->value) ? NULL : "surface";
         return status;
     }
     *fault =
-        !vectors_agree(plain->value, scaled->value, proof->axes, scale(proof, of->value))  ? "value"
-        : !vectors_agree(plain->magnetic, scaled->magnetic, 3, scale(proof, of->magnetic)) ? "magnetic field"
-        : !potentials_agree(*plain->potential, *scaled->potential, scale(proof, of->potential)) ? "potential"
-                                                                                                : NULL;
+        !vectors_agree(plain->value, scaled->value, test->axes, scale(test, of->value))   ? "value"
+        : !vectors_agree(plain->magnetic, scaled->magnetic, 3, scale(test, of->magnetic)) ? "magnetic field"
+        : !potentials_agree(*plain->potential, *scaled->potential, scale(test, of->potential)) ? "potential"
+                                                                                               : NULL;
     return status;
 }
 
-/* Whether some other dimension of this suspect would mend every base that fails. */
-static bool can_mend(proof *proof, int suspect, const char *const *faults, kdk_dimension *mended)
+/* Whether some other dimension of this declaration would mend every base that fails. */
+static bool can_correct(scaling_test *test, int declaration, const char *const *faults,
+                        kdk_dimension *corrected)
 {
-    *mended = proof->declared[suspect];
+    *corrected = test->declared[declaration];
     for (base base = 0; base < BASES; base++) {
         const char *fault = faults[base];
         int correction = -MOST_CORRECTION - 1;
         while (fault && correction < MOST_CORRECTION)
-            if (experiment(proof, base, suspect, ++correction, &fault)) return false;
+            if (experiment(test, base, declaration, ++correction, &fault)) return false;
         if (fault) return false;
-        if (faults[base]) *power_of(mended, base) += correction;
+        if (faults[base]) *power_of(corrected, base) += correction;
     }
     return true;
 }
 
-static void name_suspect(const kdk_plugin *law, int suspect, char *name, size_t size)
+static void name_declaration(const kdk_plugin *law, int declaration, char *name, size_t size)
 {
     const char *group = law->table_dimensions;
-    for (int i = KDK_MAX_PARAMETERS; i < suspect; i++) group = strchr(group, ';') + 1;
-    if (suspect < KDK_MAX_PARAMETERS) {
-        snprintf(name, size, "%s", law->parameters[suspect].name);
+    for (int i = KDK_MAX_PARAMETERS; i < declaration; i++) group = strchr(group, ';') + 1;
+    if (declaration < KDK_MAX_PARAMETERS) {
+        snprintf(name, size, "%s", law->parameters[declaration].name);
         return;
     }
     group += strspn(group, " ");
     snprintf(name, size, "the table's %.*s", (int)strcspn(group, ":"), group);
 }
 
-static kdk_status accuse(proof *proof, const char *const *faults, base first)
+static kdk_status report_fault(scaling_test *test, const char *const *faults, base first)
 {
     static const char *const bases[] = {"length", "time", "mass", "charge"};
-    const kdk_plugin *law = &proof->force->plugin;
+    const kdk_plugin *law = &test->force->plugin;
     name_list culprits = {""};
-    for (int suspect = 0; suspect < (int)COUNT_OF(proof->declared); suspect++) {
-        kdk_dimension mended;
-        if (!proof->is_used[suspect] || !can_mend(proof, suspect, faults, &mended)) continue;
+    for (int declaration = 0; declaration < (int)COUNT_OF(test->declared); declaration++) {
+        kdk_dimension corrected;
+        if (!test->is_used[declaration] || !can_correct(test, declaration, faults, &corrected)) continue;
         char name[128], declared[KDK_DIMENSION_SIZE], used[KDK_DIMENSION_SIZE], charge[320];
-        name_suspect(law, suspect, name, sizeof name);
+        name_declaration(law, declaration, name, sizeof name);
         snprintf(charge, sizeof charge, "%s%s is declared as %s but used as %s", *culprits.text ? "or " : "",
-                 name, kdk_dimension_format(declared, proof->declared[suspect]),
-                 kdk_dimension_format(used, mended));
+                 name, kdk_dimension_format(declared, test->declared[declaration]),
+                 kdk_dimension_format(used, corrected));
         kdki_list_name(&culprits, charge);
     }
     if (*culprits.text)
@@ -256,43 +258,43 @@ static kdk_status accuse(proof *proof, const char *const *faults, base first)
         law->name, faults[first], bases[first]);
 }
 
-static kdk_status gather(proof *proof, const kdk_data *const *tables)
+static kdk_status gather(scaling_test *test, const kdk_data *const *tables)
 {
-    const kdk_plugin *law = &proof->force->plugin;
+    const kdk_plugin *law = &test->force->plugin;
     for (size_t k = 0; k < law->parameter_count; k++) {
         kdk_status status =
-            kdk_force_parameter_dimension(proof->force, law->parameters[k].name, &proof->declared[k]);
+            kdk_force_parameter_dimension(test->force, law->parameters[k].name, &test->declared[k]);
         if (status) return status;
-        proof->is_used[k] = true;
+        test->is_used[k] = true;
     }
     for (size_t i = 0; i < law->table_count; i++) {
         const kdk_table_spec *spec = &law->tables[i];
-        proof->data[i] = tables && tables[i] ? tables[i] : spec->own ? kdki_own_data(spec) : NULL;
-        if (!proof->data[i])
+        test->data[i] = tables && tables[i] ? tables[i] : spec->own ? kdki_own_data(spec) : NULL;
+        if (!test->data[i])
             return FAIL(KDK_ERROR_CONFLICT, "%s cannot be tried without its table %s", law->name, spec->name);
     }
     return KDK_OK;
 }
 
-static bool has_telling_point(const outcome *outcome)
+static bool has_usable_point(const outcome *outcome)
 {
     for (size_t i = 0; i < POINTS; i++)
-        if (is_telling(outcome->value[0][i])) return true;
+        if (is_usable(outcome->value[0][i])) return true;
     return false;
 }
 
-static kdk_status prove(proof *proof, const kdk_data *const *tables)
+static kdk_status run_test(scaling_test *test, const kdk_data *const *tables)
 {
-    kdk_status status = gather(proof, tables);
-    if (status || (status = evaluate(proof, &proof->plain))) return status;
-    if (!has_telling_point(&proof->plain))
+    kdk_status status = gather(test, tables);
+    if (status || (status = evaluate(test, &test->plain))) return status;
+    if (!has_usable_point(&test->plain))
         return FAIL(KDK_ERROR_CONFLICT, "%s is not finite at any of the points tried",
-                    proof->force->plugin.name);
+                    test->force->plugin.name);
     const char *faults[BASES];
     for (base base = 0; !status && base < BASES; base++)
-        status = experiment(proof, base, NOBODY, 0, &faults[base]);
+        status = experiment(test, base, NO_DECLARATION, 0, &faults[base]);
     for (base base = 0; !status && base < BASES; base++)
-        if (faults[base]) status = accuse(proof, faults, base);
+        if (faults[base]) status = report_fault(test, faults, base);
     return status;
 }
 
@@ -303,16 +305,16 @@ kdk_status kdk_force_check_dimensions(const kdk_force *force, const kdk_data *co
     if (is_dimensionless(law)) return FAIL(KDK_ERROR_CONFLICT, "%s is dimensionless by nature", law->name);
     if (force->callback) return FAIL(KDK_ERROR_CONFLICT, "%s is a function of the program's own", law->name);
     USE_DEFAULT_FLOAT_MODE;
-    proof *proof = aligned_alloc(KDK_PADDING, sizeof *proof);
-    if (!proof) return FAIL_MEMORY();
-    memset(proof, 0, sizeof *proof);
-    proof->force = force;
-    proof->signature = kdki_signature_of(law);
-    proof->axes = law->flags & KDK_PER_AXIS ? 1
-                  : law->min_dimension > 3  ? law->min_dimension
-                  : law->max_dimension < 3  ? law->max_dimension
-                                            : 3;
-    kdk_status status = prove(proof, tables);
-    free(proof);
+    scaling_test *test = aligned_alloc(KDK_PADDING, sizeof *test);
+    if (!test) return FAIL_MEMORY();
+    memset(test, 0, sizeof *test);
+    test->force = force;
+    test->signature = kdki_signature_of(law);
+    test->axes = law->flags & KDK_PER_AXIS ? 1
+                 : law->min_dimension > 3  ? law->min_dimension
+                 : law->max_dimension < 3  ? law->max_dimension
+                                           : 3;
+    kdk_status status = run_test(test, tables);
+    free(test);
     return status;
 }

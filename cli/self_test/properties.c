@@ -1,5 +1,5 @@
 /* After Hairer, Lubich & Wanner, Geometric Numerical Integration, I.1 and VI.3, and Swope et al. 1982. */
-#include "proofs.h"
+#include "properties.h"
 
 #include "cli/terminal/report.h"
 
@@ -17,23 +17,23 @@ typedef struct {
     double x[ORDER_LEVELS], v[ORDER_LEVELS];
 } problem;
 
-premises textbook_premises(const char *backend)
+conditions textbook_conditions(const char *backend)
 {
-    return (premises){backend, "symplectic-euler", "verlet", 2 * M_PI, 0.01};
+    return (conditions){backend, "symplectic-euler", "verlet", 2 * M_PI, 0.01};
 }
 
-static problem spring(const premises *given, const char *method)
+static problem spring(const conditions *given, const char *method)
 {
     return (problem){given->backend, method, "spring", "omega", given->omega, given->dt, 1, 1, {1}, {0}};
 }
 
-static problem orbit(const premises *given)
+static problem orbit(const conditions *given)
 {
     return (problem){given->backend, given->second_order, "kepler", "gm", 1, 2 * M_PI / 200, 1, 2, {1, 0},
                      {0, 1}};
 }
 
-static problem fall(const premises *given, const char *method)
+static problem fall(const conditions *given, const char *method)
 {
     return (problem){given->backend, method, "uniform", "ax", -GRAVITY, 0.01, 1, 1, {0}, {0}};
 }
@@ -62,30 +62,30 @@ static const path *trace(path *out, problem posed, int steps)
 
 static path whole, one_axis;
 
-const path *spring_path(const premises *given, const char *method, int steps)
+const path *spring_path(const conditions *given, const char *method, int steps)
 {
     return trace(&whole, spring(given, method), steps);
 }
 
-const path *orbit_path(const premises *given, int steps)
+const path *orbit_path(const conditions *given, int steps)
 {
     return trace(&whole, orbit(given), steps);
 }
 
-double spring_energy_error(const premises *given, const path *spring, int step)
+double spring_energy_error(const conditions *given, const path *spring, int step)
 {
     double x = spring->x[step], v = spring->v[step] / given->omega;
     return x * x + v * v - 1;
 }
 
-static double orbit_energy_error(const premises *given, const path *orbit, int step)
+static double orbit_energy_error(const conditions *given, const path *orbit, int step)
 {
     (void)given;
     const float *x = orbit->x + 2 * step, *v = orbit->v + 2 * step;
     return 0.5 * ((double)v[0] * v[0] + (double)v[1] * v[1]) - 1 / hypot((double)x[0], x[1]) + 0.5;
 }
 
-bool spring_errors(const premises *given, const char *method, double errors[ORDER_LEVELS])
+bool spring_errors(const conditions *given, const char *method, double errors[ORDER_LEVELS])
 {
     problem springs = spring(given, method);
     const double longest = 2 * given->dt,
@@ -111,10 +111,10 @@ static double worse(double a, double b)
     return isnan(a) || a > fabs(b) ? a : fabs(b);
 }
 
-static finding order(const premises *given, const char *method, int count, double ratio)
+static measurement order(const conditions *given, const char *method, int count, double ratio)
 {
     double errors[ORDER_LEVELS];
-    finding found = {spring_errors(given, method, errors), count, {0}};
+    measurement found = {spring_errors(given, method, errors), count, {0}};
     for (int i = 0; i < count; i++) {
         found.figures[i] = errors[i] / errors[i + 1];
         found.holds &= fabs(found.figures[i] - ratio) < 0.1;
@@ -122,10 +122,10 @@ static finding order(const premises *given, const char *method, int count, doubl
     return found;
 }
 
-static finding worst_in_tenths(const premises *given, const path *run, int steps,
-                               double (*error)(const premises *, const path *, int))
+static measurement worst_in_tenths(const conditions *given, const path *run, int steps,
+                                   double (*error)(const conditions *, const path *, int))
 {
-    finding found = {false, 10, {0}};
+    measurement found = {false, 10, {0}};
     for (int step = 1; step <= steps; step++) {
         double *worst = &found.figures[(step - 1) / (steps / 10)];
         *worst = worse(*worst, error(given, run, step));
@@ -147,27 +147,27 @@ static bool axis_runs_alone(problem all, int axis, problem alone, int steps)
     return true;
 }
 
-static finding euler_order(const premises *given)
+static measurement euler_order(const conditions *given)
 {
     return order(given, given->first_order, 4, 2);
 }
 
-static finding euler_energy_band(const premises *given)
+static measurement euler_energy_band(const conditions *given)
 {
-    finding found =
+    measurement found =
         worst_in_tenths(given, spring_path(given, given->first_order, 10000), 10000, spring_energy_error);
     found.holds =
         found.figures[0] < given->omega * given->dt && fabs(found.figures[9] / found.figures[0] - 1) < 0.01;
     return found;
 }
 
-static finding explicit_contrast(const premises *given)
+static measurement explicit_contrast(const conditions *given)
 {
     double error = fabs(spring_energy_error(given, spring_path(given, "euler", 3000), 3000));
-    return (finding){error > 1, 1, {error}};
+    return (measurement){error > 1, 1, {error}};
 }
 
-static finding euler_mirror(const premises *given)
+static measurement euler_mirror(const conditions *given)
 {
     enum { STEPS = 50 };
     problem pairs = {
@@ -177,20 +177,20 @@ static finding euler_mirror(const premises *given)
     double gap = 0;
     for (int i = 0; i < 4 * (STEPS + 1); i += 2)
         gap = worse(worse(gap, run->x[i] + run->x[i + 1]), run->v[i] + run->v[i + 1]);
-    return (finding){gap == 0, 1, {gap}};
+    return (measurement){gap == 0, 1, {gap}};
 }
 
-static finding euler_fall(const premises *given)
+static measurement euler_fall(const conditions *given)
 {
     const path *run = trace(&whole, fall(given, given->first_order), 100);
     double miss = run->x[100] + GRAVITY / 2, ratio = miss / (run->x[50] + GRAVITY / 8);
     /* A method that kicks before it drifts is half a step ahead, and the others half a step behind. */
     const double lead = strcmp(given->first_order, "symplectic-euler") == 0 ? 0.01 : -0.01;
-    return (finding){
+    return (measurement){
         fabs(run->x[100] + GRAVITY * (1 + lead) / 2) < 1e-5 && fabs(ratio - 2) < 0.01, 2, {miss, ratio}};
 }
 
-static finding euler_plane(const premises *given)
+static measurement euler_plane(const conditions *given)
 {
     enum { STEPS = 5000 };
     problem circle = spring(given, given->first_order);
@@ -200,26 +200,26 @@ static finding euler_plane(const premises *given)
     double worst = 0;
     for (int step = 0; step <= STEPS; step++)
         worst = worse(worst, hypot((double)run->x[2 * step], run->x[2 * step + 1]) - 1);
-    return (finding){worst < given->omega * given->dt && axis_runs_alone(circle, 0, circle, STEPS) &&
-                         axis_runs_alone(circle, 1, circle, STEPS),
-                     1,
-                     {worst}};
+    return (measurement){worst < given->omega * given->dt && axis_runs_alone(circle, 0, circle, STEPS) &&
+                             axis_runs_alone(circle, 1, circle, STEPS),
+                         1,
+                         {worst}};
 }
 
-static finding verlet_order(const premises *given)
+static measurement verlet_order(const conditions *given)
 {
     return order(given, given->second_order, 3, 4);
 }
 
-static finding verlet_orbit(const premises *given)
+static measurement verlet_orbit(const conditions *given)
 {
-    finding found = worst_in_tenths(given, orbit_path(given, 20000), 20000, orbit_energy_error);
+    measurement found = worst_in_tenths(given, orbit_path(given, 20000), 20000, orbit_energy_error);
     found.holds = found.figures[9] < 3 * found.figures[0];
     for (int i = 0; i < 10; i++) found.holds &= found.figures[i] < 1e-5;
     return found;
 }
 
-static finding verlet_way_back(const premises *given)
+static measurement verlet_way_back(const conditions *given)
 {
     enum { STEPS = 1000, END = 2 * STEPS };
     const path *out = orbit_path(given, STEPS);
@@ -230,22 +230,22 @@ static finding verlet_way_back(const premises *given)
     }
     const float *x = trace(&whole, back, STEPS)->x + END, *v = whole.v + END;
     double miss = worse(worse(worse(fabs(x[0] - 1.0), x[1]), v[0]), v[1] + 1.0) / FLT_EPSILON;
-    return (finding){miss <= 2000, 1, {miss}};
+    return (measurement){miss <= 2000, 1, {miss}};
 }
 
-static finding verlet_fall(const premises *given)
+static measurement verlet_fall(const conditions *given)
 {
     double miss = trace(&whole, fall(given, given->second_order), 100)->x[100] + GRAVITY / 2;
-    return (finding){fabs(miss) < 1e-5, 1, {miss}};
+    return (measurement){fabs(miss) < 1e-5, 1, {miss}};
 }
 
-static finding verlet_projectile(const premises *given)
+static measurement verlet_projectile(const conditions *given)
 {
     enum { STEPS = 64 };
     const problem shot = {given->backend, given->second_order, "uniform", "az", -9.81, 1.0 / STEPS, 1, 3, {0},
                           {3, 1, 4}};
     const float *end = trace(&whole, shot, STEPS)->x + 3 * STEPS;
-    finding found = {true, 3, {end[0], end[1], end[2]}};
+    measurement found = {true, 3, {end[0], end[1], end[2]}};
     for (int axis = 0; axis < 3; axis++) {
         problem alone = shot;
         alone.parameter = "ax";
@@ -256,9 +256,9 @@ static finding verlet_projectile(const premises *given)
     return found;
 }
 
-const proof *proof_at(size_t index)
+const property *property_at(size_t index)
 {
-    static const proof proofs[] = {
+    static const property properties[] = {
         {"symplectic-euler: order 1", "error ratios", "within 0.1 of 2", euler_order},
         {"symplectic-euler: energy band", "worst |E/E0 - 1| in each tenth",
          "first < omega dt, last within 1% of it", euler_energy_band},
@@ -275,5 +275,5 @@ const proof *proof_at(size_t index)
         {"verlet: projectile", "end point", "within 1e-5 of v + a/2, each axis equal to its 1-D run",
          verlet_projectile},
     };
-    return index < sizeof proofs / sizeof *proofs ? &proofs[index] : NULL;
+    return index < sizeof properties / sizeof *properties ? &properties[index] : NULL;
 }

@@ -1,38 +1,38 @@
 /* Textbook properties of the methods, measured in float32. Errors and energies are evaluated in double. */
-#ifndef CLI_PROOFS_H
-#define CLI_PROOFS_H
+#ifndef CLI_PROPERTIES_H
+#define CLI_PROPERTIES_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 enum { MAX_FIGURES = 10 };
 
-/* What the proofs are run with. A proof's name starts with the textbook's method. */
+/* What the properties are run with. A property's name starts with the textbook's method. */
 typedef struct {
     const char *backend;
     const char *first_order, *second_order; /* the methods in place of symplectic-euler and verlet */
     double omega, dt;                       /* of the springs */
-} premises;
+} conditions;
 
 /* A period of 1, in 100 steps. */
-premises textbook_premises(const char *backend);
+conditions textbook_conditions(const char *backend);
 
 typedef struct {
     bool holds;
     int count;
     double figures[MAX_FIGURES];
-} finding;
+} measurement;
 
 typedef struct {
     const char *name, *figure, *bound;
     /* A library error is recorded as a failure (see report.h), and the property then does not hold. */
-    finding (*measure)(const premises *given);
-} proof;
+    measurement (*measure)(const conditions *given);
+} property;
 
 /* NULL past the last. */
-const proof *proof_at(size_t index);
+const property *property_at(size_t index);
 
-/* The runs behind the proofs, for pictures. */
+/* The runs behind the properties, for pictures. */
 
 enum { ORDER_LEVELS = 5, MAX_PATH_STEPS = 20000 };
 
@@ -41,11 +41,11 @@ typedef struct {
 } path;
 
 /* Errors after 0.3 periods of springs with the steps 2·dt, dt, dt/2, …, stepped as one batch. */
-bool spring_errors(const premises *given, const char *method, double errors[ORDER_LEVELS]);
+bool spring_errors(const conditions *given, const char *method, double errors[ORDER_LEVELS]);
 /* One spring, and its E/E₀ − 1 at a step. */
-const path *spring_path(const premises *given, const char *method, int steps);
-double spring_energy_error(const premises *given, const path *spring, int step);
+const path *spring_path(const conditions *given, const char *method, int steps);
+double spring_energy_error(const conditions *given, const path *spring, int step);
 /* A circular orbit in the plane, with 200 Verlet steps a turn. */
-const path *orbit_path(const premises *given, int steps);
+const path *orbit_path(const conditions *given, int steps);
 
 #endif
