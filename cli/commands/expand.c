@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include <kickdrift/io_private.h>
 
 #include "cli/commands/bodies.h"
 #include "cli/options/wording.h"
@@ -21,9 +22,9 @@ struct expansion {
 
 static bool read_numbers(const char *text, double *values, int count)
 {
-    for (char *end; count--; text = end + 1) {
-        *values = strtod(text, &end);
-        if (end == text || !isfinite(*values++) || *end != (count ? ',' : '\0')) return false;
+    for (; count--; text++) {
+        text = kdk_io_parse_leading_number(text + strspn(text, " "), values);
+        if (!text || !isfinite(*values++) || *text != (count ? ',' : '\0')) return false;
     }
     return true;
 }
@@ -37,13 +38,6 @@ static bool read_whole(const struct arguments *arguments, const char *flag, int 
            fail_usage("--%s: '%s' is not a whole number from %d to %d", flag, text, least, most);
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool read_settings(struct expansion *wanted, const struct arguments *arguments)
 {
     const char *gm = arguments_find(arguments, "gm"), *center = arguments_find(arguments, "center");
@@ -52,7 +46,7 @@ static bool read_settings(struct expansion *wanted, const struct arguments *argu
     wanted->column = !gm ? "gm" : *gm == '@' ? gm + 1 : NULL;
     return ((wanted->output = arguments_find(arguments, "output")) ||
             fail_usage("expand needs -o TABLE.h5 or -o TABLE.csv")) &&
-           (!is_same_file(wanted->snapshot, wanted->output) ||
+           (!kdk_io_same_file(wanted->snapshot, wanted->output) ||
             fail_usage("%s cannot be both the snapshot and the table", wanted->output)) &&
            (wanted->column || read_numbers(gm, &wanted->gm, 1) ||
             (wanted->units ? io_ok(kdk_units_value(wanted->units, "--gm", gm, GM, &wanted->gm))

@@ -17,7 +17,7 @@ static size_t minus_sign_at(const char *text)
     return strncmp(text, MINUS_SIGN, strlen(MINUS_SIGN)) == 0 ? strlen(MINUS_SIGN) : 0;
 }
 
-const char *kdkio_parse_leading_number(const char *text, double *value)
+const char *kdk_io_parse_leading_number(const char *text, double *value)
 {
     const size_t minus = minus_sign_at(text), sign = minus + (*text == '+');
     const char *rest = sign && text[sign] == '-' ? NULL : kdkio_read_digits(text + sign, value);
@@ -39,7 +39,7 @@ static const char *respell(const char *text, char plain[LONGEST_RESPELLED_NUMBER
 bool kdkio_parse_number(const char *text, double *value)
 {
     char plain[LONGEST_RESPELLED_NUMBER];
-    const char *rest = kdkio_parse_leading_number(respell(text + strspn(text, " \t"), plain), value);
+    const char *rest = kdk_io_parse_leading_number(respell(text + strspn(text, " \t"), plain), value);
     return rest && !rest[strspn(rest, " \t")];
 }
 

@@ -8,8 +8,6 @@
 
 /* Reads a decimal number, nan or inf, with blanks around it, U+2212 for minus, or Fortran's D. */
 bool kdkio_parse_number(const char *text, double *value);
-/* Reads the decimal number that starts the text, and gives what follows; or NULL. */
-const char *kdkio_parse_leading_number(const char *text, double *value);
 /* Reads an integer written just as printf would write it, so that nothing is lost by storing it as one. */
 bool kdkio_parse_exact_integer(const char *text, int64_t *value);
 

@@ -29,7 +29,7 @@ bool kdkio_has_extension(const char *path, const char *extension)
     return dot && kdkio_same_name(dot, extension);
 }
 
-bool kdkio_same_file(const char *a, const char *b)
+bool kdk_io_same_file(const char *a, const char *b)
 {
     char first[PATH_MAX], second[PATH_MAX];
     return a && b && kdkio_resolve_path(a, first) && kdkio_resolve_path(b, second) &&

@@ -3,7 +3,8 @@
 #define IO_BASE_PATHS_H
 
 #include <limits.h>
-#include <stdbool.h>
+
+#include <kickdrift/io_private.h>
 
 /* The absolute path, with links followed, of a file whose folder exists. Sets errno, and records no failure.
  */
@@ -12,8 +13,6 @@ bool kdkio_resolve_path(const char *path, char resolved[PATH_MAX]);
 char *kdkio_folder_of(const char *path, char folder[PATH_MAX]);
 /* In any letter case. */
 bool kdkio_has_extension(const char *path, const char *extension);
-/* Whether two paths, which need not exist yet, name one file. NULL names none. */
-bool kdkio_same_file(const char *a, const char *b);
 /* Whether it is "-". NULL is not. */
 bool kdkio_is_standard_stream(const char *path);
 

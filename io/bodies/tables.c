@@ -116,7 +116,7 @@ bool kdkio_is_table_file(const struct forces *forces, const char *path)
         for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
              set++)
             if (set->quantity.file &&
-                kdkio_same_file(path, locate(forces, kdkio_table_source(forces->laws[i], set), file)))
+                kdk_io_same_file(path, locate(forces, kdkio_table_source(forces->laws[i], set), file)))
                 return true;
     }
     return false;

@@ -17,9 +17,9 @@ static bool check_events(const struct options *options, bool resumed)
         return !kdkio_is_standard_stream(options->output) ||
                fail_conflict("`events` and `output` cannot both go to standard output");
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        if (kdkio_same_file(events, others[i]))
+        if (kdk_io_same_file(events, others[i]))
             return fail_conflict("%s cannot be both `events` and another output", events);
-    return resumed || !kdkio_same_file(events, options->bodies) ||
+    return resumed || !kdk_io_same_file(events, options->bodies) ||
            fail_conflict("`events` would replace the bodies in %s; give it another name", events);
 }
 
@@ -34,7 +34,7 @@ bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *b
 {
     const struct options *options = schedule->options;
     const char *output = options->output, *checkpoint = options->checkpoint;
-    if (kdkio_same_file(checkpoint, output) || kdkio_same_file(checkpoint, options->plot))
+    if (kdk_io_same_file(checkpoint, output) || kdk_io_same_file(checkpoint, options->plot))
         return fail_conflict("%s cannot be both the checkpoint and an output", checkpoint);
     if (ranks->count > 1 && !resumed && kdkio_is_standard_stream(options->bodies))
         return fail_conflict("ranks cannot share standard input; give the bodies as a .h5 or .csv file");

@@ -145,7 +145,7 @@ bool kdkio_read_unit(const char *what, const char *text, struct unit *unit)
 
 const char *kdkio_split_measure(const char *text, double *number)
 {
-    const char *rest = kdkio_parse_leading_number(text, number);
+    const char *rest = kdk_io_parse_leading_number(text, number);
     if (rest) rest += strspn(rest, " ");
     return rest && *rest && isfinite(*number) && !kdkio_parse_number(text, &(double){0}) &&
                    !strchr(",.:+-^", *rest)

@@ -3,6 +3,7 @@
 #ifndef KICKDRIFT_IO_PRIVATE_H
 #define KICKDRIFT_IO_PRIVATE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include <kickdrift/io.h>
@@ -39,10 +40,15 @@ void kdk_draft_close(kdk_draft *draft);
  * file takes a standard stream's place. The library does this before it opens a file. */
 void kdk_io_reserve_standard_descriptors(void);
 
+/* Whether two paths, which need not exist yet, name one file. NULL names none. */
+bool kdk_io_same_file(const char *a, const char *b);
+
 enum { KDK_NUMBER_SIZE = 32 };
 
-/* Writes few digits that read back to the same value, and returns text. */
+/* Writes the fewest digits that read back to the same value, and returns text. */
 char *kdk_io_format_number(char text[KDK_NUMBER_SIZE], double value);
+/* Reads the decimal number that starts the text, and gives what follows; or NULL. */
+const char *kdk_io_parse_leading_number(const char *text, double *value);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
