@@ -96,6 +96,7 @@ io_sources = \
     io/job/run.c io/job/run.h \
     io/job/section.c io/job/section.h \
     io/job/stepping.c io/job/stepping.h \
+    io/job/trajectory.c \
     io/job/units.c io/job/units.h \
     io/job/review.c io/job/review.h \
     io/job/summary.c io/job/summary.h

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "io/base/failure.h"
 
@@ -67,9 +68,18 @@ static bool get_one_term(const struct energies *start, const struct share *share
 {
     if (start->has_kinetic_rule)
         return kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count);
-    if (!kdkio_share_get(share, share->system, KDK_VELOCITY, done, count)) return false;
-    size_t axes = (size_t)share->schema->dimension;
-    for (size_t i = 0; i < count; i++) share->scratch[i] = half_square(share->scratch + i * axes, axes);
+    /* In place, which is several times as fast as a copy. Only the term's size matters, so not its low part.
+     */
+    const bool is_wide = kdk_system_precision(share->system) == KDK_FLOAT64;
+    const size_t first = share->sources_before + done;
+    memset(share->scratch, 0, count * sizeof(double));
+    for (int axis = 0; axis < kdk_system_dimension(share->system); axis++) {
+        const void *row = kdk_system_view(share->system, KDK_VELOCITY, axis);
+        for (size_t i = 0; i < count; i++) {
+            const double v = is_wide ? ((const double *)row)[first + i] : ((const float *)row)[first + i];
+            share->scratch[i] += 0.5 * v * v;
+        }
+    }
     return true;
 }
 

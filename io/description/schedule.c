@@ -69,7 +69,9 @@ static bool count_listed_frames(struct schedule *schedule)
     bool ends_on_sample = false;
     for (size_t i = 0; !isnan(period.start + period.end) && i < options_at_count(options); i++) {
         double time = options_at(options, i), previous = i ? options_at(options, i - 1) : NAN;
-        if (i && (ends_on_sample || time == previous || !kdkio_leads_to(previous, time, period.direction)))
+        /* A file's frames are told apart by their times. */
+        if (time == previous ? options->output != NULL
+                             : i && (ends_on_sample || !kdkio_leads_to(previous, time, period.direction)))
             return fail_usage("`at`: %.15g follows %.15g; list each time once, in the order of the run, "
                               "up to its end at %.15g",
                               time, previous, period.end);

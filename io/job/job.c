@@ -26,7 +26,7 @@ struct kdk_job {
     kdk_observer *observer;
     void *observer_context;
 
-    bool numbered_axes, has_run;
+    bool numbered_axes, result_is_bare, has_run;
     char *summary;
     kdk_system *system;
 };
@@ -109,6 +109,11 @@ kdk_status kdk_job_set_bodies(kdk_job *job, size_t count, int dimension, const d
 void kdk_job_number_axes(kdk_job *job)
 {
     if (job) job->numbered_axes = true;
+}
+
+void kdk_job_expect_bare_numbers(kdk_job *job)
+{
+    if (job) job->result_is_bare = true;
 }
 
 static bool takes_columns(const kdk_job *job)
@@ -247,7 +252,7 @@ kdk_status kdk_job_run(kdk_job *job)
         job->has_run = true;
         struct order order = {&job->options,  &job->ranks,   &job->forces,  &job->input,
                               &job->bookmark, &job->output,  job->observer, job->observer_context,
-                              job->complete,  &job->settled, &job->events};
+                              job->complete,  &job->settled, &job->events,  job->result_is_bare};
         kdkio_run_order(&order, &job->summary, &job->system);
     }
     return kdkio_conclude();

@@ -18,6 +18,7 @@ struct order {
     const json_t *description; /* complete */
     json_t **settled;          /* for kdkio_settle_units to fill */
     struct output *events;     /* with the host's sink for crossings */
+    bool result_is_bare;       /* the host shows it without units */
 };
 
 #endif

@@ -94,9 +94,7 @@ static bool prepare(struct run *run)
            (awaits_units || check_files(run)) &&
            (!options->checkpoint ||
             kdkio_note_plugins(order->bookmark, options, order->forces, run->resumed)) &&
-           (run->resumed || begin_afresh(run)) &&
-           kdkio_settle_units(order->options, order->description, order->settled, order->forces, order->input,
-                              order->bookmark) &&
+           (run->resumed || begin_afresh(run)) && kdkio_settle_units(order) &&
            (!awaits_units || (make_schedule(run) && check_files(run)));
 }
 

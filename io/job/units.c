@@ -66,23 +66,25 @@ static bool ignore_units(struct input *input, const char *bare_law, struct warni
 }
 
 /* Whoever gave km/s, and no `units`, would take the output's bare numbers for km/s too. */
-static bool doubt_plain_output(const struct options *options, const struct input *input,
-                               const struct units *units, struct warnings *warnings)
+static bool doubt_plain_output(const struct order *order, const struct units *units)
 {
+    const struct input *input = order->input;
     const struct schema *schema = &input->schema;
-    const char *output = options->output;
-    if (!input->reader || !output ||
-        !(kdkio_is_standard_stream(output) || kdkio_has_extension(output, ".csv")))
-        return true;
+    const char *output = order->options->output;
+    const bool file_is_bare = !order->options->units.text && output &&
+                              (kdkio_is_standard_stream(output) || kdkio_has_extension(output, ".csv"));
+    if (!input->reader || !(file_is_bare || order->result_is_bare)) return true;
     for (int column = 0; column < kdkio_schema_state_columns(schema); column++) {
         struct unit given, run;
         char spelt[KDK_UNIT_SIZE];
         if (schema->units[column] && kdkio_is_unit(schema->units[column], &given) &&
             kdkio_unit_for(units, column < schema->dimension ? "L" : "L/T", &run) &&
             kdkio_unit_ratio(&given, &run) != 1)
-            return kdkio_warn_of(
-                warnings, "%s has %s in %s, but the output has it in %s, which only .ecsv and .h5 can say",
-                input->name, schema->names[column], schema->units[column], kdkio_unit_spell(spelt, &run));
+            return kdkio_warn_of(&order->bookmark->warnings, "%s has %s in %s, but the %s has it in %s, %s",
+                                 input->name, schema->names[column], schema->units[column],
+                                 file_is_bare ? "output" : "result", kdkio_unit_spell(spelt, &run),
+                                 file_is_bare ? "which only .ecsv and .h5 can say"
+                                              : "as bare numbers; choose them with `units`");
     }
     return true;
 }
@@ -229,9 +231,13 @@ static bool keep_plain(struct bookmark *bookmark, json_t *plain)
     return (bookmark->description = kdkio_description_overlay(plain, NULL)) != NULL;
 }
 
-bool kdkio_settle_units(struct options *options, const json_t *description, json_t **plain,
-                        struct forces *forces, struct input *input, struct bookmark *bookmark)
+bool kdkio_settle_units(const struct order *order)
 {
+    struct options *options = order->options;
+    struct forces *forces = order->forces;
+    struct input *input = order->input;
+    struct bookmark *bookmark = order->bookmark;
+    json_t **plain = order->settled;
     struct units units = options->units;
     char chosen[2 * KDK_UNIT_SIZE];
     const bool resumed = input->record_size, in_values = carries_units(options, forces);
@@ -245,10 +251,10 @@ bool kdkio_settle_units(struct options *options, const json_t *description, json
     if (!label_generated(options, input)) return false;
     if (units.text && !doubt_bare_columns(input, &units, &bookmark->warnings)) return false;
     if (!units.text &&
-        !(choose_units(forces, input, chosen) && kdkio_units_read("the run's `units`", chosen, &units) &&
-          doubt_plain_output(options, input, &units, &bookmark->warnings)))
+        !(choose_units(forces, input, chosen) && kdkio_units_read("the run's `units`", chosen, &units)))
         return false;
-    return (*plain = kdkio_description_in_units(description, &units, forces)) &&
+    return doubt_plain_output(order, &units) &&
+           (*plain = kdkio_description_in_units(order->description, &units, forces)) &&
            kdkio_description_set(*plain, "units", units.text) && kdkio_description_read(*plain, options) &&
            convert_laws(forces, &options->units, &bookmark->warnings) &&
            (resumed || keep_plain(bookmark, *plain));

@@ -57,7 +57,6 @@ static void close_reader(void *context)
 bool kdkio_arrays_open(struct input *input, size_t count, int dimension, bool numbered, const double *x,
                        const double *v)
 {
-    if (!count) return fail_usage("a job needs at least one body");
     if (dimension < 1 || dimension > KDK_MAX_DIMENSION)
         return fail_usage("bodies have 1 to %d axes, not %d", KDK_MAX_DIMENSION, dimension);
     struct arrays *arrays = kdkio_allocate(1, sizeof *arrays);

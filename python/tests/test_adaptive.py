@@ -101,7 +101,7 @@ def test_the_estimate_bounds_the_true_error(settings):
         ({"until": 1, "samples": 1}, "samples"),
         ({"until": 0, "samples": 3}, "too short"),
         ({"until": 1, "samples": 3, "at": [1]}, "not both"),
-        ({"until": 1, "at": [2]}, "past the end"),
+        ({"until": 1, "at": [2]}, "outside the run"),
         ({"until": 1, "max_step": 0}, "max_step"),
         ({"until": 1, "max_steps": 0}, "max_steps"),
         ({"until": [1, 2]}, "each of the 3"),

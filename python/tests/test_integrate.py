@@ -25,8 +25,36 @@ def test_recording_every_few_steps_to_a_time():
     result = integrate([[0]], [[1]], dt=0.25, until=1.125, every=2)
     assert result.trajectory.t.tolist() == result.trajectory.x.ravel().tolist() == [0, 0.5, 1]
     assert result.t == result.x[0, 0] == 1.125
-    with pytest.raises(ValueError, match="share one dt"):
+    with pytest.raises(ValueError, match="with a dt per body"):
         integrate([[0], [0]], [[1], [1]], dt=[0.25, 0.5], until=1, every=2)
+
+
+def test_a_frame_has_a_time_only_if_its_bodies_share_one():
+    result = integrate([[0], [0]], [[1], [1]], dt=[0.25, 0.5], t0=3, steps=2, every=1)
+    assert_array_equal(result.trajectory.t, [3, np.nan, np.nan])
+
+
+def test_an_array_of_equal_steps_is_one_step():
+    result = integrate([[0], [0]], [[1], [2]], dt=[0.25, 0.25], t0=[1, 1], until=2, every=2)
+    assert result.trajectory.t.tolist() == [1, 1.5, 2]
+
+
+@pytest.mark.parametrize("method", ["verlet", "adaptive"])
+def test_a_time_may_be_sampled_twice(method):
+    result = integrate([[0]], [[1]], method=method, dt=0.25, at=[0.375, 0.375, 1, 1])
+    assert result.trajectory.t.tolist() == [0.375, 0.375, 1, 1]
+    assert_allclose(result.trajectory.x.ravel(), result.trajectory.t, rtol=1e-14)
+
+
+def test_a_short_run_of_many_bodies_gets_its_warnings():
+    x, v = kickdrift.generate("cloud", 5000)
+    x[7] *= 1e-3
+    with pytest.warns(KickdriftWarning, match="1 of 5000 bodies ended unresolved"):
+        assert integrate(x, v, **ORBITS).summary["unresolved"] == 1
+
+
+def test_as_many_forces_as_a_system_takes():
+    assert integrate([[0]], [[0]], forces=[force("uniform", ax=1)] * 64, dt=1, steps=1).v == 64
 
 
 def test_two_forces_keep_their_own_arrays():

@@ -88,9 +88,9 @@ def test_tables_are_converted(tmp_path):
     path = {"t": t, "x": t / 100, "y": 0 * t, "z": -t / 200, "m": GM.value * (1 - t / 400)}
     well = {"r": r, "potential": 0.02 * np.log(r)}
     table = pytest.importorskip("astropy.table").Table
-    dressed_path = table(path, units={"t": "Myr", "x": "kpc", "y": "pc", "z": "kpc"})
-    dressed_path["m"] = 1e11 * (1 - t / 400) * u.solMass
-    dressed_well = {
+    path_with_units = table(path, units={"t": "Myr", "x": "kpc", "y": "pc", "z": "kpc"})
+    path_with_units["m"] = 1e11 * (1 - t / 400) * u.solMass
+    well_with_units = {
         "r": r * 1000 * u.pc,
         "potential": (well["potential"] * (u.kpc / u.Myr) ** 2).to("km2/s2"),
     }
@@ -100,10 +100,10 @@ def test_tables_are_converted(tmp_path):
         return [moving, force("grid", file=well, pattern_speed=speed)]
 
     bare = integrate(*BARE, forces=forces(path, well, 2, 0.04), dt=1, steps=150)
-    dressed = forces(dressed_path, dressed_well, 2 * u.kpc, 40 * u.rad / u.Gyr)
-    run = integrate(X, V, forces=dressed, dt=0.001 * u.Gyr, steps=150, checkpoint=tmp_path / "run")
+    with_units = forces(path_with_units, well_with_units, 2 * u.kpc, 40 * u.rad / u.Gyr)
+    run = integrate(X, V, forces=with_units, dt=0.001 * u.Gyr, steps=150, checkpoint=tmp_path / "run")
     close(run.x, bare.x * u.kpc)
-    assert kickdrift.resume(tmp_path / "run", forces=dressed).digest == run.digest
+    assert kickdrift.resume(tmp_path / "run", forces=with_units).digest == run.digest
     with pytest.raises(ValueError, match="t in the table for center of plummer has none"):
         integrate(X, V, forces=HALO.with_values(center=path), dt=1 * u.Myr, steps=1)
 

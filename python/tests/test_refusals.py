@@ -16,12 +16,12 @@ GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
     [
         ({"x": X[0]}, r"x must have the shape \(n, dim\)"),
         ({"v": X[:1]}, r"v must have the shape \(4, 3\)"),
-        ({"v": None}, "v is missing"),
+        ({"v": None}, "needs a velocity"),
         ({"x": [[1, 2], [3]]}, "x is no array of numbers"),
         ({"x": X * 1j}, "real numbers"),
         ({"x": X.astype(str)}, "real numbers"),
         ({"x": np.ma.masked_equal(X, 1)}, "masked"),
-        ({"x": np.ones((4, 65)), "v": np.ones((4, 65))}, "1 to 64 components"),
+        ({"x": np.ones((4, 65)), "v": np.ones((4, 65))}, "1 to 64 axes"),
         ({"x": X * 1e40, "precision": "float32"}, "too large for float32"),
         (
             {
@@ -35,34 +35,34 @@ GOOD = {"x": X, "v": X, "forces": "kepler", "dt": 0.1, "steps": 2}
         ({"forces": "kepler\0x"}, "NUL"),
         ({"forces": [np.negative]}, "callback_force"),
         ({"forces": force("kepler", gm=[1, 2])}, "gm must be one number, or one for each of the 4"),
-        ({"forces": "gravity"}, "needs a value"),
+        ({"forces": "gravity"}, "no column 'gm'"),
         ({"forces": "drag"}, "reads the velocity.*rk4"),
-        ({"forces": "lorenz", "method": "rk4"}, "no velocities"),
+        ({"forces": "lorenz", "method": "rk4"}, "positions only"),
         ({"method": "rk5"}, "unknown method 'rk5'.*verlet"),
         ({"precision": "half"}, "half.*float64"),
         ({"backend": "tpu"}, "tpu"),
         ({"backend": "gpu:99"}, "no gpu:99|a GPU needs OpenCL|finds no device"),
         ({"track": "speed"}, "speed.*rmin"),
-        ({"threads": -1}, "threads is -1"),
-        ({"threads": 2**32 + 1}, "threads must be from"),
-        ({"dt": 0}, "dt must be finite and not zero"),
+        ({"threads": -1}, "threads.* -1 is not"),
+        ({"threads": 2**32 + 1}, "threads.* from 0 to 1024"),
+        ({"dt": 0}, "dt.* other than zero"),
         ({"dt": [1, 2]}, "dt must be one number"),
-        ({"steps": -1}, "negative"),
+        ({"steps": -1}, "steps.* from 0"),
         ({"steps": 2.5}, "steps must be an integer"),
         ({"steps": 2**64 + 1}, "steps must be from"),
         ({"steps": None}, "needs an end"),
         ({"until": 1}, "not both"),
-        ({"every": 0}, "every must be from 1"),
+        ({"every": 0}, "every.* from 1"),
         ({"steps": None, "at": [1], "every": 2}, "not both"),
-        ({"steps": None, "until": -1}, "opposite sign"),
-        ({"steps": None, "at": [2, 1]}, "order of the run"),
-        ({"steps": None, "at": []}, "no times"),
-        ({"steps": None, "at": [1.05], "until": 1.02}, "past the end"),
-        ({"box": [0, 1, 2]}, "box must be"),
-        ({"boundary": "reflect"}, "needs a box"),
-        ({"max_halvings": 4}, "needs a tolerance"),
+        ({"steps": None, "until": -1}, "dt.* must be negative"),
+        ({"steps": None, "at": [2, 1, 3]}, "order of the run"),
+        ({"steps": None, "at": []}, "one or more times"),
+        ({"steps": None, "at": [1.05], "until": 1.02}, "outside the run"),
+        ({"box": [0, 1, 2]}, "box.* must be"),
+        ({"boundary": "reflect"}, "needs `box`"),
+        ({"max_halvings": 4}, "needs `tolerance`"),
         ({"tolerance": 1e-4, "precision": "float32"}, "compensated or float64"),
-        ({"tolerance": 1e-4, "every": 1}, "cannot be combined with samples"),
+        ({"tolerance": 1e-4, "every": 1}, "cannot be combined with `every`"),
     ],
 )
 def test_bad_argument(change, message):
@@ -77,6 +77,33 @@ def test_bad_argument(change, message):
 def test_bad_parameter(values, message):
     with pytest.raises(ValueError, match=message):
         force("nfw", **values)
+
+
+@pytest.mark.parametrize("keyword", ["step", "plot", "bodies", "version"])
+def test_an_unknown_keyword(keyword):
+    with pytest.raises(TypeError, match=keyword):
+        integrate(**GOOD | {keyword: None})
+    with pytest.raises(TypeError, match=keyword):
+        System(X, X, dt=1, **{keyword: None})
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"v": None}, "v is missing"),
+        ({"dt": None}, "dt has not been set"),
+        ({"threads": -1}, "threads.* from 0 to 1024"),
+        ({"stop_beyond": 0}, "positive"),
+        ({"boundary": "reflect"}, "needs `box`"),
+        ({"box": (0, 2), "restitution": 0.5}, "needs `boundary` reflect"),
+        ({"max_halvings": 4}, "needs `tolerance`"),
+        ({"method": "adaptive", "tolerance": 1e-6, "max_halvings": 4}, "for a fixed step"),
+        ({"max_step": 1}, "needs an adaptive method"),
+    ],
+)
+def test_bad_setting_of_a_system(settings, message):
+    with pytest.raises(ValueError, match=message):
+        System(**{"x": X, "v": X, "dt": 0.1} | settings)
 
 
 def test_too_large_for_memory():

@@ -27,6 +27,21 @@ const char *kdk_job_text(const kdk_job *job, const char *key, size_t index);
 /* For a signal handler that is about to end the process: removes the running job's unfinished output. */
 void kdk_job_abandon(const kdk_job *job);
 
+/* Has the job warn if it converts the bodies' units, since the host will show its result as bare numbers. */
+void kdk_job_expect_bare_numbers(kdk_job *job);
+
+/* A job's frames: t[frames], and x and v[frames][bodies][dimension]. v is NULL for a first-order system. */
+typedef struct kdk_trajectory {
+    size_t frames, bodies, dimension;
+    double *t;
+    void *x, *v;
+} kdk_trajectory;
+
+kdk_status kdk_trajectory_create(kdk_trajectory **trajectory, int in_floats);
+/* For kdk_job_receive_frames, with a new trajectory as its context. */
+kdk_frame_sink kdk_trajectory_fill;
+void kdk_trajectory_destroy(kdk_trajectory *trajectory);
+
 /* A file that is written under another name, and takes its place only when it is complete and synced. */
 typedef struct kdk_draft kdk_draft;
 

@@ -1,7 +1,9 @@
 """What there is to choose from."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from ._library import NameVisitor, decoded, lib, listed
 
@@ -40,16 +42,31 @@ def methods() -> dict[str, Method]:
     }
 
 
-_ADAPTIVE = tuple(name for name, method in methods().items() if method.adaptive)
 _IN_FLOAT64 = tuple(decoded(info[0].name) for info in listed(lib.kdk_method_at) if info[0].wants_float64)
-
-
-def adapts(method: object) -> bool:
-    return isinstance(method, str) and method in _ADAPTIVE
 
 
 def wants_float64(method: object) -> bool:
     return isinstance(method, str) and method in _IN_FLOAT64
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A kdk_setting. What it lacks is empty."""
+
+    kind: str
+    dimension: str
+    needs: str
+
+
+def settings_of(entry_at: Callable[[int], Any]) -> dict[str, Setting]:
+    return {
+        decoded(info.key): Setting(*map(decoded, (info.kind, info.dimension, info.needs)))
+        for info in (pointer.contents for pointer in listed(entry_at))
+    }
+
+
+# A system's, in the order in which they are applied.
+SETTINGS = settings_of(lib.kdk_setting_at)
 
 
 def backends() -> list[str]:

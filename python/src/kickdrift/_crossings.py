@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._arguments import Doubles, Floats
-from ._astro.dress import Dress
+from ._astro.result_units import ResultUnits
 from ._exceptions import Absent
 from ._trajectory import NO_VELOCITIES
 
@@ -29,9 +29,11 @@ class Crossings:
     def __len__(self) -> int:
         return len(self.t)
 
-    def _dressed(self, dress: Dress) -> "Crossings":
-        v = None if self._v is None else dress.quantity(self._v, "L/T")
-        return Crossings(self.body_index, dress.quantity(self.t, "T"), dress.quantity(self.x, "L"), v)
+    def _with_units(self, result_units: ResultUnits) -> "Crossings":
+        v = None if self._v is None else result_units.quantity(self._v, "L/T")
+        return Crossings(
+            self.body_index, result_units.quantity(self.t, "T"), result_units.quantity(self.x, "L"), v
+        )
 
 
 def crossings_of(rows: Doubles, dimension: int, has_velocity: bool, dtype: DTypeLike) -> Crossings:

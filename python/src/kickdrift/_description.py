@@ -3,20 +3,23 @@
 import json
 import os
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ._arguments import INT64, FileName, doubles, file_name, integer, number, numbers, text
-from ._catalog import wants_float64
+from ._catalog import Setting, settings_of, wants_float64
 from ._data import History, Table
 from ._events import Event, event_text
 from ._force import Force
 from ._inputs import Inputs
-from ._units import DIMENSIONS, has_measure
+from ._io_library import io
+from ._units import has_measure
 
 Description = dict[str, Any]
 VERSION = 1
+_NO_KEYWORDS = {"version", "bodies", "generate", "plot", "columns", "range", "color"}
 
 
 def _text(encoded: bytes) -> str | dict[str, list[int]]:
@@ -57,32 +60,30 @@ def _event(key: str, value: Event) -> object:
     return _text(event_text(key, value))
 
 
-# How each keyword that is not per body is written. The library checks the values.
+# How a value of each kind is written. The library checks it.
 _WRITERS: dict[str, Callable[[str, Any], object]] = {
-    **dict.fromkeys(["steps", "every", "samples", "max_halvings", "max_steps", "threads"], _whole),
-    **dict.fromkeys(["max_step", "stop_beyond", "restitution", "checkpoint_every"], number),
-    **dict.fromkeys(
-        ["method", "precision", "backend", "boundary", "frame", "group", "header", "units"], _name
-    ),
-    **dict.fromkeys(["bodies", "output", "events", "checkpoint"], _file),
-    **dict.fromkeys(["section", "stop_when"], _event),
-    **dict.fromkeys(
-        ["final_frame", "defuse_formulas", "allow_changed_force"], lambda _key, value: bool(value)
-    ),
-    "estimate_error": lambda _key, value: bool(value) or None,
-    "elements": lambda _key, value: bool(value) or None,
-    "tolerance": lambda key, value: number(key, value) or None,
-    "track": _names,
-    "at": _times,
+    "switch": lambda _key, value: bool(value),
+    "count": _whole,
+    "number": number,
+    "positive": number,
+    "name": _name,
+    "names": _names,
+    "file": _file,
+    "event": _event,
+    "times": _times,
     "box": _box,
 }
-_QUANTITIES = ("dt", "t0", "until", "stop_within")
+
+
+@cache
+def job_keys() -> dict[str, Setting]:
+    return settings_of(io().kdk_key_at)
 
 
 def _written(key: str, value: Any) -> object:  # noqa: ANN401
     """The library converts a value that carries a unit."""
-    if key not in DIMENSIONS or not has_measure(value):
-        return _WRITERS[key](key, value)
+    if not job_keys()[key].dimension or not has_measure(value):
+        return _WRITERS[job_keys()[key].kind](key, value)
     if key != "box":
         return value
     box = value if isinstance(value[0], list | tuple) else [value]
@@ -93,8 +94,6 @@ def _written(key: str, value: Any) -> object:  # noqa: ANN401
 
 
 def keys_of(keywords: Mapping[str, object]) -> Description:
-    for key in keywords.keys() - _WRITERS.keys():
-        raise TypeError(f"unexpected keyword argument {key!r}")
     return {key: _written(key, value) for key, value in keywords.items() if value is not None}
 
 
@@ -114,8 +113,18 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
         | {"parameters": {key: quantity(key, value) for key, value in force.values.items()}}
         for force in forces
     ]
-    quantities = {key: quantity(key, keywords[key]) for key in _QUANTITIES if keywords.get(key) is not None}
-    others = {key: value for key, value in keywords.items() if key not in _QUANTITIES}
+    for key in keywords.keys() - (job_keys().keys() - _NO_KEYWORDS):
+        raise TypeError(f"unexpected keyword argument {key!r}")
+    others = {key: value for key, value in keywords.items() if value is not None}
+    for key in others.keys() & {"dt", "t0"} if "output" not in others else ():
+        others[key] = inputs.merged(key, others[key])
+    quantities = {
+        key: quantity(key, others.pop(key))
+        for key, setting in job_keys().items()
+        if setting.kind == "quantity" and key in others
+    }
+    if "tolerance" in others and number("tolerance", others["tolerance"]) == 0:  # as for a System
+        del others["tolerance"]
     if others.get("precision") is None and not wants_float64(others.get("method")):
         others["precision"] = inputs.precision
     return {"version": VERSION, "forces": entries} | quantities | keys_of(others | {"bodies": inputs.file})

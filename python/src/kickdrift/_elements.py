@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, address, doubles
-from ._astro.dress import Dress
+from ._astro.result_units import ResultUnits
 from ._library import lib
 from ._quantities import is_quantity, joined, quantities_in, spelled
 from ._units import Units, plain
@@ -88,7 +88,7 @@ def from_elements(gm: ArrayLike, **elements: Unpack[Elements]) -> tuple[Doubles,
     orbits = np.ascontiguousarray(np.broadcast_to(orbits, (*masses.shape, len(_MEMBERS))))
     x, v = np.empty((2, *masses.shape, 3))
     lib.kdk_elements_to_states(masses.size, address(orbits), address(masses), address(x), address(v))
-    return (Dress(units).quantity(x, "L"), Dress(units).quantity(v, "L/T")) if units else (x, v)
+    return (ResultUnits(units).quantity(x, "L"), ResultUnits(units).quantity(v, "L/T")) if units else (x, v)
 
 
 def to_elements(gm: ArrayLike, x: ArrayLike, v: ArrayLike) -> dict[str, Doubles]:
@@ -111,4 +111,8 @@ def to_elements(gm: ArrayLike, x: ArrayLike, v: ArrayLike) -> dict[str, Doubles]
         masses.size, address(state[0]), address(state[1]), address(masses), address(orbits)
     )
     found = {name: orbits[..., i].copy() for i, name in enumerate(_MEMBERS[:6])}
-    return {name: Dress(units).quantity(found[name], _DIMENSIONS[name]) for name in found} if units else found
+    return (
+        {name: ResultUnits(units).quantity(found[name], _DIMENSIONS[name]) for name in found}
+        if units
+        else found
+    )

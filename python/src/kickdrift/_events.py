@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import text
+from ._catalog import SETTINGS
 from ._force import Force
 from ._io_library import io
 from ._quantities import is_quantity, split
@@ -57,7 +58,8 @@ def _number_or_text(value: bytes) -> float | str:
 
 def event_values(keywords: Mapping[str, Any]) -> dict[str, list[float | str]]:
     """Those in the events among these keywords, as text if they have a unit."""
-    texts = {key: event_text(key, keywords[key]) for key in ("section", "stop_when") if keywords.get(key)}
+    given = (key for key, setting in SETTINGS.items() if setting.kind == "event" and keywords.get(key))
+    texts = {key: event_text(key, keywords[key]) for key in given}
     return {key: [*map(_number_or_text, re.findall(rb"=([^,:]*)", spelt))] for key, spelt in texts.items()}
 
 

@@ -13,10 +13,6 @@ class Absent(ValueError, AttributeError):
     """The run does not have this quantity. It is an AttributeError too, so that `hasattr` gives False."""
 
 
-class OutOfRange(ValueError):
-    """These units overflow or underflow float32."""
-
-
 class KickdriftWarning(UserWarning):
     """Input that is legal, but may not give what you meant."""
 

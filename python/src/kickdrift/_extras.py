@@ -12,3 +12,9 @@ def optional(module: str, purpose: str) -> Any:  # noqa: ANN401
         if (error.name or "").partition(".")[0] != package:
             raise
         raise ImportError(f"{purpose} needs {package}: pip install {package}") from None
+
+
+def package_of(given: object) -> str | None:
+    """Which of galpy and gala an object is from, without importing either."""
+    packages = (kind.__module__.partition(".")[0] for kind in type(given).__mro__)
+    return next((package for package in packages if package in ("galpy", "gala")), None)

@@ -24,6 +24,7 @@ from ._library import (
     PER_AXIS,
     READS_VELOCITY,
     Dimension,
+    Field,
     ForcePointer,
     decoded,
     lib,
@@ -261,6 +262,17 @@ class Force:
             for name, value in self._values.items()
         )
         return f"force({self.name!r}{shown})"
+
+
+def acceleration_of(forces: Iterable[Force], points: Doubles, t: float = 0) -> Doubles:
+    """Of bodies at rest, under forces whose values are bare numbers."""
+    system = Handle.create(points.shape[0], points.shape[1], "float64")
+    for index, one in enumerate(forces):
+        one._attach(system, index, None)
+    system.set(Field.POSITION, points)
+    system.call(lib.kdk_system_set_time, t)
+    system.call(lib.kdk_system_set_dt, 1)
+    return system.get(Field.ACCELERATION).copy()
 
 
 def force(name_or_path: str | os.PathLike[str], /, **values: ValueLike) -> Force:

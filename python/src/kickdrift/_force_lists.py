@@ -4,15 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ._extras import package_of
 from ._force import Force, force
+from ._models.foreign import as_model
 
 ForceLike = Force | str | os.PathLike[str]
-
-
-def package_of(given: object) -> str | None:
-    """Which of galpy and gala an object is from, without importing either."""
-    packages = (kind.__module__.partition(".")[0] for kind in type(given).__mro__)
-    return next((package for package in packages if package in ("galpy", "gala")), None)
 
 
 def _flattened(given: Any) -> Iterator[Any]:  # noqa: ANN401
@@ -45,10 +41,7 @@ def as_forces(
     for member in members:
         if not package_of(member):
             forces.append(_as_force(member))
-            continue
-        from ._models.foreign import as_model  # which runs systems of its own
-
-        if package_of(member) == "gala":
+        elif package_of(member) == "gala":
             forces += as_model([member])
         elif of_galpy:
             forces += as_model(of_galpy, right_handed=right_handed, orbit=orbit)

@@ -17,11 +17,11 @@ from ._runner import Runner
 
 
 @dataclass(eq=False)
-class _Memory:
-    """The base of a view, which keeps the system alive."""
+class Memory:
+    """The base of a view, which keeps the memory's owner alive."""
 
     __array_interface__: dict[str, Any]
-    owner: "Handle"
+    owner: object
 
 
 class Handle(Runner):
@@ -32,7 +32,7 @@ class Handle(Runner):
         self.precision = precision
         self.dtype = np.dtype(np.float32 if precision == "float32" else np.float64)
         self.keeps_accelerations = False
-        self._views: set[ref[_Memory]] = set()
+        self._views: set[ref[Memory]] = set()
 
     @classmethod
     def create(cls, count: int, dimension: int, precision: str) -> "Handle":
@@ -94,12 +94,6 @@ class Handle(Runner):
         values.flags.writeable = False  # writing to this copy would look like a change to the system
         return values
 
-    def get_one(self, which: Field) -> float:
-        """The first body's value of a field that is no vector."""
-        value = c_double()
-        self.call(lib.kdk_system_get, which, 0, 1, byref(value))
-        return value.value
-
     def set(self, which: Field, values: NDArray[Any]) -> None:
         self.call(lib.kdk_system_set, which, 0, self.count, address(packed(values, np.float64)))
 
@@ -118,7 +112,7 @@ class Handle(Runner):
         return self._view(data=(first, True), shape=(self.count,), typestr="|u1")
 
     def _view(self, **layout: object) -> NDArray[Any]:
-        memory = _Memory({"version": 3, **layout}, self)
+        memory = Memory({"version": 3, **layout}, self)
         # No WeakSet, since Ctrl-C would be lost if it landed in that one's Python code.
         self._views.add(ref(memory, self._views.discard))
         return np.asarray(memory)

@@ -31,6 +31,7 @@ class Inputs:
         self._cells: dict[str, list[bytes]] = {}
         self.units: dict[str, str] = {}  # of the state's columns and the others
         self.precision, self.numbered_axes = "float64", False
+        self.are_bare_arrays = not is_from_a_file(x) and not is_quantity(x)
         self.shape_in_doubt: tuple[int, ...] = (0, 0)  # only arrays can be transposed
         if is_from_a_file(x) and v is not None:
             raise ValueError("bodies from a file have their own velocities: leave v out")
@@ -91,6 +92,19 @@ class Inputs:
         column = next(free for free in _names_for(name) if free.lower() not in map(str.lower, self.columns))
         self._add(column, values)
         return f"@{column}"
+
+    def merged(self, name: str, clock: ArrayLike) -> ArrayLike:
+        """One number for a time or a step that all bodies share, which then count their steps together."""
+        if isinstance(clock, str) or self.file is not None:
+            return clock
+        values = one_or_each(name, clock, len(self.x))
+        return values.flat[0] if values.size and (values == values.flat[0]).all() else values
+
+    def mark_nonfinite(self) -> None:
+        """A job takes such a body only by its status, since in a file it is a value that is missing."""
+        parts = [part for part in (self.x, self.v) if part is not None]
+        if "status" not in self.columns and not all(np.isfinite(part).all() for part in parts):
+            self._add("status", np.where(np.isfinite(np.hstack(parts)).all(axis=1), "ok", "nonfinite"))
 
     def _holds(self, column: str, values: Doubles) -> bool:
         held = self.columns[column]

@@ -1,4 +1,4 @@
-"""kickdrift/io.h for ctypes. It is loaded on first use, since it brings HDF5 with it."""
+"""kickdrift/io.h and io_private.h for ctypes. It is loaded on first use, since it brings HDF5 with it."""
 
 import ctypes
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object
@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from ._installation import load_library
-from ._library import STATUS, Observer, declare, decoded, exception_for, members, owning_pointer
+from ._library import STATUS, Observer, SettingInfo, declare, decoded, exception_for, members, owning_pointer
 
 ALL_FRAMES = 1
 UNIT_SIZE = 400
@@ -28,6 +28,10 @@ class TableInfo(ctypes.Structure):
         + members(c_void_p, "periods")
         + members(POINTER(c_char_p), "units")
     )
+
+
+class TrajectoryInfo(ctypes.Structure):
+    _fields_ = members(c_size_t, "frames bodies dimension") + members(c_void_p, "t x v")
 
 
 FrameSink = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t, c_size_t, c_size_t)
@@ -64,17 +68,17 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "job_attach_force": (STATUS, _POINTER, c_size_t, _POINTER),
     "job_attach_data": (STATUS, _POINTER, c_char_p, _POINTER),
     "job_observe": (None, _POINTER, Observer, py_object),
-    "job_receive_frames": (None, _POINTER, FrameSink, _POINTER),
-    "job_receive_crossings": (None, _POINTER, FrameSink, _POINTER),
+    "job_receive_frames": (None, _POINTER, _POINTER, _POINTER),
+    "job_receive_crossings": (None, _POINTER, _POINTER, _POINTER),
     "job_description": (STATUS, _POINTER, _POINTER),
     "job_run": (STATUS, _POINTER),
     "job_warning": (c_char_p, _POINTER, c_size_t),
     "job_summary": (c_char_p, _POINTER),
     "job_take_system": (_POINTER, _POINTER),
-    "review_begin": (STATUS, _POINTER, _POINTER),
-    "review_end": (STATUS, _POINTER),
-    "review_warning": (c_char_p, _POINTER, c_size_t),
-    "review_destroy": (None, _POINTER),
+    "job_expect_bare_numbers": (None, _POINTER),
+    "key_at": (POINTER(SettingInfo), c_size_t),
+    "trajectory_create": (STATUS, _POINTER, c_int),
+    "trajectory_destroy": (None, _POINTER),
 }
 
 

@@ -2,23 +2,21 @@
 
 import json
 import os
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from ctypes import byref, c_char_p, c_void_p
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from ._arguments import Doubles, address, packed, text
 from ._crossings import Crossings, crossings_of
 from ._description import Description
 from ._exceptions import Absent, warn
 from ._force import Force
-from ._frames import copy_rows, empty_trajectory
-from ._handle import Handle
+from ._handle import Handle, Memory
 from ._inputs import Inputs
-from ._io_library import FrameSink, io, pointer_type
+from ._io_library import FrameSink, TrajectoryInfo, io, pointer_type
 from ._progress import RESUME_WATCHER, Progress
 from ._result import Result
 from ._runner import Guard, Runner
@@ -28,15 +26,14 @@ from ._trajectory import Trajectory
 from ._units import Units
 
 
-class _Sink(ABC):
-    """Takes the blocks of rows that a job hands over."""
+class _Section:
+    """Takes the blocks of crossings that a job hands over."""
 
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
-        self.dtype: DTypeLike = np.float64
-
-    @abstractmethod
-    def _take(self, table: FrameTable, frame: int, rows: range) -> None: ...
+    def __init__(self, guard: Guard, dtype: DTypeLike) -> None:
+        self._guard, self._dtype = guard, dtype
+        self.crossings: Crossings | Absent = Absent(
+            "this run's crossings are in its `events` file, for kickdrift.read"
+        )
 
     def receive(self, _context: None, pointer: int, frame: int, first: int, count: int) -> bool:
         try:
@@ -45,22 +42,6 @@ class _Sink(ABC):
             self._guard.fail(failure)
         return bool(self._guard.failures)
 
-
-class _Recording(_Sink):
-    trajectory: Trajectory | None = None
-
-    def _take(self, table: FrameTable, frame: int, rows: range) -> None:
-        if self.trajectory is None:
-            self.trajectory = empty_trajectory(table, table.frames, self.dtype)
-        if rows:
-            copy_rows(table, frame, rows, self.trajectory, frame)
-
-
-class _Section(_Sink):
-    crossings: Crossings | Absent = Absent(
-        "this run's crossings are in its `events` file, for kickdrift.read"
-    )
-
     def _take(self, table: FrameTable, frame: int, rows: range) -> None:
         columns = [table.names.index("body_index"), table.names.index("t"), *table.state_columns]
         if rows:
@@ -68,8 +49,21 @@ class _Section(_Sink):
         else:
             self._rows: Doubles = np.empty((table.bodies, len(columns)))
         if rows.stop == table.bodies:
-            self.crossings = crossings_of(self._rows, table.dimension, table.has_velocity, self.dtype)
+            self.crossings = crossings_of(self._rows, table.dimension, table.has_velocity, self._dtype)
             del self._rows
+
+
+def _trajectory_in(pointer: c_void_p, dtype: DTypeLike) -> Trajectory:
+    """Its arrays keep the kdk_trajectory alive."""
+    info = TrajectoryInfo.from_address(pointer.value or 0)
+
+    def array(data: int, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+        layout = {"version": 3, "data": (data, False), "shape": shape, "typestr": np.dtype(dtype).str}
+        return np.asarray(Memory(layout, pointer))
+
+    shape = info.frames, info.bodies, info.dimension
+    v = array(info.v, shape, dtype) if info.v else None
+    return Trajectory(array(info.t, shape[:1], np.float64), array(info.x, shape, dtype), v)
 
 
 class Job(Runner):
@@ -78,14 +72,9 @@ class Job(Runner):
         super().__init__(pointer_type("kdk_job_destroy")())
         start(byref(self.pointer), *arguments)
         self._lent: list[object] = []  # what the library reads during the run
-        # Until the description shows that the rows go elsewhere, they are to be kept in memory.
-        self._recording, self._section = _Recording(self.guard), _Section(self.guard)
-        self._frame_sink, self._crossing_sink = (
-            FrameSink(self._recording.receive),
-            FrameSink(self._section.receive),
-        )
-        self.call(io().kdk_job_receive_frames, self._frame_sink, None)
-        self.call(io().kdk_job_receive_crossings, self._crossing_sink, None)
+        # Until the description shows where the rows go, the job must know that they have somewhere.
+        self.call(io().kdk_job_receive_frames, io().kdk_trajectory_fill, None)
+        self.call(io().kdk_job_receive_crossings, io().kdk_trajectory_fill, None)
 
     def _observe(self, watching: object) -> None:
         io().kdk_job_observe(self.pointer, RESUME_WATCHER, watching)
@@ -135,15 +124,14 @@ class Job(Runner):
         if description.get("plot"):
             warn(f"only the command draws a job's `plot`, so {description['plot']} is not written")
         dtype = np.float32 if description["precision"] == "float32" else np.float64
-        self._recording.dtype = self._section.dtype = dtype
-        if description.get("output") or not description.keys() & {"every", "at", "samples"}:
-            self.call(io().kdk_job_receive_frames, FrameSink(), None)
-        else:
-            self.callbacks.append(self._frame_sink)
-        if "events" in description or "section" not in description:
-            self.call(io().kdk_job_receive_crossings, FrameSink(), None)
-        else:
-            self.callbacks.append(self._crossing_sink)
+        frames, section = pointer_type("kdk_trajectory_destroy")(), _Section(self.guard, dtype)
+        if not description.get("output") and description.keys() & {"every", "at", "samples"}:
+            io().kdk_trajectory_create(byref(frames), dtype is np.float32)
+        self.call(io().kdk_job_receive_frames, io().kdk_trajectory_fill if frames else None, frames)
+        keeps_crossings = "section" in description and "events" not in description
+        sink = FrameSink(section.receive) if keeps_crossings else FrameSink()
+        self.callbacks += [sink] if keeps_crossings else []
+        self.call(io().kdk_job_receive_crossings, sink, None)
         self.run(io().kdk_job_run, progress=progress)
         summary = json.loads(self.call(io().kdk_job_summary))
         handle = Handle((summary["bodies"], summary["dimension"]), summary["precision"])
@@ -154,9 +142,9 @@ class Job(Runner):
         if not system.is_adaptive:
             facts["steps"] = summary["steps"]
         if "section" in description:
-            facts["crossings"] = self._section.crossings
+            facts["crossings"] = section.crossings
         if description.get("frame") == "turning":
             facts["x"] = system.turning_x.astype(dtype)
             if not system.is_first_order:
                 facts["v"] = system.turning_v.astype(dtype)
-        return Result(system, self._recording.trajectory, facts)
+        return Result(system, _trajectory_in(frames, dtype) if frames else None, facts)

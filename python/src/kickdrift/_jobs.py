@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import _layout
 from ._arguments import FileName, file_name
 from ._astro.bodies import unpacked
-from ._astro.dress import Dress, units_of_state
+from ._astro.result_units import ResultUnits, units_of_state
 from ._astro.sky import Sky, checked_frame
 from ._description import as_json, description_of, force_entry, keys_of
 from ._events import Event, without_values
@@ -34,14 +34,22 @@ def job_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any]) -> 
 
 
 def run_keywords(
-    inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any], progress: Progress
+    inputs: Inputs,
+    forces: list[Force],
+    keywords: Mapping[str, Any],
+    progress: Progress,
+    units_are_implicit: bool,
 ) -> Result:
     has_checkpoint = keywords.get("checkpoint") is not None
     if has_checkpoint:
         need_plugins(forces, "a checkpoint")
     passed = inputs.passed()  # before the description adds its own
+    if inputs.are_bare_arrays:
+        inputs.mark_nonfinite()
     with _layout.explaining_refusals(inputs.shape_in_doubt, forces):
         job = job_of(inputs, forces, keywords)
+        if units_are_implicit:
+            job.call(io().kdk_job_expect_bare_numbers)
         if not has_checkpoint:  # which names its plugins, for another process to load
             job.give_forces(forces)
         _layout.warn_if_transposed(inputs.shape_in_doubt, forces, *inputs.columns.values())
@@ -84,7 +92,9 @@ def run(
     elif v is not None or extra_columns is not None:
         raise ValueError("v and extra_columns need x")
     result, wanted = job.finish(progress), units_of_state(x, v)
-    return result._dressed(partial(Dress, wanted=wanted, sky=sky or Sky()) if wanted or sky else None)
+    return result._with_units(
+        partial(ResultUnits, wanted=wanted, sky=sky or Sky()) if wanted or sky else None
+    )
 
 
 def resume(
@@ -136,4 +146,4 @@ def resume(
         given = [in_units(force, units and Units(units)) for force in given]
     job = Job(*opening)
     job.give_tables(given)
-    return job.finish(progress)._dressed(partial(Dress, sky=sky) if sky else None)
+    return job.finish(progress)._with_units(partial(ResultUnits, sky=sky) if sky else None)

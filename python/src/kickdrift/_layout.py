@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from ._exceptions import warn
-from ._force import Force
-from ._handle import Handle
-from ._library import MAX_DIMENSION, Field, lib
+from ._force import Force, acceleration_of
+from ._library import MAX_DIMENSION
 from ._units import has_measure
 
 
@@ -49,11 +48,7 @@ def warn_if_transposed(shape: tuple[int, ...], forces: list[Force], *clocks: Any
 
 
 def _wants_more_axes(force: Force, dimension: int) -> bool:
-    probe = Handle.create(3, 3, "float64")
-    force._attach(probe, 0, None)
-    probe.set(Field.POSITION, np.eye(3))
-    probe.call(lib.kdk_system_set_dt, 1)
-    a = probe.get(Field.ACCELERATION)
+    a = acceleration_of([force], np.eye(3))
     if (a == a[0]).all():  # a uniform pull suits any axes that hold it
         return bool(a[0, dimension:].any())
     is_central = np.allclose(a, a[0, 0] * np.eye(3), rtol=1e-12, atol=0)

@@ -20,7 +20,7 @@ from itertools import count, takewhile
 from types import MethodType
 from typing import Any
 
-from ._exceptions import Cancelled, OutOfRange
+from ._exceptions import Cancelled
 from ._installation import load_library
 
 
@@ -52,7 +52,7 @@ LAW_ACCELERATION, LAW_PAIR = 0, 4
 OUTPUT_BODY = 3
 ALL_AXES = -1
 MAX_DIMENSION = 64
-_EXCEPTIONS: dict[int, type[Exception]] = {1: Cancelled, 4: MemoryError, 7: OutOfRange}
+_EXCEPTIONS: dict[int, type[Exception]] = {1: Cancelled, 4: MemoryError}
 
 
 def members(kind: type, names: str) -> list[tuple[str, type]]:
@@ -104,6 +104,10 @@ class Dimension(ctypes.Structure):
         return decoded(lib.kdk_dimension_format(ctypes.create_string_buffer(64), self))
 
 
+class SettingInfo(ctypes.Structure):
+    _fields_ = members(c_char_p, "key kind value help dimension needs") + members(c_double, "minimum maximum")
+
+
 class OutputInfo(ctypes.Structure):
     _fields_ = members(c_char_p, "name") + members(c_int, "kind") + members(c_char_p, "dimension")
 
@@ -123,7 +127,6 @@ _KICK_AND_DRIFT = (STATUS, c_size_t, _POINTER, _POINTER, _POINTER, _POINTER, c_s
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "error_message": (c_char_p,),
     "version": (c_char_p,),
-    "steps_to": (STATUS, c_double, c_double, c_double, POINTER(c_int64), POINTER(c_int)),
     "symplectic_euler": _KICK_AND_DRIFT,
     "symplectic_euler_f64": _KICK_AND_DRIFT,
     "kick_drift": _KICK_AND_DRIFT,
@@ -135,6 +138,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "backend_name": (c_char_p, c_size_t),
     "body_status_name": (c_char_p, c_int),
     "method_at": (POINTER(MethodInfo), c_size_t),
+    "setting_at": (POINTER(SettingInfo), c_size_t),
     "force_open": (STATUS, _POINTER, c_char_p),
     "force_create": (STATUS, _POINTER, c_char_p, c_uint, Callback, _POINTER),
     "force_close": (None, _POINTER),
@@ -171,7 +175,6 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "get_column": (STATUS, c_char_p, *_BODIES),
     "generate": (STATUS, c_char_p, c_uint64, c_uint64),
     "set_elements": (STATUS, *_BODIES),
-    "add_elements": (STATUS,),
     "set_column": (STATUS, c_char_p, *_BODIES),
     "attach_force": (STATUS, _POINTER),
     "remove_last_force": (STATUS,),
@@ -180,26 +183,15 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "set_table": (STATUS, c_size_t, c_char_p, _POINTER),
     "set_center": (STATUS, c_size_t, _POINTER),
     "follow_parameter": (STATUS, c_size_t, c_char_p, _POINTER, c_char_p),
-    "set_method": (STATUS, c_char_p),
-    "set_backend": (STATUS, c_char_p),
-    "set_threads": (STATUS, c_int),
+    "configure": (STATUS, c_char_p, c_double, c_char_p),
     "set_time": (STATUS, c_double),
     "set_dt": (STATUS, c_double),
     "track": (STATUS, c_char_p),
-    "stop_beyond": (STATUS, c_double),
-    "stop_within": (STATUS, c_double),
     "stop_within_sources": (STATUS, c_char_p),
-    "stop_when": (STATUS, c_char_p),
-    "set_section": (STATUS, c_char_p),
     "crossings": (STATUS, _POINTER, _POINTER),
     "clear_crossings": (None,),
-    "set_frame": (STATUS, c_char_p),
-    "set_restitution": (STATUS, c_double),
     "set_walls": (STATUS, c_int, c_double, c_double, c_char_p),
-    "set_tolerance": (STATUS, c_double, c_int),
     "is_adaptive": (c_int,),
-    "limit_steps": (STATUS, c_double, c_int64),
-    "estimate_error": (STATUS,),
     "set_end": (STATUS, c_double, c_int),
     "prepare": (STATUS,),
     "check_range": (STATUS,),

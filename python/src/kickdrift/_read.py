@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from ._arguments import INT64, FileName, Floats, file_name, integer, text
 from ._exceptions import warn
-from ._frames import copy_rows, empty_trajectory
 from ._io_library import ALL_FRAMES, ColumnType, io, pointer_type
 from ._table import FrameTable
 from ._trajectory import Trajectory
@@ -64,7 +63,7 @@ class Bodies:
     @property
     def units(self) -> dict[str, str]:
         """Of each column that has one, "x" and "vx" included. `integrate` converts from them."""
-        return dict(getattr(self, "_units", {}))  # which a pickle of release 1.0 lacks
+        return dict(self._units)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._columns:
@@ -125,7 +124,19 @@ def _typed_columns(
     return {name: column(index) for name, index in others.items()}
 
 
-def open_table(path: FileName, group: str | None, header: str | None, flags: int = 0) -> FrameTable:
+def _trajectory(table: FrameTable, frames: Sequence[int]) -> Trajectory:
+    t, x = np.empty(len(frames)), np.empty((len(frames), table.bodies, table.dimension))
+    v = np.empty_like(x) if table.has_velocity else None
+    for place, frame in enumerate(frames):
+        state = table.numbers(frame, range(table.bodies), table.state_columns)
+        x[place] = state[:, : table.dimension]
+        if v is not None:
+            v[place] = state[:, table.dimension :]
+        t[place] = table.time(frame)
+    return Trajectory(t, x, v)
+
+
+def _open(path: FileName, group: str | None, header: str | None, flags: int) -> FrameTable:
     pointer = pointer_type("kdk_table_close")()
     given = {key: value for key, value in {"group": group, "header": header}.items() if value is not None}
     keys = json.dumps({key: {"bytes": list(text(key, value))} for key, value in given.items()}).encode()
@@ -147,14 +158,11 @@ def read(
     header: the columns, such as "m,x,y,z,vx,vy,vz", of a file that has no header.
     """
     only_the_last = isinstance(frames, int) and frames == -1
-    table = open_table(path, group, header, 0 if only_the_last else ALL_FRAMES)
+    table = _open(path, group, header, 0 if only_the_last else ALL_FRAMES)
     for message in table.warnings():
         warn(message)
     chosen = _chosen(frames, table.frames)
-    trajectory = empty_trajectory(table, len(chosen), np.float64)
-    for place, frame in enumerate(chosen):
-        copy_rows(table, frame, range(table.bodies), trajectory, place)
-
+    trajectory = _trajectory(table, chosen)
     others, cells = _other_columns(table), table.cells(chosen[-1])
     return Bodies(
         trajectory,

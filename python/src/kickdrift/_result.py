@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Doubles, Floats
-from ._astro.dress import Dress, Tailor
+from ._astro.result_units import ResultUnits, UnitsOfResult
 from ._crossings import Crossings
 from ._exceptions import Absent
 from ._state import absent_output
@@ -15,7 +15,7 @@ from ._system import System
 from ._trajectory import Trajectory
 from ._units import DIMENSIONS, Units, rescaled
 from ._views import notebook, plot, tables
-from ._views.columns import PassedColumns
+from ._views.columns import Columns, PassedColumns, frame_columns, state_columns, units_of
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Result:
     If the run was given Quantities, whatever has a dimension is one.
     """
 
-    _dress: Dress | None = None
+    _result_units: ResultUnits | None = None
     _quantities: dict[str, Any]
     _passed: PassedColumns = PassedColumns()
 
@@ -72,25 +72,28 @@ class Result:
         self._trajectory = trajectory
         self._known = dict(facts)  # what only a job knows, and then whatever has been read
 
-    def _dressed(self, tailor: Tailor | None) -> "Result":
+    def _with_units(self, wanted: UnitsOfResult | None) -> "Result":
         """A twin whose values are Quantities, if the run has units at all."""
-        if tailor is None or not (units := getattr(self, "units", None)):
+        if wanted is None or not (units := getattr(self, "units", None)):
             return self
-        dress, twin = replace(tailor(units), is_inertial=self.frame == "inertial"), object.__new__(Result)
-        vars(twin).update(vars(self), _dress=dress, _quantities={})
-        twin._trajectory = self._trajectory and self._trajectory._dressed(dress)
+        result_units, twin = (
+            replace(wanted(units), is_inertial=self.frame == "inertial"),
+            object.__new__(Result),
+        )
+        vars(twin).update(vars(self), _result_units=result_units, _quantities={})
+        twin._trajectory = self._trajectory and self._trajectory._with_units(result_units)
         return twin
 
     def _in_quantities(self) -> "Result":
-        return self if self._dress else self._dressed(Dress)
+        return self if self._result_units else self._with_units(ResultUnits)
 
     @property
     def skycoord(self) -> Any:  # noqa: ANN401
         """The final state as a SkyCoord: in the frame that the bodies came in, or else Galactocentric."""
         result = self._in_quantities()
-        if result._dress is None:
+        if result._result_units is None:
             raise Absent('this run has no units, so no SkyCoord: give integrate some, as units="kpc,Myr"')
-        return result._dress.skycoord(result.x, result.v)
+        return result._result_units.skycoord(result.x, result.v)
 
     @property
     def trajectory(self) -> Trajectory:
@@ -105,15 +108,15 @@ class Result:
     @property
     def frame(self) -> str:
         """Whether `x`, `v`, the trajectory and the crossings are "inertial" or "turning" with the forces."""
-        return str(getattr(self, "description", {}).get("frame", "inertial"))
+        return str(self.description.get("frame", "inertial"))
 
     def to_table(self, *, frames: bool = False) -> Any:  # noqa: ANN401
         """An astropy QTable with a row for each body, or with `frames` for each body in each frame."""
-        return tables.to_table(self._in_quantities(), frames)
+        return tables.to_table(*self._in_quantities()._table(frames))
 
     def to_pandas(self, *, frames: bool = False) -> Any:  # noqa: ANN401
         """The same as a DataFrame of bare numbers: in `attrs["units"]`, or else in the run's `units`."""
-        return tables.to_pandas(self, frames)
+        return tables.to_pandas(*self._table(frames))
 
     def plot(
         self,
@@ -132,18 +135,34 @@ class Result:
         bodies: those to draw, as indices, a slice or a mask.
         style: for matplotlib's LineCollection or scatter.
         """
-        return plot.plot(self, (x, y), by, bodies, ax, style)
+        frames = {} if self._trajectory is None else self._columns(frames=True)
+        return plot.plot(self._columns(), frames, (x, y), by, bodies, ax, style)
 
     def _repr_html_(self) -> str:
-        return notebook.as_html(self)
+        frames = None if self._trajectory is None else len(self._trajectory.t)
+        return notebook.as_html(self._columns(), repr(self)[1:-1], frames, self.digest)
+
+    def _columns(self, frames: bool = False) -> Columns:
+        """By their names in a file: a value for each body, or for each in each frame."""
+        if frames:
+            return frame_columns(self.trajectory.t, self.trajectory.x, self.trajectory._v)
+        state = state_columns(self.x, getattr(self, "v", None))
+        own = {**state, "t": self.body_t, "status": self.status, **self.outputs}
+        return own | {name: values for name, values in self._passed.values.items() if name not in own}
+
+    def _table(self, frames: bool) -> tuple[Columns, dict[str, str], dict[str, str]]:
+        """The columns, their units, and how the run went."""
+        columns = self._columns(frames)
+        if self.frame != "inertial":  # as in a file, which a run then refuses to start from
+            columns["reference_frame"] = np.full(columns["t"].shape, self.frame)
+        facts = {"method": self.method, "precision": self.precision, "digest": self.digest}
+        return columns, units_of(columns, self._passed), facts
 
     def __getattr__(self, name: str) -> Doubles:
         value: Doubles
         if hasattr(Result, name) or name.startswith("_"):
             # Python comes here after an `Absent` too, whose reason this raises again.
             value = object.__getattribute__(self, name)
-        elif name in self._known:  # where a pickle of release 1.0 has them
-            value = self._read(name)
         elif name in self.outputs:
             value = self.outputs[name]
         else:
@@ -155,8 +174,7 @@ class Result:
 
     def _at_own_scale(self, name: str, value: Any) -> object:  # noqa: ANN401
         """Takes a value of the system, which a job may have rescaled."""
-        summary = self._known.get("summary")
-        scale = summary["scale"] if isinstance(summary, dict) else None
+        scale = self._known["summary"]["scale"]
         if scale and name == "outputs":
             return {output: self._at_own_scale(output, values) for output, values in value.items()}
         dimension = scale and self._system.dimensions.get(name)
@@ -176,24 +194,24 @@ class Result:
             raise Absent(*value.args)
         if isinstance(value, np.ndarray):
             value.flags.writeable = False
-        if self._dress is None or name not in {"outputs", "crossings", *DIMENSIONS}:
+        if self._result_units is None or name not in {"outputs", "crossings", *DIMENSIONS}:
             return value
         if name not in self._quantities:
-            self._quantities[name] = self._quantity(self._dress, name, value)
+            self._quantities[name] = self._quantity(self._result_units, name, value)
         return self._quantities[name]
 
-    def _quantity(self, dress: Dress, name: str, value: Any) -> Any:  # noqa: ANN401
+    def _quantity(self, result_units: ResultUnits, name: str, value: Any) -> Any:  # noqa: ANN401
         if name == "crossings":
-            return value._dressed(dress)
+            return value._with_units(result_units)
         if name == "outputs":
-            return {output: self._quantity(dress, output, values) for output, values in value.items()}
-        return dress.quantity(value, self.dimensions[name])
+            return {output: self._quantity(result_units, output, values) for output, values in value.items()}
+        return result_units.quantity(value, self.dimensions[name])
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds every value in place of the system, so that it can leave a worker process."""
         names = (name for name, attribute in vars(Result).items() if isinstance(attribute, _Final))
         known = {name: self._fetch(name) for name in names}
-        kept = {name: getattr(self, name) for name in ("_trajectory", "_dress", "_passed")}
+        kept = {name: getattr(self, name) for name in ("_trajectory", "_result_units", "_passed")}
         return kept | {"_known": known, "_quantities": {}}
 
     def __repr__(self) -> str:

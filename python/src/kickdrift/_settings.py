@@ -1,12 +1,13 @@
 """A system's forces, method, tracking, events, stops, walls and accuracy."""
 
 from collections.abc import Iterable
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import INT64, Doubles, address, integer, number, one_or_each, text
+from ._arguments import INT64, Doubles, address, doubles, integer, number, one_or_each, text
+from ._catalog import SETTINGS
 from ._crossings import Crossings
 from ._elements import Elements, orbits_of
 from ._events import Event, plain_event
@@ -28,13 +29,38 @@ class ConfiguredState(State):
     _forces: list[Force]
     _calls: dict[tuple[str, object], tuple[object, ...]]
 
-    def _configure(self, function: str, *arguments: object, subject: object = None) -> None:
+    def _remember(self, function: str, *arguments: object, subject: object = None) -> None:
         """Keeps the last call that set each thing, in order, for a pickle to make again."""
         self._handle.call(getattr(lib, f"kdk_system_{function}"), *arguments)
         self._calls.pop((function, subject), None)
         self._calls[function, subject] = arguments
         if function == "keep_accelerations":
             self._handle.keeps_accelerations = bool(arguments[0])
+
+    def configure(self, **settings: Any) -> None:  # noqa: ANN401
+        """Changes settings such as `tolerance`, `stop_beyond` or `section`, by their keywords."""
+        for key in settings.keys() - SETTINGS.keys():
+            raise TypeError(f"unexpected keyword argument {key!r}")
+        for key in filter(settings.__contains__, SETTINGS):
+            kind, value = SETTINGS[key].kind, settings[key]
+            if dimension := SETTINGS[key].dimension:
+                value = plain(self._units, key, value, dimension)
+            if key == "stop_within" and one_or_each(key, value, len(self)).ndim:
+                self._stop_within_sources(doubles(key, value))
+            elif kind != "switch" or value:
+                self._remember("configure", key.encode(), *self._number_and_text(key, value), subject=key)
+
+    def _number_and_text(self, key: str, value: Any) -> tuple[float, bytes | None]:  # noqa: ANN401
+        match SETTINGS[key].kind:
+            case "name":
+                return 0, text(key, value)
+            case "event":
+                return 0, plain_event(self._units, key, value)
+            case "switch":
+                return 1, None
+            case "count":
+                return integer(key, value, INT64), None
+        return number(key, value), None
 
     @property
     def units(self) -> Units | None:
@@ -53,7 +79,7 @@ class ConfiguredState(State):
 
     @method.setter
     def method(self, name: str) -> None:
-        self._configure("set_method", text("method", name))
+        self.configure(method=name)
 
     @property
     def backend(self) -> str:
@@ -61,7 +87,7 @@ class ConfiguredState(State):
 
     @backend.setter
     def backend(self, name: str) -> None:
-        self._configure("set_backend", text("backend", name))
+        self.configure(backend=name)
 
     @property
     def forces(self) -> tuple[Force, ...]:
@@ -92,7 +118,7 @@ class ConfiguredState(State):
 
     def set_threads(self, threads: int) -> None:
         """The most threads to use; 0 is one per CPU."""
-        self._configure("set_threads", integer("threads", threads))
+        self.configure(threads=threads)
 
     def keep_accelerations(self, keep: bool = True) -> None:
         """Lets `step` begin with the accelerations that the last call ended with, which spares `verlet` one.
@@ -101,7 +127,7 @@ class ConfiguredState(State):
         """
         if keep:
             self._handle.refuse_writeable_views()
-        self._configure("keep_accelerations", bool(keep))
+        self._remember("keep_accelerations", bool(keep))
 
     def track(self, *quantities: str) -> None:
         """Follows quantities at every step from now on, starting afresh.
@@ -110,11 +136,11 @@ class ConfiguredState(State):
         "lyapunov", and "closest:3" for the source with that index.
         """
         for quantity in quantities:
-            self._configure("track", text("a quantity to track", quantity), subject=quantity)
+            self._remember("track", text("a quantity to track", quantity), subject=quantity)
 
     def add_elements(self) -> None:
         """Adds the outputs a, e, inc, node, peri and mean_anomaly, about the first source or `kepler`."""
-        self._configure("add_elements")
+        self.configure(elements=True)
 
     def set_elements(self, first: int = 0, /, **elements: Unpack[Elements]) -> None:
         """Puts bodies, from `first` on, on such orbits about the same; see `from_elements`."""
@@ -126,21 +152,20 @@ class ConfiguredState(State):
 
     def stop_beyond(self, radius: float) -> None:
         """Freezes a body, as "escaped", once it is further than this from the origin."""
-        self._configure("stop_beyond", self._number("stop_beyond", radius, "L"))
+        self.configure(stop_beyond=radius)
 
     def stop_within(self, radius: ArrayLike) -> None:
         """Freezes a body, as "collided", once it is nearer than this to the origin.
 
         With a radius for each body, once it is within that of a source, whose index is then in `hit`.
         """
-        radii = one_or_each("stop_within", plain(self._units, "stop_within", radius, "L"), len(self))
-        if not radii.ndim:
-            self._configure("stop_within", radii.item())
-            return
+        self.configure(stop_within=radius)
+
+    def _stop_within_sources(self, radii: Doubles) -> None:
         if not np.all(np.isfinite(radii) & (radii >= 0)):
             raise ValueError("stop_within must hold finite radii that are not negative; 0 is none")
         self._set_radii(radii)
-        self._configure("stop_within_sources", _RADII)
+        self._remember("stop_within_sources", _RADII)
 
     def _set_radii(self, radii: Doubles) -> None:
         self._handle.call(lib.kdk_system_set_column, _RADII, 0, len(self), address(radii))
@@ -154,7 +179,7 @@ class ConfiguredState(State):
 
     def stop_when(self, event: Event | None) -> None:
         """Freezes a body, as "stopped", at an event as `set_section` takes."""
-        self._configure("stop_when", plain_event(self._units, "stop_when", event))
+        self.configure(stop_when=event)
 
     def set_section(self, event: Event | None) -> None:
         """Adds to `crossings` whenever a body passes the event. None takes it back.
@@ -162,12 +187,12 @@ class ConfiguredState(State):
         event: "x=0" for any column of the state, "pericenter", "apocenter", or a KDK_EVENT from
             `compile_force` or `force`. For one direction, "x=0:up" or (plugin, "down").
         """
-        self._configure("set_section", plain_event(self._units, "section", event))
+        self.configure(section=event)
 
     @property
     def crossings(self) -> Crossings:
         """A copy of those since `clear_crossings`. Neither `save` nor a pickle holds them."""
-        if ("set_section", None) not in self._calls:
+        if ("configure", "section") not in self._calls:
             raise Absent("no `section` was given")
         return self._handle.crossings()
 
@@ -177,7 +202,7 @@ class ConfiguredState(State):
 
     def set_frame(self, frame: str) -> None:
         """Has events and `crossings` in the "inertial" or the "turning" frame. `x` and `v` stay inertial."""
-        self._configure("set_frame", text("frame", frame))
+        self.configure(frame=frame)
 
     def set_walls(
         self, low: float, high: float, boundary: str = "periodic", *, axis: int | None = None
@@ -185,11 +210,11 @@ class ConfiguredState(State):
         """Puts "periodic", "reflect" or "absorb" walls on one axis, or on all. inf leaves a side open."""
         axes = ALL_AXES if axis is None else integer("axis", axis, range(self.dimension))
         walls = self._number("low", low, "L"), self._number("high", high, "L"), text("boundary", boundary)
-        self._configure("set_walls", axes, *walls, subject=axes)
+        self._remember("set_walls", axes, *walls, subject=axes)
 
     def set_restitution(self, restitution: float) -> None:
         """The part, from 0 to 1, of its speed across a reflecting wall that a body keeps."""
-        self._configure("set_restitution", number("restitution", restitution))
+        self.configure(restitution=restitution)
 
     def _set_box(self, box: Doubles, boundary: str) -> None:
         if box.shape not in ((2,), (self.dimension, 2)):
@@ -204,20 +229,15 @@ class ConfiguredState(State):
 
         With a fixed step, each run halves a body's dt until its estimated error is within this; 0 is off.
         """
-        halvings = 0 if max_halvings is None else integer("max_halvings", max_halvings, range(1, 2**31))
-        self._configure("set_tolerance", number("tolerance", tolerance), halvings)
+        self.configure(tolerance=tolerance, max_halvings=max_halvings or 0)
 
     def limit_steps(self, max_step: float | None = None, max_steps: int | None = None) -> None:
         """Bounds the length of adaptive steps, and their number: past it (10⁶) a body is "unconverged"."""
-        longest = 0.0 if max_step is None else self._number("max_step", max_step, "T")
-        most = 0 if max_steps is None else integer("max_steps", max_steps, range(1, INT64.stop))
-        if max_step is not None and not longest > 0:
-            raise ValueError(f"max_step must be positive, not {longest}")
-        self._configure("limit_steps", longest, most)
+        self.configure(max_step=0 if max_step is None else max_step, max_steps=max_steps or 0)
 
     def estimate_error(self) -> None:
         """From now on a tighter run follows this adaptive one, and `error` is their relative distance."""
-        self._configure("estimate_error")
+        self.configure(estimate_error=True)
 
     def set_end(self, t: ArrayLike, *, direction: int = 0) -> None:
         """Says where the run will end, for all bodies or for each, which makes adaptive samples cheap.
@@ -226,7 +246,7 @@ class ConfiguredState(State):
         """
         ends = one_or_each("the end", plain(self._units, "the end", t, "T"), len(self))
         heading = integer("direction", direction, range(-1, 2))
-        self._configure("set_end", np.nan if ends.ndim else ends.item(), heading)
+        self._remember("set_end", np.nan if ends.ndim else ends.item(), heading)
         if ends.ndim:
             self._handle.set(Field.END_TIME, ends)
 

@@ -1,6 +1,6 @@
 """Bodies that are stepped a frame at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from ctypes import byref, c_size_t
 from typing import Any, Self
 
@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _layout, _saved
 from ._arguments import INT64, Floats, address, doubles, integer, numbers
-from ._astro.call import settled
-from ._catalog import adapts, backends, wants_float64
-from ._events import Event
+from ._astro.arguments import in_run_units
+from ._catalog import SETTINGS, backends, wants_float64
 from ._force_lists import ForceLike
 from ._handle import Handle
 from ._library import Field, lib
@@ -19,7 +18,7 @@ from ._population import Population
 from ._progress import Progress
 from ._quantities import bare, is_quantity
 from ._trajectory import Trajectory
-from ._units import DIMENSIONS, Units, plain
+from ._units import Units, plain
 
 
 def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArray[Any] | None]:
@@ -33,9 +32,13 @@ def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArr
     return x, v
 
 
-def need_dt(dt: object, method: object) -> None:
-    if dt is None and not adapts(method):
-        raise TypeError("missing the keyword argument 'dt', which only method=\"adaptive\" does without")
+def _check_needs(given: Mapping[str, Any]) -> None:
+    """Refuses a keyword that would have no effect."""
+    needs = {"boundary": "box"} | {key: setting.needs for key, setting in SETTINGS.items() if setting.needs}
+    for key in needs.keys() & given.keys():
+        needed, _, value = needs[key].partition("=")
+        if needed not in given or (value and given[needed] != value):
+            raise ValueError(f"`{key}` needs `{needed}` {value}".rstrip())
 
 
 def default_precision(x: NDArray[Any], v: NDArray[Any] | None) -> str:
@@ -56,13 +59,11 @@ class System(Population):
     sky_frame: the frame of astropy whose axes a SkyCoord is put on; by default `Galactocentric()`.
     precision: "float32", "compensated" or "float64"; by default float32 if x and v are and the step is
         fixed, and else float64.
-    threads: the most to use; 0 is one per CPU.
-    elements: adds the outputs a, e, inc, node, peri and mean_anomaly, as `add_elements` does.
-    box: (low, high), or one such pair for each axis.
+    track: quantities to follow at every step, as for the method `track`.
+    box, boundary: (low, high), or one such pair for each axis; and as for `set_walls`.
+    settings: those of `configure`, such as method, backend, threads, tolerance, stop_beyond and section.
 
-    The other settings are those of the methods `track`, `stop_beyond`, `stop_within`, `stop_when`,
-    `set_section`, `set_frame`, `set_walls`, `set_restitution`, `set_tolerance`, `limit_steps` and
-    `estimate_error`. While one thread steps a system, any other use of it but `cancel` raises RuntimeError.
+    While one thread steps a system, any other use of it but `cancel` raises RuntimeError.
     """
 
     __slots__ = ("__weakref__",)
@@ -77,45 +78,27 @@ class System(Population):
         t0: ArrayLike = 0.0,
         units: str | None = None,
         sky_frame: object = None,
-        method: str = "verlet",
         precision: str | None = None,
-        backend: str = "auto",
-        threads: int = 0,
         track: str | Iterable[str] = (),
-        elements: bool = False,
-        stop_beyond: float | None = None,
-        stop_within: ArrayLike | None = None,
-        stop_when: Event | None = None,
-        section: Event | None = None,
-        frame: str | None = None,
         box: ArrayLike | None = None,
         boundary: str | None = None,
-        restitution: float | None = None,
-        tolerance: float | None = None,
-        max_halvings: int | None = None,
-        max_step: float | None = None,
-        max_steps: int | None = None,
-        estimate_error: bool = False,
+        **settings: Any,  # noqa: ANN401
     ) -> None:
-        need_dt(dt, method)
-        measures = {"dt": dt, "t0": t0, "max_step": max_step}
-        measures |= {"stop_beyond": stop_beyond, "stop_within": stop_within, "box": box}
-        events = {"stop_when": stop_when, "section": section}
-        call = settled(x, v, measures | events | {"forces": forces, "units": units, "sky_frame": sky_frame})
-        forces, units = call.keywords["forces"], call.keywords["units"]
-        units = None if units is None else Units(units)
-        dt, t0, max_step, stop_beyond, stop_within, box = (
-            plain(units, name, value, DIMENSIONS[name]) for name, value in measures.items()
-        )
+        settings = {key: value for key, value in settings.items() if value is not None or key not in SETTINGS}
+        own = {"dt": dt, "t0": t0, "box": box, "boundary": boundary, "units": units, "sky_frame": sky_frame}
+        given = settings | {key: value for key, value in own.items() if value is not None}
+        _check_needs(given)
+        call = in_run_units(x, v, given | {"forces": forces})
+        forces, units = call.keywords["forces"], call.keywords.get("units")
         x, v = state_arrays(call.x, call.v)
         if precision is None:
-            precision = "float64" if wants_float64(method) else default_precision(x, v)
+            precision = "float64" if wants_float64(settings.get("method")) else default_precision(x, v)
         with _layout.explaining_refusals(x.shape, forces):
-            self._own(Handle.create(x.shape[0], x.shape[1], precision), units)
+            self._own(
+                Handle.create(x.shape[0], x.shape[1], precision), None if units is None else Units(units)
+            )
             for one in forces:
                 self.add_force(one)
-        self.method, self.backend = method, backend
-        self.set_threads(threads)
         self.x = call.x if is_quantity(call.x) else x
         if v is not None:
             self.v = call.v if is_quantity(call.v) else v
@@ -124,38 +107,11 @@ class System(Population):
         self.t = t0
         if dt is not None:
             self.dt = dt
-
-        self.track(*([track] if isinstance(track, str) else track))
-        if elements:
-            self.add_elements()
-        if stop_beyond is not None:
-            self.stop_beyond(stop_beyond)
-        if stop_within is not None:
-            self.stop_within(stop_within)
-        if stop_when is not None:
-            self.stop_when(stop_when)
-        if section is not None:
-            self.set_section(section)
-        if frame is not None:
-            self.set_frame(frame)
+        self.configure(**settings)
         if box is not None:
-            self._set_box(doubles("box", box), "periodic" if boundary is None else boundary)
-        elif boundary is not None:
-            raise ValueError("a boundary needs a box")
-        if restitution is not None:
-            if boundary != "reflect":
-                raise ValueError('restitution needs a box with boundary="reflect"')
-            self.set_restitution(restitution)
-        if max_halvings is not None and (tolerance is None or self.is_adaptive):
-            raise ValueError("max_halvings needs a tolerance and a fixed step")
-        if tolerance is not None:
-            self.set_tolerance(tolerance, max_halvings=max_halvings)
-        if max_step is not None or max_steps is not None:
-            if not self.is_adaptive:
-                raise ValueError('max_step and max_steps need method="adaptive"')
-            self.limit_steps(max_step, max_steps)
-        if estimate_error:
-            self.estimate_error()
+            walls = doubles("box", plain(self._units, "box", box, "L"))
+            self._set_box(walls, "periodic" if boundary is None else boundary)
+        self.track(*([track] if isinstance(track, str) else track))
         self._handle.call(lib.kdk_system_prepare)
         self.check_range()
         _layout.warn_if_transposed(x.shape, forces, dt, t0)
@@ -302,12 +258,9 @@ class System(Population):
             self._set_radii(state["radii"])
         for (function, subject), arguments in state["calls"].items():
             # Another CPU may lack the backend, and its own gives the same bits.
-            if (
-                function != "set_backend"
-                or arguments[0].startswith(b"gpu")
-                or arguments[0].decode() in backends()
-            ):
-                self._configure(function, *arguments, subject=subject)
+            name = arguments[-1].decode() if subject == "backend" else "gpu"
+            if name.startswith("gpu") or name in backends():
+                self._remember(function, *arguments, subject=subject)
         if state["ends"] is not None:
             ends = state["ends"]  # a body that was appended has none
             for first, last in np.flatnonzero(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ._arguments import Doubles, Floats
-from ._astro.dress import Dress
+from ._astro.result_units import ResultUnits
 from ._exceptions import Absent
 
 NO_VELOCITIES = "a first-order system has no velocities"
@@ -17,7 +17,7 @@ class Trajectory:
     t: Doubles
     x: Floats
     _v: Floats | None
-    _dress: Dress | None = field(default=None, repr=False)
+    _result_units: ResultUnits | None = field(default=None, repr=False)
 
     @property
     def v(self) -> Floats:
@@ -28,10 +28,12 @@ class Trajectory:
     @property
     def skycoord(self) -> Any:  # noqa: ANN401
         """Of the shape (frames, n), for a run in Quantities."""
-        if self._dress is None:
+        if self._result_units is None:
             raise Absent("these frames are bare numbers: for a SkyCoord, give integrate one, or Quantities")
-        return self._dress.skycoord(self.x, self.v)
+        return self._result_units.skycoord(self.x, self.v)
 
-    def _dressed(self, dress: Dress) -> "Trajectory":
-        v = None if self._v is None else dress.quantity(self._v, "L/T")
-        return Trajectory(dress.quantity(self.t, "T"), dress.quantity(self.x, "L"), v, dress)
+    def _with_units(self, result_units: ResultUnits) -> "Trajectory":
+        v = None if self._v is None else result_units.quantity(self._v, "L/T")
+        return Trajectory(
+            result_units.quantity(self.t, "T"), result_units.quantity(self.x, "L"), v, result_units
+        )

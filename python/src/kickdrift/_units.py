@@ -7,6 +7,7 @@ from typing import Any, Self, TypeGuard
 import numpy as np
 
 from ._arguments import text
+from ._catalog import SETTINGS
 from ._io_library import UNIT_SIZE, io
 from ._library import Dimension, lib
 from ._quantities import quantities_in, split
@@ -14,8 +15,9 @@ from ._quantities import quantities_in, split
 _MEASURE = re.compile(r"[-+\u2212]?\.?\d[^@]*")
 # Of the keywords and attributes whose numbers have one. The library knows those of outputs and parameters.
 DIMENSIONS = {
-    **dict.fromkeys(["x", "stop_beyond", "stop_within", "box"], "L"),
-    **dict.fromkeys(["t", "body_t", "dt", "t0", "until", "at", "max_step"], "T"),
+    **dict.fromkeys(["x", "box"], "L"),
+    **dict.fromkeys(["t", "body_t", "dt", "t0", "until", "at"], "T"),
+    **{key: setting.dimension for key, setting in SETTINGS.items() if setting.dimension},
     "v": "L/T",
     "energy": "L^2/T^2",
 }

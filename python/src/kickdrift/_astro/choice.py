@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._arguments import is_column_name
+from .._catalog import SETTINGS
 from .._events import event_values
 from .._force import Force
 from .._force_units import has_quantities, own_units, unitless_values
@@ -15,7 +16,7 @@ from .._read import is_from_a_file
 from .._units import DIMENSIONS, Units
 
 _CURE = 'say what bare numbers are in, as with units="kpc,Myr"'
-_TIMES = ("until", "at", "dt", "t0", "max_step")
+_TIMES = ("until", "at", "dt", "t0", *(key for key, setting in SETTINGS.items() if setting.dimension == "T"))
 _SCALED = re.compile(r"(^|,) *\d")
 
 

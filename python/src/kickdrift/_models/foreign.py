@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._exceptions import warn
-from .._force_lists import package_of
+from .._extras import package_of
 from .._quantities import spelled
 from .._units import Units, plain
 from .gala_parts import gala_parts

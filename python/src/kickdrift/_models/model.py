@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from .._arguments import Doubles, doubles, number, refuse_lossy
 from .._data import Table
 from .._exceptions import warn
-from .._force import Force
+from .._force import Force, acceleration_of
 from .grids import fit_grid
 from .harmonics import HOPELESS, fit_harmonics
-from .probe import Field, Probe, length, of_arrays, pull_of, scattered, slope_of, turned
+from .probe import Field, Probe, length, of_arrays, scattered, slope_of, turned
 
 USUAL_ACCURACY = 1e-5
 _FEW = slice(0, 12)
@@ -109,7 +109,8 @@ def _has_laws(part: Part, probe: Probe) -> bool:
         bool(part.laws)
         and probe.error_of(part.laws) <= 1e-8
         and all(
-            _agree(pull_of(part.laws, points, t), part.acceleration(points, t), sizes) for t in part.times
+            _agree(acceleration_of(part.laws, points, t), part.acceleration(points, t), sizes)
+            for t in part.times
         )
     )
 

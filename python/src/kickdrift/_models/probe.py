@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arguments import Doubles
-from .._force import Force
-from .._system import System
+from .._force import Force, acceleration_of
 
 # Of points of the shape (n, 3).
 Field = Callable[[Doubles], Doubles]
@@ -34,10 +33,6 @@ def scattered(inner: float, outer: float) -> Doubles:
 def turned(points: Doubles, angle: float) -> Doubles:
     cosine, sine = np.cos(angle), np.sin(angle)
     return np.asarray(points @ np.array([[cosine, sine, 0], [-sine, cosine, 0], [0, 0, 1]]))
-
-
-def pull_of(forces: Iterable[Force], points: Doubles, t: float = 0) -> Doubles:
-    return np.array(System(points, np.zeros_like(points), forces=forces, dt=1, t0=t, threads=1).acceleration)
 
 
 def slope_of(potential: Field, points: Doubles) -> Doubles:
@@ -84,7 +79,7 @@ class Probe:
     sizes: Doubles
 
     def error_of(self, forces: Iterable[Force]) -> float:
-        errors = length(pull_of(forces, self.points) - self.expected) / self.sizes
+        errors = length(acceleration_of(forces, self.points) - self.expected) / self.sizes
         return float(np.nan_to_num(errors, nan=np.inf, posinf=np.inf).max())
 
     @cached_property

@@ -1,14 +1,10 @@
 """A result's values by the names of their columns in a file."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from .._result import Result
-    from .._trajectory import Trajectory
 
 Columns = dict[str, NDArray[Any]]
 
@@ -28,8 +24,7 @@ def axis_names(dimension: int) -> tuple[list[str], list[str]]:
     return [f"x{axis}" for axis in range(dimension)], [f"v{axis}" for axis in range(dimension)]
 
 
-def state_columns(state: "Result | Trajectory") -> Columns:
-    x, v = state.x, getattr(state, "v", None)
+def state_columns(x: NDArray[Any], v: NDArray[Any] | None) -> Columns:
     positions, velocities = axis_names(x.shape[-1])
     columns = {name: x[..., axis] for axis, name in enumerate(positions)}
     if v is not None:
@@ -37,27 +32,15 @@ def state_columns(state: "Result | Trajectory") -> Columns:
     return columns
 
 
-def body_columns(result: "Result") -> Columns:
-    """One value for each body."""
-    own = {**state_columns(result), "t": result.body_t, "status": result.status, **result.outputs}
-    return own | {name: values for name, values in result._passed.values.items() if name not in own}
-
-
-def units_of(result: "Result", columns: Columns) -> dict[str, str]:
-    """Of those that have one."""
-    passed = {
-        name: unit
-        for name, unit in result._passed.units.items()
-        if columns.get(name) is result._passed.values[name]
-    }
-    return passed | {name: str(values.unit) for name, values in columns.items() if hasattr(values, "unit")}
-
-
-def frame_columns(result: "Result") -> Columns:
+def frame_columns(t: NDArray[Any], x: NDArray[Any], v: NDArray[Any] | None) -> Columns:
     """Of the shape (frames, bodies)."""
-    trajectory = result.trajectory
-    shape = trajectory.x.shape[:2]
+    shape = x.shape[:2]
     snapshot, body_index = np.arange(shape[0])[:, None], np.arange(shape[1])
-    columns = {"snapshot": snapshot, "body_index": body_index, **state_columns(trajectory)}
-    columns["t"] = trajectory.t[:, None]
+    columns = {"snapshot": snapshot, "body_index": body_index, **state_columns(x, v), "t": t[:, None]}
     return {name: np.broadcast_to(values, shape, subok=True) for name, values in columns.items()}
+
+
+def units_of(columns: Columns, passed: PassedColumns) -> dict[str, str]:
+    """Of those that have one."""
+    given = {name: unit for name, unit in passed.units.items() if columns.get(name) is passed.values[name]}
+    return given | {name: str(values.unit) for name, values in columns.items() if hasattr(values, "unit")}

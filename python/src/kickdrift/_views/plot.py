@@ -1,16 +1,13 @@
 """Draws a result with matplotlib."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._extras import optional
-from .columns import Columns, body_columns, frame_columns, state_columns
+from .columns import Columns
 from .notebook import heading
-
-if TYPE_CHECKING:
-    from .._result import Result
 
 _RADII = {"r": "xyz", "R": "xy"}
 _LENGTHS = {"x", "y", "z", *_RADII}
@@ -63,19 +60,19 @@ def _colour(ax: Any, drawn: Any, name: str, values: NDArray[Any]) -> None:  # no
 
 
 def plot(
-    result: "Result",
+    ends: Columns,
+    frames: Columns,
     names: tuple[str | None, str | None],
     by: str | None,
     bodies: ArrayLike | slice,
     ax: Any,  # noqa: ANN401
     style: dict[str, Any],
 ) -> Any:  # noqa: ANN401
-    chosen = np.atleast_1d(np.arange(len(result.x))[bodies])  # type: ignore[index]
-    final = {name: values[chosen] for name, values in body_columns(result).items()}
-    x, y = (
-        given or usual for given, usual in zip(names, _usual_pair(list(state_columns(result))), strict=True)
-    )
-    frames = frame_columns(result) if hasattr(result, "trajectory") else {}
+    """ends: each body's last values, which begin with its state and then t."""
+    chosen = np.atleast_1d(np.arange(len(ends["t"]))[bodies])  # type: ignore[index]
+    final = {name: values[chosen] for name, values in ends.items()}
+    state = list(ends)[: list(ends).index("t")]
+    x, y = (given or usual for given, usual in zip(names, _usual_pair(state), strict=True))
     has_tracks = bool(frames) and {x, y} <= {*frames, *_RADII}
     columns = {name: values[:, chosen] for name, values in frames.items()} if has_tracks else final
     across, up = _column(columns, x), _column(columns, y)

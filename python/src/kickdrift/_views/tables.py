@@ -1,35 +1,22 @@
-"""A result as a table of astropy or pandas."""
+"""A result's columns as a table of astropy or pandas."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._extras import optional
-from .columns import Columns, body_columns, frame_columns, units_of
-
-if TYPE_CHECKING:
-    from .._result import Result
+from .columns import Columns
 
 
-def _flat_columns(result: "Result", frames: bool) -> tuple[Columns, dict[str, str]]:
-    """Bare numbers, and their units."""
-    columns = frame_columns(result) if frames else body_columns(result)
-    if result.frame != "inertial":  # as in a file, which a run then refuses to start from
-        columns["reference_frame"] = np.full(columns["t"].shape, result.frame)
-    return {name: np.asarray(values).flatten() for name, values in columns.items()}, units_of(result, columns)
+def _flat(columns: Columns) -> Columns:
+    return {name: np.asarray(values).flatten() for name, values in columns.items()}
 
 
-def _facts(result: "Result") -> dict[str, str]:
-    return {"method": result.method, "precision": result.precision, "digest": result.digest}
+def to_table(columns: Columns, units: dict[str, str], facts: dict[str, str]) -> Any:  # noqa: ANN401
+    return optional("astropy.table", "to_table").QTable(_flat(columns), units=units, meta=facts, copy=False)
 
 
-def to_table(result: "Result", frames: bool) -> Any:  # noqa: ANN401
-    table, (columns, units) = optional("astropy.table", "to_table"), _flat_columns(result, frames)
-    return table.QTable(columns, units=units, meta=_facts(result), copy=False)
-
-
-def to_pandas(result: "Result", frames: bool) -> Any:  # noqa: ANN401
-    pandas, (columns, units) = optional("pandas", "to_pandas"), _flat_columns(result, frames)
-    table = pandas.DataFrame(columns, copy=False)
-    table.attrs = _facts(result) | {"units": units}
+def to_pandas(columns: Columns, units: dict[str, str], facts: dict[str, str]) -> Any:  # noqa: ANN401
+    table = optional("pandas", "to_pandas").DataFrame(_flat(columns), copy=False)
+    table.attrs = facts | {"units": units}
     return table

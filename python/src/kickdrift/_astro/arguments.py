@@ -7,26 +7,27 @@ from typing import Any
 
 import numpy as np
 
+from .._extras import package_of
 from .._force import Force
-from .._force_lists import as_forces, package_of
+from .._force_lists import as_forces
 from .._force_units import has_units, in_units, own_units
 from .._quantities import quantities_in, split
 from .._read import is_from_a_file
 from .._units import DIMENSIONS, Units, plain
 from .bodies import unpacked
 from .choice import chosen_units, is_in_quantities, unit_of_time
-from .dress import Dress, Tailor, units_of_state
+from .result_units import ResultUnits, UnitsOfResult, units_of_state
 from .sky import Sky
 
 
 @dataclass(frozen=True)
-class Call:
-    """x and v keep their units, and `forces` is a list. Only Quantities make a `dress`."""
+class Arguments:
+    """x and v keep their units, and `forces` is a list. Only Quantities make `result_units`."""
 
     x: Any
     v: Any
     keywords: dict[str, Any]
-    dress: Tailor | None = None
+    result_units: UnitsOfResult | None = None
 
 
 def _as_text(value: Any) -> Any:  # noqa: ANN401
@@ -54,7 +55,7 @@ def _for_the_job(forces: list[Force], keywords: Mapping[str, Any]) -> dict[str, 
     return {**keywords, **times, "forces": spelt}
 
 
-def settled(x: Any, v: Any, given: Mapping[str, Any]) -> Call:  # noqa: ANN401
+def in_run_units(x: Any, v: Any, given: Mapping[str, Any]) -> Arguments:  # noqa: ANN401
     keywords = dict(given)
     orbit = x if package_of(x) == "galpy" else None
     x, v, sky = unpacked(x, v, keywords.pop("sky_frame", None))
@@ -63,17 +64,17 @@ def settled(x: Any, v: Any, given: Mapping[str, Any]) -> Call:  # noqa: ANN401
     )
     in_quantities = is_in_quantities(x, v, forces, keywords)
     wanted = units_of_state(x, v) | ({"T": time} if (time := unit_of_time(keywords)) else {})
-    dress = partial(Dress, wanted=wanted, sky=sky or Sky()) if sky or in_quantities else None
+    result_units = partial(ResultUnits, wanted=wanted, sky=sky or Sky()) if sky or in_quantities else None
     # The library cannot know that a model's values are in other units than its laws' defaults.
-    if not (dress or any(has_units(force) or force._values_in for force in forces)):
-        return Call(x, v, keywords)
+    if not (result_units or any(has_units(force) or force._values_in for force in forces)):
+        return Arguments(x, v, keywords)
 
     were_given = keywords.get("units") is not None
     job_can_choose = (
         is_from_a_file(x) and not were_given and (in_quantities or not any(map(own_units, forces)))
     )
     if job_can_choose and (spelt := _for_the_job(forces, keywords)):
-        return Call(x, v, spelt, dress)
+        return Arguments(x, v, spelt, result_units)
     units = Units(keywords["units"]) if were_given else chosen_units(x, v, forces, keywords)
     for key, dimension in DIMENSIONS.items():
         if quantities_in(keywords.get(key)):
@@ -81,4 +82,4 @@ def settled(x: Any, v: Any, given: Mapping[str, Any]) -> Call:  # noqa: ANN401
     if not were_given:  # a law that declares units then has its bare values in those
         forces = [force._but(values_in=own_units(force)) for force in forces]
     keywords["forces"] = [in_units(force, units) for force in forces]
-    return Call(x, v, keywords | {"units": units}, dress)
+    return Arguments(x, v, keywords | {"units": units}, result_units)

@@ -17,7 +17,7 @@ def units_of_state(x: object, v: object) -> dict[str, Unit]:
 
 
 @dataclass(frozen=True)
-class Dress:
+class ResultUnits:
     """`wanted` has, by dimension, the units that the user wrote. Any other follows from the run's."""
 
     units: Units
@@ -52,4 +52,4 @@ class Dress:
         return self.sky.skycoord(x, v)
 
 
-Tailor = Callable[[Units], Dress]  # for a run whose units are known only at its end
+UnitsOfResult = Callable[[Units], ResultUnits]  # for a run whose units are known only at its end
