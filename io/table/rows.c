@@ -31,16 +31,11 @@ double kdkio_rows_time(const struct schema *schema, const struct rows *rows)
     return kdkio_rows_number(schema, rows, 0, rows->text, column);
 }
 
-size_t kdkio_count_cells(const char *text, size_t size)
+bool kdkio_holds_cells(const char *text, size_t size, size_t count)
 {
     size_t ends = 0;
     for (size_t i = 0; i < size; i++) ends += text[i] == '\0';
-    return ends;
-}
-
-bool kdkio_holds_cells(const char *text, size_t size, size_t count)
-{
-    return kdkio_count_cells(text, size) == count && (size == 0 || text[size - 1] == '\0');
+    return ends == count && (size == 0 || text[size - 1] == '\0');
 }
 
 size_t kdkio_block_rows(size_t done, size_t total)

@@ -34,7 +34,6 @@ double kdkio_rows_number(const struct schema *schema, const struct rows *rows, s
                          int column);
 /* The time of the frame or, in a series of snapshots that has none, of its first body. */
 double kdkio_rows_time(const struct schema *schema, const struct rows *rows);
-size_t kdkio_count_cells(const char *text, size_t size);
 /* Whether size bytes are exactly so many cells. */
 bool kdkio_holds_cells(const char *text, size_t size, size_t count);
 /* The size of the block that starts after `done` of `total` rows. */
