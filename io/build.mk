@@ -9,7 +9,7 @@ io_sources = \
     io/base/c_locale.c io/base/c_locale.h \
     io/base/checksum.c io/base/checksum.h \
     io/base/descriptors.c \
-    io/base/draft.c io/base/draft.h \
+    io/base/atomic_file.c io/base/atomic_file.h \
     io/base/failure.c io/base/failure.h \
     io/base/json.c io/base/json.h \
     io/base/number.c io/base/number.h \
@@ -63,7 +63,7 @@ io_sources = \
     io/files/data.c io/files/data.h \
     io/files/formats.c io/files/formats.h \
     io/files/output.c io/files/output.h \
-    io/files/room.c io/files/room.h \
+    io/files/disk_space.c io/files/disk_space.h \
     io/files/table.c io/files/table.h \
     io/bodies/bindings.c io/bodies/bindings.h \
     io/bodies/configure.c io/bodies/configure.h \
@@ -79,12 +79,12 @@ io_sources = \
     io/bodies/sources.c io/bodies/sources.h \
     io/bodies/table_units.c io/bodies/table_units.h \
     io/bodies/tables.c io/bodies/tables.h \
-    io/checkpoint/bookmark.c io/checkpoint/bookmark.h \
+    io/checkpoint/restart_info.c io/checkpoint/restart_info.h \
     io/checkpoint/format.h \
     io/checkpoint/format1.c io/checkpoint/format1.h \
     io/checkpoint/merge.c io/checkpoint/merge.h \
     io/checkpoint/reader.c io/checkpoint/reader.h \
-    io/checkpoint/spool.c io/checkpoint/spool.h \
+    io/checkpoint/journal.c io/checkpoint/journal.h \
     io/checkpoint/writer.c io/checkpoint/writer.h \
     io/job/job.c \
     io/job/other_side.c io/job/other_side.h \

@@ -71,9 +71,9 @@ bool gnuplot_check(const char *path)
         return fail_usage("cannot tell what kind of picture %s is; end its name with .png or .svg, or .gif "
                           "for an animation",
                           path);
-    kdk_draft *trial = NULL;
-    bool writable = io_ok(kdk_draft_open(&trial, path));
-    kdk_draft_close(trial);
+    kdk_atomic_file *trial = NULL;
+    bool writable = io_ok(kdk_atomic_file_open(&trial, path));
+    kdk_atomic_file_close(trial);
     return writable && run_gnuplot("--version", STDIN_FILENO, STDERR_FILENO, NULL);
 }
 
@@ -127,17 +127,17 @@ static void repeat_remarks(FILE *remarks)
 
 bool gnuplot_finish(FILE *script, const char *path)
 {
-    kdk_draft *picture = NULL;
+    kdk_atomic_file *picture = NULL;
     FILE *remarks = tmpfile();
     interrupts_defer();
     bool written =
         remarks && fflush(script) == 0 && !ferror(script) && lseek(fileno(script), 0, SEEK_SET) == 0;
     bool drawn =
         (written || fail("cannot write a temporary file for gnuplot: %m")) &&
-        io_ok(kdk_draft_open(&picture, path)) &&
-        run_gnuplot("--default-settings", fileno(script), fileno(remarks), kdk_draft_stream(picture)) &&
-        io_ok(kdk_draft_commit(picture));
-    kdk_draft_close(picture);
+        io_ok(kdk_atomic_file_open(&picture, path)) &&
+        run_gnuplot("--default-settings", fileno(script), fileno(remarks), kdk_atomic_file_stream(picture)) &&
+        io_ok(kdk_atomic_file_commit(picture));
+    kdk_atomic_file_close(picture);
     if (remarks) {
         repeat_remarks(remarks);
         fclose(remarks);

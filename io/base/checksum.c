@@ -4,7 +4,7 @@
 
 #include "io/base/failure.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "checkpoints and spools are little-endian");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "checkpoints and journals are little-endian");
 
 enum { CHUNK_SIZE = 65536 };
 

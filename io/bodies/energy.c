@@ -22,7 +22,7 @@ bool kdkio_energy_reserve(struct energies *start, const struct share *share, con
 }
 
 bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,
-                      struct first_energy energy)
+                      struct initial_energy energy)
 {
     if (!start->values) return true;
     start->values[body] = energy.value;
@@ -32,10 +32,10 @@ bool kdkio_energy_put(struct energies *start, const struct share *share, size_t 
     return true;
 }
 
-struct first_energy kdkio_energy_of(const struct energies *start, size_t body)
+struct initial_energy kdkio_energy_of(const struct energies *start, size_t body)
 {
-    return (struct first_energy){start->values ? start->values[body] : NAN,
-                                 start->scales ? start->scales[body] : 0};
+    return (struct initial_energy){start->values ? start->values[body] : NAN,
+                                   start->scales ? start->scales[body] : 0};
 }
 
 /* The size of the terms of an energy that is one_term and a rest, less what they leave: 0 unless they cancel.
@@ -45,15 +45,15 @@ static double cancelled_part(double energy, double one_term)
     return fabs(one_term) + fabs(energy - one_term) - fabs(energy);
 }
 
-static struct first_energy weigh_terms(struct first_energy start, double cancelled)
+static struct initial_energy weigh_terms(struct initial_energy start, double cancelled)
 {
     if (fabs(start.value) < TINY_FRACTION * cancelled) start.scale = fmax(start.scale, cancelled);
     return start;
 }
 
-static struct first_energy first_energy(double energy, double one_term)
+static struct initial_energy initial_energy(double energy, double one_term)
 {
-    return weigh_terms((struct first_energy){energy, 0}, cancelled_part(energy, one_term));
+    return weigh_terms((struct initial_energy){energy, 0}, cancelled_part(energy, one_term));
 }
 
 static double half_square(const double *vector, size_t axes)
@@ -113,7 +113,7 @@ static bool note_sources(struct energies *start, const struct share *share, cons
         if (kdkio_force_has_sources(forces, i) &&
             !add_kinetic_energy(share, kdkio_force_parameter(forces, i, 0), &kinetic))
             return false;
-    start->sources = first_energy(total, kinetic);
+    start->sources = initial_energy(total, kinetic);
     return true;
 }
 
@@ -128,7 +128,7 @@ bool kdkio_energy_note_start(struct energies *start, const struct share *share, 
         if (!get_one_term(start, share, done, count)) return false;
         for (size_t i = 0; i < count; i++)
             if (!kdkio_energy_put(start, share, done + i,
-                                  first_energy(start->values[done + i], share->scratch[i])))
+                                  initial_energy(start->values[done + i], share->scratch[i])))
                 return false;
     }
     return true;
@@ -136,7 +136,7 @@ bool kdkio_energy_note_start(struct energies *start, const struct share *share, 
 
 /* NaN where there is none: for a non-finite body, or one that leaves an energy of 0 in which nothing cancels.
  */
-static double relative_change(struct first_energy start, double end)
+static double relative_change(struct initial_energy start, double end)
 {
     double scale = start.scale != 0 ? start.scale : start.value;
     double change = end == start.value && isfinite(end) ? 0 : fabs((end - start.value) / scale);

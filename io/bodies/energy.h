@@ -6,9 +6,9 @@
 
 /* At the start of the run. */
 struct energies {
-    double *values;              /* of the share, or NULL if they are not conserved */
-    double *scales;              /* NULL while all are 0; see struct first_energy */
-    struct first_energy sources; /* their total, or NaN */
+    double *values;                /* of the share, or NULL if they are not conserved */
+    double *scales;                /* NULL while all are 0; see struct initial_energy */
+    struct initial_energy sources; /* their total, or NaN */
     bool has_kinetic_rule;
 };
 
@@ -24,8 +24,8 @@ bool kdkio_energy_reserve(struct energies *start, const struct share *share, con
 bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces);
 /* These take a body's place in the share. */
 bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,
-                      struct first_energy energy);
-struct first_energy kdkio_energy_of(const struct energies *start, size_t body);
+                      struct initial_energy energy);
+struct initial_energy kdkio_energy_of(const struct energies *start, size_t body);
 /* All ranks call this, once and last: it overwrites the starting energies. */
 bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error);
 void kdkio_energy_free(struct energies *start);

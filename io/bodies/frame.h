@@ -1,4 +1,5 @@
-/* A frame of all bodies as messages, a block of rows each: the form that goes between ranks and to the spool.
+/* A frame of all bodies as messages, a block of rows each: the form that goes between ranks and to the
+ * journal.
  */
 #ifndef IO_BODIES_FRAME_H
 #define IO_BODIES_FRAME_H

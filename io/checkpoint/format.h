@@ -9,7 +9,7 @@
 enum { CHECKPOINT_VERSION = 2 };
 
 /* Every format starts so, and ends with a CRC-32 of all before it. In this one there follow the size of the
- * notes, the notes, and each body's entry: its struct first_energy, the size of its cells, its record, its
+ * notes, the notes, and each body's entry: its struct initial_energy, the size of its cells, its record, its
  * cells. */
 struct checkpoint_header {
     char magic[sizeof CHECKPOINT_MAGIC - 1];

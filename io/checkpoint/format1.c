@@ -13,7 +13,7 @@ struct old_notes {
     uint32_t dimension, has_velocity, numbered, texts;
     uint32_t record_size, arguments;
     uint64_t strings_size;
-    int64_t frames_done, steps, track_every, spool_size, spool_checksum;
+    int64_t frames_done, steps, track_every, journal_size, journal_checksum;
     double source_energy;
     uint32_t plugin_checksums[PLUGIN_CHECKSUMS];
 };
@@ -84,7 +84,7 @@ static bool parse_arguments(json_t *description, const char *word, const char *e
     return true;
 }
 
-static bool read_strings(const struct old_notes *old, const char *strings, struct bookmark *bookmark,
+static bool read_strings(const struct old_notes *old, const char *strings, struct restart_info *restart,
                          struct schema *schema)
 {
     if (!kdkio_holds_cells(strings, old->strings_size, (size_t)1 + old->texts + old->arguments) ||
@@ -93,27 +93,27 @@ static bool read_strings(const struct old_notes *old, const char *strings, struc
     const char *cell = kdkio_skip_cells(strings, 1);
     for (uint32_t i = 0; i < old->texts; i++, cell = kdkio_skip_cells(cell, 1))
         if (!kdkio_schema_add_text(schema, cell)) return false;
-    return (bookmark->folder = kdkio_copy_string(strings)) &&
-           (bookmark->description = kdkio_description_parse(NULL)) &&
-           parse_arguments(bookmark->description, cell, strings + old->strings_size);
+    return (restart->folder = kdkio_copy_string(strings)) &&
+           (restart->description = kdkio_description_parse(NULL)) &&
+           parse_arguments(restart->description, cell, strings + old->strings_size);
 }
 
-bool kdkio_format1_read(FILE *file, uint64_t size, struct bookmark *bookmark, struct input *input)
+bool kdkio_format1_read(FILE *file, uint64_t size, struct restart_info *restart, struct input *input)
 {
     struct old_notes old;
     if (fread(&old, sizeof old, 1, file) != 1 || old.dimension < 1 || old.dimension > KDK_MAX_DIMENSION ||
         !old.record_size || !old.arguments || old.strings_size > size)
         return false;
-    *bookmark = (struct bookmark){.track_every = old.track_every,
-                                  .frames_done = old.frames_done,
-                                  .steps = old.steps,
-                                  .snapshots = {old.spool_size, old.spool_checksum},
-                                  .source_energy = {old.source_energy, 0}};
-    memcpy(bookmark->plugin_checksums, old.plugin_checksums, sizeof old.plugin_checksums);
+    *restart = (struct restart_info){.track_every = old.track_every,
+                                     .frames_done = old.frames_done,
+                                     .steps = old.steps,
+                                     .snapshots = {old.journal_size, old.journal_checksum},
+                                     .source_energy = {old.source_energy, 0}};
+    memcpy(restart->plugin_checksums, old.plugin_checksums, sizeof old.plugin_checksums);
     input->record_size = old.record_size;
     char *strings = kdkio_allocate(old.strings_size, 1);
     bool read = strings && fread(strings, 1, old.strings_size, file) == old.strings_size &&
-                read_strings(&old, strings, bookmark, &input->schema);
+                read_strings(&old, strings, restart, &input->schema);
     free(strings);
     return read;
 }

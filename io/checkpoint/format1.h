@@ -2,10 +2,10 @@
 #ifndef IO_CHECKPOINT_FORMAT1_H
 #define IO_CHECKPOINT_FORMAT1_H
 
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 
 /* Reads from after the header to the first entry, in a file of `size` bytes. False with no failure is damage.
  */
-bool kdkio_format1_read(FILE *file, uint64_t size, struct bookmark *bookmark, struct input *input);
+bool kdkio_format1_read(FILE *file, uint64_t size, struct restart_info *restart, struct input *input);
 
 #endif

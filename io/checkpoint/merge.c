@@ -16,9 +16,9 @@ struct run {
 struct merger {
     const struct merge *merge;
     size_t row_size;
-    const struct spool *from;
-    struct spool *to; /* NULL in the last pass */
-    struct spool spares[2];
+    const struct journal *from;
+    struct journal *to; /* NULL in the last pass */
+    struct journal spares[2];
     size_t run_count, waiting;
     struct run runs[MOST_RUNS];
     double block[]; /* of the rows that are waiting */
@@ -33,8 +33,8 @@ static bool refill(const struct merger *merger, struct run *run)
     run->head = run->window;
     run->tail = run->window + count * width;
     run->next += count;
-    return kdkio_spool_read(merger->from, (run->next - count) * merger->row_size, count * merger->row_size,
-                            run->window);
+    return kdkio_journal_read(merger->from, (run->next - count) * merger->row_size, count * merger->row_size,
+                              run->window);
 }
 
 static void start_run(struct run *run, uint64_t first, uint64_t end)
@@ -111,25 +111,26 @@ static bool merge_in_passes(struct merger *merger)
         if (!find_runs(merger, &next, rows)) return false;
         if (next == rows) return merge_runs(merger);
         merger->to = &merger->spares[pass % 2];
-        if (!kdkio_spool_open_temporary(merger->to, CROSSINGS, merger->merge->beside) || !merge_runs(merger))
+        if (!kdkio_journal_open_temporary(merger->to, CROSSINGS, merger->merge->beside) ||
+            !merge_runs(merger))
             return false;
         while (next < rows)
             if (!find_runs(merger, &next, rows) || !merge_runs(merger)) return false;
-        kdkio_spool_close(&merger->spares[(pass + 1) % 2]);
+        kdkio_journal_close(&merger->spares[(pass + 1) % 2]);
         merger->from = merger->to;
     }
 }
 
-bool kdkio_merge(const struct spool *spool, const struct merge *merge)
+bool kdkio_merge(const struct journal *journal, const struct merge *merge)
 {
     const size_t row_size = merge->width * sizeof(double);
     struct merger *merger = kdkio_allocate(1, sizeof *merger + BLOCK_ROWS * row_size);
     if (!merger) return false;
     merger->merge = merge;
     merger->row_size = row_size;
-    merger->from = spool;
+    merger->from = journal;
     const bool merged = merge_in_passes(merger);
-    for (int i = 0; i < 2; i++) kdkio_spool_close(&merger->spares[i]);
+    for (int i = 0; i < 2; i++) kdkio_journal_close(&merger->spares[i]);
     free(merger);
     return merged;
 }

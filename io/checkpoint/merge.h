@@ -1,21 +1,21 @@
-/* Sorts a spool of rows in bounded memory, by merging the runs in which they already rise. */
+/* Sorts a journal of rows in bounded memory, by merging the runs in which they already rise. */
 #ifndef IO_CHECKPOINT_MERGE_H
 #define IO_CHECKPOINT_MERGE_H
 
-#include "io/checkpoint/spool.h"
+#include "io/checkpoint/journal.h"
 
 /* Takes at most BLOCK_ROWS rows. */
 typedef bool row_sink(void *context, const double *rows, size_t count);
 
 struct merge {
     size_t width;       /* the doubles in a row, whose first is the key */
-    const char *beside; /* as for kdkio_spool_open_temporary */
+    const char *beside; /* as for kdkio_journal_open_temporary */
     row_sink *sink;
     bool (*goes_on)(void *context); /* asked now and then; records a failure if not */
     void *context;
 };
 
-/* Gives the sink all rows by rising key, and those with one key in the spool's order. */
-bool kdkio_merge(const struct spool *spool, const struct merge *merge);
+/* Gives the sink all rows by rising key, and those with one key in the journal's order. */
+bool kdkio_merge(const struct journal *journal, const struct merge *merge);
 
 #endif

@@ -16,7 +16,7 @@ struct checkpoint_reader {
     size_t next; /* the body whose entry the file is at */
     struct buffer records, text;
     size_t energy_size; /* format 1 has no scale */
-    struct first_energy energies[BLOCK_ROWS];
+    struct initial_energy energies[BLOCK_ROWS];
 };
 
 static bool damaged(const struct input *input)
@@ -93,22 +93,22 @@ static bool read_header(struct input *input, struct checkpoint_header *header, u
     return (header->version && fseeko(reader->file, sizeof *header, SEEK_SET) == 0) || damaged(input);
 }
 
-static bool read_notes(struct bookmark *bookmark, struct input *input)
+static bool read_notes(struct restart_info *restart, struct input *input)
 {
     struct checkpoint_reader *reader = input->reader;
     uint64_t size;
     return fread(&size, sizeof size, 1, reader->file) == 1 && read_more(reader, &reader->text, size) &&
-           kdkio_bookmark_parse(bookmark, reader->text.bytes, size, input);
+           kdkio_restart_info_parse(restart, reader->text.bytes, size, input);
 }
 
-static bool is_sound(const struct bookmark *bookmark)
+static bool is_sound(const struct restart_info *restart)
 {
-    return (bookmark->track_every > 0 || bookmark->track_every == NOT_GIVEN) && bookmark->frames_done >= 0 &&
-           bookmark->steps >= NOT_GIVEN && bookmark->steps <= LARGEST_COUNT &&
-           bookmark->snapshots.size >= 0 && bookmark->crossings.size >= 0;
+    return (restart->track_every > 0 || restart->track_every == NOT_GIVEN) && restart->frames_done >= 0 &&
+           restart->steps >= NOT_GIVEN && restart->steps <= LARGEST_COUNT && restart->snapshots.size >= 0 &&
+           restart->crossings.size >= 0;
 }
 
-bool kdkio_checkpoint_open(const char *path, struct bookmark *bookmark, struct input *input)
+bool kdkio_checkpoint_open(const char *path, struct restart_info *restart, struct input *input)
 {
     kdk_io_reserve_standard_descriptors();
     struct checkpoint_reader *reader = kdkio_allocate(1, sizeof *reader);
@@ -120,24 +120,24 @@ bool kdkio_checkpoint_open(const char *path, struct bookmark *bookmark, struct i
     uint32_t checksum = 0;
     if (!read_header(input, &header, &checksum)) return false;
     bool old = header.version == 1;
-    if (!(old ? kdkio_format1_read(reader->file, reader->size, bookmark, input)
-              : read_notes(bookmark, input)) ||
-        !is_sound(bookmark) || !header.count || header.count > reader->size / input->record_size)
+    if (!(old ? kdkio_format1_read(reader->file, reader->size, restart, input)
+              : read_notes(restart, input)) ||
+        !is_sound(restart) || !header.count || header.count > reader->size / input->record_size)
         return damaged(input);
-    reader->energy_size = old ? sizeof(double) : sizeof(struct first_energy);
+    reader->energy_size = old ? sizeof(double) : sizeof(struct initial_energy);
     reader->first_entry = ftello(reader->file);
-    bookmark->checksum = checksum;
+    restart->checksum = checksum;
     input->count = header.count;
     return true;
 }
 
-bool kdkio_checkpoint_check_unchanged(const char *path, const struct bookmark *bookmark)
+bool kdkio_checkpoint_check_unchanged(const char *path, const struct restart_info *restart)
 {
     FILE *file = fopen(path, "rbe");
     if (!file) return fail_file("cannot read %s: %m", path);
     uint32_t checksum;
     bool same = fseeko(file, -(off_t)sizeof checksum, SEEK_END) == 0 &&
-                fread(&checksum, sizeof checksum, 1, file) == 1 && checksum == bookmark->checksum;
+                fread(&checksum, sizeof checksum, 1, file) == 1 && checksum == restart->checksum;
     fclose(file);
     return same || fail("another run has written %s since this one read it; resume it again", path);
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/base/atomic_file.h"
 #include "io/base/checksum.h"
-#include "io/base/draft.h"
 #include "io/base/failure.h"
 #include "io/checkpoint/format.h"
 
@@ -24,7 +24,7 @@ struct entry_sink {
 
 bool kdkio_checkpoint_check(const char *path)
 {
-    if (!kdkio_draft_check(path)) return false;
+    if (!kdkio_atomic_file_check(path)) return false;
     FILE *file = fopen(path, "rbe");
     if (!file) return true;
     struct checkpoint_header header = {0};
@@ -50,7 +50,7 @@ static bool encode_entries(void *context, struct buffer *message)
     for (size_t i = 0; i < count; i++, source->done++) {
         const char *row = source->text;
         source->text = kdkio_skip_cells(row, (size_t)share->schema->texts);
-        struct first_energy energy = kdkio_energy_of(source->start, source->done);
+        struct initial_energy energy = kdkio_energy_of(source->start, source->done);
         uint64_t text_size = (uint64_t)(source->text - row);
         if (!kdkio_buffer_append(message, &energy, sizeof energy) ||
             !kdkio_buffer_append(message, &text_size, sizeof text_size) ||
@@ -69,7 +69,7 @@ static bool write_entries(void *context, const struct buffer *message)
     const size_t size = kdk_system_saved_size(share->system);
     for (char *entry = message->bytes; entry < message->bytes + message->size; sink->row++) {
         uint64_t text_size;
-        char *record = entry + sizeof(struct first_energy) + sizeof text_size;
+        char *record = entry + sizeof(struct initial_energy) + sizeof text_size;
         memcpy(&text_size, record - sizeof text_size, sizeof text_size);
         entry = record + size + text_size;
         if (sink->place < kdk_system_count(share->system) &&
@@ -80,14 +80,14 @@ static bool write_entries(void *context, const struct buffer *message)
     return kdkio_summed_write(sink->summed, message->bytes, message->size);
 }
 
-static bool write_start(struct summed_file *summed, const struct bookmark *bookmark, bool finished,
+static bool write_start(struct summed_file *summed, const struct restart_info *restart, bool finished,
                         const struct share *share)
 {
     struct checkpoint_header header = {
         .version = CHECKPOINT_VERSION, .finished = finished, .count = share->total};
     memcpy(header.magic, CHECKPOINT_MAGIC, sizeof header.magic);
-    char *notes = kdkio_bookmark_print(bookmark, share->schema, kdk_system_saved_layout(share->system),
-                                       kdk_system_saved_size(share->system));
+    char *notes = kdkio_restart_info_print(restart, share->schema, kdk_system_saved_layout(share->system),
+                                           kdk_system_saved_size(share->system));
     uint64_t size = notes ? strlen(notes) : 0;
     bool written = notes && kdkio_summed_write(summed, &header, sizeof header) &&
                    kdkio_summed_write(summed, &size, sizeof size) && kdkio_summed_write(summed, notes, size);
@@ -95,24 +95,24 @@ static bool write_start(struct summed_file *summed, const struct bookmark *bookm
     return written;
 }
 
-static bool write_end(struct summed_file *summed, kdk_draft *draft)
+static bool write_end(struct summed_file *summed, kdk_atomic_file *destination)
 {
     uint32_t checksum = summed->checksum;
-    return kdkio_summed_write(summed, &checksum, sizeof checksum) && kdkio_draft_commit(draft);
+    return kdkio_summed_write(summed, &checksum, sizeof checksum) && kdkio_atomic_file_commit(destination);
 }
 
-bool kdkio_checkpoint_write(const char *path, const struct bookmark *bookmark, bool finished,
+bool kdkio_checkpoint_write(const char *path, const struct restart_info *restart, bool finished,
                             const struct share *share, const struct energies *start)
 {
-    kdk_draft *draft = NULL;
-    if (share->ranks->index == 0 && !(draft = kdkio_draft_open(path))) return false;
-    struct summed_file summed = {.file = kdk_draft_stream(draft), .name = path};
+    kdk_atomic_file *destination = NULL;
+    if (share->ranks->index == 0 && !(destination = kdkio_atomic_file_open(path))) return false;
+    struct summed_file summed = {.file = kdk_atomic_file_stream(destination), .name = path};
     struct entry_source source = {share, start, .text = share->text.size ? share->text.bytes : ""};
     struct entry_sink sink = {share, &summed, .place = share->count};
-    bool written = (!draft || write_start(&summed, bookmark, finished, share)) &&
+    bool written = (!destination || write_start(&summed, restart, finished, share)) &&
                    kdkio_ranks_collect(share->ranks, encode_entries, &source, write_entries, &sink) &&
-                   (!draft || write_end(&summed, draft));
-    kdk_draft_close(draft);
+                   (!destination || write_end(&summed, destination));
+    kdk_atomic_file_close(destination);
     kdkio_buffer_free(&source.records);
     return written;
 }

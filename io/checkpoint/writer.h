@@ -3,12 +3,12 @@
 #define IO_CHECKPOINT_WRITER_H
 
 #include "io/bodies/energy.h"
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 
 /* Finds out whether a new run may write here: it never replaces another file, or an unfinished run. */
 bool kdkio_checkpoint_check(const char *path);
 /* All ranks call this. */
-bool kdkio_checkpoint_write(const char *path, const struct bookmark *bookmark, bool finished,
+bool kdkio_checkpoint_write(const char *path, const struct restart_info *restart, bool finished,
                             const struct share *share, const struct energies *start);
 
 #endif

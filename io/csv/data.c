@@ -68,30 +68,30 @@ static bool find_rows(const kdk_data *data, size_t *axes, size_t *rows)
                 MAX_TABLE_CELLS);
 }
 
-static bool write_names(const kdk_draft *draft, const kdk_data *data, const char *const *units)
+static bool write_names(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units)
 {
-    const struct output_header header = {kdkio_has_extension(draft->name, ".ecsv"), false, data->count,
+    const struct output_header header = {kdkio_has_extension(destination->name, ".ecsv"), false, data->count,
                                          kdkio_allocate(data->count, sizeof *header.columns)};
     for (size_t i = 0; header.columns && i < data->count; i++)
         header.columns[i] = (struct ecsv_column){data->arrays[i].name, units ? units[i] : NULL, "float64"};
-    const bool written = header.columns && kdkio_csv_write_header(draft->file, &header);
+    const bool written = header.columns && kdkio_csv_write_header(destination->file, &header);
     free(header.columns);
     return written;
 }
 
-bool kdkio_csv_write_data(const kdk_draft *draft, const kdk_data *data, const char *const *units)
+bool kdkio_csv_write_data(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units)
 {
     size_t axes, rows;
     if (!find_rows(data, &axes, &rows)) return false;
-    if (!write_names(draft, data, units)) return false;
+    if (!write_names(destination, data, units)) return false;
     char number[KDK_NUMBER_SIZE];
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0, step = rows; i < data->count; i++) {
             const kdk_array *array = &data->arrays[i];
             size_t index = i < axes ? row / (step /= array->shape[0]) % array->shape[0] : row;
-            fputs(kdk_io_format_number(number, array->values[index]), draft->file);
-            fputc(i + 1 < data->count ? ',' : '\n', draft->file);
+            fputs(kdk_io_format_number(number, array->values[index]), destination->file);
+            fputc(i + 1 < data->count ? ',' : '\n', destination->file);
         }
     }
-    return !ferror(draft->file) || fail_file("cannot write %s: %m", draft->name);
+    return !ferror(destination->file) || fail_file("cannot write %s: %m", destination->name);
 }

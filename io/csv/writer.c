@@ -41,7 +41,7 @@ static const char *datatype_of(const struct contents *contents, int column)
         [KDK_COLUMN_INTEGER] = "int64", [KDK_COLUMN_REAL] = "float64", [KDK_COLUMN_TEXT] = "string"};
     const struct schema *schema = contents->schema;
     if (column >= schema->numbers)
-        return types[kdkio_narrowest_masked_type(contents->evidence[column - schema->numbers],
+        return types[kdkio_narrowest_masked_type(contents->stats[column - schema->numbers],
                                                  schema->units[column])];
     switch (schema->kinds[column]) {
     case LANE_NUMBER: return contents->options->precision == KDK_FLOAT32 ? "float32" : "float64";
@@ -125,12 +125,12 @@ static bool write_rows(void *context, const struct rows *rows)
     return !ferror(file) || fail_file("cannot write %s: %m", writer->name);
 }
 
-static void *create(const kdk_draft *draft, const struct contents *contents)
+static void *create(const kdk_atomic_file *destination, const struct contents *contents)
 {
     struct csv_writer *writer = kdkio_allocate(1, sizeof *writer);
     if (writer)
-        *writer = (struct csv_writer){contents, draft ? draft->file : stdout,
-                                      draft ? draft->name : "to standard output"};
+        *writer = (struct csv_writer){contents, destination ? destination->file : stdout,
+                                      destination ? destination->name : "to standard output"};
     return writer;
 }
 

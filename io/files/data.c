@@ -36,9 +36,9 @@ kdk_status kdk_data_write_with_units(const kdk_data *data, const char *const *un
 {
     const struct format *format =
         given(data && path) && can_write(data, path) ? kdkio_format_to_write(path) : NULL;
-    kdk_draft *draft = format ? kdkio_draft_open(path) : NULL;
-    if (draft && format->write_data(draft, data, units)) kdkio_draft_commit(draft);
-    kdk_draft_close(draft);
+    kdk_atomic_file *destination = format ? kdkio_atomic_file_open(path) : NULL;
+    if (destination && format->write_data(destination, data, units)) kdkio_atomic_file_commit(destination);
+    kdk_atomic_file_close(destination);
     return kdkio_conclude();
 }
 

@@ -36,11 +36,11 @@ bool kdkio_output_open(struct output *output)
     if (!path) return true;
     if (!(output->format = kdkio_format_to_write(path))) return false;
     if (!kdkio_is_standard_stream(path)) {
-        if (!(output->draft = kdkio_draft_open(path))) return false;
-        memcpy(output->partial, output->draft->partial, sizeof output->partial);
+        if (!(output->destination = kdkio_atomic_file_open(path))) return false;
+        memcpy(output->partial, output->destination->partial, sizeof output->partial);
         output->has_partial = true;
     }
-    output->writer = output->format->create(output->draft, output->contents);
+    output->writer = output->format->create(output->destination, output->contents);
     return output->writer != NULL;
 }
 
@@ -67,12 +67,12 @@ static bool finish_writer(struct output *output)
 
 bool kdkio_output_commit(struct output *output)
 {
-    return finish_writer(output) && (!output->draft || kdkio_draft_commit(output->draft));
+    return finish_writer(output) && (!output->destination || kdkio_atomic_file_commit(output->destination));
 }
 
 void kdkio_output_close(struct output *output)
 {
     finish_writer(output);
-    kdk_draft_close(output->draft);
+    kdk_atomic_file_close(output->destination);
     kdk_table_close(output->table);
 }

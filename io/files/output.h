@@ -14,7 +14,7 @@ struct output {
 
     const struct contents *contents;
     const struct format *format;
-    kdk_draft *draft;
+    kdk_atomic_file *destination;
     void *writer;
     /* For a signal handler. */
     atomic_bool has_partial;

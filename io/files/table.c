@@ -174,14 +174,14 @@ kdk_status kdk_table_types(kdk_table *table, kdk_column_type *types)
 {
     if (!given(table && types)) return kdkio_conclude();
     const struct schema *schema = table->schema;
-    struct evidence evidence[MAX_COLUMNS] = {0};
+    struct column_stats stats[MAX_COLUMNS] = {0};
     for (size_t frame = 0; schema->texts && frame < table->info.frames; frame++)
         for (struct rows rows = {.frame = frame};
              (rows.count = kdkio_block_rows(rows.first, table->info.bodies)); rows.first += rows.count) {
             if (!read_rows(table, &rows)) return kdkio_conclude();
-            kdkio_weigh_cells(rows.text, rows.count, schema->texts, evidence);
+            kdkio_scan_cells(rows.text, rows.count, schema->texts, stats);
         }
     for (int i = 0; i < schema->numbers; i++) *types++ = KDK_COLUMN_REAL;
-    for (int i = 0; i < schema->texts; i++) *types++ = kdkio_narrowest_type(evidence[i]);
+    for (int i = 0; i < schema->texts; i++) *types++ = kdkio_narrowest_type(stats[i]);
     return kdkio_conclude();
 }

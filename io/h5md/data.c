@@ -109,14 +109,14 @@ static bool write_array(hid_t file, const kdk_array *array, const char *unit)
     return H5Dclose(dataset) >= 0 && written;
 }
 
-bool kdkio_h5_write_data(const kdk_draft *draft, const kdk_data *data, const char *const *units)
+bool kdkio_h5_write_data(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units)
 {
     errno = 0;
-    hid_t file = kdkio_h5_make_file(draft->partial);
+    hid_t file = kdkio_h5_make_file(destination->partial);
     bool written = true;
     for (size_t i = 0; written && i < data->count; i++)
         written = write_array(file, &data->arrays[i], units ? units[i] : NULL);
     if (H5Fclose(file) >= 0 && written) return true;
-    return errno ? fail_file("cannot write %s: %m", draft->name)
-                 : fail("cannot write %s: HDF5 refuses the name of an array", draft->name);
+    return errno ? fail_file("cannot write %s: %m", destination->name)
+                 : fail("cannot write %s: HDF5 refuses the name of an array", destination->name);
 }

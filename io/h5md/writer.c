@@ -119,13 +119,13 @@ static bool make_elements(struct h5_writer *writer, hid_t bodies)
            kdkio_h5_describe_box(box, contents);
 }
 
-static hid_t type_of(struct evidence evidence)
+static hid_t type_of(struct column_stats stats)
 {
-    kdk_column_type kind = kdkio_narrowest_type(evidence);
+    kdk_column_type kind = kdkio_narrowest_type(stats);
     if (kind != KDK_COLUMN_TEXT)
         return H5Tcopy(kind == KDK_COLUMN_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
-    size_t size = (size_t)evidence.longest + 1;
-    return kdkio_h5_text_type(size <= WIDEST_TEXT ? size : H5T_VARIABLE, !evidence.not_utf8);
+    size_t size = (size_t)stats.longest + 1;
+    return kdkio_h5_text_type(size <= WIDEST_TEXT ? size : H5T_VARIABLE, !stats.not_utf8);
 }
 
 static bool make_own_datasets(struct h5_writer *writer, hid_t own)
@@ -137,7 +137,7 @@ static bool make_own_datasets(struct h5_writer *writer, hid_t own)
     for (int i = 0; i < frame->texts; i++) {
         char *link = kdkio_h5_escape(frame->names[frame->numbers + i]);
         if (!link) return false;
-        hid_t type = type_of(writer->contents->evidence[i]);
+        hid_t type = type_of(writer->contents->stats[i]);
         hid_t dataset =
             kdkio_h5_make_dataset(columns, link, type, false, 1, (hsize_t[]){writer->contents->bodies});
         H5Tclose(type);
@@ -175,7 +175,7 @@ static bool finish(void *context)
     return closed;
 }
 
-static void *create(const kdk_draft *file, const struct contents *contents)
+static void *create(const kdk_atomic_file *file, const struct contents *contents)
 {
     struct h5_writer *writer = kdkio_allocate(1, sizeof *writer);
     if (!writer) return NULL;
@@ -279,7 +279,7 @@ static bool write_texts(struct h5_writer *writer, const struct rows *rows)
     for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)frame->texts))
         writer->cells[i] = row;
     for (int column = 0; column < frame->texts; column++) {
-        hid_t type = type_of(writer->contents->evidence[column]);
+        hid_t type = type_of(writer->contents->stats[column]);
         convert_cells(writer, rows->count, type);
         bool written =
             write_slab(writer->datasets[frame->numbers + column], false, rows, type, writer->values);

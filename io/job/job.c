@@ -21,7 +21,7 @@ struct kdk_job {
     kdk_ranks ranks;
     struct forces forces;
     struct input input;
-    struct bookmark bookmark;
+    struct restart_info restart;
     struct output output, events;
     kdk_observer *observer;
     void *observer_context;
@@ -34,13 +34,13 @@ struct kdk_job {
 static bool reopen(kdk_job *job, const char *checkpoint)
 {
     if (!(job->checkpoint = kdkio_copy_string(checkpoint)) ||
-        !kdkio_checkpoint_open(job->checkpoint, &job->bookmark, &job->input))
+        !kdkio_checkpoint_open(job->checkpoint, &job->restart, &job->input))
         return false;
     /* Format 1 has no defaults in it. Only a later one can have had bodies from the host. */
-    json_t *stored = job->bookmark.description;
-    job->bookmark.description = kdkio_with_defaults(stored, job->input.layout != NULL);
+    json_t *stored = job->restart.description;
+    job->restart.description = kdkio_with_defaults(stored, job->input.layout != NULL);
     json_decref(stored);
-    return job->bookmark.description != NULL;
+    return job->restart.description != NULL;
 }
 
 static void make_job(kdk_job **made, const char *description, const char *checkpoint)
@@ -48,7 +48,7 @@ static void make_job(kdk_job **made, const char *description, const char *checkp
     kdk_job *job = *made = kdkio_allocate(1, sizeof *job);
     if (!job) return;
     job->ranks.count = 1;
-    job->bookmark.track_every = NOT_GIVEN;
+    job->restart.track_every = NOT_GIVEN;
     if ((job->base = kdkio_description_parse(description)) &&
         (job->changes = kdkio_description_parse(NULL)) && (!checkpoint || reopen(job, checkpoint)))
         return;
@@ -74,7 +74,7 @@ void kdk_job_destroy(kdk_job *job)
     kdk_system_destroy(job->system);
     kdkio_forces_close(&job->forces);
     kdkio_input_close(&job->input);
-    kdkio_bookmark_free(&job->bookmark);
+    kdkio_restart_info_free(&job->restart);
     json_decref(job->base);
     json_decref(job->changes);
     json_decref(job->complete);
@@ -208,7 +208,7 @@ static bool complete(kdk_job *job)
     struct circumstances circumstances = {job->input.reader != NULL, job->output.sink != NULL,
                                           job->checkpoint != NULL, job->events.sink != NULL};
     json_t *merged = kdkio_description_overlay(job->base, job->changes);
-    json_t *wanted = job->checkpoint ? kdkio_resumed_description(&job->bookmark, merged, job->checkpoint)
+    json_t *wanted = job->checkpoint ? kdkio_resumed_description(&job->restart, merged, job->checkpoint)
                                      : json_incref(merged);
     json_t *filled = kdkio_has_failed() ? NULL : kdkio_with_defaults(wanted, circumstances.has_bodies);
     struct schedule schedule;
@@ -218,7 +218,7 @@ static bool complete(kdk_job *job)
         (job->options.awaits_units || kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN, NULL)) &&
         check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
-        if (!job->checkpoint) job->bookmark.description = json_incref(filled);
+        if (!job->checkpoint) job->restart.description = json_incref(filled);
     }
     json_decref(merged);
     json_decref(wanted);
@@ -250,9 +250,9 @@ kdk_status kdk_job_run(kdk_job *job)
     if (given(job) && (!job->has_run || fail_conflict("a job runs once")) && check_ranks_table(&job->ranks) &&
         complete(job)) {
         job->has_run = true;
-        struct order order = {&job->options,  &job->ranks,   &job->forces,  &job->input,
-                              &job->bookmark, &job->output,  job->observer, job->observer_context,
-                              job->complete,  &job->settled, &job->events,  job->result_is_bare};
+        struct order order = {&job->options, &job->ranks,   &job->forces,  &job->input,
+                              &job->restart, &job->output,  job->observer, job->observer_context,
+                              job->complete, &job->settled, &job->events,  job->result_is_bare};
         kdkio_run_order(&order, &job->summary, &job->system);
     }
     return kdkio_conclude();
@@ -266,7 +266,7 @@ void kdk_job_abandon(const kdk_job *job)
 
 const char *kdk_job_warning(const kdk_job *job, size_t index)
 {
-    return job ? kdkio_warning_at(&job->bookmark.warnings, index) : NULL;
+    return job ? kdkio_warning_at(&job->restart.warnings, index) : NULL;
 }
 
 const char *kdk_job_summary(const kdk_job *job)

@@ -2,17 +2,17 @@
 #ifndef IO_JOB_ORDER_H
 #define IO_JOB_ORDER_H
 
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 #include "io/files/output.h"
 
 /* The run changes all that is not const. */
 struct order {
     struct options *options;
     const kdk_ranks *ranks;
-    struct forces *forces;     /* with the laws that the host gave */
-    struct input *input;       /* open if the bodies are the host's or a checkpoint's, and else zeroed */
-    struct bookmark *bookmark; /* a checkpoint's, or else with the description alone */
-    struct output *output;     /* with the host's sink */
+    struct forces *forces;        /* with the laws that the host gave */
+    struct input *input;          /* open if the bodies are the host's or a checkpoint's, and else zeroed */
+    struct restart_info *restart; /* a checkpoint's, or else with the description alone */
+    struct output *output;        /* with the host's sink */
     kdk_observer *observer;
     void *observer_context;
     const json_t *description; /* complete */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "io/base/failure.h"
-#include "io/checkpoint/spool.h"
+#include "io/checkpoint/journal.h"
 
 static bool turn_round(const struct run_parts *parts, kdk_system *system)
 {
@@ -28,23 +28,24 @@ bool kdkio_take_frames_behind(const struct run_parts *parts, goal_reacher *reach
 {
     const size_t frames = parts->schedule->behind;
     kdk_system *system = NULL, *sample = NULL;
-    struct spool spool = {0};
-    uint64_t *ends = kdkio_allocate(frames + 1, sizeof *ends); /* of each frame in the spool */
-    bool done = ends &&
-                (parts->share->ranks->index != 0 || kdkio_spool_open_temporary(&spool, SNAPSHOTS, NULL)) &&
-                kdkio_library_ok(kdk_system_copy(&system, parts->share->system)) && turn_round(parts, system);
+    struct journal journal = {0};
+    uint64_t *ends = kdkio_allocate(frames + 1, sizeof *ends); /* of each frame in the journal */
+    bool done =
+        ends &&
+        (parts->share->ranks->index != 0 || kdkio_journal_open_temporary(&journal, SNAPSHOTS, NULL)) &&
+        kdkio_library_ok(kdk_system_copy(&system, parts->share->system)) && turn_round(parts, system);
     for (size_t frame = frames; done && frame--;) {
         struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
         done = reach(reach_context, system, &goal, &sample) &&
-               kdkio_frame_collect(parts->plan, parts->share, sample, frame, kdkio_spool_append, &spool);
-        ends[frame] = spool.summed.size;
+               kdkio_frame_collect(parts->plan, parts->share, sample, frame, kdkio_journal_append, &journal);
+        ends[frame] = journal.summed.size;
     }
-    done = done && kdkio_warnings_gather(&parts->bookmark->warnings, system, parts->share->ranks);
+    done = done && kdkio_warnings_gather(&parts->restart->warnings, system, parts->share->ranks);
     for (size_t frame = 0; done && frame < frames; frame++)
-        done = kdkio_spool_replay(&spool, ends[frame + 1], ends[frame], sink, sink_context);
+        done = kdkio_journal_replay(&journal, ends[frame + 1], ends[frame], sink, sink_context);
     kdk_system_destroy(sample);
     kdk_system_destroy(system);
-    kdkio_spool_close(&spool);
+    kdkio_journal_close(&journal);
     free(ends);
     return done;
 }

@@ -4,7 +4,7 @@
 
 #include "io/bodies/energy.h"
 #include "io/bodies/frame.h"
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 #include "io/job/section.h"
 
 struct run_parts {
@@ -13,7 +13,7 @@ struct run_parts {
     const struct share *share;
     const struct energies *start;
     const struct frame_plan *plan;
-    struct bookmark *bookmark;
+    struct restart_info *restart;
     struct output *output; /* announced, on rank 0 */
     struct section *section;
     kdk_observer *observer; /* or NULL */

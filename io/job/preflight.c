@@ -5,10 +5,10 @@
 #include "io/base/failure.h"
 #include "io/base/paths.h"
 #include "io/bodies/tables.h"
-#include "io/checkpoint/spool.h"
+#include "io/checkpoint/journal.h"
 #include "io/checkpoint/writer.h"
+#include "io/files/disk_space.h"
 #include "io/files/formats.h"
-#include "io/files/room.h"
 
 static bool check_events(const struct options *options, bool resumed)
 {
@@ -26,10 +26,10 @@ static bool check_events(const struct options *options, bool resumed)
 static bool can_write(const char *path, const kdk_ranks *ranks)
 {
     return !path || (kdkio_format_to_write(path) &&
-                     (ranks->index != 0 || kdkio_is_standard_stream(path) || kdkio_draft_check(path)));
+                     (ranks->index != 0 || kdkio_is_standard_stream(path) || kdkio_atomic_file_check(path)));
 }
 
-bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *bookmark,
+bool kdkio_check_files(const struct schedule *schedule, const struct restart_info *restart,
                        const kdk_ranks *ranks, bool resumed)
 {
     const struct options *options = schedule->options;
@@ -42,7 +42,7 @@ bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *b
         return false;
     if (ranks->index != 0) return true;
     if (!resumed) return !checkpoint || kdkio_checkpoint_check(checkpoint);
-    return (size_t)bookmark->frames_done >= schedule->frames || kdkio_draft_check(checkpoint);
+    return (size_t)restart->frames_done >= schedule->frames || kdkio_atomic_file_check(checkpoint);
 }
 
 bool kdkio_spare_tables(const struct options *options, const struct forces *forces)
@@ -66,31 +66,31 @@ bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct 
 }
 
 bool kdkio_check_reach(const struct schedule *schedule, const kdk_system *system,
-                       const struct bookmark *bookmark)
+                       const struct restart_info *restart)
 {
     const struct goal end = kdkio_schedule_goal(schedule, schedule->frames - 1);
     return kdkio_library_ok(
-        kdk_system_check_reach(system, end.by_time ? -1 : end.step - bookmark->steps, end.time));
+        kdk_system_check_reach(system, end.by_time ? -1 : end.step - restart->steps, end.time));
 }
 
 bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,
-                          const struct share *share, struct bookmark *bookmark)
+                          const struct share *share, struct restart_info *restart)
 {
     const struct schedule *schedule = contents->schedule;
     const char *output = contents->options->output, *checkpoint = contents->options->checkpoint;
     const struct format *format = output ? kdkio_format_to_write(output) : NULL;
-    struct warnings *warnings = &bookmark->warnings;
+    struct warnings *warnings = &restart->warnings;
     if (format && format->check && !format->check(contents, plan->cells, share->count, warnings))
         return false;
     if (share->ranks->index != 0) return true;
     double bodies = (double)contents->bodies;
-    double spooled = bodies * ((double)schedule->frames - 1 - (double)bookmark->frames_done) *
-                     (double)kdkio_frame_row_size(plan);
-    char spool[PATH_MAX];
+    double journal_size = bodies * ((double)schedule->frames - 1 - (double)restart->frames_done) *
+                          (double)kdkio_frame_row_size(plan);
+    char journal[PATH_MAX];
     return (!format || kdkio_is_standard_stream(output) ||
-            kdkio_check_room(output,
-                             bodies * (double)schedule->written * (double)format->least_row_size(contents),
-                             checkpoint != NULL, warnings)) &&
-           (!checkpoint ||
-            kdkio_check_room(kdkio_spool_path(spool, checkpoint, SNAPSHOTS), spooled, true, warnings));
+            kdkio_check_disk_space(
+                output, bodies * (double)schedule->written * (double)format->least_row_size(contents),
+                checkpoint != NULL, warnings)) &&
+           (!checkpoint || kdkio_check_disk_space(kdkio_journal_path(journal, checkpoint, SNAPSHOTS),
+                                                  journal_size, true, warnings));
 }

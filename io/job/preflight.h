@@ -3,11 +3,11 @@
 #define IO_JOB_PREFLIGHT_H
 
 #include "io/bodies/frame.h"
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 #include "io/table/contents.h"
 
 /* Before any file is read: whether the ranks can share the job, and its files can be written. */
-bool kdkio_check_files(const struct schedule *schedule, const struct bookmark *bookmark,
+bool kdkio_check_files(const struct schedule *schedule, const struct restart_info *restart,
                        const kdk_ranks *ranks, bool resumed);
 /* Whether no output would replace a force's table. */
 bool kdkio_spare_tables(const struct options *options, const struct forces *forces);
@@ -15,9 +15,9 @@ bool kdkio_spare_tables(const struct options *options, const struct forces *forc
 bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct warnings *warnings);
 /* Whether the forces' tables in time last for the whole run. */
 bool kdkio_check_reach(const struct schedule *schedule, const kdk_system *system,
-                       const struct bookmark *bookmark);
+                       const struct restart_info *restart);
 /* Once the bodies are loaded: whether the files will fit their format and their disk. */
 bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,
-                          const struct share *share, struct bookmark *bookmark);
+                          const struct share *share, struct restart_info *restart);
 
 #endif

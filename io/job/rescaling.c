@@ -17,7 +17,7 @@ static bool rescale(struct inside *inside, const struct order *order)
     *twins = (struct forces){.list = &inside->options->forces,
                              .attached = own->attached,
                              .units = own->units,
-                             .scale = order->bookmark->scale,
+                             .scale = order->restart->scale,
                              .folder = own->folder};
     for (int i = 0; i < own->list->count; i++) {
         if (!kdkio_rescale_law(&twins->opened[i], own->laws[i], twins->scale)) return false;
@@ -36,27 +36,27 @@ static struct period times(struct period period, double factor)
 static bool load_at_scale(struct inside *inside, const struct order *order, struct schedule *schedule,
                           struct share *share, struct energies *start)
 {
-    struct bookmark *bookmark = order->bookmark;
+    struct restart_info *restart = order->restart;
     *share = (struct share){.ranks = order->ranks};
-    *start = (struct energies){.sources = bookmark->source_energy};
+    *start = (struct energies){.sources = restart->source_energy};
     inside->options = order->options;
     inside->forces = order->forces;
-    const double tick = kdkio_scale_of(bookmark->scale, "T");
+    const double tick = kdkio_scale_of(restart->scale, "T");
     struct period inner = times(schedule->period, 1 / tick);
-    if ((is_rescaled(bookmark->scale) && !rescale(inside, order)) ||
+    if ((is_rescaled(restart->scale) && !rescale(inside, order)) ||
         !kdkio_load_share(share, start, order->input, inside->options, inside->forces, &inner))
         return false;
-    bookmark->source_energy = start->sources;
+    restart->source_energy = start->sources;
     const struct period period = times(inner, tick);
-    return kdkio_schedule_make(schedule, order->options, bookmark->track_every, &period) &&
-           kdkio_schedule_make(&inside->schedule, inside->options, bookmark->track_every, &inner);
+    return kdkio_schedule_make(schedule, order->options, restart->track_every, &period) &&
+           kdkio_schedule_make(&inside->schedule, inside->options, restart->track_every, &inner);
 }
 
 /* Only a run that would be refused is rescaled. If that fails too, the user's own numbers say best why. */
 bool kdkio_load_in_range(struct inside *inside, const struct order *order, struct schedule *schedule,
                          struct share *share, struct energies *start)
 {
-    struct scale *scale = &order->bookmark->scale;
+    struct scale *scale = &order->restart->scale;
     char refusal[MESSAGE_SIZE], obstacle[MESSAGE_SIZE];
     const bool is_resumed = order->input->record_size;
     if (load_at_scale(inside, order, schedule, share, start)) return true;
@@ -77,12 +77,12 @@ bool kdkio_load_in_range(struct inside *inside, const struct order *order, struc
 }
 
 bool kdkio_check_reach_inside(const struct inside *inside, const kdk_system *system,
-                              const struct bookmark *bookmark)
+                              const struct restart_info *restart)
 {
     char gap[MESSAGE_SIZE];
-    return kdkio_check_reach(&inside->schedule, system, bookmark) ||
-           (is_rescaled(bookmark->scale) && kdkio_retract_failure(KDK_ERROR_DATA, gap) &&
-            fail("%s, where times are in units of %.17g", gap, kdkio_scale_of(bookmark->scale, "T")));
+    return kdkio_check_reach(&inside->schedule, system, restart) ||
+           (is_rescaled(restart->scale) && kdkio_retract_failure(KDK_ERROR_DATA, gap) &&
+            fail("%s, where times are in units of %.17g", gap, kdkio_scale_of(restart->scale, "T")));
 }
 
 void kdkio_inside_free(struct inside *inside)

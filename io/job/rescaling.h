@@ -23,7 +23,7 @@ bool kdkio_load_in_range(struct inside *inside, const struct order *order, struc
                          struct share *share, struct energies *start);
 /* Whether the tables in time last for the run. */
 bool kdkio_check_reach_inside(const struct inside *inside, const kdk_system *system,
-                              const struct bookmark *bookmark);
+                              const struct restart_info *restart);
 void kdkio_inside_free(struct inside *inside);
 
 #endif

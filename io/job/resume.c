@@ -72,10 +72,10 @@ static bool anchor(json_t *description, const char *key, const char *folder)
     return kdkio_description_set(description, key, path);
 }
 
-json_t *kdkio_resumed_description(const struct bookmark *bookmark, const json_t *changes,
+json_t *kdkio_resumed_description(const struct restart_info *restart, const json_t *changes,
                                   const char *checkpoint)
 {
-    json_t *description = kdkio_description_without(bookmark->description, LOCAL);
+    json_t *description = kdkio_description_without(restart->description, LOCAL);
     if (!description) return NULL;
     const struct key *key;
     for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
@@ -90,15 +90,15 @@ json_t *kdkio_resumed_description(const struct bookmark *bookmark, const json_t 
         else if (change)
             kdkio_put_member(description, key->info.key, json_deep_copy(change));
         else if (key->traits & WRITTEN)
-            anchor(description, key->info.key, bookmark->folder);
+            anchor(description, key->info.key, restart->folder);
     }
     kdkio_description_set(description, "checkpoint", checkpoint);
     return kdkio_unless_failed(description);
 }
 
-static bool doubt_plugin(struct bookmark *bookmark, const char *path, bool may_change)
+static bool doubt_plugin(struct restart_info *restart, const char *path, bool may_change)
 {
-    return may_change ? kdkio_warn_of(&bookmark->warnings,
+    return may_change ? kdkio_warn_of(&restart->warnings,
                                       "the plugin %s has changed since the checkpoint; the bits are the same "
                                       "only if its law is",
                                       path)
@@ -107,7 +107,7 @@ static bool doubt_plugin(struct bookmark *bookmark, const char *path, bool may_c
                              path);
 }
 
-static bool note_event(struct bookmark *bookmark, const char *event, int64_t *noted, bool resumed,
+static bool note_event(struct restart_info *restart, const char *event, int64_t *noted, bool resumed,
                        bool may_change)
 {
     if (!kdkio_event_path_length(event)) return true;
@@ -117,43 +117,43 @@ static bool note_event(struct bookmark *bookmark, const char *event, int64_t *no
     uint32_t checksum;
     if (!kdkio_checksum_of_file(path, &checksum)) return false;
     *noted = checksum;
-    return !resumed || before == *noted || doubt_plugin(bookmark, path, may_change);
+    return !resumed || before == *noted || doubt_plugin(restart, path, may_change);
 }
 
 /* A force found by name is another file on every other machine and in every other build, so that only warns.
  */
-bool kdkio_note_plugins(struct bookmark *bookmark, const struct options *options, const struct forces *forces,
-                        bool resumed)
+bool kdkio_note_plugins(struct restart_info *restart, const struct options *options,
+                        const struct forces *forces, bool resumed)
 {
     const bool allowed = options->allow_changed_force;
     for (int i = 0; i < forces->list->count; i++) {
         const char *path = kdk_force_path(forces->laws[i]);
-        uint32_t before = bookmark->plugin_checksums[i];
-        if (!kdkio_checksum_of_file(path, &bookmark->plugin_checksums[i])) return false;
-        if (resumed && before != bookmark->plugin_checksums[i] &&
-            !doubt_plugin(bookmark, path,
+        uint32_t before = restart->plugin_checksums[i];
+        if (!kdkio_checksum_of_file(path, &restart->plugin_checksums[i])) return false;
+        if (resumed && before != restart->plugin_checksums[i] &&
+            !doubt_plugin(restart, path,
                           allowed ||
-                              !is_path(name_of(json_object_get(bookmark->description, "forces"), (size_t)i))))
+                              !is_path(name_of(json_object_get(restart->description, "forces"), (size_t)i))))
             return false;
     }
-    return note_event(bookmark, options->section, &bookmark->section_checksum, resumed, allowed) &&
-           note_event(bookmark, options->stop_when, &bookmark->stop_checksum, resumed, allowed);
+    return note_event(restart, options->section, &restart->section_checksum, resumed, allowed) &&
+           note_event(restart, options->stop_when, &restart->stop_checksum, resumed, allowed);
 }
 
-bool kdkio_note_tables(struct bookmark *bookmark, const struct forces *forces, const kdk_system *system,
+bool kdkio_note_tables(struct restart_info *restart, const struct forces *forces, const kdk_system *system,
                        bool resumed, bool allow_changes)
 {
     for (int i = 0; i < forces->list->count; i++) {
-        const uint64_t before = bookmark->table_checksums[i];
-        bookmark->table_checksums[i] = kdk_system_tables_checksum(system, (size_t)i);
-        if (!resumed || before == bookmark->table_checksums[i]) continue;
+        const uint64_t before = restart->table_checksums[i];
+        restart->table_checksums[i] = kdk_system_tables_checksum(system, (size_t)i);
+        if (!resumed || before == restart->table_checksums[i]) continue;
         const char *name = kdkio_force_name(forces, i);
         if (!allow_changes)
             return fail(
                 "a table of the force %s has changed since the checkpoint; put the old one back, or add "
                 "`allow_changed_force`",
                 name);
-        if (!kdkio_warn_of(&bookmark->warnings, "a table of the force %s has changed since the checkpoint",
+        if (!kdkio_warn_of(&restart->warnings, "a table of the force %s has changed since the checkpoint",
                            name))
             return false;
     }

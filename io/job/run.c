@@ -30,7 +30,7 @@ struct run {
     struct frame_plan plan;
     struct contents contents;
     struct section section;
-    struct evidence evidence[MAX_COLUMNS];
+    struct column_stats stats[MAX_COLUMNS];
     char *description;
 };
 
@@ -52,30 +52,30 @@ static void plan_tracks(struct run *run)
         (options_give_ends(options) ? options->until.column != NULL : run->schedule.steps == NOT_GIVEN))
         return;
     int64_t frames = few ? TRACK_FRAMES : ANIMATION_FRAMES;
-    run->order.bookmark->track_every = options_give_ends(options) ? frames : run->schedule.steps / frames + 1;
+    run->order.restart->track_every = options_give_ends(options) ? frames : run->schedule.steps / frames + 1;
 }
 
 static bool begin_afresh(struct run *run)
 {
     const struct order *order = &run->order;
-    struct bookmark *bookmark = order->bookmark;
+    struct restart_info *restart = order->restart;
     char folder[PATH_MAX];
     order->options->is_first_order = kdkio_forces_are_rates(order->forces);
-    return (bookmark->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
+    return (restart->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
            open_bodies(order->input, order->options) &&
-           kdkio_warnings_add(&bookmark->warnings, &order->input->warnings) &&
-           (json_object_get(bookmark->description, "t0") ||
-            kdkio_doubt_start(order->input, order->forces, &bookmark->warnings));
+           kdkio_warnings_add(&restart->warnings, &order->input->warnings) &&
+           (json_object_get(restart->description, "t0") ||
+            kdkio_doubt_start(order->input, order->forces, &restart->warnings));
 }
 
 static bool make_schedule(struct run *run)
 {
-    return kdkio_schedule_make(&run->schedule, run->order.options, run->order.bookmark->track_every, NULL);
+    return kdkio_schedule_make(&run->schedule, run->order.options, run->order.restart->track_every, NULL);
 }
 
 static bool check_files(const struct run *run)
 {
-    return kdkio_check_files(&run->schedule, run->order.bookmark, run->order.ranks, run->resumed);
+    return kdkio_check_files(&run->schedule, run->order.restart, run->order.ranks, run->resumed);
 }
 
 /* What can be refused before the bodies are read is, unless it depends on their units. */
@@ -85,7 +85,7 @@ static bool prepare(struct run *run)
     const struct options *options = order->options;
     if (options->plot && !(options->section ? order->events : order->output)->sink &&
         order->ranks->index == 0 &&
-        !kdkio_warn_of(&order->bookmark->warnings, "%s is not drawn: only the command draws a `plot`",
+        !kdkio_warn_of(&order->restart->warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
     const bool awaits_units = options->awaits_units;
@@ -93,7 +93,7 @@ static bool prepare(struct run *run)
            kdkio_forces_open(order->forces, &options->forces) && kdkio_spare_tables(options, order->forces) &&
            (awaits_units || check_files(run)) &&
            (!options->checkpoint ||
-            kdkio_note_plugins(order->bookmark, options, order->forces, run->resumed)) &&
+            kdkio_note_plugins(order->restart, options, order->forces, run->resumed)) &&
            (run->resumed || begin_afresh(run)) && kdkio_settle_units(order) &&
            (!awaits_units || (make_schedule(run) && check_files(run)));
 }
@@ -104,12 +104,12 @@ static bool load(struct run *run)
     if (!run->resumed) plan_tracks(run);
     const bool loaded = kdkio_load_in_range(&run->inside, order, &run->schedule, &run->share, &run->start);
     kdkio_input_release(order->input);
-    return loaded && kdkio_warnings_add(&order->bookmark->warnings, &order->input->warnings) &&
+    return loaded && kdkio_warnings_add(&order->restart->warnings, &order->input->warnings) &&
            (!run->share.has_orbits ||
-            kdkio_description_set(order->bookmark->description, "elements", "true")) &&
-           kdkio_note_tables(order->bookmark, order->forces, run->share.system, run->resumed,
+            kdkio_description_set(order->restart->description, "elements", "true")) &&
+           kdkio_note_tables(order->restart, order->forces, run->share.system, run->resumed,
                              order->options->allow_changed_force) &&
-           kdkio_check_reach_inside(&run->inside, run->share.system, order->bookmark) &&
+           kdkio_check_reach_inside(&run->inside, run->share.system, order->restart) &&
            kdkio_frame_plan_make(&run->plan, &run->share, order->options);
 }
 
@@ -118,15 +118,15 @@ static bool find_types(struct run *run)
     const char *output = run->order.options->output;
     if (!output || !kdkio_format_to_write(output)->needs_types) return true;
     int columns = run->plan.schema.texts;
-    kdkio_weigh_cells(run->plan.cells, run->share.count, columns, run->evidence);
-    return kdkio_ranks_max(run->order.ranks, (double *)run->evidence,
-                           columns * (int)(sizeof *run->evidence / sizeof(double)));
+    kdkio_scan_cells(run->plan.cells, run->share.count, columns, run->stats);
+    return kdkio_ranks_max(run->order.ranks, (double *)run->stats,
+                           columns * (int)(sizeof *run->stats / sizeof(double)));
 }
 
 static bool plan_output(struct run *run)
 {
     const struct order *order = &run->order;
-    json_t *lasting = kdkio_description_without(order->bookmark->description, DELIVERY);
+    json_t *lasting = kdkio_description_without(order->restart->description, DELIVERY);
     run->description = lasting ? kdkio_print_json(lasting) : NULL;
     json_decref(lasting);
     run->contents = (struct contents){.options = order->options,
@@ -136,10 +136,9 @@ static bool plan_output(struct run *run)
                                       .bodies = run->share.total,
                                       .method = kdk_system_method(run->share.system),
                                       .description = run->description,
-                                      .evidence = run->evidence};
+                                      .stats = run->stats};
     return run->description &&
-           kdkio_check_contents(&run->contents, &run->plan, &run->share, order->bookmark) &&
-           find_types(run) &&
+           kdkio_check_contents(&run->contents, &run->plan, &run->share, order->restart) && find_types(run) &&
            (order->ranks->index != 0 || kdkio_output_announce(order->output, &run->contents)) &&
            kdkio_section_plan(&run->section, &run->contents, &run->share, order->events);
 }
@@ -152,7 +151,7 @@ static char *finish(struct run *run)
                               .share = &run->share,
                               .start = &run->start,
                               .plan = &run->plan,
-                              .bookmark = order->bookmark,
+                              .restart = order->restart,
                               .output = order->output,
                               .section = &run->section,
                               .observer = order->observer,
@@ -160,7 +159,7 @@ static char *finish(struct run *run)
                               .resumed = run->resumed};
     double seconds;
     if (!kdkio_step_to_end(&parts, &seconds)) return NULL;
-    return kdkio_summarize(&run->schedule, order->forces, &run->share, &run->start, order->bookmark, seconds,
+    return kdkio_summarize(&run->schedule, order->forces, &run->share, &run->start, order->restart, seconds,
                            run->section.count);
 }
 
@@ -172,7 +171,7 @@ bool kdkio_run_order(const struct order *order, char **summary, kdk_system **sys
     run->order = *order;
     run->resumed = order->input->record_size;
     order->forces->units = &order->options->units;
-    order->forces->folder = order->bookmark->folder;
+    order->forces->folder = order->restart->folder;
     if (prepare(run) && load(run) && plan_output(run) && (*summary = finish(run))) {
         *system = run->share.system;
         run->share.system = NULL;

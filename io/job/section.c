@@ -25,9 +25,9 @@ static size_t row_size(const struct section *section)
     return section->width * sizeof(double);
 }
 
-static uint64_t spooled_rows(const struct section *section)
+static uint64_t journal_rows(const struct section *section)
 {
-    return section->spool.summed.size / row_size(section);
+    return section->journal.summed.size / row_size(section);
 }
 
 static bool make_schema(struct schema *schema, const struct contents *run)
@@ -77,23 +77,23 @@ static const char *neighbour(const struct section *section)
                                                                          : options->checkpoint;
 }
 
-bool kdkio_section_open(struct section *section, struct spool_mark mark)
+bool kdkio_section_open(struct section *section, struct journal_mark mark)
 {
     if (!section->share) return true;
     const char *checkpoint = section->options.checkpoint;
     return checkpoint && writes_files(section)
-               ? kdkio_spool_open(&section->spool, checkpoint, CROSSINGS, mark)
-               : kdkio_spool_open_temporary(&section->spool, CROSSINGS, neighbour(section));
+               ? kdkio_journal_open(&section->journal, checkpoint, CROSSINGS, mark)
+               : kdkio_journal_open_temporary(&section->journal, CROSSINGS, neighbour(section));
 }
 
-static bool spool_message(void *context, const struct buffer *message)
+static bool journal_message(void *context, const struct buffer *message)
 {
     struct section *section = context;
-    return kdkio_summed_write(&section->spool.summed, message->bytes, message->size);
+    return kdkio_summed_write(&section->journal.summed, message->bytes, message->size);
 }
 
 /* Every rank holds the sources. Their crossings are rank 0's, as their records in a checkpoint are. */
-static bool spool_rows(struct section *section, const double *rows, size_t count)
+static bool journal_rows(struct section *section, const double *rows, size_t count)
 {
     const struct share *share = section->share;
     const size_t velocity = STATE + (size_t)section->schema.dimension;
@@ -109,7 +109,7 @@ static bool spool_rows(struct section *section, const double *rows, size_t count
             copy[i] = row[i] * (i < velocity ? length : length / time);
         copy[BODY] = (double)body;
     }
-    return spool_message(section, &section->block);
+    return journal_message(section, &section->block);
 }
 
 bool kdkio_section_drain(struct section *section)
@@ -119,7 +119,7 @@ bool kdkio_section_drain(struct section *section)
     const double *rows;
     if (!kdkio_library_ok(kdk_system_crossings(section->share->system, &total, &rows))) return false;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, total)); done += count)
-        if (!spool_rows(section, rows + done * section->width, count)) return false;
+        if (!journal_rows(section, rows + done * section->width, count)) return false;
     kdk_system_clear_crossings(section->share->system);
     return true;
 }
@@ -128,28 +128,28 @@ static bool read_message(void *context, struct buffer *message)
 {
     struct reading *reading = context;
     const struct section *section = reading->section;
-    const size_t count = writes_files(section) ? 0 : kdkio_block_rows(reading->done, spooled_rows(section));
+    const size_t count = writes_files(section) ? 0 : kdkio_block_rows(reading->done, journal_rows(section));
     const uint64_t start = reading->done * row_size(section);
     reading->done += count;
     return !count || (kdkio_buffer_extend(message, count * row_size(section)) &&
-                      kdkio_spool_read(&section->spool, start, message->size, message->bytes));
+                      kdkio_journal_read(&section->journal, start, message->size, message->bytes));
 }
 
 /* A body's crossings stay in order, since only one rank has had it since the last time. */
 static bool gather(struct section *section)
 {
     struct reading reading = {.section = section};
-    if (!kdkio_ranks_collect(section->share->ranks, read_message, &reading, spool_message, section))
+    if (!kdkio_ranks_collect(section->share->ranks, read_message, &reading, journal_message, section))
         return false;
     if (!reading.done) return true;
-    kdkio_spool_close(&section->spool);
-    return kdkio_spool_open_temporary(&section->spool, CROSSINGS, NULL);
+    kdkio_journal_close(&section->journal);
+    return kdkio_journal_open_temporary(&section->journal, CROSSINGS, NULL);
 }
 
-bool kdkio_section_sync(struct section *section, struct spool_mark *mark)
+bool kdkio_section_sync(struct section *section, struct journal_mark *mark)
 {
     return !section->share ||
-           (gather(section) && (!writes_files(section) || kdkio_spool_sync(&section->spool, mark)));
+           (gather(section) && (!writes_files(section) || kdkio_journal_sync(&section->journal, mark)));
 }
 
 static bool write_rows(void *context, const double *rows, size_t count)
@@ -182,11 +182,11 @@ static bool write_file(struct reading *reading)
 {
     struct section *section = reading->section;
     struct output *output = section->output;
-    section->contents.bodies = section->count = spooled_rows(section);
+    section->contents.bodies = section->count = journal_rows(section);
     if (!section->options.events && !output->sink) return true;
     const struct merge merge = {section->width, neighbour(section), write_rows, ask_host, reading};
     return kdkio_output_announce(output, &section->contents) && kdkio_output_open(output) &&
-           (section->count ? kdkio_merge(&section->spool, &merge)
+           (section->count ? kdkio_merge(&section->journal, &merge)
                            : kdkio_output_write(output, (struct rows){.time = NAN, .text = ""}));
 }
 
@@ -199,7 +199,7 @@ bool kdkio_section_write(struct section *section, bool (*goes_on)(void *context)
 
 void kdkio_section_free(struct section *section)
 {
-    kdkio_spool_close(&section->spool);
+    kdkio_journal_close(&section->journal);
     kdkio_buffer_free(&section->block);
     kdkio_schema_free(&section->schema);
 }

@@ -1,17 +1,17 @@
-/* A section's crossings on their way from the system, through a spool, to their file and the host. */
+/* A section's crossings on their way from the system, through a journal, to their file and the host. */
 #ifndef IO_JOB_SECTION_H
 #define IO_JOB_SECTION_H
 
 #include "io/bodies/share.h"
-#include "io/checkpoint/spool.h"
+#include "io/checkpoint/journal.h"
 #include "io/files/output.h"
 
 /* All ranks call all of these, which do nothing to one that is zeroed. */
 struct section {
     const struct share *share;
     struct output *output;
-    size_t width;       /* of the system's rows, which the spool has too */
-    struct spool spool; /* rank 0's has those of all ranks up to the last gathering */
+    size_t width;           /* of the system's rows, which the journal has too */
+    struct journal journal; /* rank 0's has those of all ranks up to the last gathering */
     struct buffer block;
     uint64_t count; /* of all ranks, once they are written */
 
@@ -25,12 +25,12 @@ struct section {
 /* Takes a zeroed struct, and the contents of the job's own output. */
 bool kdkio_section_plan(struct section *section, const struct contents *run, const struct share *share,
                         struct output *output);
-/* Opens the spool, which is the checkpoint's if there is one. */
-bool kdkio_section_open(struct section *section, struct spool_mark mark);
-/* Empties the system's crossings into the spool. Each rank does this by itself, and an observer may. */
+/* Opens the journal, which is the checkpoint's if there is one. */
+bool kdkio_section_open(struct section *section, struct journal_mark mark);
+/* Empties the system's crossings into the journal. Each rank does this by itself, and an observer may. */
 bool kdkio_section_drain(struct section *section);
 /* Brings the crossings so far to rank 0's disk. */
-bool kdkio_section_sync(struct section *section, struct spool_mark *mark);
+bool kdkio_section_sync(struct section *section, struct journal_mark *mark);
 /* Leaves the output to be committed. goes_on is as in struct merge. */
 bool kdkio_section_write(struct section *section, bool (*goes_on)(void *context), void *context);
 void kdkio_section_free(struct section *section);

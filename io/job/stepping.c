@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "io/base/failure.h"
+#include "io/checkpoint/journal.h"
 #include "io/checkpoint/reader.h"
-#include "io/checkpoint/spool.h"
 #include "io/checkpoint/writer.h"
 #include "io/job/other_side.h"
 
@@ -15,7 +15,7 @@ static const double LAP_SECONDS = 0.4, DEVICE_LAP_SECONDS = 20, MOST_LAP_GROWTH 
 
 struct driver {
     struct run_parts parts;
-    struct spool spool;
+    struct journal journal;
     double fraction;             /* of the run that is done */
     double call_start, call_end; /* the same, before and after the present call */
     bool cancelled;
@@ -83,20 +83,20 @@ static int observe(void *context, double fraction)
 
 static bool is_finished(const struct run_parts *parts)
 {
-    return (size_t)parts->bookmark->frames_done >= parts->schedule->frames;
+    return (size_t)parts->restart->frames_done >= parts->schedule->frames;
 }
 
 static bool gather_warnings(const struct run_parts *parts)
 {
-    return kdkio_warnings_gather(&parts->bookmark->warnings, parts->share->system, parts->share->ranks);
+    return kdkio_warnings_gather(&parts->restart->warnings, parts->share->system, parts->share->ranks);
 }
 
 static bool save(struct driver *driver)
 {
     const struct run_parts *parts = &driver->parts;
-    bool saved = kdkio_spool_sync(&driver->spool, &parts->bookmark->snapshots) &&
-                 kdkio_section_sync(parts->section, &parts->bookmark->crossings) && gather_warnings(parts) &&
-                 kdkio_checkpoint_write(parts->options->checkpoint, parts->bookmark, is_finished(parts),
+    bool saved = kdkio_journal_sync(&driver->journal, &parts->restart->snapshots) &&
+                 kdkio_section_sync(parts->section, &parts->restart->crossings) && gather_warnings(parts) &&
+                 kdkio_checkpoint_write(parts->options->checkpoint, parts->restart, is_finished(parts),
                                         parts->share, parts->start);
     driver->checkpoint_time = seconds_now();
     return saved;
@@ -134,7 +134,7 @@ static kdk_status call_library(struct driver *driver, kdk_system *system, const 
                                kdk_system **sample)
 {
     driver->call_time = seconds_now();
-    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - driver->parts.bookmark->steps)
+    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - driver->parts.restart->steps)
                         : !goal->final ? (*sample ? kdk_system_sample_again(system, goal->time, *sample)
                                                   : kdk_system_sample(system, goal->time, sample))
                         : options_give_ends(driver->parts.options) ? kdk_system_step_to_end(system)
@@ -145,16 +145,16 @@ static kdk_status call_library(struct driver *driver, kdk_system *system, const 
 
 static kdk_status step_towards(struct driver *driver, const struct goal *goal, kdk_system **sample)
 {
-    struct bookmark *bookmark = driver->parts.bookmark;
+    struct restart_info *restart = driver->parts.restart;
     kdk_system *system = driver->parts.share->system;
-    driver->call_start = fraction_done(driver->parts.schedule, bookmark->steps, bookmark->frames_done);
-    driver->call_end = fraction_done(driver->parts.schedule, goal->step, bookmark->frames_done + 1);
+    driver->call_start = fraction_done(driver->parts.schedule, restart->steps, restart->frames_done);
+    driver->call_end = fraction_done(driver->parts.schedule, goal->step, restart->frames_done + 1);
     int64_t before = kdk_system_steps(system);
     kdk_status status = call_library(driver, system, goal, sample);
     int64_t after = pauses_freely(&driver->parts) ? NOT_GIVEN : kdk_system_steps(system);
     /* The run meets a sample's crossings again by itself. */
     kdk_system_clear_crossings(*sample);
-    bookmark->steps = after < 0 || bookmark->steps < 0 ? NOT_GIVEN : bookmark->steps + after - before;
+    restart->steps = after < 0 || restart->steps < 0 ? NOT_GIVEN : restart->steps + after - before;
     if (status == KDK_OK) driver->fraction = driver->call_end;
     return status;
 }
@@ -176,7 +176,7 @@ static bool reach(struct driver *driver, const struct goal *goal, kdk_system **s
 {
     if (!goal->final && !begin_sampling(driver, sample)) return false;
     for (;;) {
-        struct goal lap = {.step = driver->parts.bookmark->steps + driver->lap_steps};
+        struct goal lap = {.step = driver->parts.restart->steps + driver->lap_steps};
         bool stops_short =
             driver->parts.options->checkpoint && goal->step != NOT_GIVEN && lap.step < goal->step;
         double seconds = driver->seconds;
@@ -206,7 +206,7 @@ static bool write_block(void *context, const struct buffer *message)
 static bool keep_block(void *context, const struct buffer *message)
 {
     struct driver *driver = context;
-    return driver->parts.options->checkpoint ? kdkio_spool_append(&driver->spool, message)
+    return driver->parts.options->checkpoint ? kdkio_journal_append(&driver->journal, message)
                                              : write_block(driver, message);
 }
 
@@ -232,20 +232,20 @@ static bool reach_behind(void *context, kdk_system *system, const struct goal *g
 static bool step_through_frames(struct driver *driver)
 {
     const struct run_parts *parts = &driver->parts;
-    if (parts->schedule->behind && !parts->bookmark->frames_done) {
+    if (parts->schedule->behind && !parts->restart->frames_done) {
         if (!kdkio_take_frames_behind(parts, reach_behind, driver, keep_block, driver)) return false;
-        parts->bookmark->frames_done = (int64_t)parts->schedule->behind;
+        parts->restart->frames_done = (int64_t)parts->schedule->behind;
     }
     kdk_system *sample = NULL;
     bool done = true;
     while (done && !is_finished(parts)) {
-        size_t frame = (size_t)parts->bookmark->frames_done;
+        size_t frame = (size_t)parts->restart->frames_done;
         struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
         done = reach(driver, &goal, &sample) &&
                (goal.final ||
                 kdkio_frame_collect(parts->plan, parts->share, sample ? sample : parts->share->system, frame,
                                     keep_block, driver));
-        parts->bookmark->frames_done += done;
+        parts->restart->frames_done += done;
         done = done && (goal.final || take_stock(driver));
     }
     kdk_system_destroy(sample);
@@ -275,35 +275,36 @@ static bool finish_output(struct driver *driver)
     return kdkio_section_write(parts->section, goes_on, driver) &&
            kdkio_ranks_max(share->ranks, &wanted, 1) &&
            (!wanted ||
-            (kdkio_spool_replay(&driver->spool, 0, driver->spool.summed.size, write_block, driver) &&
+            (kdkio_journal_replay(&driver->journal, 0, driver->journal.summed.size, write_block, driver) &&
              kdkio_frame_collect(parts->plan, share, share->system, parts->schedule->frames - 1, write_block,
                                  driver) &&
              kdkio_output_commit(parts->output))) &&
            (!parts->options->section || kdkio_output_commit(parts->section->output));
 }
 
-/* Another run may have written the checkpoint since we looked at it, and its spool must then stay as it is.
+/* Another run may have written the checkpoint since we looked at it, and its journal must then stay as it is.
  */
-static bool claim_spool(struct driver *driver)
+static bool claim_journal(struct driver *driver)
 {
     const struct run_parts *parts = &driver->parts;
     const char *path = parts->options->checkpoint;
-    if (!kdkio_section_open(parts->section, parts->bookmark->crossings)) return false;
+    if (!kdkio_section_open(parts->section, parts->restart->crossings)) return false;
     return !writes_files(parts) ||
            ((parts->schedule->frames == 1 ||
-             kdkio_spool_open(&driver->spool, path, SNAPSHOTS, parts->bookmark->snapshots)) &&
-            (parts->resumed ? kdkio_checkpoint_check_unchanged(path, parts->bookmark)
+             kdkio_journal_open(&driver->journal, path, SNAPSHOTS, parts->restart->snapshots)) &&
+            (parts->resumed ? kdkio_checkpoint_check_unchanged(path, parts->restart)
                             : kdkio_checkpoint_check(path)));
 }
 
-/* A new run saves before it empties the spool, which an older checkpoint of that name still needs. Every run
- * saves before it writes its output, so that a failure there costs no steps. */
+/* A new run saves before it empties the journal, which an older checkpoint of that name still needs. Every
+ * run saves before it writes its output, so that a failure there costs no steps. */
 static bool run_with_checkpoint(struct driver *driver)
 {
     const struct run_parts *parts = &driver->parts;
-    return claim_spool(driver) && (parts->resumed || save(driver)) &&
-           kdkio_spool_wind(&driver->spool, parts->bookmark->snapshots) &&
-           (!writes_files(parts) || kdkio_spool_wind(&parts->section->spool, parts->bookmark->crossings)) &&
+    return claim_journal(driver) && (parts->resumed || save(driver)) &&
+           kdkio_journal_truncate(&driver->journal, parts->restart->snapshots) &&
+           (!writes_files(parts) ||
+            kdkio_journal_truncate(&parts->section->journal, parts->restart->crossings)) &&
            (is_finished(parts) || (take_stock(driver) && step_through_frames(driver) && save(driver))) &&
            open_output(parts);
 }
@@ -311,19 +312,18 @@ static bool run_with_checkpoint(struct driver *driver)
 bool kdkio_step_to_end(const struct run_parts *parts, double *seconds)
 {
     struct driver driver = {.parts = *parts, .lap_steps = 1, .checkpoint_time = seconds_now()};
-    driver.fraction = fraction_done(parts->schedule, parts->bookmark->steps, parts->bookmark->frames_done);
+    driver.fraction = fraction_done(parts->schedule, parts->restart->steps, parts->restart->frames_done);
     if (!gather_warnings(parts)) return false;
     /* The observer hears of the run before any file is written. */
     is_cancelled(&driver);
     kdk_system_observe(parts->share->system, observe, &driver);
-    bool done =
-        (parts->options->checkpoint
-             ? run_with_checkpoint(&driver)
-             : take_stock(&driver) && kdkio_section_open(parts->section, parts->bookmark->crossings) &&
-                   open_output(parts) && step_through_frames(&driver)) &&
-        finish_output(&driver) && gather_warnings(parts);
+    bool done = (parts->options->checkpoint
+                     ? run_with_checkpoint(&driver)
+                     : take_stock(&driver) && kdkio_section_open(parts->section, parts->restart->crossings) &&
+                           open_output(parts) && step_through_frames(&driver)) &&
+                finish_output(&driver) && gather_warnings(parts);
     kdk_system_observe(parts->share->system, NULL, NULL);
-    kdkio_spool_close(&driver.spool);
+    kdkio_journal_close(&driver.journal);
     *seconds = driver.seconds;
     return done;
 }

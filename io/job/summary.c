@@ -106,18 +106,18 @@ static char *print_figures(const struct options *options, const struct forces *f
 }
 
 char *kdkio_summarize(const struct schedule *schedule, const struct forces *forces, const struct share *share,
-                      struct energies *start, struct bookmark *bookmark, double seconds, uint64_t crossings)
+                      struct energies *start, struct restart_info *restart, double seconds,
+                      uint64_t crossings)
 {
     double end = kdkio_schedule_goal(schedule, schedule->frames - 1).time;
-    struct figures figures = {.steps = bookmark->steps < 0 ? NAN : (double)bookmark->steps,
+    struct figures figures = {.steps = restart->steps < 0 ? NAN : (double)restart->steps,
                               .time = isnan(end) || schedule->options->until.column
                                           ? kdk_system_time(share->system) * kdkio_scale_of(share->scale, "T")
                                           : end,
                               .seconds = seconds,
                               .crossings = schedule->options->section ? (double)crossings : NAN};
-    if (!gather_figures(share, &figures) ||
-        !kdkio_review(share, start, &figures.found, &bookmark->warnings) ||
-        (figures.crossings == 0 && !kdkio_warn_of(&bookmark->warnings, "no body crossed the `section`")))
+    if (!gather_figures(share, &figures) || !kdkio_review(share, start, &figures.found, &restart->warnings) ||
+        (figures.crossings == 0 && !kdkio_warn_of(&restart->warnings, "no body crossed the `section`")))
         return NULL;
-    return print_figures(schedule->options, forces, share, &figures, &bookmark->warnings);
+    return print_figures(schedule->options, forces, share, &figures, &restart->warnings);
 }

@@ -3,11 +3,12 @@
 #define IO_JOB_SUMMARY_H
 
 #include "io/bodies/energy.h"
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 #include "io/description/schedule.h"
 
 /* All ranks call this, once and last. The caller frees the text; NULL on failure. */
 char *kdkio_summarize(const struct schedule *schedule, const struct forces *forces, const struct share *share,
-                      struct energies *start, struct bookmark *bookmark, double seconds, uint64_t crossings);
+                      struct energies *start, struct restart_info *restart, double seconds,
+                      uint64_t crossings);
 
 #endif

@@ -80,7 +80,7 @@ static bool doubt_plain_output(const struct order *order, const struct units *un
         if (schema->units[column] && kdkio_is_unit(schema->units[column], &given) &&
             kdkio_unit_for(units, column < schema->dimension ? "L" : "L/T", &run) &&
             kdkio_unit_ratio(&given, &run) != 1)
-            return kdkio_warn_of(&order->bookmark->warnings, "%s has %s in %s, but the %s has it in %s, %s",
+            return kdkio_warn_of(&order->restart->warnings, "%s has %s in %s, but the %s has it in %s, %s",
                                  input->name, schema->names[column], schema->units[column],
                                  file_is_bare ? "output" : "result", kdkio_unit_spell(spelt, &run),
                                  file_is_bare ? "which only .ecsv and .h5 can say"
@@ -225,10 +225,10 @@ static bool convert_laws(struct forces *forces, const struct units *units, struc
 }
 
 /* A checkpoint and an .h5 file then hold the numbers that were run, and their units. */
-static bool keep_plain(struct bookmark *bookmark, json_t *plain)
+static bool keep_plain(struct restart_info *restart, json_t *plain)
 {
-    json_decref(bookmark->description);
-    return (bookmark->description = kdkio_description_overlay(plain, NULL)) != NULL;
+    json_decref(restart->description);
+    return (restart->description = kdkio_description_overlay(plain, NULL)) != NULL;
 }
 
 bool kdkio_settle_units(const struct order *order)
@@ -236,7 +236,7 @@ bool kdkio_settle_units(const struct order *order)
     struct options *options = order->options;
     struct forces *forces = order->forces;
     struct input *input = order->input;
-    struct bookmark *bookmark = order->bookmark;
+    struct restart_info *restart = order->restart;
     json_t **plain = order->settled;
     struct units units = options->units;
     char chosen[2 * KDK_UNIT_SIZE];
@@ -245,17 +245,17 @@ bool kdkio_settle_units(const struct order *order)
     const char *bare_law = dimensionless_law(forces);
     if (!units.text && !in_values && (bare_law || has_own_measures(forces, &input->schema)))
         return (!bare_law || check_none_declares_units(forces, input, bare_law)) &&
-               ignore_units(input, bare_law, &bookmark->warnings);
+               ignore_units(input, bare_law, &restart->warnings);
     if (bare_law && !units.text)
         return fail_conflict("%s is dimensionless by nature, so no value can have a unit", bare_law);
     if (!label_generated(options, input)) return false;
-    if (units.text && !doubt_bare_columns(input, &units, &bookmark->warnings)) return false;
+    if (units.text && !doubt_bare_columns(input, &units, &restart->warnings)) return false;
     if (!units.text &&
         !(choose_units(forces, input, chosen) && kdkio_units_read("the run's `units`", chosen, &units)))
         return false;
     return doubt_plain_output(order, &units) &&
            (*plain = kdkio_description_in_units(order->description, &units, forces)) &&
            kdkio_description_set(*plain, "units", units.text) && kdkio_description_read(*plain, options) &&
-           convert_laws(forces, &options->units, &bookmark->warnings) &&
-           (resumed || keep_plain(bookmark, *plain));
+           convert_laws(forces, &options->units, &restart->warnings) &&
+           (resumed || keep_plain(restart, *plain));
 }

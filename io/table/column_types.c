@@ -19,43 +19,41 @@ static bool is_real(const char *cell)
     return !padded && (strpbrk(digits, ".+-") || strcmp(digits, "0") == 0);
 }
 
-static void weigh(const char *cell, struct evidence *evidence)
+static void scan_cell(const char *cell, struct column_stats *stats)
 {
     size_t length = 0;
     bool ascii = true;
     for (; cell[length]; length++) ascii &= isascii(cell[length]) != 0;
-    if ((double)length > evidence->longest) evidence->longest = (double)length;
-    if (!ascii && !evidence->not_utf8) evidence->not_utf8 = !kdkio_is_utf8(cell);
-    if (!length) evidence->has_blank = 1;
-    if (!length || (evidence->not_integer && evidence->not_real && evidence->not_plain)) return;
+    if ((double)length > stats->longest) stats->longest = (double)length;
+    if (!ascii && !stats->not_utf8) stats->not_utf8 = !kdkio_is_utf8(cell);
+    if (!length) stats->has_blank = 1;
+    if (!length || (stats->not_integer && stats->not_real && stats->not_plain)) return;
     int64_t whole;
     if (kdkio_parse_exact_integer(cell, &whole)) {
-        if (fabs((double)whole) >= 0x1p53) evidence->not_real = 1;
+        if (fabs((double)whole) >= 0x1p53) stats->not_real = 1;
         return;
     }
-    evidence->not_integer = 1;
-    if (!is_real(cell)) evidence->not_real = 1;
-    if (!ascii || strpbrk(cell, "dD") || !kdkio_parse_number(cell, &(double){0})) evidence->not_plain = 1;
+    stats->not_integer = 1;
+    if (!is_real(cell)) stats->not_real = 1;
+    if (!ascii || strpbrk(cell, "dD") || !kdkio_parse_number(cell, &(double){0})) stats->not_plain = 1;
 }
 
-void kdkio_weigh_cells(const char *text, size_t rows, int columns, struct evidence *evidence)
+void kdkio_scan_cells(const char *text, size_t rows, int columns, struct column_stats *stats)
 {
     for (size_t row = 0; row < rows; row++)
-        for (int i = 0; i < columns; i++, text = kdkio_skip_cells(text, 1)) weigh(text, &evidence[i]);
+        for (int i = 0; i < columns; i++, text = kdkio_skip_cells(text, 1)) scan_cell(text, &stats[i]);
 }
 
-kdk_column_type kdkio_narrowest_type(struct evidence evidence)
+kdk_column_type kdkio_narrowest_type(struct column_stats stats)
 {
-    if (evidence.has_blank) return KDK_COLUMN_TEXT;
-    return !evidence.not_integer ? KDK_COLUMN_INTEGER
-           : !evidence.not_real  ? KDK_COLUMN_REAL
-                                 : KDK_COLUMN_TEXT;
+    if (stats.has_blank) return KDK_COLUMN_TEXT;
+    return !stats.not_integer ? KDK_COLUMN_INTEGER : !stats.not_real ? KDK_COLUMN_REAL : KDK_COLUMN_TEXT;
 }
 
-kdk_column_type kdkio_narrowest_masked_type(struct evidence evidence, bool has_unit)
+kdk_column_type kdkio_narrowest_masked_type(struct column_stats stats, bool has_unit)
 {
-    if (evidence.not_plain) return KDK_COLUMN_TEXT;
-    evidence.has_blank = 0;
-    if (has_unit) evidence.not_real = 0;
-    return kdkio_narrowest_type(evidence);
+    if (stats.not_plain) return KDK_COLUMN_TEXT;
+    stats.has_blank = 0;
+    if (has_unit) stats.not_real = 0;
+    return kdkio_narrowest_type(stats);
 }

@@ -15,10 +15,10 @@ struct contents {
     const struct forces *forces;
     const struct schema *schema;
     size_t bodies;
-    const char *method;              /* without aliases */
-    const char *description;         /* without the keys of delivery */
-    const struct evidence *evidence; /* of the text columns, if the format asks for them */
-    bool is_section;                 /* the last two columns say whose crossing a row is, and when */
+    const char *method;               /* without aliases */
+    const char *description;          /* without the keys of delivery */
+    const struct column_stats *stats; /* of the text columns, if the format asks for them */
+    bool is_section;                  /* the last two columns say whose crossing a row is, and when */
 };
 
 #endif

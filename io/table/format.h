@@ -2,7 +2,7 @@
 #ifndef IO_TABLE_FORMAT_H
 #define IO_TABLE_FORMAT_H
 
-#include "io/base/draft.h"
+#include "io/base/atomic_file.h"
 #include "io/base/warnings.h"
 #include "io/table/contents.h"
 #include "io/table/data.h"
@@ -17,8 +17,8 @@ struct format {
     /* The bytes that the file has at least for each body in each frame. */
     size_t (*least_row_size)(const struct contents *contents);
     bool needs_types;
-    /* Gives a writer, or NULL. draft is NULL for standard output. The contents outlive the writer. */
-    void *(*create)(const kdk_draft *draft, const struct contents *contents);
+    /* Gives a writer, or NULL. destination is NULL for standard output. The contents outlive the writer. */
+    void *(*create)(const kdk_atomic_file *destination, const struct contents *contents);
     /* rows->frame counts the frames of the file. */
     bool (*write)(void *writer, const struct rows *rows);
     /* Frees the writer too. */
@@ -26,7 +26,7 @@ struct format {
 
     /* A force's table. */
     bool (*read_data)(struct data *data, FILE *file);
-    bool (*write_data)(const kdk_draft *draft, const kdk_data *data, const char *const *units);
+    bool (*write_data)(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units);
 };
 
 #endif

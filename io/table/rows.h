@@ -10,7 +10,7 @@ enum { BLOCK_ROWS = 4096 };
 
 /* A body's energy at the start, and what its change is measured against if that is not its magnitude, else 0.
  */
-struct first_energy {
+struct initial_energy {
     double value, scale;
 };
 
@@ -23,7 +23,7 @@ struct rows {
     const char *text;      /* row after row, each cell ended by a NUL */
     /* A checkpoint has these in place of numbers. */
     const void *records;
-    const struct first_energy *energies;
+    const struct initial_energy *energies;
 };
 
 const char *kdkio_skip_cells(const char *text, size_t count);

@@ -6,7 +6,7 @@
 kickdrift run --generate cloud:n=20 --dt 1 --steps 0 --precision float64 -o - |
     awk '{ print $0 (NR == 1 ? ",gm,h,name" : "," (NR % 9 ? 0 : 0.01) "," 0.01 * (1 + NR % 3) ",b" NR) }' >bodies.csv
 
-# restarts FLAG...: the spool passes a limit on file size between the first snapshot and the last.
+# restarts FLAG...: the journal passes a limit on file size between the first snapshot and the last.
 restarts() {
     rm -f run.ckpt*
     cp bodies.csv in.csv

@@ -43,13 +43,13 @@ kdk_frame_sink kdk_trajectory_fill;
 void kdk_trajectory_destroy(kdk_trajectory *trajectory);
 
 /* A file that is written under another name, and takes its place only when it is complete and synced. */
-typedef struct kdk_draft kdk_draft;
+typedef struct kdk_atomic_file kdk_atomic_file;
 
-kdk_status kdk_draft_open(kdk_draft **draft, const char *path);
-FILE *kdk_draft_stream(const kdk_draft *draft);
-kdk_status kdk_draft_commit(kdk_draft *draft);
-/* Leaves an existing file as it was, unless the draft was committed. NULL is allowed. */
-void kdk_draft_close(kdk_draft *draft);
+kdk_status kdk_atomic_file_open(kdk_atomic_file **destination, const char *path);
+FILE *kdk_atomic_file_stream(const kdk_atomic_file *destination);
+kdk_status kdk_atomic_file_commit(kdk_atomic_file *destination);
+/* Leaves an existing file as it was, unless this one was committed. NULL is allowed. */
+void kdk_atomic_file_close(kdk_atomic_file *destination);
 
 /* Fills any of descriptors 0 to 2 that is closed with one that can be neither read nor written, so that no
  * file takes a standard stream's place. The library does this before it opens a file. */

@@ -1,4 +1,4 @@
-#include "io/files/room.h"
+#include "io/files/disk_space.h"
 
 #include <errno.h>
 #include <sys/statvfs.h>
@@ -6,7 +6,7 @@
 #include "io/base/failure.h"
 #include "io/base/paths.h"
 
-bool kdkio_check_room(const char *path, double bytes, bool resumable, struct warnings *warnings)
+bool kdkio_check_disk_space(const char *path, double bytes, bool resumable, struct warnings *warnings)
 {
     char target[PATH_MAX], folder[PATH_MAX];
     struct statvfs disk;

@@ -1,4 +1,4 @@
-#include "io/checkpoint/bookmark.h"
+#include "io/checkpoint/restart_info.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include "io/base/failure.h"
 #include "io/description/description.h"
 
-#define MEMBER(name) offsetof(struct bookmark, name)
+#define MEMBER(name) offsetof(struct restart_info, name)
 
 static const struct {
     const char *name;
@@ -26,8 +26,8 @@ static const struct {
 
 enum { COUNTERS = sizeof counters / sizeof *counters };
 
-char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema *schema, const char *layout,
-                           size_t record_size)
+char *kdkio_restart_info_print(const struct restart_info *restart, const struct schema *schema,
+                               const char *layout, size_t record_size)
 {
     json_t *columns = json_array(), *checksums = json_array(), *tables = json_array();
     json_t *units = json_array();
@@ -36,35 +36,35 @@ char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema 
         kdkio_put_item(columns, json_string_nocheck(schema->names[schema->numbers + i]));
         kdkio_put_item(units, unit ? json_string_nocheck(unit) : json_null());
     }
-    for (size_t i = 0; i < json_array_size(json_object_get(bookmark->description, "forces")); i++) {
-        kdkio_put_item(checksums, json_integer(bookmark->plugin_checksums[i]));
-        kdkio_put_item(tables, json_integer((json_int_t)bookmark->table_checksums[i]));
+    for (size_t i = 0; i < json_array_size(json_object_get(restart->description, "forces")); i++) {
+        kdkio_put_item(checksums, json_integer(restart->plugin_checksums[i]));
+        kdkio_put_item(tables, json_integer((json_int_t)restart->table_checksums[i]));
     }
     json_t *notes = json_pack(
-        "{s:O, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:I, s:o, s:o, s:O*}", "job", bookmark->description,
-        "folder", json_string_nocheck(bookmark->folder), "plugin_checksums", checksums, "axes",
+        "{s:O, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:I, s:o, s:o, s:O*}", "job", restart->description,
+        "folder", json_string_nocheck(restart->folder), "plugin_checksums", checksums, "axes",
         schema->dimension, "velocities", schema->has_velocity, "numbered_axes", schema->numbered, "columns",
         columns, "layout", json_string_nocheck(layout), "record_size", (json_int_t)record_size,
-        "source_energy", kdkio_number_or_null(bookmark->source_energy.value), "source_energy_scale",
-        kdkio_number_or_null(bookmark->source_energy.scale), "warnings", bookmark->warnings.texts);
+        "source_energy", kdkio_number_or_null(restart->source_energy.value), "source_energy_scale",
+        kdkio_number_or_null(restart->source_energy.scale), "warnings", restart->warnings.texts);
     kdkio_put_member(notes, "column_units", units);
-    if (is_rescaled(bookmark->scale))
-        kdkio_put_member(notes, "scale", json_pack("[i, i]", bookmark->scale.length, bookmark->scale.time));
+    if (is_rescaled(restart->scale))
+        kdkio_put_member(notes, "scale", json_pack("[i, i]", restart->scale.length, restart->scale.time));
     kdkio_put_member(notes, "table_checksums", tables);
     for (size_t i = 0; i < COUNTERS; i++)
         kdkio_put_member(notes, counters[i].name,
-                         json_integer(*(const int64_t *)((const char *)bookmark + counters[i].member)));
+                         json_integer(*(const int64_t *)((const char *)restart + counters[i].member)));
     char *text = kdkio_has_failed() ? NULL : kdkio_print_json(notes);
     json_decref(notes);
     return text;
 }
 
-static bool read_lists(struct bookmark *bookmark, const json_t *notes, struct schema *schema)
+static bool read_lists(struct restart_info *restart, const json_t *notes, struct schema *schema)
 {
     size_t i;
     const json_t *item;
     json_t *scale = json_object_get(notes, "scale");
-    struct scale *read = &bookmark->scale;
+    struct scale *read = &restart->scale;
     if (scale && (json_unpack(scale, "[i, i!]", &read->length, &read->time) != 0 ||
                   llabs(read->length) > DBL_MAX_EXP || llabs(read->time) > DBL_MAX_EXP))
         return false;
@@ -75,52 +75,53 @@ static bool read_lists(struct bookmark *bookmark, const json_t *notes, struct sc
                 json_string_value(json_array_get(json_object_get(notes, "column_units"), i))))
             return false;
     json_array_foreach(json_object_get(notes, "warnings"), i, item)
-        if (!json_is_string(item) || !kdkio_warn_of(&bookmark->warnings, "%s", json_string_value(item)))
+        if (!json_is_string(item) || !kdkio_warn_of(&restart->warnings, "%s", json_string_value(item)))
             return false;
     for (i = 0; i < MAX_FORCES; i++) {
-        bookmark->table_checksums[i] =
+        restart->table_checksums[i] =
             (uint64_t)json_integer_value(json_array_get(json_object_get(notes, "table_checksums"), i));
-        bookmark->plugin_checksums[i] =
+        restart->plugin_checksums[i] =
             (uint32_t)json_integer_value(json_array_get(json_object_get(notes, "plugin_checksums"), i));
     }
     for (i = 0; i < COUNTERS; i++) {
         item = json_object_get(notes, counters[i].name);
         if (item ? !json_is_integer(item) : !counters[i].is_optional) return false;
-        *(int64_t *)((char *)bookmark + counters[i].member) = json_integer_value(item);
+        *(int64_t *)((char *)restart + counters[i].member) = json_integer_value(item);
     }
     return true;
 }
 
-static bool read_notes(struct bookmark *bookmark, json_t *notes, struct input *input)
+static bool read_notes(struct restart_info *restart, json_t *notes, struct input *input)
 {
     const char *folder, *layout;
     int axes, velocities, numbered, record_size;
-    if (json_unpack(notes, "{s:O, s:s, s:i, s:b, s:b, s:s, s:i}", "job", &bookmark->description, "folder",
+    if (json_unpack(notes, "{s:O, s:s, s:i, s:b, s:b, s:s, s:i}", "job", &restart->description, "folder",
                     &folder, "axes", &axes, "velocities", &velocities, "numbered_axes", &numbered, "layout",
                     &layout, "record_size", &record_size) != 0 ||
         axes < 1 || axes > KDK_MAX_DIMENSION || record_size < 1)
         return false;
     input->record_size = (size_t)record_size;
-    bookmark->source_energy =
-        (struct first_energy){kdkio_number_or_nan(json_object_get(notes, "source_energy")),
-                              kdkio_number_or_nan(json_object_get(notes, "source_energy_scale"))};
-    return kdkio_description_check(bookmark->description) && (bookmark->folder = kdkio_copy_string(folder)) &&
+    restart->source_energy =
+        (struct initial_energy){kdkio_number_or_nan(json_object_get(notes, "source_energy")),
+                                kdkio_number_or_nan(json_object_get(notes, "source_energy_scale"))};
+    return kdkio_description_check(restart->description) && (restart->folder = kdkio_copy_string(folder)) &&
            (input->layout = kdkio_copy_string(layout)) &&
            kdkio_schema_start(&input->schema, axes, velocities, numbered) &&
-           read_lists(bookmark, notes, &input->schema);
+           read_lists(restart, notes, &input->schema);
 }
 
-bool kdkio_bookmark_parse(struct bookmark *bookmark, const char *notes, size_t size, struct input *input)
+bool kdkio_restart_info_parse(struct restart_info *restart, const char *notes, size_t size,
+                              struct input *input)
 {
     json_t *parsed = kdkio_parse_json(notes, size, input->name);
-    bool read = parsed && read_notes(bookmark, parsed, input);
+    bool read = parsed && read_notes(restart, parsed, input);
     json_decref(parsed);
     return read;
 }
 
-void kdkio_bookmark_free(struct bookmark *bookmark)
+void kdkio_restart_info_free(struct restart_info *restart)
 {
-    json_decref(bookmark->description);
-    free(bookmark->folder);
-    kdkio_warnings_free(&bookmark->warnings);
+    json_decref(restart->description);
+    free(restart->folder);
+    kdkio_warnings_free(&restart->warnings);
 }

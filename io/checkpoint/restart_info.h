@@ -1,17 +1,17 @@
 /* What a checkpoint keeps beside its bodies: the job, and how far it has come. */
-#ifndef IO_CHECKPOINT_BOOKMARK_H
-#define IO_CHECKPOINT_BOOKMARK_H
+#ifndef IO_CHECKPOINT_RESTART_INFO_H
+#define IO_CHECKPOINT_RESTART_INFO_H
 
 #include "io/base/warnings.h"
 #include "io/table/input.h"
 #include "io/units/scale.h"
 
-/* How much of a spool a checkpoint covers. */
-struct spool_mark {
+/* How much of a journal a checkpoint covers. */
+struct journal_mark {
     int64_t size, checksum;
 };
 
-struct bookmark {
+struct restart_info {
     json_t *description; /* as the job was first run */
     char *folder;        /* where that was */
     uint32_t plugin_checksums[MAX_FORCES];
@@ -21,19 +21,20 @@ struct bookmark {
 
     int64_t frames_done; /* all of them once the end is reached */
     int64_t steps;       /* NOT_GIVEN if it differs between bodies */
-    struct spool_mark snapshots, crossings;
+    struct journal_mark snapshots, crossings;
     struct scale scale; /* of the records */
-    struct first_energy source_energy;
+    struct initial_energy source_energy;
     struct warnings warnings;
 
     uint32_t checksum; /* of the checkpoint that it was read from */
 };
 
 /* The notes of format 2, which describe the bodies' entries too. The caller frees them. */
-char *kdkio_bookmark_print(const struct bookmark *bookmark, const struct schema *schema, const char *layout,
-                           size_t record_size);
+char *kdkio_restart_info_print(const struct restart_info *restart, const struct schema *schema,
+                               const char *layout, size_t record_size);
 /* Fills the input's schema, record size and layout as well. */
-bool kdkio_bookmark_parse(struct bookmark *bookmark, const char *notes, size_t size, struct input *input);
-void kdkio_bookmark_free(struct bookmark *bookmark);
+bool kdkio_restart_info_parse(struct restart_info *restart, const char *notes, size_t size,
+                              struct input *input);
+void kdkio_restart_info_free(struct restart_info *restart);
 
 #endif

@@ -1,0 +1,112 @@
+#include "io/checkpoint/journal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/base/atomic_file.h"
+#include "io/base/failure.h"
+#include "io/base/paths.h"
+
+char *kdkio_journal_path(char path[PATH_MAX], const char *checkpoint, const char *contents)
+{
+    snprintf(path, PATH_MAX, "%s.%s", checkpoint, contents);
+    return path;
+}
+
+bool kdkio_journal_open(struct journal *journal, const char *checkpoint, const char *contents,
+                        struct journal_mark mark)
+{
+    journal->summed.name = kdkio_journal_path(journal->path, checkpoint, contents);
+    int descriptor = open(journal->path, O_RDWR | O_CLOEXEC | (mark.size ? 0 : O_CREAT), 0666);
+    if (descriptor < 0 || !(journal->summed.file = fdopen(descriptor, "r+b")))
+        return fail_file("cannot open %s, which holds the checkpoint's %s: %m", journal->path, contents);
+    return !kdkio_is_taken(descriptor) ||
+           fail_file("cannot write %s: another run is writing it", journal->path);
+}
+
+static FILE *make_nameless(const char *beside)
+{
+    char folder[PATH_MAX], path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%skdk-XXXXXX", kdkio_folder_of(beside, folder));
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0) return NULL;
+    unlink(path);
+    FILE *file = fdopen(descriptor, "w+b");
+    if (!file) close(descriptor);
+    return file;
+}
+
+bool kdkio_journal_open_temporary(struct journal *journal, const char *contents, const char *beside)
+{
+    snprintf(journal->path, sizeof journal->path, "a temporary file of %s%s%s", contents,
+             beside ? " beside " : "", beside ? beside : "");
+    journal->summed.name = journal->path;
+    return (journal->summed.file = beside ? make_nameless(beside) : tmpfile()) ||
+           fail_file("cannot make %s: %m", journal->path);
+}
+
+bool kdkio_journal_truncate(struct journal *journal, struct journal_mark mark)
+{
+    struct summed_file *summed = &journal->summed;
+    if (!summed->file) return true;
+    uint64_t size = (uint64_t)mark.size;
+    if (!kdkio_summed_read_to(summed, size) || summed->checksum != mark.checksum)
+        return fail("%s is truncated or altered, or belongs to another checkpoint", journal->path);
+    return (ftruncate(fileno(summed->file), (off_t)size) == 0 &&
+            fseeko(summed->file, (off_t)size, SEEK_SET) == 0) ||
+           fail_file("cannot write %s: %m", journal->path);
+}
+
+bool kdkio_journal_append(void *context, const struct buffer *message)
+{
+    struct journal *journal = context;
+    uint64_t size = message->size;
+    return kdkio_summed_write(&journal->summed, &size, sizeof size) &&
+           kdkio_summed_write(&journal->summed, message->bytes, message->size);
+}
+
+bool kdkio_journal_sync(struct journal *journal, struct journal_mark *mark)
+{
+    FILE *file = journal->summed.file;
+    if (!file) return true;
+    if (fflush(file) != 0 || fsync(fileno(file)) != 0) return fail_file("cannot write %s: %m", journal->path);
+    *mark = (struct journal_mark){(int64_t)journal->summed.size, journal->summed.checksum};
+    return true;
+}
+
+bool kdkio_journal_read(const struct journal *journal, uint64_t start, size_t size, void *bytes)
+{
+    FILE *file = journal->summed.file;
+    if (fflush(file) != 0) return fail_file("cannot write %s: %m", journal->path);
+    return pread(fileno(file), bytes, size, (off_t)start) == (ssize_t)size ||
+           fail("cannot read %s back", journal->path);
+}
+
+static bool read_message(void *context, struct buffer *message)
+{
+    struct journal *journal = context;
+    FILE *file = journal->summed.file;
+    uint64_t size;
+    if ((uint64_t)ftello(file) == journal->replay_end) return true;
+    return (fread(&size, sizeof size, 1, file) == 1 && size <= journal->summed.size &&
+            kdkio_buffer_extend(message, size) && fread(message->bytes, size, 1, file) == 1) ||
+           fail("cannot read %s back", journal->path);
+}
+
+bool kdkio_journal_replay(struct journal *journal, uint64_t start, uint64_t end, message_sink *sink,
+                          void *context)
+{
+    if (!journal->summed.file) return true;
+    journal->replay_end = end;
+    return (fseeko(journal->summed.file, (off_t)start, SEEK_SET) == 0 ||
+            fail_file("cannot write %s: %m", journal->path)) &&
+           kdkio_pump_messages(read_message, journal, sink, context);
+}
+
+void kdkio_journal_close(struct journal *journal)
+{
+    if (journal->summed.file) fclose(journal->summed.file);
+    journal->summed = (struct summed_file){0};
+}
