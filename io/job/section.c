@@ -25,7 +25,7 @@ static size_t row_size(const struct section *section)
     return section->width * sizeof(double);
 }
 
-static uint64_t journal_rows(const struct section *section)
+static uint64_t rows_in_journal(const struct section *section)
 {
     return section->journal.summed.size / row_size(section);
 }
@@ -93,7 +93,7 @@ static bool journal_message(void *context, const struct buffer *message)
 }
 
 /* Every rank holds the sources. Their crossings are rank 0's, as their records in a checkpoint are. */
-static bool journal_rows(struct section *section, const double *rows, size_t count)
+static bool append_to_journal(struct section *section, const double *rows, size_t count)
 {
     const struct share *share = section->share;
     const size_t velocity = STATE + (size_t)section->schema.dimension;
@@ -119,7 +119,7 @@ bool kdkio_section_drain(struct section *section)
     const double *rows;
     if (!kdkio_library_ok(kdk_system_crossings(section->share->system, &total, &rows))) return false;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, total)); done += count)
-        if (!journal_rows(section, rows + done * section->width, count)) return false;
+        if (!append_to_journal(section, rows + done * section->width, count)) return false;
     kdk_system_clear_crossings(section->share->system);
     return true;
 }
@@ -128,7 +128,8 @@ static bool read_message(void *context, struct buffer *message)
 {
     struct reading *reading = context;
     const struct section *section = reading->section;
-    const size_t count = writes_files(section) ? 0 : kdkio_block_rows(reading->done, journal_rows(section));
+    const size_t count =
+        writes_files(section) ? 0 : kdkio_block_rows(reading->done, rows_in_journal(section));
     const uint64_t start = reading->done * row_size(section);
     reading->done += count;
     return !count || (kdkio_buffer_extend(message, count * row_size(section)) &&
@@ -182,7 +183,7 @@ static bool write_file(struct reading *reading)
 {
     struct section *section = reading->section;
     struct output *output = section->output;
-    section->contents.bodies = section->count = journal_rows(section);
+    section->contents.bodies = section->count = rows_in_journal(section);
     if (!section->options.events && !output->sink) return true;
     const struct merge merge = {section->width, neighbour(section), write_rows, ask_host, reading};
     return kdkio_output_announce(output, &section->contents) && kdkio_output_open(output) &&
