@@ -5,6 +5,8 @@ include tests/cli/build.mk
 check_DATA += tests/locales
 TESTS += tests/frozen.sh
 EXTRA_DIST += tests/frozen.sh tests/frozen tests/reference
+# Cancels the built-in rule that would make the folder tests/frozen from tests/frozen.sh.
+%: %.sh
 
 check_PROGRAMS += tests/frozen-records-1.0 tests/frozen-records-1.1
 tests_frozen_records_1_0_SOURCES = tests/frozen/1.0/records.c
