@@ -16,14 +16,28 @@ struct figures {
     struct findings found;
 };
 
-/* Makes the value NaN unless every rank that has bodies has the same. */
-static bool keep_if_common(const struct share *share, double *value)
+/* Makes the value NaN unless every rank that counts has the same. */
+static bool keep_if_common(const struct share *share, bool counts, double *value)
 {
     double bounds[] = {isnan(*value) ? INFINITY : *value, isnan(*value) ? INFINITY : -*value};
-    if (!share->count) bounds[0] = bounds[1] = -INFINITY;
+    if (!counts) bounds[0] = bounds[1] = -INFINITY;
     if (!kdkio_ranks_max(share->ranks, bounds, 2)) return false;
     *value = bounds[0] == -bounds[1] ? bounds[0] : NAN;
     return true;
+}
+
+/* As on one rank, it is that of the bodies which are under way, or else that of the first. */
+static bool keep_common_time(const struct share *share, double *time)
+{
+    const uint8_t *statuses = kdk_system_view(share->system, KDK_STATUS, 0);
+    const bool adapts = kdk_system_is_adaptive(share->system);
+    bool is_under_way = false;
+    for (size_t i = 0; !is_under_way && i < kdk_system_count(share->system); i++)
+        is_under_way = statuses[i] == KDK_BODY_OK || statuses[i] == KDK_BODY_ENCOUNTER ||
+                       (statuses[i] == KDK_BODY_UNCONVERGED && !adapts);
+    double any = is_under_way;
+    return kdkio_ranks_max(share->ranks, &any, 1) &&
+           keep_if_common(share, any ? is_under_way : share->ranks->index == 0, time);
 }
 
 static bool gather_figures(const struct share *share, struct figures *figures)
@@ -37,8 +51,9 @@ static bool gather_figures(const struct share *share, struct figures *figures)
     return kdkio_library_ok(kdk_system_digest_part(share->system, share->sources_before, share->count,
                                                    share->first, &figures->digest)) &&
            kdkio_ranks_sum(ranks, &figures->digest, 1) && kdkio_ranks_sum(ranks, &figures->body_steps, 1) &&
-           keep_if_common(share, &figures->steps) && keep_if_common(share, &figures->time) &&
-           kdkio_ranks_max(ranks, &figures->seconds, 1) && kdkio_ranks_max(ranks, &figures->threads, 1);
+           keep_if_common(share, share->count > 0, &figures->steps) &&
+           keep_common_time(share, &figures->time) && kdkio_ranks_max(ranks, &figures->seconds, 1) &&
+           kdkio_ranks_max(ranks, &figures->threads, 1);
 }
 
 static json_t *count_or_null(double count)

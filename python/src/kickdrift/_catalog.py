@@ -56,11 +56,16 @@ class Setting:
     kind: str
     dimension: str
     needs: str
+    value: str
+
+    @property
+    def choices(self) -> list[str]:
+        return self.value.split("|") if "|" in self.value else []
 
 
 def settings_of(entry_at: Callable[[int], Any]) -> dict[str, Setting]:
     return {
-        decoded(info.key): Setting(*map(decoded, (info.kind, info.dimension, info.needs)))
+        decoded(info.key): Setting(*map(decoded, (info.kind, info.dimension, info.needs, info.value)))
         for info in (pointer.contents for pointer in listed(entry_at))
     }
 

@@ -1,26 +1,28 @@
 """However a job is run, it gives one digest and the same files.
 
-Each seed draws a job from options.py. KICKDRIFT_SEEDS=FIRST:END chooses other seeds than the usual ones.
+Each seed draws a job of many features. KICKDRIFT_SEEDS=FIRST:END chooses other seeds than the usual ones.
 """
 
 import json
 import os
 import pickle
+import random
 import shlex
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
-from options import COLUMNS, CROWD, adapts, draw_case, usual_seeds
+from features import CROWD, DT, FEATURES, Case, write_tables
 
 import kickdrift
 
 h5py = pytest.importorskip("h5py")
 
 CHOICE = os.environ.get("KICKDRIFT_SEEDS")
-SEEDS = range(*map(int, CHOICE.split(":"))) if CHOICE else usual_seeds()
+SEEDS = range(*map(int, CHOICE.split(":"))) if CHOICE else range(36)
 COMMAND = os.environ["KICKDRIFT"]
 LAUNCHER = shutil.which(os.environ.get("MPIEXEC", "mpiexec.mpich")) or shutil.which("mpiexec")
 HAS_MPI = LAUNCHER and Path(f"{COMMAND}-mpi").exists()
@@ -28,39 +30,33 @@ HAS_MPI = LAUNCHER and Path(f"{COMMAND}-mpi").exists()
 pytestmark = pytest.mark.filterwarnings("ignore::kickdrift.KickdriftWarning")
 
 
-def write_bodies(case, seed):
-    """Some bodies start beyond a stop or a wall, and others get there."""
-    draw = np.random.default_rng(seed)
-    x, v = (part[:, : case.dimension] for part in kickdrift.generate("cloud", case.bodies, seed=seed))
-    axes = "xyz"[: case.dimension]
+def draw_case(draw, seed):
+    """Takes up features in a random order, but for those that the library refuses beside the others."""
+    features = []
+    for feature in draw.sample(FEATURES, draw.randint(10, 40)):
+        if all(feature.group != other.group for other in features):
+            with suppress(ValueError):
+                Case([*features, feature], 5).run()
+                features.append(feature)
+    [(fewest, most)] = draw.choices([(1, 2), (3, 300), (CROWD, CROWD + 300)], [1, 2, 0.7])
+    return Case(features, draw.randint(fewest, most), seed)
+
+
+def write_bodies(case):
+    (x, v), axes = case.state(), "xyz"[: case.dimension]
     columns = dict(zip(axes, x.T, strict=True))
-    if "first-order" not in case.traits:
-        columns |= {f"v{axis}": 2 * part for axis, part in zip(axes, v.T, strict=True)}
-    columns |= {name: draw.uniform(*limits, case.bodies) for name, limits in COLUMNS.items()}
-    columns["gm"] = np.where(draw.random(case.bodies) < 3 / (case.bodies + 2), 0.05, 0)
-    columns["name"] = np.array([f'"body, {index}"' for index in range(case.bodies)])
+    if v is not None:
+        columns |= {f"v{axis}": part for axis, part in zip(axes, v.T, strict=True)}
+    columns |= case.columns() | {"name": np.array([f'"body, {index}"' for index in range(case.bodies)])}
     rows = zip(*(map(str, column.tolist()) for column in columns.values()), strict=True)
     Path("bodies.csv").write_text("".join(",".join(row) + "\n" for row in [columns, *rows]))
-
-
-def write_tables():
-    """The path reaches both starts, and bodies get beyond the grids."""
-    t = np.concatenate([np.linspace(-9, 9, 30), np.linspace(-9, 9, 30) + 2460000])
-    wave = np.sin(np.linspace(0, 20, len(t)))
-    kickdrift.Table({"t": t, "x": wave / 4, "y": wave**2 / 4, "z": 0 * t, "k": 1 + wave / 4}).write(
-        "path.csv"
-    )
-    radius, z = np.linspace(0, 1.5, 9), np.linspace(-1.5, 1.5, 12)
-    bowl = -1 / np.sqrt(1 + radius[:, None] ** 2 + 2 * z**2)
-    kickdrift.Table({"R": radius, "z": z, "potential": bowl}).write("potential.csv")
-    kickdrift.Table({"R": radius, "z": z, "bz": bowl, "eR": bowl * radius[:, None]}).write("fields.csv")
 
 
 def flags(keys):
     def spelled(value, separators=",:"):
         if isinstance(value, list):
             return separators[0].join(spelled(item, separators[1:]) for item in value)
-        return str(value)
+        return "inf" if value is None else str(value)
 
     for key, value in keys.items():
         if key == "forces":
@@ -107,18 +103,21 @@ def outcome(summary):
 
 
 class Job:
-    def __init__(self, case):
-        self.case, self.draw = case, case.draw
-        self.run = ["run", "bodies.csv", *flags(case.keys)]
+    def __init__(self, case, draw):
+        self.case, self.draw = case, draw
         self.output = self.draw.choice(["out.csv", "out.h5"])
-        self.summary = command(*self.run, "--backend=scalar", "--threads=1", "-o", self.output)
-        self.expected = contents(self.output)
-        Path(self.output).rename(f"first-{self.output}")
+        self.files = {"output": self.output} | ({"events": "events.csv"} if "section" in case.keys else {})
+        self.run = ["run", "bodies.csv", *flags(case.keys | self.files)]
+        self.summary = command(*self.run, "--backend=scalar", "--threads=1")
+        self.expected = {name: contents(name) for name in self.files.values()}
+        for name in self.expected:
+            Path(name).rename(f"first-{name}")
 
     def check(self, summary):
         assert outcome(summary) == outcome(self.summary)
-        assert contents(self.output) == self.expected
-        Path(self.output).unlink()
+        for name, expected in self.expected.items():
+            assert contents(name) == expected
+            Path(name).unlink()
 
     def any_backend(self):
         return self.draw.choice(kickdrift.backends())
@@ -130,7 +129,7 @@ class Job:
 def on_other_backends_and_threads(job):
     for backend in kickdrift.backends()[1:] or ["scalar"]:
         threads = job.draw.randint(2, 4)
-        summary = command(*job.run, f"--backend={backend}", f"--threads={threads}", "-o", job.output)
+        summary = command(*job.run, f"--backend={backend}", f"--threads={threads}")
         job.check(summary)
         assert summary["threads"] > 1 or job.case.bodies < CROWD, "too little work to start a thread"
 
@@ -147,8 +146,8 @@ def cut_and_resumed(job, ranks):
         if fraction >= point:
             raise Cut(fraction)
 
-    files = {"bodies": "bodies.csv", "output": job.output, "checkpoint": "run.ckpt", "checkpoint_every": 1e-9}
-    description = job.case.keys | files | {"backend": job.any_backend()}
+    files = {"bodies": "bodies.csv", "checkpoint": "run.ckpt", "checkpoint_every": 1e-9}
+    description = job.case.keys | job.files | files | {"backend": job.any_backend()}
     with pytest.raises(Cut) as caught:
         kickdrift.run(description, progress=cut)
     print(f"kickdrift.run({description}), cut at {caught.value} of the way")
@@ -172,28 +171,30 @@ def saved_and_restored(job):
     steps, until = keys.pop("steps", None), keys.pop("until", None)
     settings = {key: resolved(value) for key, value in keys.items() if key not in ("every", "at", "samples")}
     if "box" in settings:
-        settings["box"] = np.broadcast_to(settings["box"], (job.case.dimension, 2))
+        settings["box"] = [np.inf if wall is None else wall for wall in settings["box"][0]]
+    own_times = isinstance(keys.get("t0"), str) or isinstance(until, str)
+    has_ends = job.case.is_adaptive or (own_times and until is not None and not job.case.halves)
 
     def start():
         state = bodies.x, getattr(bodies, "v", None)
         system = kickdrift.System(*state, forces=forces, backend=job.any_backend(), **settings)
-        if system.is_adaptive:
-            system.set_end(resolved(until), direction=-1 if "backward" in job.case.traits else 1)
+        if has_ends:
+            system.set_end(resolved(until), direction=job.case.direction)
         return system
 
     # Halving judges each call by itself. No body passes `until` in two steps.
-    most = 50 if "adaptive" in job.case.traits else 2 if steps is None else steps
-    before = 0 if "halving" in job.case.traits else job.draw.randint(0, most)
+    most = 15 if job.case.is_adaptive else 2 if steps is None else steps
+    before = 0 if job.case.halves else job.draw.randint(0, most)
     print(f"System.save, and pickle, after {before} steps")
     first, second = start(), start()
     if first.is_adaptive:
-        first.sample(job.case.time(before))
+        first.sample(job.case.time(before * DT))
     else:
         first.step(before)
     second.restore(first.save())
     systems = [first, second, pickle.loads(pickle.dumps(first))]
     for system in systems:
-        if system.is_adaptive:
+        if has_ends:
             system.step_to_end()
         elif steps is None:
             system.step_to(until)
@@ -206,18 +207,22 @@ def saved_and_restored(job):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_one_digest_and_equal_files(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    case = draw_case(seed)
-    print(f"KICKDRIFT_SEEDS={seed}:{seed + 1}, {case.bodies} bodies in {tmp_path}: {', '.join(case.chosen)}")
-    write_bodies(case, seed)
-    write_tables()
-    job = Job(case)
+    write_tables(tmp_path)
+    draw = random.Random(seed)
+    case = draw_case(draw, seed)
+    print(f"KICKDRIFT_SEEDS={seed}:{seed + 1}, {case.bodies} bodies in {tmp_path}: {', '.join(case.names)}")
+    write_bodies(case)
+    job = Job(case, draw)
     on_other_backends_and_threads(job)
     # Ranks are slow to start, so a case gives them either the whole run or its resumed part.
-    ranks_can_meet = case.lacks("halving") and (case.lacks("own dt") or case.lacks("until") or adapts(case))
-    ranks_resume = ranks_can_meet and job.draw.random() < 0.5
+    # Resumed ranks do not count the steps to a time that bodies reach with a dt of their own.
+    ranks_can_meet = not case.halves and (
+        case.keys.get("dt") != "@h" or "steps" in case.keys or case.is_adaptive
+    )
+    ranks_resume = ranks_can_meet and draw.random() < 0.5
     if not ranks_resume:
-        job.check(command(*job.run, "--threads=1", "-o", job.output, ranks=job.any_ranks()))
-    if case.lacks("halving"):
+        job.check(command(*job.run, "--threads=1", ranks=job.any_ranks()))
+    if not case.halves:
         cut_and_resumed(job, job.any_ranks() if ranks_resume else 1)
     saved_and_restored(job)
 
