@@ -75,7 +75,7 @@ io_sources = \
     io/bodies/load.c io/bodies/load.h \
     io/bodies/orbits.c io/bodies/orbits.h \
     io/bodies/period.c io/bodies/period.h \
-    io/bodies/share.c io/bodies/share.h \
+    io/bodies/partition.c io/bodies/partition.h \
     io/bodies/sources.c io/bodies/sources.h \
     io/bodies/table_units.c io/bodies/table_units.h \
     io/bodies/tables.c io/bodies/tables.h \
@@ -87,10 +87,10 @@ io_sources = \
     io/checkpoint/journal.c io/checkpoint/journal.h \
     io/checkpoint/writer.c io/checkpoint/writer.h \
     io/job/job.c \
-    io/job/other_side.c io/job/other_side.h \
+    io/job/reverse_frames.c io/job/reverse_frames.h \
     io/job/parts.h \
     io/job/preflight.c io/job/preflight.h \
-    io/job/order.h \
+    io/job/setup.h \
     io/job/rescaling.c io/job/rescaling.h \
     io/job/resume.c io/job/resume.h \
     io/job/run.c io/job/run.h \
@@ -98,7 +98,7 @@ io_sources = \
     io/job/stepping.c io/job/stepping.h \
     io/job/trajectory.c \
     io/job/units.c io/job/units.h \
-    io/job/review.c io/job/review.h \
+    io/job/diagnostics.c io/job/diagnostics.h \
     io/job/summary.c io/job/summary.h
 h5md_sources = \
     io/h5md/box.c io/h5md/box.h \

@@ -11,7 +11,7 @@
 #include "cli/terminal/interrupt.h"
 #include "cli/terminal/progress.h"
 
-struct follower {
+struct monitor {
     const kdk_job *job;
     bool speaks, started, rows_reach_terminal;
     struct progress progress;
@@ -20,51 +20,51 @@ struct follower {
     struct picture *picture;
 };
 
-static void say_warnings(struct follower *follower)
+static void say_warnings(struct monitor *monitor)
 {
     char worded[MESSAGE_SIZE];
     for (const char *text;
-         follower->speaks && (text = kdk_job_warning(follower->job, follower->warnings_said));) {
-        progress_clear(&follower->progress);
+         monitor->speaks && (text = kdk_job_warning(monitor->job, monitor->warnings_said));) {
+        progress_clear(&monitor->progress);
         warning("%s", with_flags(worded, text));
-        follower->warnings_said++;
+        monitor->warnings_said++;
     }
 }
 
 static int observe(void *context, double fraction)
 {
-    struct follower *follower = context;
-    if (!follower->started) {
-        follower->started = true;
-        follower->progress = progress_start(follower->speaks && !follower->rows_reach_terminal, fraction);
+    struct monitor *monitor = context;
+    if (!monitor->started) {
+        monitor->started = true;
+        monitor->progress = progress_start(monitor->speaks && !monitor->rows_reach_terminal, fraction);
         interrupts_defer();
     }
-    say_warnings(follower);
+    say_warnings(monitor);
     if (fraction < 1)
-        progress_update(&follower->progress, fraction);
+        progress_update(&monitor->progress, fraction);
     else
-        progress_clear(&follower->progress);
+        progress_clear(&monitor->progress);
     return pending_interrupt();
 }
 
 static int add_to_picture(void *context, kdk_table *table, size_t frame, size_t first, size_t count)
 {
-    struct follower *follower = context;
-    if (count) return !picture_add(follower->picture, table, frame, first, count);
-    if (!kdk_table_describe(table)->bodies) return !picture_check(table, &follower->request);
-    follower->picture = picture_create(table, &follower->request);
-    return !follower->picture;
+    struct monitor *monitor = context;
+    if (count) return !picture_add(monitor->picture, table, frame, first, count);
+    if (!kdk_table_describe(table)->bodies) return !picture_check(table, &monitor->request);
+    monitor->picture = picture_create(table, &monitor->request);
+    return !monitor->picture;
 }
 
-static void present(const struct follower *follower, bool json)
+static void present(const struct monitor *monitor, bool json)
 {
-    json_t *summary = json_loads(kdk_job_summary(follower->job), 0, NULL);
+    json_t *summary = json_loads(kdk_job_summary(monitor->job), 0, NULL);
     char title[MESSAGE_SIZE];
     bool drawn = (summary || fail_memory()) &&
-                 (!follower->picture || picture_draw(follower->picture, summary_forces(summary, "free flight",
-                                                                                       title, sizeof title)));
-    if (drawn && follower->request.path && !follower->picture)
-        warning("%s is not drawn, since there is no crossing to draw", follower->request.path);
+                 (!monitor->picture || picture_draw(monitor->picture, summary_forces(summary, "free flight",
+                                                                                     title, sizeof title)));
+    if (drawn && monitor->request.path && !monitor->picture)
+        warning("%s is not drawn, since there is no crossing to draw", monitor->request.path);
     if (drawn && json) print_summary_json(summary);
     if (drawn && !json) print_summary_text(summary);
     json_decref(summary);
@@ -78,12 +78,12 @@ static bool has_snapshots(const char *description)
     return found;
 }
 
-static bool prepare(struct follower *follower, kdk_job *job, bool json)
+static bool prepare(struct monitor *monitor, kdk_job *job, bool json)
 {
     const char *description;
     if (!io_ok(kdk_job_description(job, &description))) return false;
-    const char *output = kdk_job_text(follower->job, "output", 0),
-               *plot = kdk_job_text(follower->job, "plot", 0);
+    const char *output = kdk_job_text(monitor->job, "output", 0),
+               *plot = kdk_job_text(monitor->job, "plot", 0);
     bool prints_rows = output && strcmp(output, "-") == 0;
     if (json && prints_rows)
         return fail_usage("--json and -o - both write to standard output; send the bodies to a file");
@@ -91,19 +91,19 @@ static bool prepare(struct follower *follower, kdk_job *job, bool json)
     if (json && events && strcmp(events, "-") == 0)
         return fail_usage(
             "--json and --events - both write to standard output; send the crossings to a file");
-    follower->rows_reach_terminal = prints_rows && isatty(STDOUT_FILENO) && has_snapshots(description);
+    monitor->rows_reach_terminal = prints_rows && isatty(STDOUT_FILENO) && has_snapshots(description);
     kdk_job_set_ranks(job, ranks());
-    kdk_job_observe(job, observe, follower);
+    kdk_job_observe(job, observe, monitor);
     if (plot)
         (kdk_job_text(job, "section", 0) ? kdk_job_receive_crossings
-                                         : kdk_job_receive_frames)(job, add_to_picture, follower);
-    return !plot || !follower->speaks || (request_read(&follower->request, job) && gnuplot_check(plot));
+                                         : kdk_job_receive_frames)(job, add_to_picture, monitor);
+    return !plot || !monitor->speaks || (request_read(&monitor->request, job) && gnuplot_check(plot));
 }
 
 void follow_job(kdk_job *job, bool json)
 {
-    struct follower follower = {.job = job, .speaks = ranks()->index == 0};
-    if (!prepare(&follower, job, json)) return;
+    struct monitor monitor = {.job = job, .speaks = ranks()->index == 0};
+    if (!prepare(&monitor, job, json)) return;
     interrupts_watch(job);
     kdk_status status = kdk_job_run(job);
     interrupts_watch(NULL);
@@ -112,8 +112,8 @@ void follow_job(kdk_job *job, bool json)
         fail_interrupted(kdk_job_text(job, "checkpoint", 0));
     /* Any other cancelling is for a failure that the picture or another rank has recorded. */
     if (status != KDK_CANCELLED) io_ok(status);
-    progress_clear(&follower.progress);
-    say_warnings(&follower);
-    if (status == KDK_OK && follower.speaks) present(&follower, json);
-    picture_destroy(follower.picture);
+    progress_clear(&monitor.progress);
+    say_warnings(&monitor);
+    if (status == KDK_OK && monitor.speaks) present(&monitor, json);
+    picture_destroy(monitor.picture);
 }

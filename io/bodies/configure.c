@@ -71,18 +71,19 @@ static bool set_walls(kdk_system *system, const struct options *options)
     return true;
 }
 
-static bool set_tracking(const struct share *share, const struct options *options)
+static bool set_tracking(const struct partition *partition, const struct options *options)
 {
     const char *name, *source = kdkio_closest_source(options->track);
     for (size_t i = 0; (name = kdk_tracked_name(i)); i++)
-        if (kdkio_is_listed(options->track, name) && !kdkio_library_ok(kdk_system_track(share->system, name)))
+        if (kdkio_is_listed(options->track, name) &&
+            !kdkio_library_ok(kdk_system_track(partition->system, name)))
             return false;
     if (!source) return true;
     size_t row;
-    if (!kdkio_sources_find(&share->sources, "`track` " CLOSEST, source, &row)) return false;
+    if (!kdkio_sources_find(&partition->sources, "`track` " CLOSEST, source, &row)) return false;
     char closest[2 * KDK_NUMBER_SIZE];
-    snprintf(closest, sizeof closest, CLOSEST ":%zu", kdkio_share_place(share, row));
-    return kdkio_library_ok(kdk_system_track(share->system, closest));
+    snprintf(closest, sizeof closest, CLOSEST ":%zu", kdkio_partition_place(partition, row));
+    return kdkio_library_ok(kdk_system_track(partition->system, closest));
 }
 
 static bool set_event(kdk_system *system, const char *key, const char *event, const struct forces *forces)
@@ -116,16 +117,16 @@ static bool apply_setting(kdk_system *system, const kdk_setting *setting, const 
         kdk_system_configure(system, setting->key, json_is_true(value) ? 1 : json_number_value(value), text));
 }
 
-bool kdkio_configure(const struct share *share, const struct options *options, const struct forces *forces,
-                     const struct bindings *bindings, const struct input *input)
+bool kdkio_configure(const struct partition *partition, const struct options *options,
+                     const struct forces *forces, const struct bindings *bindings, const struct input *input)
 {
-    kdk_system *system = share->system;
+    kdk_system *system = partition->system;
     bool done =
         (options->t0.column || kdkio_library_ok(kdk_system_set_time(system, options->t0.value))) &&
         (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value))) &&
         attach_forces(system, forces, bindings, &input->schema) && check_order(system, options, input);
     for (size_t i = 0; done && kdk_setting_at(i); i++)
         done = apply_setting(system, kdk_setting_at(i), options, forces, &input->schema);
-    return done && take_device(system, options, share->ranks) && set_walls(system, options) &&
-           set_tracking(share, options) && kdkio_library_ok(kdk_system_prepare(system));
+    return done && take_device(system, options, partition->ranks) && set_walls(system, options) &&
+           set_tracking(partition, options) && kdkio_library_ok(kdk_system_prepare(system));
 }

@@ -2,10 +2,10 @@
 #ifndef IO_BODIES_CONFIGURE_H
 #define IO_BODIES_CONFIGURE_H
 
-#include "io/bodies/share.h"
+#include "io/bodies/partition.h"
 
 /* Applies the options to a system that has its bodies. */
-bool kdkio_configure(const struct share *share, const struct options *options, const struct forces *forces,
-                     const struct bindings *bindings, const struct input *input);
+bool kdkio_configure(const struct partition *partition, const struct options *options,
+                     const struct forces *forces, const struct bindings *bindings, const struct input *input);
 
 #endif

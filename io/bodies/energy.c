@@ -12,22 +12,23 @@ static const double OUTSTANDING_RATIO = 100, SMALL_CHANGE = 1e-3, LARGE_CHANGE =
 /* An energy below this fraction of its terms is their near cancellation, and no measure of the orbit. */
 static const double TINY_FRACTION = 0x1p-10;
 
-bool kdkio_energy_reserve(struct energies *start, const struct share *share, const struct forces *forces)
+bool kdkio_energy_reserve(struct energies *start, const struct partition *partition,
+                          const struct forces *forces)
 {
     start->has_kinetic_rule = !forces;
     for (int i = 0; forces && i < forces->list->count; i++)
         start->has_kinetic_rule |= kdk_force_describe(forces->laws[i])->kind == KDK_LAW_KINETIC;
-    return !kdk_system_conserves_energy(share->system) ||
-           (start->values = kdkio_allocate(share->count, sizeof(double)));
+    return !kdk_system_conserves_energy(partition->system) ||
+           (start->values = kdkio_allocate(partition->count, sizeof(double)));
 }
 
-bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,
+bool kdkio_energy_put(struct energies *start, const struct partition *partition, size_t body,
                       struct initial_energy energy)
 {
     if (!start->values) return true;
     start->values[body] = energy.value;
     if (energy.scale == 0) return true;
-    if (!start->scales && !(start->scales = kdkio_allocate(share->count, sizeof(double)))) return false;
+    if (!start->scales && !(start->scales = kdkio_allocate(partition->count, sizeof(double)))) return false;
     start->scales[body] = energy.scale;
     return true;
 }
@@ -64,71 +65,76 @@ static double half_square(const double *vector, size_t axes)
 }
 
 /* Leaves one term of each body's energy in the scratch: the kinetic one, where that needs no law. */
-static bool get_one_term(const struct energies *start, const struct share *share, size_t done, size_t count)
+static bool get_one_term(const struct energies *start, const struct partition *partition, size_t done,
+                         size_t count)
 {
     if (start->has_kinetic_rule)
-        return kdkio_share_get(share, share->system, KDK_POTENTIAL_ENERGY, done, count);
+        return kdkio_partition_get(partition, partition->system, KDK_POTENTIAL_ENERGY, done, count);
     /* In place, which is several times as fast as a copy. Only the term's size matters, so not its low part.
      */
-    const bool is_wide = kdk_system_precision(share->system) == KDK_FLOAT64;
-    const size_t first = share->sources_before + done;
-    memset(share->scratch, 0, count * sizeof(double));
-    for (int axis = 0; axis < kdk_system_dimension(share->system); axis++) {
-        const void *row = kdk_system_view(share->system, KDK_VELOCITY, axis);
+    const bool is_wide = kdk_system_precision(partition->system) == KDK_FLOAT64;
+    const size_t first = partition->sources_before + done;
+    memset(partition->scratch, 0, count * sizeof(double));
+    for (int axis = 0; axis < kdk_system_dimension(partition->system); axis++) {
+        const void *row = kdk_system_view(partition->system, KDK_VELOCITY, axis);
         for (size_t i = 0; i < count; i++) {
             const double v = is_wide ? ((const double *)row)[first + i] : ((const float *)row)[first + i];
-            share->scratch[i] += 0.5 * v * v;
+            partition->scratch[i] += 0.5 * v * v;
         }
     }
     return true;
 }
 
-static double source_energy(const struct share *share)
+static double source_energy(const struct partition *partition)
 {
     double energy;
-    return kdk_system_source_energy(share->system, &energy) == KDK_OK ? energy : NAN;
+    return kdk_system_source_energy(partition->system, &energy) == KDK_OK ? energy : NAN;
 }
 
 /* With strengths as masses. Every rank holds all sources, in one order. */
-static bool add_kinetic_energy(const struct share *share, struct quantity strength, double *sum)
+static bool add_kinetic_energy(const struct partition *partition, struct quantity strength, double *sum)
 {
-    size_t axes = (size_t)share->schema->dimension;
-    const char *column =
-        strength.column ? share->schema->names[kdkio_schema_find(share->schema, strength.column)] : NULL;
-    for (size_t body = 0; body < kdk_system_count(share->system); body++) {
-        double mass = strength.value, *velocity = share->scratch;
-        if (column && !kdkio_library_ok(kdk_system_get_column(share->system, column, body, 1, &mass)))
+    size_t axes = (size_t)partition->schema->dimension;
+    const char *column = strength.column
+                             ? partition->schema->names[kdkio_schema_find(partition->schema, strength.column)]
+                             : NULL;
+    for (size_t body = 0; body < kdk_system_count(partition->system); body++) {
+        double mass = strength.value, *velocity = partition->scratch;
+        if (column && !kdkio_library_ok(kdk_system_get_column(partition->system, column, body, 1, &mass)))
             return false;
         if (mass == 0) continue;
-        if (!kdkio_library_ok(kdk_system_get(share->system, KDK_VELOCITY, body, 1, velocity))) return false;
+        if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_VELOCITY, body, 1, velocity)))
+            return false;
         *sum += mass * half_square(velocity, axes);
     }
     return true;
 }
 
-static bool note_sources(struct energies *start, const struct share *share, const struct forces *forces)
+static bool note_sources(struct energies *start, const struct partition *partition,
+                         const struct forces *forces)
 {
-    double total = source_energy(share), kinetic = 0;
+    double total = source_energy(partition), kinetic = 0;
     for (int i = 0; !isnan(total) && i < forces->list->count; i++)
         if (kdkio_force_has_sources(forces, i) &&
-            !add_kinetic_energy(share, kdkio_force_parameter(forces, i, 0), &kinetic))
+            !add_kinetic_energy(partition, kdkio_force_parameter(forces, i, 0), &kinetic))
             return false;
     start->sources = initial_energy(total, kinetic);
     return true;
 }
 
-bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces)
+bool kdkio_energy_note_start(struct energies *start, const struct partition *partition,
+                             const struct forces *forces)
 {
-    if (forces && !note_sources(start, share, forces)) return false;
+    if (forces && !note_sources(start, partition, forces)) return false;
     if (!start->values) return true;
-    if (!kdkio_library_ok(
-            kdk_system_get(share->system, KDK_ENERGY, share->sources_before, share->count, start->values)))
+    if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_ENERGY, partition->sources_before,
+                                         partition->count, start->values)))
         return false;
-    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
-        if (!get_one_term(start, share, done, count)) return false;
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
+        if (!get_one_term(start, partition, done, count)) return false;
         for (size_t i = 0; i < count; i++)
-            if (!kdkio_energy_put(start, share, done + i,
-                                  initial_energy(start->values[done + i], share->scratch[i])))
+            if (!kdkio_energy_put(start, partition, done + i,
+                                  initial_energy(start->values[done + i], partition->scratch[i])))
                 return false;
     }
     return true;
@@ -143,41 +149,45 @@ static double relative_change(struct initial_energy start, double end)
     return isfinite(change) ? change : NAN;
 }
 
-static bool count_unresolved(const double *changes, const struct share *share, struct energy_error *error)
+static bool count_unresolved(const double *changes, const struct partition *partition,
+                             struct energy_error *error)
 {
     const double limit = fmin(fmax(OUTSTANDING_RATIO * error->median, SMALL_CHANGE), LARGE_CHANGE);
     uint64_t found = 0;
     for (size_t done = 0, count;
-         changes && error->worst > limit && (count = kdkio_block_rows(done, share->count)); done += count) {
-        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
+         changes && error->worst > limit && (count = kdkio_block_rows(done, partition->count));
+         done += count) {
+        if (!kdkio_partition_get(partition, partition->system, KDK_STATUS, done, count)) return false;
         for (size_t i = 0; i < count; i++)
-            found += changes[done + i] > limit && share->scratch[i] == KDK_BODY_OK;
+            found += changes[done + i] > limit && partition->scratch[i] == KDK_BODY_OK;
     }
-    if (!kdkio_ranks_sum(share->ranks, &found, 1)) return false;
+    if (!kdkio_ranks_sum(partition->ranks, &found, 1)) return false;
     error->unresolved = (double)found;
     return true;
 }
 
-bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error)
+bool kdkio_energy_measure(struct energies *start, const struct partition *partition,
+                          struct energy_error *error)
 {
-    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(share)), NAN};
+    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(partition)), NAN};
     double *changes = start->values;
-    for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, share->count)); done += count) {
+    for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, partition->count));
+         done += count) {
         double ends[BLOCK_ROWS];
-        if (!kdkio_library_ok(
-                kdk_system_get(share->system, KDK_ENERGY, share->sources_before + done, count, ends)) ||
-            !get_one_term(start, share, done, count))
+        if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_ENERGY, partition->sources_before + done,
+                                             count, ends)) ||
+            !get_one_term(start, partition, done, count))
             return false;
         for (size_t i = 0; i < count; i++) {
             /* The terms of a body that starts at rest where the potential is 0 show only at the end. */
-            double cancelled = cancelled_part(ends[i], share->scratch[i]);
+            double cancelled = cancelled_part(ends[i], partition->scratch[i]);
             changes[done + i] =
                 relative_change(weigh_terms(kdkio_energy_of(start, done + i), cancelled), ends[i]);
         }
     }
-    return kdkio_ranks_median_and_worst(share->ranks, changes, changes ? share->count : 0, &error->median,
-                                        &error->worst) &&
-           (isnan(error->worst) || count_unresolved(changes, share, error));
+    return kdkio_ranks_median_and_worst(partition->ranks, changes, changes ? partition->count : 0,
+                                        &error->median, &error->worst) &&
+           (isnan(error->worst) || count_unresolved(changes, partition, error));
 }
 
 void kdkio_energy_free(struct energies *start)

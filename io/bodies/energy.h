@@ -2,11 +2,11 @@
 #ifndef IO_BODIES_ENERGY_H
 #define IO_BODIES_ENERGY_H
 
-#include "io/bodies/share.h"
+#include "io/bodies/partition.h"
 
 /* At the start of the run. */
 struct energies {
-    double *values;                /* of the share, or NULL if they are not conserved */
+    double *values;                /* of the partition, or NULL if they are not conserved */
     double *scales;                /* NULL while all are 0; see struct initial_energy */
     struct initial_energy sources; /* their total, or NaN */
     bool has_kinetic_rule;
@@ -20,14 +20,17 @@ struct energy_error {
 };
 
 /* Without `forces`, any may be a kinetic rule, and the sources' total is left out. */
-bool kdkio_energy_reserve(struct energies *start, const struct share *share, const struct forces *forces);
-bool kdkio_energy_note_start(struct energies *start, const struct share *share, const struct forces *forces);
-/* These take a body's place in the share. */
-bool kdkio_energy_put(struct energies *start, const struct share *share, size_t body,
+bool kdkio_energy_reserve(struct energies *start, const struct partition *partition,
+                          const struct forces *forces);
+bool kdkio_energy_note_start(struct energies *start, const struct partition *partition,
+                             const struct forces *forces);
+/* These take a body's place in the partition. */
+bool kdkio_energy_put(struct energies *start, const struct partition *partition, size_t body,
                       struct initial_energy energy);
 struct initial_energy kdkio_energy_of(const struct energies *start, size_t body);
 /* All ranks call this, once and last: it overwrites the starting energies. */
-bool kdkio_energy_measure(struct energies *start, const struct share *share, struct energy_error *error);
+bool kdkio_energy_measure(struct energies *start, const struct partition *partition,
+                          struct energy_error *error);
 void kdkio_energy_free(struct energies *start);
 
 #endif

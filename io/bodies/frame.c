@@ -14,7 +14,7 @@ struct block_header {
 
 struct frame_source {
     const struct frame_plan *plan;
-    const struct share *share;
+    const struct partition *partition;
     kdk_system *system;
     size_t frame, done;
     const char *text;
@@ -28,14 +28,15 @@ static bool has_time_column(const struct schema *bodies, const struct options *o
            options_turn(options) || options_want_snapshots(options);
 }
 
-static bool plan_text(struct frame_plan *plan, const struct share *share, const struct options *options)
+static bool plan_text(struct frame_plan *plan, const struct partition *partition,
+                      const struct options *options)
 {
-    const struct schema *bodies = share->schema;
+    const struct schema *bodies = partition->schema;
     bool replaced[MAX_COLUMNS], is_series = options_want_snapshots(options) || kdkio_schema_is_series(bodies);
     for (int i = 0; i < bodies->texts; i++) {
         const char *name = bodies->names[bodies->numbers + i];
         replaced[i] = kdkio_is_replaced(name, &plan->schema, is_series) ||
-                      ((options->elements || share->has_orbits) &&
+                      ((options->elements || partition->has_orbits) &&
                        kdkio_is_element_column(bodies, bodies->numbers + i));
         if (!replaced[i] &&
             !(kdkio_schema_add_text(&plan->schema, name) &&
@@ -43,9 +44,9 @@ static bool plan_text(struct frame_plan *plan, const struct share *share, const 
                                     bodies->units[bodies->numbers + i])))
             return false;
     }
-    const char *cell = plan->cells = share->text.bytes;
+    const char *cell = plan->cells = partition->text.bytes;
     if (plan->schema.texts == bodies->texts) return true;
-    for (size_t row = 0; plan->schema.texts && row < share->count; row++)
+    for (size_t row = 0; plan->schema.texts && row < partition->count; row++)
         for (int i = 0; i < bodies->texts; i++, cell = kdkio_skip_cells(cell, 1))
             if (!replaced[i] && !kdkio_buffer_append_string(&plan->text, cell)) return false;
     plan->cells = plan->text.bytes;
@@ -67,7 +68,7 @@ bool kdkio_mark_frame(struct schema *schema, const struct options *options)
            kdkio_schema_add_named(schema, REFERENCE_FRAME_COLUMN, json_pack("{s:s}", "0", TURNING));
 }
 
-static bool add_output(struct frame_plan *plan, const struct share *share, const kdk_output *output)
+static bool add_output(struct frame_plan *plan, const struct partition *partition, const kdk_output *output)
 {
     static const enum number_kind kinds[] = {[KDK_OUTPUT_LANE] = LANE_NUMBER,
                                              [KDK_OUTPUT_TIME] = TIME_NUMBER,
@@ -76,36 +77,37 @@ static bool add_output(struct frame_plan *plan, const struct share *share, const
     json_t *labels = NULL;
     if (output->kind == KDK_OUTPUT_BODY) {
         plan->body_column = plan->schema.numbers;
-        labels = kdkio_sources_labels(&share->sources);
+        labels = kdkio_sources_labels(&partition->sources);
     }
     return labels ? kdkio_schema_add_named(&plan->schema, output->name, labels)
                   : kdkio_schema_add_number(&plan->schema, output->name, kinds[output->kind]);
 }
 
-bool kdkio_frame_plan_make(struct frame_plan *plan, const struct share *share, const struct options *options)
+bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition,
+                           const struct options *options)
 {
     struct schema *schema = &plan->schema;
     plan->is_turned = options_turn(options);
     plan->body_column = NO_COLUMN;
-    plan->has_time = has_time_column(share->schema, options);
-    if (!kdkio_schema_start(schema, share->schema->dimension, !kdk_system_is_first_order(share->system),
-                            share->schema->numbered) ||
+    plan->has_time = has_time_column(partition->schema, options);
+    if (!kdkio_schema_start(schema, partition->schema->dimension,
+                            !kdk_system_is_first_order(partition->system), partition->schema->numbered) ||
         (plan->has_time && !kdkio_schema_add_number(schema, "t", TIME_NUMBER)))
         return false;
-    plan->scale = share->scale;
+    plan->scale = partition->scale;
     for (int i = 0; i < schema->numbers; i++)
         plan->dimensions[i] = i < schema->dimension                    ? "L"
                               : i < kdkio_schema_state_columns(schema) ? "L/T"
                                                                        : "T";
     const kdk_output *output;
-    for (size_t i = 0; (output = kdk_system_output(share->system, i)); i++) {
-        if (!add_output(plan, share, output)) return false;
+    for (size_t i = 0; (output = kdk_system_output(partition->system, i)); i++) {
+        if (!add_output(plan, partition, output)) return false;
         plan->dimensions[schema->numbers - 1] = output->dimension;
     }
     for (int i = 0; i < schema->numbers; i++)
         if (!kdkio_give_unit(schema, i, options, plan->dimensions[i])) return false;
     return kdkio_mark_frame(schema, options) && kdkio_schema_add_number(schema, "status", STATUS_NUMBER) &&
-           plan_text(plan, share, options);
+           plan_text(plan, partition, options);
 }
 
 void kdkio_frame_plan_free(struct frame_plan *plan)
@@ -121,13 +123,13 @@ size_t kdkio_frame_row_size(const struct frame_plan *plan)
 
 static bool fetch_output(const struct frame_source *source, int column, size_t count)
 {
-    const struct share *share = source->share;
-    double *values = share->scratch;
+    const struct partition *partition = source->partition;
+    double *values = partition->scratch;
     if (!kdkio_library_ok(kdk_system_get_output(source->system, source->plan->schema.names[column],
-                                                share->sources_before + source->done, count, values)))
+                                                partition->sources_before + source->done, count, values)))
         return false;
     for (size_t i = 0; column == source->plan->body_column && i < count; i++)
-        if (values[i] >= 0) values[i] = (double)kdkio_share_row(share, (size_t)values[i]);
+        if (values[i] >= 0) values[i] = (double)kdkio_partition_row(partition, (size_t)values[i]);
     return true;
 }
 
@@ -139,14 +141,14 @@ static bool fetch(const struct frame_source *source, int column, size_t count)
     const struct frame_plan *plan = source->plan;
     const int state = kdkio_schema_state_columns(&plan->schema), status = plan->schema.numbers - 1;
     if (plan->is_turned && column == status - 1) {
-        memset(source->share->scratch, 0, count * sizeof(double));
+        memset(source->partition->scratch, 0, count * sizeof(double));
         return true;
     }
     if (column >= state + plan->has_time && column != status) return fetch_output(source, column, count);
     kdk_field field = column < state     ? vectors[plan->is_turned][column > 0]
                       : column == status ? KDK_STATUS
                                          : KDK_TIME;
-    return kdkio_share_get(source->share, source->system, field, source->done, count);
+    return kdkio_partition_get(source->partition, source->system, field, source->done, count);
 }
 
 static bool encode_numbers(const struct frame_source *source, size_t count, struct buffer *message)
@@ -161,7 +163,7 @@ static bool encode_numbers(const struct frame_source *source, size_t count, stru
         const double unit = kdkio_scale_of(source->plan->scale, source->plan->dimensions[column]);
         for (size_t i = 0; i < count; i++)
             for (size_t k = 0; k < width; k++)
-                numbers[i * columns + column + k] = source->share->scratch[i * width + k] * unit;
+                numbers[i * columns + column + k] = source->partition->scratch[i * width + k] * unit;
     }
     return true;
 }
@@ -169,9 +171,9 @@ static bool encode_numbers(const struct frame_source *source, size_t count, stru
 static bool encode_block(void *context, struct buffer *message)
 {
     struct frame_source *source = context;
-    size_t count = kdkio_block_rows(source->done, source->share->count);
+    size_t count = kdkio_block_rows(source->done, source->partition->count);
     if (!count) return true;
-    struct block_header header = {source->frame, source->share->first + source->done, count};
+    struct block_header header = {source->frame, source->partition->first + source->done, count};
     const char *text = source->text;
     source->text = kdkio_skip_cells(text, count * (size_t)source->plan->schema.texts);
     bool encoded = kdkio_buffer_append(message, &header, sizeof header) &&
@@ -181,11 +183,11 @@ static bool encode_block(void *context, struct buffer *message)
     return encoded;
 }
 
-bool kdkio_frame_collect(const struct frame_plan *plan, const struct share *share, kdk_system *system,
+bool kdkio_frame_collect(const struct frame_plan *plan, const struct partition *partition, kdk_system *system,
                          size_t frame, message_sink *sink, void *context)
 {
-    struct frame_source source = {plan, share, system, frame, 0, plan->cells ? plan->cells : ""};
-    return kdkio_ranks_collect(share->ranks, encode_block, &source, sink, context);
+    struct frame_source source = {plan, partition, system, frame, 0, plan->cells ? plan->cells : ""};
+    return kdkio_ranks_collect(partition->ranks, encode_block, &source, sink, context);
 }
 
 static bool is_whole(const struct schema *schema, const struct schedule *schedule,

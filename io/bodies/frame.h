@@ -4,7 +4,7 @@
 #ifndef IO_BODIES_FRAME_H
 #define IO_BODIES_FRAME_H
 
-#include "io/bodies/share.h"
+#include "io/bodies/partition.h"
 #include "io/description/schedule.h"
 
 /* A frame has the state, the computed columns with the status last, then the text columns that remain. */
@@ -14,8 +14,8 @@ struct frame_plan {
     int body_column; /* whose numbers are rows of sources, or NO_COLUMN */
     struct scale scale;
     const char *dimensions[MAX_COLUMNS]; /* of the numbers, or NULL */
-    struct buffer text;                  /* the share's cells in those columns, if it has others too */
-    const char *cells;                   /* those, or the share's own */
+    struct buffer text;                  /* the partition's cells in those columns, if it has others too */
+    const char *cells;                   /* those, or the partition's own */
 };
 
 /* Gives a column the run's unit of that dimension, if there is one. */
@@ -23,13 +23,15 @@ bool kdkio_give_unit(struct schema *schema, int column, const struct options *op
 /* Appends the column that marks a state as turned, if it is. */
 bool kdkio_mark_frame(struct schema *schema, const struct options *options);
 /* Takes a zeroed plan. */
-bool kdkio_frame_plan_make(struct frame_plan *plan, const struct share *share, const struct options *options);
+bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition,
+                           const struct options *options);
 void kdkio_frame_plan_free(struct frame_plan *plan);
 /* The bytes that a frame's messages have at least for each body. */
 size_t kdkio_frame_row_size(const struct frame_plan *plan);
-/* All ranks call this, and the sink gets the whole frame on rank 0. system is the share's, or a sample of it.
+/* All ranks call this, and the sink gets the whole frame on rank 0. system is the partition's, or a sample of
+ * it.
  */
-bool kdkio_frame_collect(const struct frame_plan *plan, const struct share *share, kdk_system *system,
+bool kdkio_frame_collect(const struct frame_plan *plan, const struct partition *partition, kdk_system *system,
                          size_t frame, message_sink *sink, void *context);
 bool kdkio_frame_decode(const struct frame_plan *plan, const struct schedule *schedule,
                         const struct buffer *message, struct rows *rows);

@@ -13,7 +13,7 @@
 #include "io/table/state_rules.h"
 
 struct loader {
-    struct share *share;
+    struct partition *partition;
     struct energies *start;
     struct input *input;
     const struct options *options;
@@ -26,9 +26,10 @@ struct loader {
 /* Takes rows whose first has the place `local` in the system. */
 typedef bool block_loader(struct loader *loader, const struct rows *rows, size_t local);
 
-static bool is_in_share(const struct loader *loader, const struct rows *rows)
+static bool is_in_partition(const struct loader *loader, const struct rows *rows)
 {
-    return rows->first >= loader->share->first && rows->first < loader->share->first + loader->share->count;
+    return rows->first >= loader->partition->first &&
+           rows->first < loader->partition->first + loader->partition->count;
 }
 
 static bool load_vector(struct loader *loader, const struct rows *rows, size_t local, kdk_field field)
@@ -38,10 +39,10 @@ static bool load_vector(struct loader *loader, const struct rows *rows, size_t l
     const size_t first = field == KDK_VELOCITY ? axes : 0;
     for (size_t i = 0; i < rows->count; i++)
         for (size_t axis = 0; axis < axes; axis++)
-            loader->share->scratch[i * axes + axis] =
+            loader->partition->scratch[i * axes + axis] =
                 rows->numbers[i * (size_t)schema->numbers + first + axis] * loader->factors[first + axis];
     return kdkio_library_ok(
-        kdk_system_set(loader->share->system, field, local, rows->count, loader->share->scratch));
+        kdk_system_set(loader->partition->system, field, local, rows->count, loader->partition->scratch));
 }
 
 static bool read_bound_cell(const struct loader *loader, const struct binding *binding, size_t row,
@@ -77,13 +78,13 @@ static bool load_binding(struct loader *loader, const struct binding *binding, c
     const char *row = rows->text;
     for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts))
         if (!read_bound_cell(loader, binding, rows->first + i, kdkio_cell_of(schema, row, binding->column),
-                             &loader->share->scratch[i]))
+                             &loader->partition->scratch[i]))
             return false;
     if (binding->force == BINDS_CLOCK)
-        return kdkio_library_ok(kdk_system_set(loader->share->system, binding->field, local, rows->count,
-                                               loader->share->scratch));
-    return kdkio_library_ok(kdk_system_set_column(loader->share->system, schema->names[binding->column],
-                                                  local, rows->count, loader->share->scratch));
+        return kdkio_library_ok(kdk_system_set(loader->partition->system, binding->field, local, rows->count,
+                                               loader->partition->scratch));
+    return kdkio_library_ok(kdk_system_set_column(loader->partition->system, schema->names[binding->column],
+                                                  local, rows->count, loader->partition->scratch));
 }
 
 static bool load_block(struct loader *loader, const struct rows *rows, size_t local)
@@ -97,18 +98,19 @@ static bool load_block(struct loader *loader, const struct rows *rows, size_t lo
     for (int i = 0; i < loader->bindings.count; i++)
         if (!load_binding(loader, &loader->bindings.list[i], rows, local)) return false;
     const char *end = kdkio_skip_cells(rows->text, rows->count * (size_t)schema->texts);
-    return !is_in_share(loader, rows) ||
-           kdkio_buffer_append(&loader->share->text, rows->text, (size_t)(end - rows->text));
+    return !is_in_partition(loader, rows) ||
+           kdkio_buffer_append(&loader->partition->text, rows->text, (size_t)(end - rows->text));
 }
 
 static bool restore_block(struct loader *loader, const struct rows *rows, size_t local)
 {
-    const struct share *share = loader->share;
+    const struct partition *partition = loader->partition;
     const struct input *input = loader->input;
-    for (size_t i = 0; is_in_share(loader, rows) && i < rows->count; i++)
-        if (!kdkio_energy_put(loader->start, share, rows->first - share->first + i, rows->energies[i]))
+    for (size_t i = 0; is_in_partition(loader, rows) && i < rows->count; i++)
+        if (!kdkio_energy_put(loader->start, partition, rows->first - partition->first + i,
+                              rows->energies[i]))
             return false;
-    kdk_status status = kdk_system_restore_from(share->system, input->layout, local, rows->count,
+    kdk_status status = kdk_system_restore_from(partition->system, input->layout, local, rows->count,
                                                 rows->records, rows->count * input->record_size);
     return status == KDK_OK ||
            fail_with(status == KDK_ERROR_MEMORY ? status : KDK_ERROR_DATA,
@@ -129,12 +131,13 @@ static bool load_ranges(struct loader *loader, block_loader *load)
 
 static bool create_system(struct loader *loader)
 {
-    struct share *share = loader->share;
+    struct partition *partition = loader->partition;
     const struct range *last = (const struct range *)(loader->ranges.bytes + loader->ranges.size) - 1;
-    int dimension = share->schema->dimension;
-    share->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)dimension, sizeof(double));
-    return share->scratch && kdkio_library_ok(kdk_system_create(&share->system, last->local + last->count,
-                                                                dimension, loader->options->precision));
+    int dimension = partition->schema->dimension;
+    partition->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)dimension, sizeof(double));
+    return partition->scratch &&
+           kdkio_library_ok(kdk_system_create(&partition->system, last->local + last->count, dimension,
+                                              loader->options->precision));
 }
 
 static bool find_state_factors(struct loader *loader)
@@ -149,13 +152,13 @@ static bool find_state_factors(struct loader *loader)
 
 static bool convert_generated(struct loader *loader, kdk_field field, double factor)
 {
-    const struct share *share = loader->share;
-    const size_t total = factor == 1 ? 0 : kdk_system_count(share->system);
+    const struct partition *partition = loader->partition;
+    const size_t total = factor == 1 ? 0 : kdk_system_count(partition->system);
     for (size_t done = 0, count; (count = kdkio_block_rows(done, total)); done += count) {
-        if (!kdkio_library_ok(kdk_system_get(share->system, field, done, count, share->scratch)))
+        if (!kdkio_library_ok(kdk_system_get(partition->system, field, done, count, partition->scratch)))
             return false;
-        for (size_t i = 0; i < 3 * count; i++) share->scratch[i] *= factor;
-        if (!kdkio_library_ok(kdk_system_set(share->system, field, done, count, share->scratch)))
+        for (size_t i = 0; i < 3 * count; i++) partition->scratch[i] *= factor;
+        if (!kdkio_library_ok(kdk_system_set(partition->system, field, done, count, partition->scratch)))
             return false;
     }
     return true;
@@ -164,13 +167,13 @@ static bool convert_generated(struct loader *loader, kdk_field field, double fac
 /* Generated bodies are all sources or none is, so a rank's are always consecutive. */
 static bool fill_system(struct loader *loader)
 {
-    const struct share *share = loader->share;
+    const struct partition *partition = loader->partition;
     const struct generator *generator = &loader->options->generate;
     /* A rank with no bodies needs the columns all the same. */
-    if (!kdk_system_count(share->system)) return load_block(loader, &(struct rows){.text = ""}, 0);
+    if (!kdk_system_count(partition->system)) return load_block(loader, &(struct rows){.text = ""}, 0);
     if (loader->input->reader) return load_ranges(loader, load_block);
-    return kdkio_library_ok(kdk_system_generate(share->system, generator->kind, (uint64_t)generator->seed,
-                                                share->first - share->sources_before)) &&
+    return kdkio_library_ok(kdk_system_generate(partition->system, generator->kind, (uint64_t)generator->seed,
+                                                partition->first - partition->sources_before)) &&
            convert_generated(loader, KDK_POSITION, loader->factors[0]) &&
            convert_generated(loader, KDK_VELOCITY, loader->factors[3]);
 }
@@ -185,27 +188,27 @@ static bool had_elements(const struct input *input)
 /* A body that comes in by its elements goes out with them. */
 static bool take_elements(const struct loader *loader)
 {
-    struct share *share = loader->share;
+    struct partition *partition = loader->partition;
     struct input *input = loader->input;
     if (input->reader && !input->record_size &&
-        !kdkio_place_orbits(share, input, loader->options, loader->forces, &loader->ranges))
+        !kdkio_place_orbits(partition, input, loader->options, loader->forces, &loader->ranges))
         return false;
-    if (share->has_orbits || loader->options->elements)
-        return kdkio_library_ok(kdk_system_add_elements(share->system));
-    share->has_orbits = had_elements(input) && kdk_system_add_elements(share->system) == KDK_OK;
+    if (partition->has_orbits || loader->options->elements)
+        return kdkio_library_ok(kdk_system_add_elements(partition->system));
+    partition->has_orbits = had_elements(input) && kdk_system_add_elements(partition->system) == KDK_OK;
     return true;
 }
 
 static bool set_up(struct loader *loader)
 {
-    struct share *share = loader->share;
+    struct partition *partition = loader->partition;
     struct input *input = loader->input;
     const struct options *options = loader->options;
     const struct forces *forces = loader->forces;
     return find_state_factors(loader) && kdkio_bindings_find(&loader->bindings, options, forces, input) &&
-           kdkio_share_divide(share, input, options, forces, &loader->bindings, &loader->ranges) &&
+           kdkio_partition_divide(partition, input, options, forces, &loader->bindings, &loader->ranges) &&
            create_system(loader) && fill_system(loader) &&
-           kdkio_configure(share, options, forces, &loader->bindings, input) && take_elements(loader);
+           kdkio_configure(partition, options, forces, &loader->bindings, input) && take_elements(loader);
 }
 
 static bool is_in_range_on_all_ranks(const struct loader *loader, bool succeeded)
@@ -213,26 +216,27 @@ static bool is_in_range_on_all_ranks(const struct loader *loader, bool succeeded
     char cause[MESSAGE_SIZE] =
         "these units overflow or underflow float32; rescale them, or use `precision` float64";
     double is_out = !succeeded && kdkio_retract_failure(KDK_ERROR_RANGE, cause);
-    return kdkio_ranks_max(loader->share->ranks, &is_out, 1) &&
+    return kdkio_ranks_max(loader->partition->ranks, &is_out, 1) &&
            (!is_out || fail_with(KDK_ERROR_RANGE, "%s", cause));
 }
 
 static bool start_afresh(const struct loader *loader)
 {
     return is_in_range_on_all_ranks(loader,
-                                    kdkio_library_ok(kdk_system_check_range(loader->share->system))) &&
-           kdkio_energy_note_start(loader->start, loader->share, loader->forces);
+                                    kdkio_library_ok(kdk_system_check_range(loader->partition->system))) &&
+           kdkio_energy_note_start(loader->start, loader->partition, loader->forces);
 }
 
-bool kdkio_load_share(struct share *share, struct energies *start, struct input *input,
-                      const struct options *options, const struct forces *forces, struct period *period)
+bool kdkio_load_partition(struct partition *partition, struct energies *start, struct input *input,
+                          const struct options *options, const struct forces *forces, struct period *period)
 {
     struct loader *loader = kdkio_allocate(1, sizeof *loader);
     if (!loader) return false;
-    *loader = (struct loader){share, start, input, options, .forces = forces};
-    share->scale = forces->scale;
+    *loader = (struct loader){partition, start, input, options, .forces = forces};
+    partition->scale = forces->scale;
     bool loaded = is_in_range_on_all_ranks(loader, set_up(loader)) &&
-                  kdkio_settle_period(share, options, period) && kdkio_energy_reserve(start, share, forces) &&
+                  kdkio_settle_period(partition, options, period) &&
+                  kdkio_energy_reserve(start, partition, forces) &&
                   (input->record_size ? load_ranges(loader, restore_block) : start_afresh(loader));
     kdkio_buffer_free(&loader->ranges);
     free(loader);

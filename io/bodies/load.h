@@ -5,9 +5,9 @@
 #include "io/bodies/energy.h"
 #include "io/description/schedule.h"
 
-/* Makes the system of the open input, or of generated bodies if that has no reader. The share is zeroed, but
- * for its ranks. If one rank fails with KDK_ERROR_RANGE all do, and they can then try again together. */
-bool kdkio_load_share(struct share *share, struct energies *start, struct input *input,
-                      const struct options *options, const struct forces *forces, struct period *period);
+/* Makes the system of the open input, or of generated bodies if that has no reader. The partition is zeroed,
+ * but for its ranks. If one rank fails with KDK_ERROR_RANGE all do, and they can then try again together. */
+bool kdkio_load_partition(struct partition *partition, struct energies *start, struct input *input,
+                          const struct options *options, const struct forces *forces, struct period *period);
 
 #endif

@@ -16,7 +16,7 @@
 #define MJD_ZERO 2400000.5
 
 struct placer {
-    struct share *share;
+    struct partition *partition;
     struct input *input;
     const struct options *options;
     const struct forces *forces;
@@ -118,7 +118,7 @@ static bool refuse_row(const struct placer *placer, size_t index)
 static bool set_waiting(struct placer *placer)
 {
     const struct range waiting = placer->waiting;
-    kdk_system *system = placer->share->system;
+    kdk_system *system = placer->partition->system;
     placer->waiting.count = 0;
     if (kdk_system_set_elements(system, waiting.local, waiting.count, placer->orbits) == KDK_OK) return true;
     for (size_t i = 0; i < waiting.count; i++)
@@ -159,7 +159,7 @@ static bool note_first(struct placer *placer, size_t index, size_t local, const 
 static bool rest_star(struct placer *placer, size_t index, size_t local, const double values[ELEMENTS])
 {
     static const double origin[3] = {0};
-    kdk_system *system = placer->share->system;
+    kdk_system *system = placer->partition->system;
     if (!is_blank(values))
         return kdkio_fail_at_cell(
             placer->input, index, placer->columns[ELEMENT_E],
@@ -171,7 +171,7 @@ static bool rest_star(struct placer *placer, size_t index, size_t local, const d
 
 static bool time_of(const struct placer *placer, size_t local, double *time)
 {
-    return kdkio_library_ok(kdk_system_get(placer->share->system, KDK_TIME, local, 1, time));
+    return kdkio_library_ok(kdk_system_get(placer->partition->system, KDK_TIME, local, 1, time));
 }
 
 static bool add_orbit(struct placer *placer, size_t index, size_t local, const double values[ELEMENTS])
@@ -223,8 +223,8 @@ static bool place_all(struct placer *placer, const struct range *ranges, const s
     size_t first;
     double gm;
     if (!find_first_row(placer->input, &first)) return false;
-    if (!(placer->share->has_orbits = first < placer->input->count)) return true;
-    if (kdk_system_primary(placer->share->system, &placer->star, &gm)) return refuse_row(placer, first);
+    if (!(placer->partition->has_orbits = first < placer->input->count)) return true;
+    if (kdk_system_primary(placer->partition->system, &placer->star, &gm)) return refuse_row(placer, first);
     if (!find_factors(placer) || !start_calendar(placer, gm)) return false;
     for (const struct range *range = ranges; range < end; range++)
         if (placer->star - range->local < range->count &&
@@ -247,12 +247,12 @@ static bool place_all(struct placer *placer, const struct range *ranges, const s
                 placer->input->name));
 }
 
-bool kdkio_place_orbits(struct share *share, struct input *input, const struct options *options,
+bool kdkio_place_orbits(struct partition *partition, struct input *input, const struct options *options,
                         const struct forces *forces, const struct buffer *ranges)
 {
     struct placer *placer = kdkio_allocate(1, sizeof *placer);
     if (!placer) return false;
-    placer->share = share;
+    placer->partition = partition;
     placer->input = input;
     placer->options = options;
     placer->forces = forces;

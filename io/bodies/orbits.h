@@ -2,10 +2,10 @@
 #ifndef IO_BODIES_ORBITS_H
 #define IO_BODIES_ORBITS_H
 
-#include "io/bodies/share.h"
+#include "io/bodies/partition.h"
 
 /* Once the system has its forces and the other bodies, puts those in the ranges on their orbits. */
-bool kdkio_place_orbits(struct share *share, struct input *input, const struct options *options,
+bool kdkio_place_orbits(struct partition *partition, struct input *input, const struct options *options,
                         const struct forces *forces, const struct buffer *ranges);
 
 #endif

@@ -20,32 +20,34 @@ enum {
     BOUNDS
 };
 
-static bool read_block(const struct share *share, kdk_field field, size_t done, size_t count, double *values)
+static bool read_block(const struct partition *partition, kdk_field field, size_t done, size_t count,
+                       double *values)
 {
     return kdkio_library_ok(
-        kdk_system_get(share->system, field, share->sources_before + done, count, values));
+        kdk_system_get(partition->system, field, partition->sources_before + done, count, values));
 }
 
-static bool find_bounds(const struct share *share, const struct options *options, double bounds[BOUNDS])
+static bool find_bounds(const struct partition *partition, const struct options *options,
+                        double bounds[BOUNDS])
 {
     for (int i = 0; i < BOUNDS; i++) bounds[i] = -INFINITY;
-    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
-        double starts[BLOCK_ROWS], steps[BLOCK_ROWS], *ends = share->scratch;
-        if (!read_block(share, KDK_TIME, done, count, starts) ||
-            (options->dt.column && !read_block(share, KDK_DT, done, count, steps)) ||
-            (options->until.column && !read_block(share, KDK_END_TIME, done, count, ends)))
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
+        double starts[BLOCK_ROWS], steps[BLOCK_ROWS], *ends = partition->scratch;
+        if (!read_block(partition, KDK_TIME, done, count, starts) ||
+            (options->dt.column && !read_block(partition, KDK_DT, done, count, steps)) ||
+            (options->until.column && !read_block(partition, KDK_END_TIME, done, count, ends)))
             return false;
         for (size_t i = 0; i < count; i++) {
             const double start = starts[i], end = options->until.column ? ends[i] : options->until.value,
                          dt = options->dt.column ? steps[i] : options->dt.value,
                          along = dt < 0 ? start - end : end - start,
-                         against = along < 0 ? -(double)(share->first + done + i) : -INFINITY;
+                         against = along < 0 ? -(double)(partition->first + done + i) : -INFINITY;
             const double own[BOUNDS] = {start,       -start, end, -end,  end - start,
                                         start - end, dt,     -dt, along, against};
             for (int k = 0; k < BOUNDS; k++) bounds[k] = fmax(bounds[k], own[k]);
         }
     }
-    return kdkio_ranks_max(share->ranks, bounds, BOUNDS);
+    return kdkio_ranks_max(partition->ranks, bounds, BOUNDS);
 }
 
 /* A body goes toward an end of its own. But one end gives the run one direction, and a body whose start lies
@@ -67,11 +69,12 @@ static bool follow_dt(const struct options *options, const double bounds[BOUNDS]
                       fabs(bounds[MINUS_FIRST_AGAINST]));
 }
 
-bool kdkio_settle_period(const struct share *share, const struct options *options, struct period *period)
+bool kdkio_settle_period(const struct partition *partition, const struct options *options,
+                         struct period *period)
 {
     if (options_differ_in_time(options) && is_given(options->until)) {
         double bounds[BOUNDS];
-        if (!find_bounds(share, options, bounds)) return false;
+        if (!find_bounds(partition, options, bounds)) return false;
         int direction = adaptive_direction(options, bounds);
         if (!options->adapts && !follow_dt(options, bounds, &direction)) return false;
         *period = direction < 0
@@ -79,5 +82,5 @@ bool kdkio_settle_period(const struct share *share, const struct options *option
                       : (struct period){-bounds[MINUS_EARLIEST_START], bounds[LATEST_END], direction};
     }
     return !options_give_ends(options) || options->until.column ||
-           kdkio_library_ok(kdk_system_set_end(share->system, period->end, period->direction));
+           kdkio_library_ok(kdk_system_set_end(partition->system, period->end, period->direction));
 }

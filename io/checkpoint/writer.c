@@ -9,7 +9,7 @@
 #include "io/checkpoint/format.h"
 
 struct entry_source {
-    const struct share *share;
+    const struct partition *partition;
     const struct energies *start;
     size_t done;
     const char *text;
@@ -17,7 +17,7 @@ struct entry_source {
 };
 
 struct entry_sink {
-    const struct share *share;
+    const struct partition *partition;
     struct summed_file *summed;
     size_t row, place; /* the next entry's, and the next of a source from another share */
 };
@@ -40,16 +40,17 @@ bool kdkio_checkpoint_check(const char *path)
 static bool encode_entries(void *context, struct buffer *message)
 {
     struct entry_source *source = context;
-    const struct share *share = source->share;
-    size_t count = kdkio_block_rows(source->done, share->count), size = kdk_system_saved_size(share->system);
+    const struct partition *partition = source->partition;
+    size_t count = kdkio_block_rows(source->done, partition->count),
+           size = kdk_system_saved_size(partition->system);
     source->records.size = 0;
     char *records = kdkio_buffer_extend(&source->records, count * size);
-    if (!records || !kdkio_library_ok(
-                        kdk_system_save(share->system, share->sources_before + source->done, count, records)))
+    if (!records || !kdkio_library_ok(kdk_system_save(
+                        partition->system, partition->sources_before + source->done, count, records)))
         return false;
     for (size_t i = 0; i < count; i++, source->done++) {
         const char *row = source->text;
-        source->text = kdkio_skip_cells(row, (size_t)share->schema->texts);
+        source->text = kdkio_skip_cells(row, (size_t)partition->schema->texts);
         struct initial_energy energy = kdkio_energy_of(source->start, source->done);
         uint64_t text_size = (uint64_t)(source->text - row);
         if (!kdkio_buffer_append(message, &energy, sizeof energy) ||
@@ -65,29 +66,30 @@ static bool encode_entries(void *context, struct buffer *message)
 static bool write_entries(void *context, const struct buffer *message)
 {
     struct entry_sink *sink = context;
-    const struct share *share = sink->share;
-    const size_t size = kdk_system_saved_size(share->system);
+    const struct partition *partition = sink->partition;
+    const size_t size = kdk_system_saved_size(partition->system);
     for (char *entry = message->bytes; entry < message->bytes + message->size; sink->row++) {
         uint64_t text_size;
         char *record = entry + sizeof(struct initial_energy) + sizeof text_size;
         memcpy(&text_size, record - sizeof text_size, sizeof text_size);
         entry = record + size + text_size;
-        if (sink->place < kdk_system_count(share->system) &&
-            kdkio_share_row(share, sink->place) == sink->row &&
-            !kdkio_library_ok(kdk_system_save(share->system, sink->place++, 1, record)))
+        if (sink->place < kdk_system_count(partition->system) &&
+            kdkio_partition_row(partition, sink->place) == sink->row &&
+            !kdkio_library_ok(kdk_system_save(partition->system, sink->place++, 1, record)))
             return false;
     }
     return kdkio_summed_write(sink->summed, message->bytes, message->size);
 }
 
 static bool write_start(struct summed_file *summed, const struct restart_info *restart, bool finished,
-                        const struct share *share)
+                        const struct partition *partition)
 {
     struct checkpoint_header header = {
-        .version = CHECKPOINT_VERSION, .finished = finished, .count = share->total};
+        .version = CHECKPOINT_VERSION, .finished = finished, .count = partition->total};
     memcpy(header.magic, CHECKPOINT_MAGIC, sizeof header.magic);
-    char *notes = kdkio_restart_info_print(restart, share->schema, kdk_system_saved_layout(share->system),
-                                           kdk_system_saved_size(share->system));
+    char *notes =
+        kdkio_restart_info_print(restart, partition->schema, kdk_system_saved_layout(partition->system),
+                                 kdk_system_saved_size(partition->system));
     uint64_t size = notes ? strlen(notes) : 0;
     bool written = notes && kdkio_summed_write(summed, &header, sizeof header) &&
                    kdkio_summed_write(summed, &size, sizeof size) && kdkio_summed_write(summed, notes, size);
@@ -102,15 +104,16 @@ static bool write_end(struct summed_file *summed, kdk_atomic_file *destination)
 }
 
 bool kdkio_checkpoint_write(const char *path, const struct restart_info *restart, bool finished,
-                            const struct share *share, const struct energies *start)
+                            const struct partition *partition, const struct energies *start)
 {
     kdk_atomic_file *destination = NULL;
-    if (share->ranks->index == 0 && !(destination = kdkio_atomic_file_open(path))) return false;
+    if (partition->ranks->index == 0 && !(destination = kdkio_atomic_file_open(path))) return false;
     struct summed_file summed = {.file = kdk_atomic_file_stream(destination), .name = path};
-    struct entry_source source = {share, start, .text = share->text.size ? share->text.bytes : ""};
-    struct entry_sink sink = {share, &summed, .place = share->count};
-    bool written = (!destination || write_start(&summed, restart, finished, share)) &&
-                   kdkio_ranks_collect(share->ranks, encode_entries, &source, write_entries, &sink) &&
+    struct entry_source source = {partition, start,
+                                  .text = partition->text.size ? partition->text.bytes : ""};
+    struct entry_sink sink = {partition, &summed, .place = partition->count};
+    bool written = (!destination || write_start(&summed, restart, finished, partition)) &&
+                   kdkio_ranks_collect(partition->ranks, encode_entries, &source, write_entries, &sink) &&
                    (!destination || write_end(&summed, destination));
     kdk_atomic_file_close(destination);
     kdkio_buffer_free(&source.records);

@@ -9,6 +9,6 @@
 bool kdkio_checkpoint_check(const char *path);
 /* All ranks call this. */
 bool kdkio_checkpoint_write(const char *path, const struct restart_info *restart, bool finished,
-                            const struct share *share, const struct energies *start);
+                            const struct partition *partition, const struct energies *start);
 
 #endif

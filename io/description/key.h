@@ -20,7 +20,7 @@ struct value_type {
 enum key_traits {
     RESUMABLE = 1, /* may be given on resuming */
     DELIVERY = 2,  /* changes no value in an .h5 file, which therefore leaves it out */
-    LOCAL = 4,     /* belongs to one sitting, so that resuming does not inherit it */
+    LOCAL = 4,     /* belongs to one invocation, so that resuming does not inherit it */
     WRITTEN = 8    /* names a file that the job writes */
 };
 

@@ -91,22 +91,21 @@ static bool check_needs(const json_t *description)
     return true;
 }
 
-bool kdkio_check_rules(const struct options *options, struct circumstances circumstances)
+bool kdkio_check_rules(const struct options *options, struct job_context context)
 {
     bool adapts = options->adapts, halves = options_halve_steps(options);
     bool every = options->every != NOT_GIVEN, at = options_at_count(options) > 0;
     bool samples = options->samples != NOT_GIVEN, snapshots = options_want_snapshots(options);
     bool steps = options->steps != NOT_GIVEN, until = is_given(options->until);
-    bool names_bodies = options->bodies || options->generate.kind, resumed = circumstances.resumed;
+    bool names_bodies = options->bodies || options->generate.kind, resumed = context.resumed;
     const struct {
         bool broken;
         const char *reason;
     } rules[] = {
         {options->bodies && options->generate.kind, "give a file of bodies or `generate`, not both"},
-        {names_bodies && circumstances.has_bodies && !resumed,
+        {names_bodies && context.has_bodies && !resumed,
          "give bodies in memory, or a file or `generate`, not both"},
-        {!names_bodies && !circumstances.has_bodies,
-         "`forces` needs bodies: give a file of them, or `generate`"},
+        {!names_bodies && !context.has_bodies, "`forces` needs bodies: give a file of them, or `generate`"},
         {!adapts && !is_given(options->dt), "a run needs a step: give `dt`, or `method` adaptive"},
         {adapts && !until, "with adaptive steps a run ends at a time: give `until`"},
         {adapts && every,
@@ -115,7 +114,7 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
         {steps && until, "give `steps` or `until`, not both"},
         {options->t0.column && (at || samples) && !until,
          "with a `t0` per body, bodies end `steps` at different times: use `every`, or give `until`"},
-        {options->section && !options->events && !options->plot && !circumstances.takes_crossings && !resumed,
+        {options->section && !options->events && !options->plot && !context.takes_crossings && !resumed,
          "the crossings of `section` need somewhere to go: give `events` or `plot`"},
         {options->allow_changed_force && !resumed, "`allow_changed_force` is for resuming a checkpoint"},
         {every && at, "give `every` or `at`, not both"},
@@ -126,9 +125,9 @@ bool kdkio_check_rules(const struct options *options, struct circumstances circu
         {halves && options->checkpoint,
          "`tolerance` cannot be combined with `checkpoint`: it runs each body "
          "again from the start, so there is no state on the way to save; `method` adaptive has one"},
-        {snapshots && !options->output && !options->plot && !circumstances.has_sink && !resumed,
+        {snapshots && !options->output && !options->plot && !context.has_sink && !resumed,
          "snapshots need somewhere to go: give `output` or `plot`"},
-        {snapshots && !options->output && options->section && !circumstances.has_sink && !resumed,
+        {snapshots && !options->output && options->section && !context.has_sink && !resumed,
          "`plot` draws the `section`, so snapshots need an `output`"},
         {options->dt.column && every && until,
          "with a dt per body, bodies reach `until` at different steps: use `at`, or `every` with `steps`"},

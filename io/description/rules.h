@@ -5,7 +5,7 @@
 #include "io/description/options.h"
 
 /* What a job has beside its description. */
-struct circumstances {
+struct job_context {
     bool has_bodies; /* from the host or a checkpoint */
     bool has_sink, resumed, takes_crossings;
 };
@@ -14,6 +14,6 @@ struct circumstances {
 json_t *kdkio_with_defaults(const json_t *description, bool has_bodies);
 /* Whether a system would take this name for a setting, such as a backend, before any file is read. */
 bool kdkio_check_name(const char *key, const char *name);
-bool kdkio_check_rules(const struct options *options, struct circumstances circumstances);
+bool kdkio_check_rules(const struct options *options, struct job_context context);
 
 #endif

@@ -205,16 +205,16 @@ static bool check_attached_forces(const kdk_job *job)
 static bool complete(kdk_job *job)
 {
     if (job->complete) return true;
-    struct circumstances circumstances = {job->input.reader != NULL, job->output.sink != NULL,
-                                          job->checkpoint != NULL, job->events.sink != NULL};
+    struct job_context context = {job->input.reader != NULL, job->output.sink != NULL,
+                                  job->checkpoint != NULL, job->events.sink != NULL};
     json_t *merged = kdkio_description_overlay(job->base, job->changes);
     json_t *wanted = job->checkpoint ? kdkio_resumed_description(&job->restart, merged, job->checkpoint)
                                      : json_incref(merged);
-    json_t *filled = kdkio_has_failed() ? NULL : kdkio_with_defaults(wanted, circumstances.has_bodies);
+    json_t *filled = kdkio_has_failed() ? NULL : kdkio_with_defaults(wanted, context.has_bodies);
     struct schedule schedule;
     json_decref(job->plain);
     job->plain = filled ? kdkio_description_read_plainly(filled, &job->options) : NULL;
-    if (job->plain && kdkio_check_rules(&job->options, circumstances) &&
+    if (job->plain && kdkio_check_rules(&job->options, context) &&
         (job->options.awaits_units || kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN, NULL)) &&
         check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
@@ -250,10 +250,10 @@ kdk_status kdk_job_run(kdk_job *job)
     if (given(job) && (!job->has_run || fail_conflict("a job runs once")) && check_ranks_table(&job->ranks) &&
         complete(job)) {
         job->has_run = true;
-        struct order order = {&job->options, &job->ranks,   &job->forces,  &job->input,
-                              &job->restart, &job->output,  job->observer, job->observer_context,
-                              job->complete, &job->settled, &job->events,  job->result_is_bare};
-        kdkio_run_order(&order, &job->summary, &job->system);
+        struct job_setup setup = {&job->options, &job->ranks,   &job->forces,  &job->input,
+                                  &job->restart, &job->output,  job->observer, job->observer_context,
+                                  job->complete, &job->settled, &job->events,  job->result_is_bare};
+        kdkio_run_job(&setup, &job->summary, &job->system);
     }
     return kdkio_conclude();
 }

@@ -10,7 +10,7 @@
 struct run_parts {
     const struct options *options;
     const struct schedule *schedule;
-    const struct share *share;
+    const struct partition *partition;
     const struct energies *start;
     const struct frame_plan *plan;
     struct restart_info *restart;

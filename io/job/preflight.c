@@ -54,7 +54,7 @@ bool kdkio_spare_tables(const struct options *options, const struct forces *forc
     return true;
 }
 
-bool kdkio_doubt_start(struct input *input, const struct forces *forces, struct warnings *warnings)
+bool kdkio_warn_of_start(struct input *input, const struct forces *forces, struct warnings *warnings)
 {
     if (!kdkio_forces_read_time(forces) || !input->reader) return true;
     struct rows rows = {.frame = input->frames - 1, .count = 1};
@@ -74,15 +74,15 @@ bool kdkio_check_reach(const struct schedule *schedule, const kdk_system *system
 }
 
 bool kdkio_check_contents(const struct contents *contents, const struct frame_plan *plan,
-                          const struct share *share, struct restart_info *restart)
+                          const struct partition *partition, struct restart_info *restart)
 {
     const struct schedule *schedule = contents->schedule;
     const char *output = contents->options->output, *checkpoint = contents->options->checkpoint;
     const struct format *format = output ? kdkio_format_to_write(output) : NULL;
     struct warnings *warnings = &restart->warnings;
-    if (format && format->check && !format->check(contents, plan->cells, share->count, warnings))
+    if (format && format->check && !format->check(contents, plan->cells, partition->count, warnings))
         return false;
-    if (share->ranks->index != 0) return true;
+    if (partition->ranks->index != 0) return true;
     double bodies = (double)contents->bodies;
     double journal_size = bodies * ((double)schedule->frames - 1 - (double)restart->frames_done) *
                           (double)kdkio_frame_row_size(plan);

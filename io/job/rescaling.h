@@ -3,14 +3,14 @@
 #define IO_JOB_RESCALING_H
 
 #include "io/bodies/energy.h"
-#include "io/job/order.h"
+#include "io/job/setup.h"
 
 /* The run as its system sees it. Starts zeroed. */
-struct inside {
+struct scaled_run {
     const struct options *options;
     const struct forces *forces;
     struct schedule schedule;
-    /* What those point to if the run is rescaled, and else they are the order's. */
+    /* What those point to if the run is rescaled, and else they are the setup's. */
     struct {
         json_t *description;
         struct options options;
@@ -19,11 +19,11 @@ struct inside {
 };
 
 /* All ranks call this. It completes the schedule, which stays in the user's numbers. */
-bool kdkio_load_in_range(struct inside *inside, const struct order *order, struct schedule *schedule,
-                         struct share *share, struct energies *start);
+bool kdkio_load_in_range(struct scaled_run *scaled, const struct job_setup *setup, struct schedule *schedule,
+                         struct partition *partition, struct energies *start);
 /* Whether the tables in time last for the run. */
-bool kdkio_check_reach_inside(const struct inside *inside, const kdk_system *system,
-                              const struct restart_info *restart);
-void kdkio_inside_free(struct inside *inside);
+bool kdkio_check_reach_at_scale(const struct scaled_run *scaled, const kdk_system *system,
+                                const struct restart_info *restart);
+void kdkio_scaled_run_free(struct scaled_run *scaled);
 
 #endif

@@ -63,7 +63,7 @@ static bool rename_event(json_t *description, const char *key, const char *named
 }
 
 /* The run's own file is in the folder where it ran. */
-static bool anchor(json_t *description, const char *key, const char *folder)
+static bool resolve_path(json_t *description, const char *key, const char *folder)
 {
     const char *file = json_string_value(json_object_get(description, key));
     if (!file || *file == '/' || kdkio_is_standard_stream(file)) return true;
@@ -90,13 +90,13 @@ json_t *kdkio_resumed_description(const struct restart_info *restart, const json
         else if (change)
             kdkio_put_member(description, key->info.key, json_deep_copy(change));
         else if (key->traits & WRITTEN)
-            anchor(description, key->info.key, restart->folder);
+            resolve_path(description, key->info.key, restart->folder);
     }
     kdkio_description_set(description, "checkpoint", checkpoint);
     return kdkio_unless_failed(description);
 }
 
-static bool doubt_plugin(struct restart_info *restart, const char *path, bool may_change)
+static bool warn_of_plugin(struct restart_info *restart, const char *path, bool may_change)
 {
     return may_change ? kdkio_warn_of(&restart->warnings,
                                       "the plugin %s has changed since the checkpoint; the bits are the same "
@@ -117,7 +117,7 @@ static bool note_event(struct restart_info *restart, const char *event, int64_t 
     uint32_t checksum;
     if (!kdkio_checksum_of_file(path, &checksum)) return false;
     *noted = checksum;
-    return !resumed || before == *noted || doubt_plugin(restart, path, may_change);
+    return !resumed || before == *noted || warn_of_plugin(restart, path, may_change);
 }
 
 /* A force found by name is another file on every other machine and in every other build, so that only warns.
@@ -131,9 +131,9 @@ bool kdkio_note_plugins(struct restart_info *restart, const struct options *opti
         uint32_t before = restart->plugin_checksums[i];
         if (!kdkio_checksum_of_file(path, &restart->plugin_checksums[i])) return false;
         if (resumed && before != restart->plugin_checksums[i] &&
-            !doubt_plugin(restart, path,
-                          allowed ||
-                              !is_path(name_of(json_object_get(restart->description, "forces"), (size_t)i))))
+            !warn_of_plugin(
+                restart, path,
+                allowed || !is_path(name_of(json_object_get(restart->description, "forces"), (size_t)i))))
             return false;
     }
     return note_event(restart, options->section, &restart->section_checksum, resumed, allowed) &&

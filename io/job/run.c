@@ -21,11 +21,11 @@
 enum { TRACK_FRAMES = 2000, ANIMATION_FRAMES = 100 };
 
 struct run {
-    struct order order;
+    struct job_setup setup;
     bool resumed;
     struct schedule schedule;
-    struct inside inside;
-    struct share share;
+    struct scaled_run scaled;
+    struct partition partition;
     struct energies start;
     struct frame_plan plan;
     struct contents contents;
@@ -45,144 +45,146 @@ static bool open_bodies(struct input *input, const struct options *options)
 /* An animation, or a picture of a few bodies' tracks, needs frames even if the output has no snapshots. */
 static void plan_tracks(struct run *run)
 {
-    const struct options *options = run->order.options;
-    bool few = run->order.input->count <= KDK_FEW_BODIES;
+    const struct options *options = run->setup.options;
+    bool few = run->setup.input->count <= KDK_FEW_BODIES;
     if (!options->plot || options->section || !(few || kdkio_has_extension(options->plot, ".gif")) ||
         options_want_snapshots(options) || options_halve_steps(options) ||
         (options_give_ends(options) ? options->until.column != NULL : run->schedule.steps == NOT_GIVEN))
         return;
     int64_t frames = few ? TRACK_FRAMES : ANIMATION_FRAMES;
-    run->order.restart->track_every = options_give_ends(options) ? frames : run->schedule.steps / frames + 1;
+    run->setup.restart->track_every = options_give_ends(options) ? frames : run->schedule.steps / frames + 1;
 }
 
 static bool begin_afresh(struct run *run)
 {
-    const struct order *order = &run->order;
-    struct restart_info *restart = order->restart;
+    const struct job_setup *setup = &run->setup;
+    struct restart_info *restart = setup->restart;
     char folder[PATH_MAX];
-    order->options->is_first_order = kdkio_forces_are_rates(order->forces);
+    setup->options->is_first_order = kdkio_forces_are_rates(setup->forces);
     return (restart->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
-           open_bodies(order->input, order->options) &&
-           kdkio_warnings_add(&restart->warnings, &order->input->warnings) &&
+           open_bodies(setup->input, setup->options) &&
+           kdkio_warnings_add(&restart->warnings, &setup->input->warnings) &&
            (json_object_get(restart->description, "t0") ||
-            kdkio_doubt_start(order->input, order->forces, &restart->warnings));
+            kdkio_warn_of_start(setup->input, setup->forces, &restart->warnings));
 }
 
 static bool make_schedule(struct run *run)
 {
-    return kdkio_schedule_make(&run->schedule, run->order.options, run->order.restart->track_every, NULL);
+    return kdkio_schedule_make(&run->schedule, run->setup.options, run->setup.restart->track_every, NULL);
 }
 
 static bool check_files(const struct run *run)
 {
-    return kdkio_check_files(&run->schedule, run->order.restart, run->order.ranks, run->resumed);
+    return kdkio_check_files(&run->schedule, run->setup.restart, run->setup.ranks, run->resumed);
 }
 
 /* What can be refused before the bodies are read is, unless it depends on their units. */
 static bool prepare(struct run *run)
 {
-    const struct order *order = &run->order;
-    const struct options *options = order->options;
-    if (options->plot && !(options->section ? order->events : order->output)->sink &&
-        order->ranks->index == 0 &&
-        !kdkio_warn_of(&order->restart->warnings, "%s is not drawn: only the command draws a `plot`",
+    const struct job_setup *setup = &run->setup;
+    const struct options *options = setup->options;
+    if (options->plot && !(options->section ? setup->events : setup->output)->sink &&
+        setup->ranks->index == 0 &&
+        !kdkio_warn_of(&setup->restart->warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
     const bool awaits_units = options->awaits_units;
     return (awaits_units || make_schedule(run)) && kdkio_check_name("backend", options->backend) &&
-           kdkio_forces_open(order->forces, &options->forces) && kdkio_spare_tables(options, order->forces) &&
+           kdkio_forces_open(setup->forces, &options->forces) && kdkio_spare_tables(options, setup->forces) &&
            (awaits_units || check_files(run)) &&
            (!options->checkpoint ||
-            kdkio_note_plugins(order->restart, options, order->forces, run->resumed)) &&
-           (run->resumed || begin_afresh(run)) && kdkio_settle_units(order) &&
+            kdkio_note_plugins(setup->restart, options, setup->forces, run->resumed)) &&
+           (run->resumed || begin_afresh(run)) && kdkio_settle_units(setup) &&
            (!awaits_units || (make_schedule(run) && check_files(run)));
 }
 
 static bool load(struct run *run)
 {
-    const struct order *order = &run->order;
+    const struct job_setup *setup = &run->setup;
     if (!run->resumed) plan_tracks(run);
-    const bool loaded = kdkio_load_in_range(&run->inside, order, &run->schedule, &run->share, &run->start);
-    kdkio_input_release(order->input);
-    return loaded && kdkio_warnings_add(&order->restart->warnings, &order->input->warnings) &&
-           (!run->share.has_orbits ||
-            kdkio_description_set(order->restart->description, "elements", "true")) &&
-           kdkio_note_tables(order->restart, order->forces, run->share.system, run->resumed,
-                             order->options->allow_changed_force) &&
-           kdkio_check_reach_inside(&run->inside, run->share.system, order->restart) &&
-           kdkio_frame_plan_make(&run->plan, &run->share, order->options);
+    const bool loaded =
+        kdkio_load_in_range(&run->scaled, setup, &run->schedule, &run->partition, &run->start);
+    kdkio_input_release(setup->input);
+    return loaded && kdkio_warnings_add(&setup->restart->warnings, &setup->input->warnings) &&
+           (!run->partition.has_orbits ||
+            kdkio_description_set(setup->restart->description, "elements", "true")) &&
+           kdkio_note_tables(setup->restart, setup->forces, run->partition.system, run->resumed,
+                             setup->options->allow_changed_force) &&
+           kdkio_check_reach_at_scale(&run->scaled, run->partition.system, setup->restart) &&
+           kdkio_frame_plan_make(&run->plan, &run->partition, setup->options);
 }
 
 static bool find_types(struct run *run)
 {
-    const char *output = run->order.options->output;
+    const char *output = run->setup.options->output;
     if (!output || !kdkio_format_to_write(output)->needs_types) return true;
     int columns = run->plan.schema.texts;
-    kdkio_scan_cells(run->plan.cells, run->share.count, columns, run->stats);
-    return kdkio_ranks_max(run->order.ranks, (double *)run->stats,
+    kdkio_scan_cells(run->plan.cells, run->partition.count, columns, run->stats);
+    return kdkio_ranks_max(run->setup.ranks, (double *)run->stats,
                            columns * (int)(sizeof *run->stats / sizeof(double)));
 }
 
 static bool plan_output(struct run *run)
 {
-    const struct order *order = &run->order;
-    json_t *lasting = kdkio_description_without(order->restart->description, DELIVERY);
+    const struct job_setup *setup = &run->setup;
+    json_t *lasting = kdkio_description_without(setup->restart->description, DELIVERY);
     run->description = lasting ? kdkio_print_json(lasting) : NULL;
     json_decref(lasting);
-    run->contents = (struct contents){.options = order->options,
+    run->contents = (struct contents){.options = setup->options,
                                       .schedule = &run->schedule,
-                                      .forces = order->forces,
+                                      .forces = setup->forces,
                                       .schema = &run->plan.schema,
-                                      .bodies = run->share.total,
-                                      .method = kdk_system_method(run->share.system),
+                                      .bodies = run->partition.total,
+                                      .method = kdk_system_method(run->partition.system),
                                       .description = run->description,
                                       .stats = run->stats};
     return run->description &&
-           kdkio_check_contents(&run->contents, &run->plan, &run->share, order->restart) && find_types(run) &&
-           (order->ranks->index != 0 || kdkio_output_announce(order->output, &run->contents)) &&
-           kdkio_section_plan(&run->section, &run->contents, &run->share, order->events);
+           kdkio_check_contents(&run->contents, &run->plan, &run->partition, setup->restart) &&
+           find_types(run) &&
+           (setup->ranks->index != 0 || kdkio_output_announce(setup->output, &run->contents)) &&
+           kdkio_section_plan(&run->section, &run->contents, &run->partition, setup->events);
 }
 
 static char *finish(struct run *run)
 {
-    const struct order *order = &run->order;
-    struct run_parts parts = {.options = run->inside.options,
-                              .schedule = &run->inside.schedule,
-                              .share = &run->share,
+    const struct job_setup *setup = &run->setup;
+    struct run_parts parts = {.options = run->scaled.options,
+                              .schedule = &run->scaled.schedule,
+                              .partition = &run->partition,
                               .start = &run->start,
                               .plan = &run->plan,
-                              .restart = order->restart,
-                              .output = order->output,
+                              .restart = setup->restart,
+                              .output = setup->output,
                               .section = &run->section,
-                              .observer = order->observer,
-                              .observer_context = order->observer_context,
+                              .observer = setup->observer,
+                              .observer_context = setup->observer_context,
                               .resumed = run->resumed};
     double seconds;
     if (!kdkio_step_to_end(&parts, &seconds)) return NULL;
-    return kdkio_summarize(&run->schedule, order->forces, &run->share, &run->start, order->restart, seconds,
-                           run->section.count);
+    return kdkio_summarize(&run->schedule, setup->forces, &run->partition, &run->start, setup->restart,
+                           seconds, run->section.count);
 }
 
-bool kdkio_run_order(const struct order *order, char **summary, kdk_system **system)
+bool kdkio_run_job(const struct job_setup *setup, char **summary, kdk_system **system)
 {
     kdk_io_reserve_standard_descriptors();
     struct run *run = kdkio_allocate(1, sizeof *run);
     if (!run) return false;
-    run->order = *order;
-    run->resumed = order->input->record_size;
-    order->forces->units = &order->options->units;
-    order->forces->folder = order->restart->folder;
+    run->setup = *setup;
+    run->resumed = setup->input->record_size;
+    setup->forces->units = &setup->options->units;
+    setup->forces->folder = setup->restart->folder;
     if (prepare(run) && load(run) && plan_output(run) && (*summary = finish(run))) {
-        *system = run->share.system;
-        run->share.system = NULL;
+        *system = run->partition.system;
+        run->partition.system = NULL;
     }
-    kdkio_output_close(order->output);
-    kdkio_output_close(order->events);
+    kdkio_output_close(setup->output);
+    kdkio_output_close(setup->events);
     kdkio_section_free(&run->section);
-    kdkio_share_free(&run->share);
+    kdkio_partition_free(&run->partition);
     kdkio_energy_free(&run->start);
     kdkio_frame_plan_free(&run->plan);
-    kdkio_inside_free(&run->inside);
+    kdkio_scaled_run_free(&run->scaled);
     free(run->description);
     free(run);
     return !kdkio_has_failed();

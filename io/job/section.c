@@ -17,7 +17,7 @@ struct reading {
 
 static bool writes_files(const struct section *section)
 {
-    return section->share->ranks->index == 0;
+    return section->partition->ranks->index == 0;
 }
 
 static size_t row_size(const struct section *section)
@@ -42,11 +42,11 @@ static bool make_schema(struct schema *schema, const struct contents *run)
            kdkio_give_unit(schema, schema->numbers - 1, run->options, "T");
 }
 
-bool kdkio_section_plan(struct section *section, const struct contents *run, const struct share *share,
-                        struct output *output)
+bool kdkio_section_plan(struct section *section, const struct contents *run,
+                        const struct partition *partition, struct output *output)
 {
     if (!run->options->section) return true;
-    section->share = share;
+    section->partition = partition;
     section->output = output;
     section->width = STATE + 2 * (size_t)run->schema->dimension;
 
@@ -79,7 +79,7 @@ static const char *neighbour(const struct section *section)
 
 bool kdkio_section_open(struct section *section, struct journal_mark mark)
 {
-    if (!section->share) return true;
+    if (!section->partition) return true;
     const char *checkpoint = section->options.checkpoint;
     return checkpoint && writes_files(section)
                ? kdkio_journal_open(&section->journal, checkpoint, CROSSINGS, mark)
@@ -95,13 +95,13 @@ static bool journal_message(void *context, const struct buffer *message)
 /* Every rank holds the sources. Their crossings are rank 0's, as their records in a checkpoint are. */
 static bool append_to_journal(struct section *section, const double *rows, size_t count)
 {
-    const struct share *share = section->share;
+    const struct partition *partition = section->partition;
     const size_t velocity = STATE + (size_t)section->schema.dimension;
-    const double time = kdkio_scale_of(share->scale, "T"), length = kdkio_scale_of(share->scale, "L");
+    const double time = kdkio_scale_of(partition->scale, "T"), length = kdkio_scale_of(partition->scale, "L");
     section->block.size = 0;
     for (const double *row = rows; row < rows + count * section->width; row += section->width) {
-        const size_t body = kdkio_share_row(share, (size_t)row[BODY]);
-        if (!writes_files(section) && kdkio_sources_include(&share->sources, body)) continue;
+        const size_t body = kdkio_partition_row(partition, (size_t)row[BODY]);
+        if (!writes_files(section) && kdkio_sources_include(&partition->sources, body)) continue;
         double *copy = kdkio_buffer_extend(&section->block, row_size(section));
         if (!copy) return false;
         copy[TIME] = row[TIME] * time;
@@ -114,13 +114,13 @@ static bool append_to_journal(struct section *section, const double *rows, size_
 
 bool kdkio_section_drain(struct section *section)
 {
-    if (!section->share) return true;
+    if (!section->partition) return true;
     size_t total;
     const double *rows;
-    if (!kdkio_library_ok(kdk_system_crossings(section->share->system, &total, &rows))) return false;
+    if (!kdkio_library_ok(kdk_system_crossings(section->partition->system, &total, &rows))) return false;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, total)); done += count)
         if (!append_to_journal(section, rows + done * section->width, count)) return false;
-    kdk_system_clear_crossings(section->share->system);
+    kdk_system_clear_crossings(section->partition->system);
     return true;
 }
 
@@ -140,7 +140,7 @@ static bool read_message(void *context, struct buffer *message)
 static bool gather(struct section *section)
 {
     struct reading reading = {.section = section};
-    if (!kdkio_ranks_collect(section->share->ranks, read_message, &reading, journal_message, section))
+    if (!kdkio_ranks_collect(section->partition->ranks, read_message, &reading, journal_message, section))
         return false;
     if (!reading.done) return true;
     kdkio_journal_close(&section->journal);
@@ -149,7 +149,7 @@ static bool gather(struct section *section)
 
 bool kdkio_section_sync(struct section *section, struct journal_mark *mark)
 {
-    return !section->share ||
+    return !section->partition ||
            (gather(section) && (!writes_files(section) || kdkio_journal_sync(&section->journal, mark)));
 }
 
@@ -194,8 +194,8 @@ static bool write_file(struct reading *reading)
 bool kdkio_section_write(struct section *section, bool (*goes_on)(void *context), void *context)
 {
     struct reading reading = {section, 0, goes_on, context};
-    return !section->share || (gather(section) && (!writes_files(section) || write_file(&reading)) &&
-                               kdkio_ranks_sum(section->share->ranks, &section->count, 1));
+    return !section->partition || (gather(section) && (!writes_files(section) || write_file(&reading)) &&
+                                   kdkio_ranks_sum(section->partition->ranks, &section->count, 1));
 }
 
 void kdkio_section_free(struct section *section)

@@ -2,13 +2,13 @@
 #ifndef IO_JOB_SECTION_H
 #define IO_JOB_SECTION_H
 
-#include "io/bodies/share.h"
+#include "io/bodies/partition.h"
 #include "io/checkpoint/journal.h"
 #include "io/files/output.h"
 
 /* All ranks call all of these, which do nothing to one that is zeroed. */
 struct section {
-    const struct share *share;
+    const struct partition *partition;
     struct output *output;
     size_t width;           /* of the system's rows, which the journal has too */
     struct journal journal; /* rank 0's has those of all ranks up to the last gathering */
@@ -23,8 +23,8 @@ struct section {
 };
 
 /* Takes a zeroed struct, and the contents of the job's own output. */
-bool kdkio_section_plan(struct section *section, const struct contents *run, const struct share *share,
-                        struct output *output);
+bool kdkio_section_plan(struct section *section, const struct contents *run,
+                        const struct partition *partition, struct output *output);
 /* Opens the journal, which is the checkpoint's if there is one. */
 bool kdkio_section_open(struct section *section, struct journal_mark mark);
 /* Empties the system's crossings into the journal. Each rank does this by itself, and an observer may. */

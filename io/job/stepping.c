@@ -8,10 +8,11 @@
 #include "io/checkpoint/journal.h"
 #include "io/checkpoint/reader.h"
 #include "io/checkpoint/writer.h"
-#include "io/job/other_side.h"
+#include "io/job/reverse_frames.h"
 
-/* With a checkpoint, a run goes in laps of about this long, after which all ranks are at one step. */
-static const double LAP_SECONDS = 0.4, DEVICE_LAP_SECONDS = 20, MOST_LAP_GROWTH = 8, MOST_LAP_STEPS = 0x1p50;
+/* With a checkpoint, a run goes in segments of about this long, after which all ranks are at one step. */
+static const double SEGMENT_SECONDS = 0.4, DEVICE_SEGMENT_SECONDS = 20, MOST_SEGMENT_GROWTH = 8,
+                    MOST_SEGMENT_STEPS = 0x1p50;
 
 struct driver {
     struct run_parts parts;
@@ -19,7 +20,7 @@ struct driver {
     double fraction;             /* of the run that is done */
     double call_start, call_end; /* the same, before and after the present call */
     bool cancelled;
-    int64_t lap_steps;
+    int64_t segment_steps;
     double seconds, call_time, checkpoint_time;
 };
 
@@ -55,18 +56,18 @@ static bool goes_on(void *context)
     return !is_cancelled(context) || fail_cancelled();
 }
 
-/* A lap takes all bodies to a GPU and back. */
-static double lap_seconds(const struct run_parts *parts)
+/* A segment takes all bodies to a GPU and back. */
+static double segment_seconds(const struct run_parts *parts)
 {
     const bool has_device = strncmp(parts->options->backend, "gpu", strlen("gpu")) == 0;
-    return has_device ? fmax(LAP_SECONDS, fmin(DEVICE_LAP_SECONDS, parts->options->checkpoint_every))
-                      : LAP_SECONDS;
+    return has_device ? fmax(SEGMENT_SECONDS, fmin(DEVICE_SEGMENT_SECONDS, parts->options->checkpoint_every))
+                      : SEGMENT_SECONDS;
 }
 
 /* Ranks can pause on their own only if bodies need not be at one step. */
 static bool pauses_freely(const struct run_parts *parts)
 {
-    return parts->options->checkpoint && parts->share->ranks->count > 1 &&
+    return parts->options->checkpoint && parts->partition->ranks->count > 1 &&
            parts->schedule->steps == NOT_GIVEN;
 }
 
@@ -77,8 +78,9 @@ static int observe(void *context, double fraction)
     driver->fraction = driver->call_start + fraction * (driver->call_end - driver->call_start);
     bool cancelled = is_cancelled(driver);
     if (!driver->parts.options->checkpoint) return cancelled;
-    if (driver->parts.share->ranks->count == 1) return cancelled || checkpoint_is_due(driver);
-    return pauses_freely(&driver->parts) && seconds_now() - driver->call_time >= lap_seconds(&driver->parts);
+    if (driver->parts.partition->ranks->count == 1) return cancelled || checkpoint_is_due(driver);
+    return pauses_freely(&driver->parts) &&
+           seconds_now() - driver->call_time >= segment_seconds(&driver->parts);
 }
 
 static bool is_finished(const struct run_parts *parts)
@@ -88,7 +90,8 @@ static bool is_finished(const struct run_parts *parts)
 
 static bool gather_warnings(const struct run_parts *parts)
 {
-    return kdkio_warnings_gather(&parts->restart->warnings, parts->share->system, parts->share->ranks);
+    return kdkio_warnings_gather(&parts->restart->warnings, parts->partition->system,
+                                 parts->partition->ranks);
 }
 
 static bool save(struct driver *driver)
@@ -97,29 +100,30 @@ static bool save(struct driver *driver)
     bool saved = kdkio_journal_sync(&driver->journal, &parts->restart->snapshots) &&
                  kdkio_section_sync(parts->section, &parts->restart->crossings) && gather_warnings(parts) &&
                  kdkio_checkpoint_write(parts->options->checkpoint, parts->restart, is_finished(parts),
-                                        parts->share, parts->start);
+                                        parts->partition, parts->start);
     driver->checkpoint_time = seconds_now();
     return saved;
 }
 
 /* Between two calls: answers a wish to cancel, and writes a checkpoint that is due. */
-static bool take_stock(struct driver *driver)
+static bool checkpoint_or_cancel(struct driver *driver)
 {
     if (!driver->parts.options->checkpoint) return goes_on(driver);
     enum { CANCELLED, DUE, REASONS };
     double reasons[REASONS] = {is_cancelled(driver), checkpoint_is_due(driver)};
-    if (!kdkio_ranks_max(driver->parts.share->ranks, reasons, REASONS) ||
+    if (!kdkio_ranks_max(driver->parts.partition->ranks, reasons, REASONS) ||
         ((reasons[CANCELLED] || reasons[DUE]) && !save(driver)))
         return false;
     return !reasons[CANCELLED] || fail_cancelled();
 }
 
-static bool resize_lap(struct driver *driver, double seconds)
+static bool resize_segment(struct driver *driver, double seconds)
 {
-    if (!kdkio_ranks_max(driver->parts.share->ranks, &seconds, 1)) return false;
-    double growth = fmin(fmin(lap_seconds(&driver->parts), driver->parts.options->checkpoint_every) / seconds,
-                         MOST_LAP_GROWTH);
-    driver->lap_steps = (int64_t)fmin(ceil(growth * (double)driver->lap_steps), MOST_LAP_STEPS);
+    if (!kdkio_ranks_max(driver->parts.partition->ranks, &seconds, 1)) return false;
+    double growth =
+        fmin(fmin(segment_seconds(&driver->parts), driver->parts.options->checkpoint_every) / seconds,
+             MOST_SEGMENT_GROWTH);
+    driver->segment_steps = (int64_t)fmin(ceil(growth * (double)driver->segment_steps), MOST_SEGMENT_STEPS);
     return true;
 }
 
@@ -146,7 +150,7 @@ static kdk_status call_library(struct driver *driver, kdk_system *system, const 
 static kdk_status step_towards(struct driver *driver, const struct goal *goal, kdk_system **sample)
 {
     struct restart_info *restart = driver->parts.restart;
-    kdk_system *system = driver->parts.share->system;
+    kdk_system *system = driver->parts.partition->system;
     driver->call_start = fraction_done(driver->parts.schedule, restart->steps, restart->frames_done);
     driver->call_end = fraction_done(driver->parts.schedule, goal->step, restart->frames_done + 1);
     int64_t before = kdk_system_steps(system);
@@ -165,7 +169,7 @@ static bool begin_sampling(struct driver *driver, kdk_system **sample)
 {
     const struct run_parts *parts = &driver->parts;
     if (*sample || !parts->options->adapts || !parts->options->checkpoint) return true;
-    kdk_system *system = parts->share->system;
+    kdk_system *system = parts->partition->system;
     kdk_system_observe(system, NULL, NULL);
     const kdk_status status = kdk_system_sample(system, parts->schedule->period.start, sample);
     kdk_system_observe(system, observe, driver);
@@ -176,19 +180,20 @@ static bool reach(struct driver *driver, const struct goal *goal, kdk_system **s
 {
     if (!goal->final && !begin_sampling(driver, sample)) return false;
     for (;;) {
-        struct goal lap = {.step = driver->parts.restart->steps + driver->lap_steps};
+        struct goal segment = {.step = driver->parts.restart->steps + driver->segment_steps};
         bool stops_short =
-            driver->parts.options->checkpoint && goal->step != NOT_GIVEN && lap.step < goal->step;
+            driver->parts.options->checkpoint && goal->step != NOT_GIVEN && segment.step < goal->step;
         double seconds = driver->seconds;
-        kdk_status status = step_towards(driver, stops_short ? &lap : goal, sample);
+        kdk_status status = step_towards(driver, stops_short ? &segment : goal, sample);
         if (kdkio_has_failed() || (status != KDK_CANCELLED && !kdkio_library_ok(status)) ||
             !kdkio_section_drain(driver->parts.section))
             return false;
         double unfinished = stops_short || status == KDK_CANCELLED;
-        if (pauses_freely(&driver->parts) && !kdkio_ranks_max(driver->parts.share->ranks, &unfinished, 1))
+        if (pauses_freely(&driver->parts) && !kdkio_ranks_max(driver->parts.partition->ranks, &unfinished, 1))
             return false;
         if (!unfinished) return true;
-        if ((stops_short && !resize_lap(driver, driver->seconds - seconds)) || !take_stock(driver))
+        if ((stops_short && !resize_segment(driver, driver->seconds - seconds)) ||
+            !checkpoint_or_cancel(driver))
             return false;
     }
 }
@@ -211,19 +216,19 @@ static bool keep_block(void *context, const struct buffer *message)
 }
 
 /* No checkpoint holds this side of the run, so the bodies at their start stay the last one. */
-static int observe_other_side(void *context, double fraction)
+static int observe_reverse_run(void *context, double fraction)
 {
     struct driver *driver = context;
     driver->fraction = driver->call_start + fraction * (driver->call_end - driver->call_start);
     return is_cancelled(driver);
 }
 
-static bool reach_behind(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample)
+static bool reach_in_reverse(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample)
 {
     struct driver *driver = context;
     driver->call_start = driver->call_end;
     driver->call_end += 1 / (double)driver->parts.schedule->frames;
-    kdk_system_observe(system, observe_other_side, driver);
+    kdk_system_observe(system, observe_reverse_run, driver);
     kdk_status status = call_library(driver, system, goal, sample);
     return status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status);
 }
@@ -233,7 +238,7 @@ static bool step_through_frames(struct driver *driver)
 {
     const struct run_parts *parts = &driver->parts;
     if (parts->schedule->behind && !parts->restart->frames_done) {
-        if (!kdkio_take_frames_behind(parts, reach_behind, driver, keep_block, driver)) return false;
+        if (!kdkio_take_reverse_frames(parts, reach_in_reverse, driver, keep_block, driver)) return false;
         parts->restart->frames_done = (int64_t)parts->schedule->behind;
     }
     kdk_system *sample = NULL;
@@ -243,10 +248,10 @@ static bool step_through_frames(struct driver *driver)
         struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
         done = reach(driver, &goal, &sample) &&
                (goal.final ||
-                kdkio_frame_collect(parts->plan, parts->share, sample ? sample : parts->share->system, frame,
-                                    keep_block, driver));
+                kdkio_frame_collect(parts->plan, parts->partition, sample ? sample : parts->partition->system,
+                                    frame, keep_block, driver));
         parts->restart->frames_done += done;
-        done = done && (goal.final || take_stock(driver));
+        done = done && (goal.final || checkpoint_or_cancel(driver));
     }
     kdk_system_destroy(sample);
     return done;
@@ -254,30 +259,30 @@ static bool step_through_frames(struct driver *driver)
 
 static bool writes_files(const struct run_parts *parts)
 {
-    return parts->share->ranks->index == 0;
+    return parts->partition->ranks->index == 0;
 }
 
 /* The agreement tells every rank of a failure before any starts on a long run. */
 static bool open_output(const struct run_parts *parts)
 {
     return (!writes_files(parts) || kdkio_output_open(parts->output)) &&
-           kdkio_ranks_agree(parts->share->ranks);
+           kdkio_ranks_agree(parts->partition->ranks);
 }
 
 static bool finish_output(struct driver *driver)
 {
     const struct run_parts *parts = &driver->parts;
-    const struct share *share = parts->share;
+    const struct partition *partition = parts->partition;
     driver->fraction = 1;
     /* Only rank 0 need have a sink. */
     double wanted = parts->options->output || parts->output->sink;
     if (is_cancelled(driver)) return fail_cancelled();
     return kdkio_section_write(parts->section, goes_on, driver) &&
-           kdkio_ranks_max(share->ranks, &wanted, 1) &&
+           kdkio_ranks_max(partition->ranks, &wanted, 1) &&
            (!wanted ||
             (kdkio_journal_replay(&driver->journal, 0, driver->journal.summed.size, write_block, driver) &&
-             kdkio_frame_collect(parts->plan, share, share->system, parts->schedule->frames - 1, write_block,
-                                 driver) &&
+             kdkio_frame_collect(parts->plan, partition, partition->system, parts->schedule->frames - 1,
+                                 write_block, driver) &&
              kdkio_output_commit(parts->output))) &&
            (!parts->options->section || kdkio_output_commit(parts->section->output));
 }
@@ -305,24 +310,26 @@ static bool run_with_checkpoint(struct driver *driver)
            kdkio_journal_truncate(&driver->journal, parts->restart->snapshots) &&
            (!writes_files(parts) ||
             kdkio_journal_truncate(&parts->section->journal, parts->restart->crossings)) &&
-           (is_finished(parts) || (take_stock(driver) && step_through_frames(driver) && save(driver))) &&
+           (is_finished(parts) ||
+            (checkpoint_or_cancel(driver) && step_through_frames(driver) && save(driver))) &&
            open_output(parts);
 }
 
 bool kdkio_step_to_end(const struct run_parts *parts, double *seconds)
 {
-    struct driver driver = {.parts = *parts, .lap_steps = 1, .checkpoint_time = seconds_now()};
+    struct driver driver = {.parts = *parts, .segment_steps = 1, .checkpoint_time = seconds_now()};
     driver.fraction = fraction_done(parts->schedule, parts->restart->steps, parts->restart->frames_done);
     if (!gather_warnings(parts)) return false;
     /* The observer hears of the run before any file is written. */
     is_cancelled(&driver);
-    kdk_system_observe(parts->share->system, observe, &driver);
-    bool done = (parts->options->checkpoint
-                     ? run_with_checkpoint(&driver)
-                     : take_stock(&driver) && kdkio_section_open(parts->section, parts->restart->crossings) &&
-                           open_output(parts) && step_through_frames(&driver)) &&
-                finish_output(&driver) && gather_warnings(parts);
-    kdk_system_observe(parts->share->system, NULL, NULL);
+    kdk_system_observe(parts->partition->system, observe, &driver);
+    bool done =
+        (parts->options->checkpoint ? run_with_checkpoint(&driver)
+                                    : checkpoint_or_cancel(&driver) &&
+                                          kdkio_section_open(parts->section, parts->restart->crossings) &&
+                                          open_output(parts) && step_through_frames(&driver)) &&
+        finish_output(&driver) && gather_warnings(parts);
+    kdk_system_observe(parts->partition->system, NULL, NULL);
     kdkio_journal_close(&driver.journal);
     *seconds = driver.seconds;
     return done;

@@ -7,8 +7,8 @@
 #include "io/description/schedule.h"
 
 /* All ranks call this, once and last. The caller frees the text; NULL on failure. */
-char *kdkio_summarize(const struct schedule *schedule, const struct forces *forces, const struct share *share,
-                      struct energies *start, struct restart_info *restart, double seconds,
-                      uint64_t crossings);
+char *kdkio_summarize(const struct schedule *schedule, const struct forces *forces,
+                      const struct partition *partition, struct energies *start, struct restart_info *restart,
+                      double seconds, uint64_t crossings);
 
 #endif

@@ -66,21 +66,21 @@ static bool ignore_units(struct input *input, const char *bare_law, struct warni
 }
 
 /* Whoever gave km/s, and no `units`, would take the output's bare numbers for km/s too. */
-static bool doubt_plain_output(const struct order *order, const struct units *units)
+static bool warn_of_plain_output(const struct job_setup *setup, const struct units *units)
 {
-    const struct input *input = order->input;
+    const struct input *input = setup->input;
     const struct schema *schema = &input->schema;
-    const char *output = order->options->output;
-    const bool file_is_bare = !order->options->units.text && output &&
+    const char *output = setup->options->output;
+    const bool file_is_bare = !setup->options->units.text && output &&
                               (kdkio_is_standard_stream(output) || kdkio_has_extension(output, ".csv"));
-    if (!input->reader || !(file_is_bare || order->result_is_bare)) return true;
+    if (!input->reader || !(file_is_bare || setup->result_is_bare)) return true;
     for (int column = 0; column < kdkio_schema_state_columns(schema); column++) {
         struct unit given, run;
         char spelt[KDK_UNIT_SIZE];
         if (schema->units[column] && kdkio_is_unit(schema->units[column], &given) &&
             kdkio_unit_for(units, column < schema->dimension ? "L" : "L/T", &run) &&
             kdkio_unit_ratio(&given, &run) != 1)
-            return kdkio_warn_of(&order->restart->warnings, "%s has %s in %s, but the %s has it in %s, %s",
+            return kdkio_warn_of(&setup->restart->warnings, "%s has %s in %s, but the %s has it in %s, %s",
                                  input->name, schema->names[column], schema->units[column],
                                  file_is_bare ? "output" : "result", kdkio_unit_spell(spelt, &run),
                                  file_is_bare ? "which only .ecsv and .h5 can say"
@@ -146,8 +146,8 @@ static bool check_all_have_units(const struct input *input)
 }
 
 /* With `units` that is no longer ambiguous, but seldom meant. */
-static bool doubt_bare_columns(const struct input *input, const struct units *units,
-                               struct warnings *warnings)
+static bool warn_of_bare_columns(const struct input *input, const struct units *units,
+                                 struct warnings *warnings)
 {
     const struct schema *schema = &input->schema;
     for (int column = 0; state_has_units(schema) && column < kdkio_schema_state_columns(schema); column++)
@@ -181,8 +181,8 @@ static bool choose_units(const struct forces *forces, const struct input *input,
                                "are; " CURE);
 }
 
-static bool doubt_bare_defaults(const struct forces *forces, int force, const struct units *units,
-                                struct warnings *warnings)
+static bool warn_of_bare_defaults(const struct forces *forces, int force, const struct units *units,
+                                  struct warnings *warnings)
 {
     const kdk_force *law = forces->laws[force];
     const kdk_parameter *parameter;
@@ -203,7 +203,7 @@ static bool doubt_bare_defaults(const struct forces *forces, int force, const st
     return true;
 }
 
-static bool doubt_dimensions(const kdk_force *law, struct warnings *warnings)
+static bool warn_of_dimensions(const kdk_force *law, struct warnings *warnings)
 {
     return kdk_force_check_dimensions(law, NULL) != KDK_ERROR_PLUGIN ||
            kdkio_warn_of(warnings, "the result depends on the choice of `units`, since %s",
@@ -214,8 +214,8 @@ static bool convert_laws(struct forces *forces, const struct units *units, struc
 {
     for (int i = 0; i < forces->list->count; i++) {
         kdk_force *converted;
-        if (!doubt_bare_defaults(forces, i, units, warnings) ||
-            !doubt_dimensions(forces->laws[i], warnings) ||
+        if (!warn_of_bare_defaults(forces, i, units, warnings) ||
+            !warn_of_dimensions(forces->laws[i], warnings) ||
             !kdkio_convert_law(&converted, forces->laws[i], units))
             return false;
         kdk_force_close(forces->opened[i]);
@@ -231,13 +231,13 @@ static bool keep_plain(struct restart_info *restart, json_t *plain)
     return (restart->description = kdkio_description_overlay(plain, NULL)) != NULL;
 }
 
-bool kdkio_settle_units(const struct order *order)
+bool kdkio_settle_units(const struct job_setup *setup)
 {
-    struct options *options = order->options;
-    struct forces *forces = order->forces;
-    struct input *input = order->input;
-    struct restart_info *restart = order->restart;
-    json_t **plain = order->settled;
+    struct options *options = setup->options;
+    struct forces *forces = setup->forces;
+    struct input *input = setup->input;
+    struct restart_info *restart = setup->restart;
+    json_t **plain = setup->settled;
     struct units units = options->units;
     char chosen[2 * KDK_UNIT_SIZE];
     const bool resumed = input->record_size, in_values = carries_units(options, forces);
@@ -249,12 +249,12 @@ bool kdkio_settle_units(const struct order *order)
     if (bare_law && !units.text)
         return fail_conflict("%s is dimensionless by nature, so no value can have a unit", bare_law);
     if (!label_generated(options, input)) return false;
-    if (units.text && !doubt_bare_columns(input, &units, &restart->warnings)) return false;
+    if (units.text && !warn_of_bare_columns(input, &units, &restart->warnings)) return false;
     if (!units.text &&
         !(choose_units(forces, input, chosen) && kdkio_units_read("the run's `units`", chosen, &units)))
         return false;
-    return doubt_plain_output(order, &units) &&
-           (*plain = kdkio_description_in_units(order->description, &units, forces)) &&
+    return warn_of_plain_output(setup, &units) &&
+           (*plain = kdkio_description_in_units(setup->description, &units, forces)) &&
            kdkio_description_set(*plain, "units", units.text) && kdkio_description_read(*plain, options) &&
            convert_laws(forces, &options->units, &restart->warnings) &&
            (resumed || keep_plain(restart, *plain));

@@ -2,10 +2,10 @@
 #ifndef IO_JOB_UNITS_H
 #define IO_JOB_UNITS_H
 
-#include "io/job/order.h"
+#include "io/job/setup.h"
 
 /* Once the forces and the input are open. If the run has units, the options are read again from a copy of the
  * description with plain numbers, which is left in `settled`. */
-bool kdkio_settle_units(const struct order *order);
+bool kdkio_settle_units(const struct job_setup *setup);
 
 #endif

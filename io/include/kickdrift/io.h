@@ -30,7 +30,7 @@ kdk_status kdk_units_value(const char *units, const char *name, const char *meas
 enum { KDK_UNIT_SIZE = 400 };
 /* Writes the unit of a dimension, such as "kpc Myr-1" for "L/T", and "" for "1". */
 kdk_status kdk_units_spell(const char *units, const char *dimension, char unit[KDK_UNIT_SIZE]);
-/* Gives a twin of the force, for you to close, whose defaults and own tables are in these units. */
+/* Gives a copy of the force, for you to close, whose defaults and own tables are in these units. */
 kdk_status kdk_units_force(const char *units, const kdk_force *force, kdk_force **converted);
 enum { KDK_EVENT_SIZE = 8192 };
 /* Writes an event such as "vz=10km/s:up" with plain numbers, for kdk_system_set_section. It loads any plugin.
@@ -63,7 +63,7 @@ kdk_status kdk_table_open(kdk_table **table, const char *path, const char *descr
 void kdk_table_close(kdk_table *table);
 
 const kdk_table_info *kdk_table_describe(const kdk_table *table);
-/* Doubts about the file; NULL past the last. */
+/* Warnings about the file; NULL past the last. */
 const char *kdk_table_warning(const kdk_table *table, size_t index);
 /* The column of this name, or else of this name in another letter case, or −1. */
 int kdk_table_find(const kdk_table *table, const char *name);
@@ -180,7 +180,7 @@ const char *kdk_job_warning(const kdk_job *job, size_t index);
 /* The JSON of `kickdrift run --json`, valid until the job is destroyed; NULL unless the job has finished. */
 const char *kdk_job_summary(const kdk_job *job);
 /* Hands you the system of a job that has finished, for you to destroy; NULL otherwise, or a second time.
- * Under ranks it has this rank's share, and every source. If the summary has a "scale", the system's numbers
+ * Under ranks it has this rank's bodies, and every source. If the summary has a "scale", the system's numbers
  * are in those units of length and time. */
 kdk_system *kdk_job_take_system(kdk_job *job);
 

@@ -143,9 +143,9 @@ class Force:
         self._values = values
 
     def _but(self, **changes: object) -> "Force":
-        twin = copy.copy(self)
-        vars(twin).update({f"_{name}": value for name, value in changes.items()})
-        return twin
+        clone = copy.copy(self)
+        vars(clone).update({f"_{name}": value for name, value in changes.items()})
+        return clone
 
     @property
     def name(self) -> str:

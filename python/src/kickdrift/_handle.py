@@ -42,12 +42,12 @@ class Handle(Runner):
         lib.kdk_system_create(byref(handle.pointer), count, integer("the dimension", dimension), code)
         return handle
 
-    def empty_twin(self) -> "Handle":
+    def empty_clone(self) -> "Handle":
         """A handle for the library to put a copy of this system in."""
-        twin = Handle(self.shape, self.precision)
-        twin.succeed(self)
-        twin.keeps_accelerations = self.keeps_accelerations
-        return twin
+        clone = Handle(self.shape, self.precision)
+        clone.succeed(self)
+        clone.keeps_accelerations = self.keeps_accelerations
+        return clone
 
     def _observe(self, watching: object) -> None:
         lib.kdk_system_observe(self.pointer, RESUME_WATCHER, watching)

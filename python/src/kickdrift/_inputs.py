@@ -32,7 +32,7 @@ class Inputs:
         self.units: dict[str, str] = {}  # of the state's columns and the others
         self.precision, self.numbered_axes = "float64", False
         self.are_bare_arrays = not is_from_a_file(x) and not is_quantity(x)
-        self.shape_in_doubt: tuple[int, ...] = (0, 0)  # only arrays can be transposed
+        self.array_shape: tuple[int, ...] = (0, 0)  # only arrays can be transposed
         if is_from_a_file(x) and v is not None:
             raise ValueError("bodies from a file have their own velocities: leave v out")
         if isinstance(x, str | os.PathLike):
@@ -47,7 +47,7 @@ class Inputs:
         else:
             self.x, self.v = state_arrays(x, v)
             self._label_state(x, v)
-            self.precision, self.shape_in_doubt = default_precision(self.x, self.v), self.x.shape
+            self.precision, self.array_shape = default_precision(self.x, self.v), self.x.shape
         for name, values in ({} if columns is None else columns).items():
             column = joined(f"the column {name}", values)
             self._add(name, plain_array(f"the column {name}", bare(column)))

@@ -46,13 +46,13 @@ def run_keywords(
     passed = inputs.passed()  # before the description adds its own
     if inputs.are_bare_arrays:
         inputs.mark_nonfinite()
-    with _layout.explaining_refusals(inputs.shape_in_doubt, forces):
+    with _layout.explaining_refusals(inputs.array_shape, forces):
         job = job_of(inputs, forces, keywords)
         if units_are_implicit:
             job.call(io().kdk_job_expect_bare_numbers)
         if not has_checkpoint:  # which names its plugins, for another process to load
             job.give_forces(forces)
-        _layout.warn_if_transposed(inputs.shape_in_doubt, forces, *inputs.columns.values())
+        _layout.warn_if_transposed(inputs.array_shape, forces, *inputs.columns.values())
         result = job.finish(progress)
     result._passed = passed
     return result

@@ -34,7 +34,7 @@ def explaining_refusals(shape: tuple[int, ...], forces: list[Force]) -> Iterator
 
 
 def warn_if_transposed(shape: tuple[int, ...], forces: list[Force], *clocks: Any) -> None:  # noqa: ANN401
-    """Doubts three bodies on a line or in a plane, under a law that is seldom used with so few axes."""
+    """Warns of three bodies on a line or in a plane, under a law that is seldom used with so few axes."""
     if shape not in ((3, 1), (3, 2)):
         return
     values = [*clocks, *(value for one in forces for value in one.values.values())]

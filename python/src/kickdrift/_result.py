@@ -73,16 +73,16 @@ class Result:
         self._known = dict(facts)  # what only a job knows, and then whatever has been read
 
     def _with_units(self, wanted: UnitsOfResult | None) -> "Result":
-        """A twin whose values are Quantities, if the run has units at all."""
+        """A copy whose values are Quantities, if the run has units at all."""
         if wanted is None or not (units := getattr(self, "units", None)):
             return self
-        result_units, twin = (
+        result_units, clone = (
             replace(wanted(units), is_inertial=self.frame == "inertial"),
             object.__new__(Result),
         )
-        vars(twin).update(vars(self), _result_units=result_units, _quantities={})
-        twin._trajectory = self._trajectory and self._trajectory._with_units(result_units)
-        return twin
+        vars(clone).update(vars(self), _result_units=result_units, _quantities={})
+        clone._trajectory = self._trajectory and self._trajectory._with_units(result_units)
+        return clone
 
     def _in_quantities(self) -> "Result":
         return self if self._result_units else self._with_units(ResultUnits)

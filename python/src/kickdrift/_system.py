@@ -155,11 +155,11 @@ class System(Population):
 
     def sample(self, t: float, *, progress: Progress = False) -> Self:
         """Takes the whole steps that do not pass t, and gives a copy that has gone on to t."""
-        twin = self._empty_twin()
+        clone = self._empty_clone()
         self._handle.run(
-            lib.kdk_system_sample, self._number("t", t, "T"), byref(twin._handle.pointer), progress=progress
+            lib.kdk_system_sample, self._number("t", t, "T"), byref(clone._handle.pointer), progress=progress
         )
-        return twin
+        return clone
 
     def record(self, steps: int, *, every: int = 1, progress: Progress = False) -> Trajectory:
         """Takes steps, recording the start and every `every`th step."""
@@ -196,17 +196,17 @@ class System(Population):
 
     # ---- Copies ----
 
-    def _empty_twin(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._handle, twin._earlier_work = self._handle.empty_twin(), self._earlier_work
-        twin._forces, twin._calls, twin._units = list(self._forces), dict(self._calls), self._units
-        return twin
+    def _empty_clone(self) -> Self:
+        clone = object.__new__(type(self))
+        clone._handle, clone._earlier_work = self._handle.empty_clone(), self._earlier_work
+        clone._forces, clone._calls, clone._units = list(self._forces), dict(self._calls), self._units
+        return clone
 
     def copy(self) -> Self:
-        """An independent twin, with every setting."""
-        twin = self._empty_twin()
-        self._handle.call(lambda system: lib.kdk_system_copy(byref(twin._handle.pointer), system))
-        return twin
+        """An independent copy, with every setting."""
+        clone = self._empty_clone()
+        self._handle.call(lambda system: lib.kdk_system_copy(byref(clone._handle.pointer), system))
+        return clone
 
     def copy_from(self, other: Self) -> None:
         """Takes the bodies, clocks, step counts and force values of a system that is set up alike."""

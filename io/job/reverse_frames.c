@@ -1,11 +1,11 @@
-#include "io/job/other_side.h"
+#include "io/job/reverse_frames.h"
 
 #include <stdlib.h>
 
 #include "io/base/failure.h"
 #include "io/checkpoint/journal.h"
 
-static bool turn_round(const struct run_parts *parts, kdk_system *system)
+static bool reverse_direction(const struct run_parts *parts, kdk_system *system)
 {
     const struct options *options = parts->options;
     if ((options->section && !kdkio_library_ok(kdk_system_set_section(system, NULL))) ||
@@ -14,7 +14,7 @@ static bool turn_round(const struct run_parts *parts, kdk_system *system)
                                               -parts->schedule->period.direction))))
         return false;
     if (options->adapts) return true;
-    double *dt = parts->share->scratch;
+    double *dt = parts->partition->scratch;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, kdk_system_count(system))); done += count) {
         if (!kdkio_library_ok(kdk_system_get(system, KDK_DT, done, count, dt))) return false;
         for (size_t i = 0; i < count; i++) dt[i] = -dt[i];
@@ -23,8 +23,8 @@ static bool turn_round(const struct run_parts *parts, kdk_system *system)
     return true;
 }
 
-bool kdkio_take_frames_behind(const struct run_parts *parts, goal_reacher *reach, void *reach_context,
-                              message_sink *sink, void *sink_context)
+bool kdkio_take_reverse_frames(const struct run_parts *parts, step_to_goal *reach, void *reach_context,
+                               message_sink *sink, void *sink_context)
 {
     const size_t frames = parts->schedule->behind;
     kdk_system *system = NULL, *sample = NULL;
@@ -32,15 +32,17 @@ bool kdkio_take_frames_behind(const struct run_parts *parts, goal_reacher *reach
     uint64_t *ends = kdkio_allocate(frames + 1, sizeof *ends); /* of each frame in the journal */
     bool done =
         ends &&
-        (parts->share->ranks->index != 0 || kdkio_journal_open_temporary(&journal, SNAPSHOTS, NULL)) &&
-        kdkio_library_ok(kdk_system_copy(&system, parts->share->system)) && turn_round(parts, system);
+        (parts->partition->ranks->index != 0 || kdkio_journal_open_temporary(&journal, SNAPSHOTS, NULL)) &&
+        kdkio_library_ok(kdk_system_copy(&system, parts->partition->system)) &&
+        reverse_direction(parts, system);
     for (size_t frame = frames; done && frame--;) {
         struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
-        done = reach(reach_context, system, &goal, &sample) &&
-               kdkio_frame_collect(parts->plan, parts->share, sample, frame, kdkio_journal_append, &journal);
+        done =
+            reach(reach_context, system, &goal, &sample) &&
+            kdkio_frame_collect(parts->plan, parts->partition, sample, frame, kdkio_journal_append, &journal);
         ends[frame] = journal.summed.size;
     }
-    done = done && kdkio_warnings_gather(&parts->restart->warnings, system, parts->share->ranks);
+    done = done && kdkio_warnings_gather(&parts->restart->warnings, system, parts->partition->ranks);
     for (size_t frame = 0; done && frame < frames; frame++)
         done = kdkio_journal_replay(&journal, ends[frame + 1], ends[frame], sink, sink_context);
     kdk_system_destroy(sample);

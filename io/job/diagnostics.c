@@ -1,4 +1,4 @@
-#include "io/job/review.h"
+#include "io/job/diagnostics.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,22 +18,22 @@ static const char PASSED_CLOSE[] =
 
 struct kdk_review {
     kdk_ranks ranks;
-    struct share share;
+    struct partition partition;
     struct energies start;
     struct warnings warnings;
     bool has_ended;
 };
 
-static bool count_statuses(const struct share *share, uint64_t counts[STATUSES])
+static bool count_statuses(const struct partition *partition, uint64_t counts[STATUSES])
 {
-    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
-        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
-        for (size_t i = 0; i < count; i++) counts[(uint8_t)share->scratch[i]]++;
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
+        if (!kdkio_partition_get(partition, partition->system, KDK_STATUS, done, count)) return false;
+        for (size_t i = 0; i < count; i++) counts[(uint8_t)partition->scratch[i]]++;
     }
-    return kdkio_ranks_sum(share->ranks, counts, STATUSES);
+    return kdkio_ranks_sum(partition->ranks, counts, STATUSES);
 }
 
-static bool warn_of_statuses(struct warnings *warnings, const struct findings *findings, size_t bodies,
+static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics *diagnostics, size_t bodies,
                              bool adapts)
 {
     static const struct {
@@ -49,7 +49,7 @@ static bool warn_of_statuses(struct warnings *warnings, const struct findings *f
         {KDK_BODY_ENCOUNTER, {PASSED_CLOSE, PASSED_CLOSE}},
     };
     for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
-        uint64_t count = findings->statuses[cures[i].status];
+        uint64_t count = diagnostics->statuses[cures[i].status];
         if (count && !kdkio_warn_of(warnings, "%" PRIu64 " of %zu bodies ended with the status %s; %s", count,
                                     bodies, kdk_body_status_name(cures[i].status), cures[i].cure[adapts]))
             return false;
@@ -68,10 +68,10 @@ static bool warn_of_unresolved(struct warnings *warnings, const struct energy_er
 }
 
 /* A body that overflows float32 on its way feels no more force, and so is still out of range at the end. */
-static bool warn_of_range(const struct share *share, struct warnings *warnings)
+static bool warn_of_range(const struct partition *partition, struct warnings *warnings)
 {
-    uint64_t ranks_out = kdk_system_check_range(share->system) == KDK_ERROR_RANGE;
-    return kdkio_ranks_sum(share->ranks, &ranks_out, 1) &&
+    uint64_t ranks_out = kdk_system_check_range(partition->system) == KDK_ERROR_RANGE;
+    return kdkio_ranks_sum(partition->ranks, &ranks_out, 1) &&
            (!ranks_out ||
             kdkio_warn_of(
                 warnings,
@@ -87,43 +87,45 @@ static bool has_estimates(const kdk_system *system)
     return false;
 }
 
-static bool weigh_estimates(const struct share *share, double *errors, struct findings *findings,
-                            struct warnings *warnings)
+static bool summarize_estimates(const struct partition *partition, double *errors,
+                                struct diagnostics *diagnostics, struct warnings *warnings)
 {
     uint64_t lost = 0;
-    for (size_t done = 0, count; (count = kdkio_block_rows(done, share->count)); done += count) {
-        if (!kdkio_share_get(share, share->system, KDK_ERROR_ESTIMATE, done, count)) return false;
-        memcpy(errors + done, share->scratch, count * sizeof *errors);
-        if (!kdkio_share_get(share, share->system, KDK_STATUS, done, count)) return false;
+    for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
+        if (!kdkio_partition_get(partition, partition->system, KDK_ERROR_ESTIMATE, done, count)) return false;
+        memcpy(errors + done, partition->scratch, count * sizeof *errors);
+        if (!kdkio_partition_get(partition, partition->system, KDK_STATUS, done, count)) return false;
         for (size_t i = 0; i < count; i++) {
-            lost += errors[done + i] > LARGE_ERROR && share->scratch[i] == KDK_BODY_OK;
+            lost += errors[done + i] > LARGE_ERROR && partition->scratch[i] == KDK_BODY_OK;
             if (!isfinite(errors[done + i])) errors[done + i] = NAN;
         }
     }
-    return kdkio_ranks_median_and_worst(share->ranks, errors, share->count, &findings->error_median,
-                                        &findings->error_worst) &&
-           kdkio_ranks_sum(share->ranks, &lost, 1) &&
+    return kdkio_ranks_median_and_worst(partition->ranks, errors, partition->count,
+                                        &diagnostics->error_median, &diagnostics->error_worst) &&
+           kdkio_ranks_sum(partition->ranks, &lost, 1) &&
            (!lost ||
             kdkio_warn_of(warnings,
                           "%" PRIu64 " of %zu bodies ended with an estimated error over %g; a smaller "
                           "`tolerance` may help, unless their orbits are chaotic",
-                          lost, share->total, LARGE_ERROR));
+                          lost, partition->total, LARGE_ERROR));
 }
 
-bool kdkio_review(const struct share *share, struct energies *start, struct findings *findings,
-                  struct warnings *warnings)
+bool kdkio_diagnose(const struct partition *partition, struct energies *start,
+                    struct diagnostics *diagnostics, struct warnings *warnings)
 {
-    *findings = (struct findings){.error_median = NAN, .error_worst = NAN};
-    const bool adapts = kdk_system_is_adaptive(share->system), estimates = has_estimates(share->system);
-    if (!count_statuses(share, findings->statuses) || !kdkio_energy_measure(start, share, &findings->energy))
+    *diagnostics = (struct diagnostics){.error_median = NAN, .error_worst = NAN};
+    const bool adapts = kdk_system_is_adaptive(partition->system),
+               estimates = has_estimates(partition->system);
+    if (!count_statuses(partition, diagnostics->statuses) ||
+        !kdkio_energy_measure(start, partition, &diagnostics->energy))
         return false;
     /* With a tolerance, the status says which bodies missed it. */
-    if (adapts || estimates) findings->energy.unresolved = NAN;
-    double *errors = estimates ? kdkio_allocate(share->count, sizeof *errors) : NULL;
-    bool done = warn_of_statuses(warnings, findings, share->total, adapts) &&
-                warn_of_range(share, warnings) &&
-                warn_of_unresolved(warnings, &findings->energy, share->total) &&
-                (!estimates || (errors && weigh_estimates(share, errors, findings, warnings)));
+    if (adapts || estimates) diagnostics->energy.unresolved = NAN;
+    double *errors = estimates ? kdkio_allocate(partition->count, sizeof *errors) : NULL;
+    bool done = warn_of_statuses(warnings, diagnostics, partition->total, adapts) &&
+                warn_of_range(partition, warnings) &&
+                warn_of_unresolved(warnings, &diagnostics->energy, partition->total) &&
+                (!estimates || (errors && summarize_estimates(partition, errors, diagnostics, warnings)));
     free(errors);
     return done;
 }
@@ -134,11 +136,12 @@ kdk_status kdk_review_begin(kdk_review **review, kdk_system *system)
     if (!made) return kdkio_conclude();
     const size_t count = kdk_system_count(system), block = BLOCK_ROWS * (size_t)kdk_system_dimension(system);
     made->ranks.count = 1;
-    made->share = (struct share){.ranks = &made->ranks, .total = count, .count = count, .system = system};
+    made->partition =
+        (struct partition){.ranks = &made->ranks, .total = count, .count = count, .system = system};
     /* Adaptive steps have no use for the energy. */
-    if ((made->share.scratch = kdkio_allocate(block, sizeof(double))) &&
-        (kdk_system_is_adaptive(system) || (kdkio_energy_reserve(&made->start, &made->share, NULL) &&
-                                            kdkio_energy_note_start(&made->start, &made->share, NULL))))
+    if ((made->partition.scratch = kdkio_allocate(block, sizeof(double))) &&
+        (kdk_system_is_adaptive(system) || (kdkio_energy_reserve(&made->start, &made->partition, NULL) &&
+                                            kdkio_energy_note_start(&made->start, &made->partition, NULL))))
         *review = made;
     else
         kdk_review_destroy(made);
@@ -147,10 +150,10 @@ kdk_status kdk_review_begin(kdk_review **review, kdk_system *system)
 
 kdk_status kdk_review_end(kdk_review *review)
 {
-    struct findings findings;
+    struct diagnostics diagnostics;
     if (given(review) && (!review->has_ended || fail_conflict("a review ends once"))) {
         review->has_ended = true;
-        kdkio_review(&review->share, &review->start, &findings, &review->warnings);
+        kdkio_diagnose(&review->partition, &review->start, &diagnostics, &review->warnings);
     }
     return kdkio_conclude();
 }
@@ -163,7 +166,7 @@ const char *kdk_review_warning(const kdk_review *review, size_t index)
 void kdk_review_destroy(kdk_review *review)
 {
     if (!review) return;
-    free(review->share.scratch);
+    free(review->partition.scratch);
     kdkio_energy_free(&review->start);
     kdkio_warnings_free(&review->warnings);
     free(review);

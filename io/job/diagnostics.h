@@ -1,6 +1,6 @@
 /* What the end of a run shows about how far it can be trusted. */
-#ifndef IO_JOB_REVIEW_H
-#define IO_JOB_REVIEW_H
+#ifndef IO_JOB_DIAGNOSTICS_H
+#define IO_JOB_DIAGNOSTICS_H
 
 #include "io/base/warnings.h"
 #include "io/bodies/energy.h"
@@ -8,14 +8,14 @@
 enum { STATUSES = UINT8_MAX + 1 };
 
 /* Over all ranks. NaN for what does not apply. */
-struct findings {
+struct diagnostics {
     uint64_t statuses[STATUSES];
     struct energy_error energy;
     double error_median, error_worst; /* of the finite estimates */
 };
 
 /* All ranks call this, once and last. */
-bool kdkio_review(const struct share *share, struct energies *start, struct findings *findings,
-                  struct warnings *warnings);
+bool kdkio_diagnose(const struct partition *partition, struct energies *start,
+                    struct diagnostics *diagnostics, struct warnings *warnings);
 
 #endif

@@ -1,12 +1,12 @@
 /* What a job has before it runs. */
-#ifndef IO_JOB_ORDER_H
-#define IO_JOB_ORDER_H
+#ifndef IO_JOB_SETUP_H
+#define IO_JOB_SETUP_H
 
 #include "io/checkpoint/restart_info.h"
 #include "io/files/output.h"
 
 /* The run changes all that is not const. */
-struct order {
+struct job_setup {
     struct options *options;
     const kdk_ranks *ranks;
     struct forces *forces;        /* with the laws that the host gave */
