@@ -41,7 +41,7 @@ static void read_csv(const char *text, size_t size)
 {
     int file = memfd_create("fuzz", 0);
     require(write(file, text, size) == (ssize_t)size);
-    char path[KDK_NUMBER_SIZE];
+    char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     kdk_table *table;
     if (kdk_table_open(&table, path, NULL, 0) == KDK_OK) {
