@@ -45,7 +45,7 @@ libkickdrift_la_SOURCES = \
     core/include/kickdrift/private.h \
     core/settings/named_setters.c \
     core/settings/table.c \
-    core/state/anchors.c core/state/anchors.h \
+    core/state/restart_point.c core/state/restart_point.h \
     core/state/arrays.c core/state/arrays.h \
     core/state/bodies.c core/state/bodies.h \
     core/state/box.c core/state/box.h \
@@ -70,10 +70,10 @@ libkickdrift_la_SOURCES = \
     core/state/system.c core/state/system.h \
     core/state/tables.c core/state/tables.h \
     core/state/timing.c core/state/timing.h \
-    core/tile/census.h \
+    core/tile/digest.h \
     core/tile/changing.c core/tile/changing.h \
-    core/tile/curve.h \
-    core/tile/curve_lanes.h \
+    core/tile/interpolant.h \
+    core/tile/interpolant_lanes.h \
     core/tile/encounters.c core/tile/encounters.h \
     core/tile/ephemeris.c core/tile/ephemeris.h \
     core/tile/evaluate.c core/tile/evaluate.h \
@@ -84,7 +84,7 @@ libkickdrift_la_SOURCES = \
     core/tile/placement.h \
     core/tile/sources.c core/tile/sources.h \
     core/tile/tile.c core/tile/tile.h \
-    core/steppers/control.c core/steppers/control.h \
+    core/steppers/controller.c core/steppers/controller.h \
     core/steppers/kepler_drift.h \
     core/steppers/mapping.c core/steppers/mapping.h \
     core/steppers/methods.c core/steppers/methods.h \
@@ -103,38 +103,38 @@ libkickdrift_la_SOURCES = \
     core/watchers/watcher.h \
     core/run/accuracy.c \
     core/run/advance.c core/run/advance.h \
-    core/run/anchoring.c core/run/anchoring.h \
-    core/run/array_kernels.c \
-    core/run/cargo.c core/run/cargo.h \
-    core/run/census.c core/run/census.h \
-    core/run/chronicler.c core/run/chronicler.h \
+    core/run/restart_points.c core/run/restart_points.h \
+    core/query/array_kernels.c \
+    core/executors/staging.c core/executors/staging.h \
+    core/query/digest.c core/query/digest.h \
+    core/run/ephemeris_writer.c core/run/ephemeris_writer.h \
     core/run/compatibility.c core/run/compatibility.h \
-    core/run/dense.c core/run/dense.h \
-    core/run/executor.h \
-    core/run/extreme_bodies.c core/run/extreme_bodies.h \
-    core/run/fields.c \
+    core/run/dense_output.c core/run/dense_output.h \
+    core/executors/executor.h \
+    core/checks/extreme_bodies.c core/checks/extreme_bodies.h \
+    core/query/fields.c \
     core/run/halving.c core/run/halving.h \
-    core/run/onto_orbits.c \
-    core/run/job_kernel.c core/run/job_kernel.h \
-    core/run/offload.c core/run/offload.h \
+    core/run/from_elements.c \
+    core/executors/job_kernel.c core/executors/job_kernel.h \
+    core/executors/gpu.c core/executors/gpu.h \
     core/run/plan.c core/run/plan.h \
-    core/run/probe.c core/run/probe.h \
-    core/run/range_check.c \
-    core/run/recipe.h \
-    core/run/recording.h \
-    core/run/rehearsal.c core/run/rehearsal.h \
-    core/run/roam.c core/run/roam.h \
+    core/query/probe.c core/query/probe.h \
+    core/checks/range.c \
+    core/engine/engine.h \
+    core/executors/recording.h \
+    core/run/trial_run.c core/run/trial_run.h \
+    core/engine/adaptive_schedule.c core/engine/adaptive_schedule.h \
     core/run/roaming_threads.c core/run/roaming_threads.h \
-    core/run/rounding_check.c core/run/rounding_check.h \
+    core/checks/rounding.c core/checks/rounding.h \
     core/run/samples.c \
-    core/run/shadow.c core/run/shadow.h \
+    core/run/reference_run.c core/run/reference_run.h \
     core/run/step.c \
-    core/run/threads.c core/run/threads.h \
-    core/run/variant.h \
-    core/run/walk.c core/run/walk.h \
-    core/run/walker.c core/run/walker.h \
-    core/run/watched_step.c core/run/watched_step.h \
-    core/run/watching.c core/run/watching.h \
+    core/executors/threads.c core/executors/threads.h \
+    core/engine/variant.h \
+    core/engine/fixed_schedule.c core/engine/fixed_schedule.h \
+    core/engine/worker.c core/engine/worker.h \
+    core/steppers/fixed_step.c core/steppers/fixed_step.h \
+    core/engine/watcher_set.c core/engine/watcher_set.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h
 core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
 libkickdrift_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
@@ -158,8 +158,8 @@ watchers = \
     core/watchers/chaos.c
 
 # These are compiled once for each variant: a backend and a width.
-lane_sources = $(watchers) core/run/variant.c core/steppers/embedded.c core/tile/kernels.c \
-    core/tile/census.c core/tile/placement.c core/tile/sighting.c core/steppers/stages.c \
+lane_sources = $(watchers) core/engine/variant.c core/steppers/embedded.c core/tile/kernels.c \
+    core/tile/digest.c core/tile/placement.c core/tile/ephemeris_lanes.c core/steppers/stages.c \
     core/steppers/kepler_drift.c core/steppers/wisdom_holman.c \
     core/watchers/finder.c core/watchers/measure.c core/watchers/retake.c core/watchers/suspects.c
 lane_cflags = $(core_cflags) $(COMPILE_ONCE) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
@@ -197,13 +197,13 @@ recorders = libgpu_4.la libgpu_8.la
 noinst_LTLIBRARIES += $(recorders)
 libkickdrift_la_LIBADD += $(recorders)
 libkickdrift_la_CPPFLAGS += -DHAVE_GPU
-libgpu_4_la_SOURCES = core/run/recording.cc core/run/device_walk.h
+libgpu_4_la_SOURCES = core/executors/recording.cc core/executors/device_loop.h
 libgpu_4_la_CXXFLAGS = $(recording_flags) -DKDK_WIDTH=4
 libgpu_8_la_SOURCES = $(libgpu_4_la_SOURCES)
 libgpu_8_la_CXXFLAGS = $(recording_flags) -DKDK_WIDTH=8
 endif
 %-recording.lo: override CXXFLAGS += -O1 -g0 $(EXACT_CFLAGS)
-listing_watchers = $(patsubst %.la,core/run/%_la-variant.lo,$(variants))
+listing_watchers = $(patsubst %.la,core/engine/%_la-variant.lo,$(variants))
 $(listing_watchers): core/build.mk
 
 EXTRA_DIST += core/exports.map

@@ -1,10 +1,10 @@
-/* The method and the tolerance, which decide together how errors are kept in hand. */
+/* The method and the tolerance, which control_step together how errors are kept in hand. */
 #include "core/run/compatibility.h"
 #include "core/run/halving.h"
-#include "core/run/shadow.h"
-#include "core/state/anchors.h"
+#include "core/run/reference_run.h"
+#include "core/state/restart_point.h"
 #include "core/state/timing.h"
-#include "core/steppers/control.h"
+#include "core/steppers/controller.h"
 #include "core/steppers/mapping.h"
 #include "core/steppers/methods.h"
 
@@ -16,7 +16,7 @@ static kdk_status use_arrays(kdk_system *system, const settings *chosen)
     if (!status) status = kdki_use_control(system, chosen->adapts);
     if (!status)
         status = kdki_use_mapping(system, chosen->method && family_of(chosen->method) == WISDOM_HOLMAN);
-    if (!status) status = kdki_use_anchors(system, chosen->adapts);
+    if (!status) status = kdki_use_restart_points(system, chosen->adapts);
     return revised(system, status);
 }
 
@@ -33,7 +33,7 @@ static kdk_status choose(kdk_system *system, const method *method, double tolera
         return status;
     }
     system->settings = chosen;
-    if (!chosen.adapts) kdki_rest_shadow(system);
+    if (!chosen.adapts) kdki_rest_reference_run(system);
     if (chosen.halves || chosen.adapts) kdki_restart_clocks(system);
     return KDK_OK;
 }

@@ -1,15 +1,15 @@
 #include "advance.h"
 
 #include "core/base/stopwatch.h"
-#include "core/run/anchoring.h"
-#include "core/run/offload.h"
+#include "core/executors/gpu.h"
 #include "core/run/plan.h"
-#include "core/run/rehearsal.h"
+#include "core/run/restart_points.h"
+#include "core/run/trial_run.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
 #include "core/state/tables.h"
 #include "core/state/timing.h"
-#include "core/steppers/control.h"
+#include "core/steppers/controller.h"
 
 /* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
  * forces, so to reach enough steps it may be longer, and in a very large system longer still. */
@@ -36,11 +36,11 @@ static void run_timed_stretch(kdk_system *system, kdk_system *owner, const stret
     double longest =
         fmax(LONGER_SECONDS, LONGEST_SECONDS_A_BODY * (double)system->count / system->tally.threads_used);
     double steps = fmax(per_second * USUAL_SECONDS, fmin(per_second * longest, ENOUGH_STEPS));
-    if (system->plan->recipe.offload)
-        steps = kdki_offload_next_steps(system->plan->recipe.offload, stretch->steps, seconds_now() - start);
+    if (system->plan->engine.offload)
+        steps = kdki_offload_next_steps(system->plan->engine.offload, stretch->steps, seconds_now() - start);
     const double found = ((double)crossing_bytes(&system->crossings) - held) / system->tally.threads_used;
     if (found > 0) steps = fmin(steps, stretch->steps * CROSSING_BYTES_IN_STRETCH / found);
-    system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->recipe.laws.most_steps);
+    system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->engine.laws.most_steps);
     system->plan->stretch_bodies = system->count;
 }
 
@@ -87,12 +87,12 @@ static kdk_status take_fixed_steps(kdk_system *system, const stretch *goal, run_
         warn_of_rounding(system, next.steps);
         done += next.steps;
         if (is_last && goal->kind == FINISH_AT) {
-            if (!bring_home(system) && !total.lands)
+            if (!download_bodies(system) && !total.lands)
                 run_stretch(system, owner, &(stretch){FINISH_AT, 1, goal->target});
-            bring_home(system);
+            download_bodies(system);
             kdki_land(system, goal->target);
         }
-        if ((status = kdki_offload_outcome(system->plan->recipe.offload))) return status;
+        if ((status = kdki_offload_outcome(system->plan->engine.offload))) return status;
         double fraction = part.done + part.fraction * (is_last ? 1 : done / total.steps);
         if (observer_cancels(owner, fraction) && !(is_last && fraction >= 1))
             return FAIL(KDK_CANCELLED, "the observer cancelled the run");
@@ -106,7 +106,7 @@ static double time_left(const kdk_system *system, size_t first, double target)
     double left = 0;
     for (size_t body = first; body < system->count; body++) {
         const double now = clocks_of(system)[body].time;
-        if (can_roam(system, body)) left += fabs(errand_of(system, body, now, target).target - now);
+        if (can_step(system, body)) left += fabs(destination_of(system, body, now, target).target - now);
     }
     return left;
 }
@@ -128,7 +128,7 @@ static kdk_status take_adaptive_steps(kdk_system *system, kdk_system *follower, 
 {
     kdk_status status = check_adaptive_goal(system, goal);
     if (!status) status = kdki_check_reach(system, goal);
-    if (status || (status = kdki_anchor_sources(system, goal))) return status;
+    if (status || (status = kdki_place_restart_points(system, goal))) return status;
     /* Most samples take one short stretch, and are not worth this pass. */
     double whole = follower ? 0 : time_left(system, 0, goal->target), done = 0;
     system->tally.steps = -1;
@@ -140,12 +140,12 @@ static kdk_status take_adaptive_steps(kdk_system *system, kdk_system *follower, 
         outing.deadline = seconds_now() + USUAL_SECONDS;
         system->plan->executor->run(system->plan->executors_own, part.owner, goal, &outing);
         kdki_warn_of_tables(system, part.owner);
-        kdki_seal_anchors(system, system, goal);
+        kdki_update_restart_points(system, system, goal);
         if (follower) {
-            kdki_seal_anchors(follower, system, goal);
+            kdki_update_restart_points(follower, system, goal);
             kdki_pass_crossings(system, follower);
         }
-        if ((status = kdki_offload_outcome(system->plan->recipe.offload))) return status;
+        if ((status = kdki_offload_outcome(system->plan->engine.offload))) return status;
         const double left = time_left(system, outing.first, goal->target);
         whole = fmax(whole, left);
         done = outing.first == SIZE_MAX ? 1 : fmax(done, whole > 0 ? 1 - left / whole : 0);
@@ -161,7 +161,7 @@ static kdk_status take_adaptive_steps(kdk_system *system, kdk_system *follower, 
 
 static kdk_status take_steps(kdk_system *system, kdk_system *follower, const stretch *goal, run_part part)
 {
-    offload *device = system->plan->recipe.offload;
+    offload *device = system->plan->engine.offload;
     kdk_status status = device ? kdki_offload_open(device) : KDK_OK;
     if (status) return status;
     status = system->settings.adapts ? take_adaptive_steps(system, follower, goal, part)
@@ -173,12 +173,12 @@ static kdk_status take_steps(kdk_system *system, kdk_system *follower, const str
 }
 
 /* Gives the digest of a few steps of a few bodies, or 0 if those cannot be taken. */
-static uint64_t rehearse(const kdk_system *system, const stretch *goal, bool on_device)
+static uint64_t digest_of_trial(const kdk_system *system, const stretch *goal, bool on_device)
 {
     kdk_system *few = NULL;
-    kdk_status status = kdki_select_for_rehearsal(&few, system, on_device);
+    kdk_status status = kdki_select_for_trial(&few, system, on_device);
     if (!status) status = kdk_system_prepare(few);
-    const stretch brief = {system->settings.adapts ? FINISH_AT : TAKE_STEPS, REHEARSED_STEPS, goal->target};
+    const stretch brief = {system->settings.adapts ? FINISH_AT : TAKE_STEPS, TRIAL_RUN_STEPS, goal->target};
     if (!status) status = take_steps(few, NULL, &brief, (run_part){few, 0, 1});
     const uint64_t digest = status || kdk_system_body_steps(few) == 0 ? 0 : kdk_system_digest(few);
     kdk_system_destroy(few);
@@ -188,9 +188,10 @@ static uint64_t rehearse(const kdk_system *system, const stretch *goal, bool on_
 /* A driver's optimiser may take liberties with a whole kernel that it does not with single operations. */
 static kdk_status prove_kernel(const kdk_system *system, const stretch *goal)
 {
-    atomic_bool *is_proven = kdki_offload_proof(system->plan->recipe.offload);
+    atomic_bool *is_proven = kdki_offload_proof(system->plan->engine.offload);
     if (!is_proven || *is_proven) return KDK_OK;
-    const uint64_t expected = rehearse(system, goal, false), found = rehearse(system, goal, true);
+    const uint64_t expected = digest_of_trial(system, goal, false),
+                   found = digest_of_trial(system, goal, true);
     if (!expected || !found) return KDK_OK;
     *is_proven = expected == found;
     if (expected == found) return KDK_OK;
@@ -202,7 +203,7 @@ static kdk_status prove_kernel(const kdk_system *system, const stretch *goal)
 kdk_status kdki_advance_with(kdk_system *system, kdk_system *follower, const stretch *goal, run_part part)
 {
     kdk_status status = kdk_system_prepare(system);
-    if (!status && system->plan->recipe.offload) status = prove_kernel(system, goal);
+    if (!status && system->plan->engine.offload) status = prove_kernel(system, goal);
     return status ? status : take_steps(system, follower, goal, part);
 }
 

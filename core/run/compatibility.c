@@ -1,6 +1,6 @@
 #include "compatibility.h"
 
-#include "core/run/watching.h"
+#include "core/engine/watcher_set.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
 #include "core/state/star.h"

@@ -1,6 +1,6 @@
 #include "halving.h"
 
-#include "core/run/probe.h"
+#include "core/query/probe.h"
 #include "core/state/bodies.h"
 #include "core/state/select.h"
 #include "core/state/timing.h"

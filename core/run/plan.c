@@ -1,9 +1,9 @@
 #include "plan.h"
 
+#include "core/executors/gpu.h"
+#include "core/executors/threads.h"
 #include "core/run/compatibility.h"
-#include "core/run/offload.h"
 #include "core/run/roaming_threads.h"
-#include "core/run/threads.h"
 #include "core/state/ends.h"
 #include "core/state/forces.h"
 #include "core/state/timing.h"
@@ -16,8 +16,8 @@ static void discard_plan(kdk_system *system)
     plan *plan = system->plan;
     if (!plan) return;
     plan->executor->finish(plan->executors_own);
-    kdki_offload_destroy(plan->recipe.offload);
-    kdki_free_laws(&plan->recipe.laws);
+    kdki_offload_destroy(plan->engine.offload);
+    kdki_free_laws(&plan->engine.laws);
     free(plan);
     system->plan = NULL;
 }
@@ -30,37 +30,37 @@ void kdk_system_destroy(kdk_system *system)
     kdki_free_system(system);
 }
 
-static kdk_status bind_laws(recipe *recipe, const kdk_system *system)
+static kdk_status bind_laws(engine *engine, const kdk_system *system)
 {
-    law_set *laws = &recipe->laws;
-    trail_use use = recipe->stepper->trail;
-    use.in_step = recipe->method->info.evaluations;
+    law_set *laws = &engine->laws;
+    trail_use use = engine->stepper->trail;
+    use.in_step = engine->method->info.evaluations;
     kdk_status status = kdki_bind_laws(laws, system, variant_of(system)->kernels, use);
     if (status) return status;
     if (system->settings.adapts)
-        return laws->sources.count < system->count || recipe->watchers.count ? kdki_keep_record(laws)
+        return laws->sources.count < system->count || engine->watchers.count ? kdki_keep_ephemeris(laws)
                                                                              : KDK_OK;
-    if (!kdki_find_planets(&laws->sources, system, family_of(recipe->method) == WISDOM_HOLMAN))
+    if (!kdki_find_planets(&laws->sources, system, family_of(engine->method) == WISDOM_HOLMAN))
         return FAIL_MEMORY();
-    return recipe->watchers.traits & RETAKES_STEPS ? kdki_keep_record(laws) : KDK_OK;
+    return engine->watchers.traits & RETAKES_STEPS ? kdki_keep_ephemeris(laws) : KDK_OK;
 }
 
 static kdk_status fill_plan(plan *plan, kdk_system *system)
 {
-    recipe *recipe = &plan->recipe;
+    engine *engine = &plan->engine;
     plan->revision = system->revision;
     plan->executor = system->settings.adapts ? &kdki_roaming_threads : &kdki_threads;
-    recipe->method = kdki_method_of(system);
-    recipe->stepper = variant_of(system)->steppers[family_of(recipe->method)];
-    recipe->watchers = kdki_watchers_of(system);
-    const int evaluations = recipe->method->info.evaluations;
-    kdk_status status = bind_laws(recipe, system);
-    if (!status && system->settings.device) status = kdki_offload_create(recipe, system);
+    engine->method = kdki_method_of(system);
+    engine->stepper = variant_of(system)->steppers[family_of(engine->method)];
+    engine->watchers = kdki_watchers_of(system);
+    const int evaluations = engine->method->info.evaluations;
+    kdk_status status = bind_laws(engine, system);
+    if (!status && system->settings.device) status = kdki_offload_create(engine, system);
     if (status) return status;
-    recipe->cost_of_body =
-        evaluations * (double)larger(recipe->laws.term_count + recipe->laws.sources.count, 1);
+    engine->cost_of_body =
+        evaluations * (double)larger(engine->laws.term_count + engine->laws.sources.count, 1);
     shorten_stretch(plan, system->count);
-    return (plan->executors_own = plan->executor->start(system, recipe)) ? KDK_OK : FAIL_MEMORY();
+    return (plan->executors_own = plan->executor->start(system, engine)) ? KDK_OK : FAIL_MEMORY();
 }
 
 static kdk_status make_plan(kdk_system *system)

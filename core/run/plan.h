@@ -3,11 +3,11 @@
 #ifndef KICKDRIFT_RUN_PLAN_H
 #define KICKDRIFT_RUN_PLAN_H
 
-#include "core/run/executor.h"
+#include "core/executors/executor.h"
 
 typedef struct plan {
     uint64_t revision;
-    recipe recipe;
+    engine engine;
     const executor *executor;
     void *executors_own;
     double stretch_steps;  /* the present length of a stretch */
@@ -17,8 +17,8 @@ typedef struct plan {
 /* The first stretch is short whatever the forces cost; its time then sets the length of the next. */
 static inline void shorten_stretch(plan *plan, size_t bodies)
 {
-    plan->stretch_steps = fmin(ceil(1e6 / cost_of_step(&plan->recipe, bodies)), plan->recipe.laws.most_steps);
-    if (plan->recipe.offload)
+    plan->stretch_steps = fmin(ceil(1e6 / cost_of_step(&plan->engine, bodies)), plan->engine.laws.most_steps);
+    if (plan->engine.offload)
         plan->stretch_steps = fmin(plan->stretch_steps, 256); /* one of its threads is slow */
     plan->stretch_bodies = bodies;
 }

@@ -2,7 +2,7 @@
 #ifndef KICKDRIFT_RUN_ROAMING_THREADS_H
 #define KICKDRIFT_RUN_ROAMING_THREADS_H
 
-#include "core/run/executor.h"
+#include "core/executors/executor.h"
 
 extern const executor kdki_roaming_threads;
 

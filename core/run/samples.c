@@ -1,6 +1,6 @@
 /* Samples and recorded trajectories. */
-#include "core/run/dense.h"
-#include "core/run/shadow.h"
+#include "core/run/dense_output.h"
+#include "core/run/reference_run.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/timing.h"
@@ -14,35 +14,35 @@ static kdk_status refuse_tolerance(const kdk_system *system)
 }
 
 /* The copy is made first, so that running out of memory leaves the system where it was. */
-static kdk_status make_twin(kdk_system *system, kdk_system **twin)
+static kdk_status make_copy(kdk_system *system, kdk_system **copy)
 {
     kdk_status status = refuse_tolerance(system);
     if (!status) status = kdk_system_prepare(system);
-    if (!status) kdki_cast_shadow(system);
-    if (!status) status = kdk_system_copy(twin, system);
+    if (!status) kdki_start_reference_run(system);
+    if (!status) status = kdk_system_copy(copy, system);
     if (status) return status;
-    (*twin)->sampled = (sampled){system, system->edits};
-    return kdk_system_prepare(*twin);
+    (*copy)->sampled = (sampled){system, system->edits};
+    return kdk_system_prepare(*copy);
 }
 
-static void catch_up(kdk_system *twin, const kdk_system *system)
+static void catch_up(kdk_system *copy, const kdk_system *system)
 {
-    kdki_gather_arrays(&twin->arrays, &system->arrays, NULL);
-    twin->clock = kdki_leading_clock(system); /* the twin may have merged clocks that are equal */
-    twin->accelerations_as_of = 0;
-    twin->tally = system->tally;
-    twin->tally.harmless_steps = INFINITY;
+    kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
+    copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
+    copy->accelerations_as_of = 0;
+    copy->tally = system->tally;
+    copy->tally.harmless_steps = INFINITY;
 }
 
-static kdk_status sample_into(kdk_system *system, kdk_system *twin, double t, run_part part)
+static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, run_part part)
 {
     if (!isfinite(t)) return FAIL(KDK_ERROR_ARGUMENT, "the time of a sample must be finite, not %g", t);
-    if (system->settings.adapts && kdki_has_ends(system)) return kdki_sample_densely(system, twin, t, part);
+    if (system->settings.adapts && kdki_has_ends(system)) return kdki_sample_densely(system, copy, t, part);
     kdk_status status = kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part);
     if (status) return status;
-    catch_up(twin, system);
-    status = kdki_advance(twin, &(stretch){FINISH_AT, 0, t}, (run_part){twin, 0, 1});
-    kdk_system_clear_crossings(twin); /* the system finds its own when it goes on */
+    catch_up(copy, system);
+    status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1});
+    kdk_system_clear_crossings(copy); /* the system finds its own when it goes on */
     return status;
 }
 
@@ -50,13 +50,13 @@ kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
 {
     if (!system || !sample) return FAIL_NULL("system and sample");
     USE_DEFAULT_FLOAT_MODE;
-    kdk_system *twin = NULL;
-    kdk_status status = make_twin(system, &twin);
-    if (!status) status = sample_into(system, twin, t, (run_part){system, 0, 1});
+    kdk_system *copy = NULL;
+    kdk_status status = make_copy(system, &copy);
+    if (!status) status = sample_into(system, copy, t, (run_part){system, 0, 1});
     if (status)
-        kdk_system_destroy(twin);
+        kdk_system_destroy(copy);
     else
-        *sample = twin;
+        *sample = copy;
     return status;
 }
 
@@ -163,15 +163,15 @@ kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double 
     if (!system || (frames && !times)) return FAIL_NULL("system and times");
     if (frames == 0) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
-    kdk_system *twin = NULL;
-    kdk_status status = make_twin(system, &twin);
+    kdk_system *copy = NULL;
+    kdk_status status = make_copy(system, &copy);
     if (!status) status = check_times(system, frames, times);
     for (size_t i = 0; !status && i < frames; i++) {
         double before = (double)i / (double)frames, after = (double)(i + 1) / (double)frames;
-        if ((status = sample_into(system, twin, times[i], (run_part){system, before, after - before}))) break;
-        write_frame(twin, PART_X, x, i);
-        write_frame(twin, PART_V, v, i);
+        if ((status = sample_into(system, copy, times[i], (run_part){system, before, after - before}))) break;
+        write_frame(copy, PART_X, x, i);
+        write_frame(copy, PART_V, v, i);
     }
-    kdk_system_destroy(twin);
+    kdk_system_destroy(copy);
     return status;
 }

@@ -1,6 +1,6 @@
 /* The public calls that step. */
 #include "core/run/halving.h"
-#include "core/run/shadow.h"
+#include "core/run/reference_run.h"
 #include "core/state/ends.h"
 #include "core/tile/tile.h"
 
@@ -9,8 +9,8 @@ static kdk_status reach(kdk_system *system, stretch goal)
     USE_DEFAULT_FLOAT_MODE;
     const run_part whole = {system, 0, 1};
     if (system->settings.halves) return kdki_converge(system, goal, whole);
-    return kdki_has_shadow(system) ? kdki_advance_with_shadow(system, &goal, whole)
-                                   : kdki_advance(system, &goal, whole);
+    return kdki_has_reference_run(system) ? kdki_advance_with_reference_run(system, &goal, whole)
+                                          : kdki_advance(system, &goal, whole);
 }
 
 kdk_status kdk_system_step(kdk_system *system, int64_t steps)

@@ -53,7 +53,7 @@ double kdki_length(const kdk_system *system, state_part part, size_t body)
 
 void *kdk_system_view(kdk_system *system, kdk_field field, int axis)
 {
-    if (system) bring_home(system);
+    if (system) download_bodies(system);
     if (system && field == KDK_STATUS && axis == 0) return statuses_of(system);
     if (!system || (field != KDK_POSITION && field != KDK_VELOCITY) || axis < 0 || axis >= system->dimension)
         return NULL;

@@ -32,17 +32,17 @@ static inline stretch stretch_for(const kdk_system *system, size_t body, const s
 typedef struct {
     double target; /* its present time, if it has nowhere to go */
     bool waits;
-} errand;
+} destination;
 
 /* Where a body that is at `now` has to go for the time t, or for its end if t is NaN. */
-static inline errand errand_of(const kdk_system *system, size_t body, double now, double t)
+static inline destination destination_of(const kdk_system *system, size_t body, double now, double t)
 {
     const double end = end_of(system, body);
-    if (isnan(end)) return (errand){t, false};
+    if (isnan(end)) return (destination){t, false};
     const double direction =
         system->settings.direction ? system->settings.direction : (end > now) - (end < now);
     const double target = (t - end) * direction < 0 ? t : end;
-    return (target - now) * direction < 0 ? (errand){now, true} : (errand){target, false};
+    return (target - now) * direction < 0 ? (destination){now, true} : (destination){target, false};
 }
 
 #endif

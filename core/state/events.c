@@ -84,15 +84,15 @@ bool kdki_same_surface(condition a, condition b)
     return same;
 }
 
-void kdki_pass_crossings(kdk_system *scout, kdk_system *follower)
+void kdki_pass_crossings(kdk_system *lookahead, kdk_system *follower)
 {
-    crossing_list *found = &scout->crossings;
+    crossing_list *found = &lookahead->crossings;
     const size_t count = found->count, bytes = found->width * sizeof(double);
     found->count = 0;
     for (size_t i = 0; i < count; i++) {
         const double *row = found->rows + i * found->width;
         const double behind = clocks_of(follower)[(size_t)row[0]].time,
-                     ahead = clocks_of(scout)[(size_t)row[0]].time;
+                     ahead = clocks_of(lookahead)[(size_t)row[0]].time;
         const bool is_to_come = behind < ahead ? row[1] > behind : behind > ahead && row[1] < behind;
         double *place = kdki_add_crossings(is_to_come ? found : &follower->crossings, 1);
         if (place) memmove(place, row, bytes);

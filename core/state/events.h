@@ -24,6 +24,6 @@ kdk_status kdki_check_frame(const kdk_system *system);
 /* Whether they have the same zeros. */
 bool kdki_same_surface(condition a, condition b);
 /* Hands a follower the crossings that its bodies have got to. */
-void kdki_pass_crossings(kdk_system *scout, kdk_system *follower);
+void kdki_pass_crossings(kdk_system *lookahead, kdk_system *follower);
 
 #endif

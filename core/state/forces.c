@@ -3,8 +3,8 @@
 #include "core/law/changes.h"
 #include "core/law/dimension.h"
 #include "core/law/parameters.h"
-#include "core/state/anchors.h"
 #include "core/state/columns.h"
+#include "core/state/restart_point.h"
 
 #include <stdio.h>
 
@@ -25,7 +25,7 @@ kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force)
     if (!system || !force) return FAIL_NULL("system and force");
     kdk_status status = kdki_add_term(&system->terms, force, system->dimension);
     if (!status) doubt_units(system, &force->plugin);
-    if (!status && (status = kdki_use_anchors(system, system->settings.adapts)))
+    if (!status && (status = kdki_use_restart_points(system, system->settings.adapts)))
         kdki_remove_last_term(&system->terms);
     return revised(system, status);
 }
@@ -46,7 +46,7 @@ kdk_status kdk_system_remove_last_force(kdk_system *system)
     if (!system) return FAIL_NULL("system");
     if (system->terms.count == 0) return FAIL(KDK_ERROR_CONFLICT, "the system has no force to remove");
     kdki_remove_last_term(&system->terms);
-    return revised(system, kdki_use_anchors(system, system->settings.adapts));
+    return revised(system, kdki_use_restart_points(system, system->settings.adapts));
 }
 
 kdk_status kdki_check_force(const kdk_system *system, size_t force)

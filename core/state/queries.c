@@ -25,7 +25,7 @@ int64_t kdk_system_steps(const kdk_system *system)
 
 double kdk_system_body_steps(const kdk_system *system)
 {
-    if (system) bring_home(system);
+    if (system) download_bodies(system);
     return system ? system->tally.body_steps : 0;
 }
 

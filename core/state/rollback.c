@@ -62,7 +62,7 @@ kdk_status kdk_system_copy_into(kdk_system *to, const kdk_system *from)
     if (cause)
         return FAIL(KDK_ERROR_CONFLICT, "one system cannot be copied into another: they differ in their %s",
                     cause);
-    kdk_status status = bring_home(from);
+    kdk_status status = download_bodies(from);
     if (!status) status = match_own_arrays(to, from);
     if (status) return status;
     to->count = to->arrays.bodies = from->count;

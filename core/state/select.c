@@ -35,7 +35,7 @@ static kdk_status make_part(kdk_system **out, const kdk_system *whole, const siz
                             kdk_precision precision, bool everything)
 {
     kdk_system *part;
-    if (bring_home(whole)) return KDK_ERROR_BACKEND;
+    if (download_bodies(whole)) return KDK_ERROR_BACKEND;
     kdk_status status = kdk_system_create(&part, everything && !bodies ? whole->arrays.room : count,
                                           whole->dimension, precision);
     if (status) return status;

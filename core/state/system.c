@@ -98,5 +98,5 @@ kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t coun
     if (first > system->count || count > system->count - first)
         return FAIL(KDK_ERROR_ARGUMENT, "%zu bodies from index %zu are more than the system's %zu", count,
                     first, system->count);
-    return bring_home(system);
+    return download_bodies(system);
 }

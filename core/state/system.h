@@ -83,7 +83,7 @@ kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t coun
 kdk_status kdki_need_own_array(kdk_system *system, int place);
 
 /* Call before reading bodies in a way that an observer may. */
-static inline kdk_status bring_home(const kdk_system *system)
+static inline kdk_status download_bodies(const kdk_system *system)
 {
     return system->absence ? system->absence->end(system->absence) : KDK_OK;
 }

@@ -97,7 +97,7 @@ body_clock kdki_leading_clock(const kdk_system *system)
 double kdk_system_time(const kdk_system *system)
 {
     if (!system) return NAN;
-    if (system->settings.adapts) bring_home(system);
+    if (system->settings.adapts) download_bodies(system);
     const double time = kdki_leading_clock(system).time;
     for (size_t i = 1; clocks_of(system) && i < system->count; i++)
         if (keeps_up(system, i) && clocks_of(system)[i].time != time) return NAN;

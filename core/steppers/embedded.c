@@ -1,6 +1,6 @@
 /* Adaptive steps, one length for each lane. Nothing that a lane computes depends on its neighbours. */
 #include "core/law/changes.h"
-#include "core/steppers/control.h"
+#include "core/steppers/controller.h"
 #include "core/steppers/stages.h"
 #include "core/steppers/stepper.h"
 
@@ -24,8 +24,8 @@ typedef struct {
     void *start[PART_COUNT * KDK_MAX_DIMENSION], *end[PART_COUNT * KDK_MAX_DIMENSION];
     double *from; /* the time at the start */
     void *taken;  /* the length of the step, or 0 where it was rejected */
-    void *terms[CURVE_TERMS * MAX_VARIABLES];
-    curve curve;
+    void *terms[INTERPOLANT_TERMS * MAX_VARIABLES];
+    interpolant interpolant;
     bool is_traced;
 } embedded;
 
@@ -50,10 +50,10 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     kdki_take_rows(tile, self->start, state_rows(system));
     kdki_take_rows(tile, self->end, state_rows(system));
     kdki_take_rows(tile, &self->taken, 1);
-    kdki_take_rows(tile, self->terms, CURVE_TERMS * self->stages.slopes);
-    self->curve = (curve){system->dimension, !tile->laws->first_order, method->pair->is_nystrom,
-                          self->start,       self->stages.compensated, self->terms,
-                          self->stages.dt};
+    kdki_take_rows(tile, self->terms, INTERPOLANT_TERMS * self->stages.slopes);
+    self->interpolant = (interpolant){system->dimension, !tile->laws->first_order, method->pair->is_nystrom,
+                                      self->start,       self->stages.compensated, self->terms,
+                                      self->stages.dt};
     return (kdk_operand){self->taken, true};
 }
 
@@ -109,13 +109,13 @@ KDK_INLINE kdk_real first_step(const embedded *self, const tile *tile, size_t i)
     return kdk_select((step > 0) & (step < never), step, kdk_splat(0x1p-30F));
 }
 
-static const curve *trace(interval *step)
+static const interpolant *trace(interval *step)
 {
     embedded *self = step->tracer;
-    if (!self->is_traced) find_curve(&self->stages, self->tile, self->start, self->from, self->terms);
+    if (!self->is_traced) find_interpolant(&self->stages, self->tile, self->start, self->from, self->terms);
     self->is_traced = true;
     set_stage_time(&self->stages, self->tile, self->pace.time, 0);
-    return &self->curve;
+    return &self->interpolant;
 }
 
 /* `stage` has the slopes at the tile's present state. */
@@ -234,7 +234,7 @@ KDK_INLINE kdk_real worse(kdk_real a, kdk_real b)
 
 /* Each lane's estimated error over what is allowed: the worse of |δx| / |x| and |δv| / |v|. A δv that could
  * not move x by a digit in the body's longest step is rounding noise, such as a body at rest has. */
-static inline void judge(const embedded *self, const tile *tile, size_t i, kdk_real excess[BLOCK])
+static inline void error_norm(const embedded *self, const tile *tile, size_t i, kdk_real scaled_error[BLOCK])
 {
     const stage_set *stages = &self->stages;
     const int axes = stages->axes;
@@ -254,36 +254,36 @@ static inline void judge(const embedded *self, const tile *tile, size_t i, kdk_r
         const kdk_real per_x = h / (setting(&self->tolerance) * x);
         const kdk_real per_v =
             h * longest / kdk_max(setting(&self->tolerance) * v * longest, (LANE_EPSILON / 8) * x);
-        excess[b] = worse(of_x[0][b] * (is_nystrom ? h : kdk_splat(1)) * per_x, of_v[0][b] * per_v);
+        scaled_error[b] = worse(of_x[0][b] * (is_nystrom ? h : kdk_splat(1)) * per_x, of_v[0][b] * per_v);
         if (!is_nystrom) {
-            const kdk_real fine = clamp(excess[b], 0x1p-50F, 0x1p50F);
+            const kdk_real fine = clamp(scaled_error[b], 0x1p-50F, 0x1p50F);
             const kdk_real coarse =
                 kdk_min(worse(of_x[1][b] * per_x, of_v[1][b] * per_v), kdk_splat(0x1p60F));
-            excess[b] = fine * fine / kdk_sqrt(fine * fine + KDK_C(0.01) * coarse * coarse);
+            scaled_error[b] = fine * fine / kdk_sqrt(fine * fine + KDK_C(0.01) * coarse * coarse);
         }
         /* An infinite end would allow any error. */
-        excess[b] = kdk_fma(x + v, kdk_splat(0), excess[b]);
+        scaled_error[b] = kdk_fma(x + v, kdk_splat(0), scaled_error[b]);
     }
 }
 
 /* Decides on a vector of attempts, and chooses their next steps. A falling trend of the ideal step is carried
  * forward (Gustafsson 1994, ACM TOMS 20, 496), so that a body that falls inward is not rejected at every
  * other step. */
-KDK_INLINE kdk_mask decide(const embedded *self, const tile *tile, size_t i, kdk_real excess)
+KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t i, kdk_real scaled_error)
 {
     void *const *control = self->control;
     const kdk_real dt = kdk_load(self->stages.dt, i), h = kdk_abs(dt), next = kdk_load(control[NEXT_DT], i);
     const kdk_real last_ideal = kdk_load(control[LAST_IDEAL_DT], i);
     const kdk_mask is_shortest = h <= KDK_C(1.25) * shortest_step(self->pace.time, i);
-    kdk_mask kept = excess <= 1;
+    kdk_mask kept = scaled_error <= 1;
     /* Where a force sets in abruptly, no step from rest has a small relative error. */
     if (kdk_any(is_shortest) && !tile->holds_sources)
-        kept |= is_shortest & ~kdk_is_nan(excess) &
+        kept |= is_shortest & ~kdk_is_nan(scaled_error) &
                 (size_of(self->stages.variables > self->stages.axes ? tile->v : tile->x, self->stages.axes,
                          i) == 0);
 
     const kdk_real bounded =
-        kdk_select(excess < 0x1p30F, kdk_max(excess, kdk_splat(0x1p-24F)), kdk_splat(0x1p30F));
+        kdk_select(scaled_error < 0x1p30F, kdk_max(scaled_error, kdk_splat(0x1p-24F)), kdk_splat(0x1p30F));
     const kdk_real ideal = h * inverse_eighth_root(bounded);
     const kdk_real trend =
         kdk_select(kept & (last_ideal > 0), clamp(ideal / last_ideal, 0.5F, 1), kdk_splat(1));
@@ -314,14 +314,14 @@ KDK_INLINE void commit_row(const embedded *self, const tile *tile, int row, size
 }
 
 /* The worst of all the sources' errors. */
-static kdk_real judge_together(const embedded *self, const tile *tile)
+static kdk_real largest_error_norm(const embedded *self, const tile *tile)
 {
     kdk_real worst = kdk_splat(0);
     FOR_BLOCKS(i, tile->count) {
-        kdk_real excess[BLOCK];
-        judge(self, tile, i, excess);
+        kdk_real scaled_error[BLOCK];
+        error_norm(self, tile, i, scaled_error);
         for (size_t lane = 0; lane < BLOCK * KDK_LANES && i + lane < tile->count; lane++)
-            worst = worse(worst, kdk_splat((kdk_scalar)excess[lane / KDK_LANES][lane % KDK_LANES]));
+            worst = worse(worst, kdk_splat((kdk_scalar)scaled_error[lane / KDK_LANES][lane % KDK_LANES]));
     }
     return worst;
 }
@@ -337,13 +337,13 @@ static void attempt(tile *tile, void *own, interval *step)
     set_stage_time(stages, tile, self->from, 1);
     find_slopes(stages, tile, last, self->end, self->end + axes);
 
-    const kdk_real shared = tile->holds_sources ? judge_together(self, tile) : kdk_splat(0);
+    const kdk_real shared = tile->holds_sources ? largest_error_norm(self, tile) : kdk_splat(0);
     FOR_BLOCKS(i, tile->count) {
-        kdk_real excess[BLOCK];
-        FOR_BLOCK(b) excess[b] = shared;
-        if (!tile->holds_sources) judge(self, tile, i, excess);
+        kdk_real scaled_error[BLOCK];
+        FOR_BLOCK(b) scaled_error[b] = shared;
+        if (!tile->holds_sources) error_norm(self, tile, i, scaled_error);
         for (size_t b = 0, at = i; b < BLOCK && at < tile->count; b++, at += KDK_LANES) {
-            const kdk_mask kept = decide(self, tile, at, excess[b]);
+            const kdk_mask kept = control_step(self, tile, at, scaled_error[b]);
             for (int row = 0; row < stages->variables; row++) {
                 commit_row(self, tile, row, at, kept);
                 if (stages->compensated) commit_row(self, tile, 2 * axes + row, at, kept);
@@ -365,8 +365,8 @@ static void cut(tile *tile, void *own, interval *step, void *fraction)
         store_wide_if(part < 1, self->pace.time, i, load_wide(self->from, i) + widen(taken));
         kdk_store(fraction, i, kdk_select(part < 1, part, kdk_splat(NAN)));
     }
-    tile->laws->kernels->follow_curve(tile->count, trace(step), fraction, tile->rows, tile->rows,
-                                      step->end.rate);
+    tile->laws->kernels->interpolate(tile->count, trace(step), fraction, tile->rows, tile->rows,
+                                     step->end.rate);
     FOR_LANES(i, tile->count)
         kdk_store(fraction, i,
                   kdk_select(kdk_is_nan(kdk_load(fraction, i)), kdk_splat(1), kdk_load(fraction, i)));

@@ -2,7 +2,7 @@
 #ifndef KICKDRIFT_STEPPERS_PAIRS_H
 #define KICKDRIFT_STEPPERS_PAIRS_H
 
-#include "core/tile/curve.h"
+#include "core/tile/interpolant.h"
 
 enum { EXTRA_STAGES = 3, MAX_PAIR_STAGES = 16 };
 
@@ -12,11 +12,11 @@ typedef double stage_weights[MAX_PAIR_STAGES];
  * The last stage is the end of the step, so its slope opens the next. */
 typedef struct pair {
     bool is_nystrom;
-    int stages; /* EXTRA_STAGES more follow, which only the curve needs */
+    int stages; /* EXTRA_STAGES more follow, which only the interpolant needs */
     stage_weights nodes, rows[MAX_PAIR_STAGES];
     stage_weights velocity;  /* Nyström: v ends at v + h Σ velocity·k */
     stage_weights errors[2]; /* Nyström: of x and of v. Otherwise a fine estimate and a coarse one. */
-    stage_weights curve[CURVE_TERMS]; /* Nyström: the first term also has h·v */
+    stage_weights interpolant[INTERPOLANT_TERMS]; /* Nyström: the first term also has h·v */
 } pair;
 
 extern const pair kdki_rkn8, kdki_dop853;

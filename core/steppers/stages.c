@@ -30,7 +30,7 @@ void lay_out_stages(stage_set *set, tile *tile, const pair *pair)
     }
     set->velocity = pack(pair->velocity, true);
     for (int i = 0; i < 2; i++) set->errors[i] = pack(pair->errors[i], false);
-    for (int i = 0; i < CURVE_TERMS; i++) set->curve[i] = pack(pair->curve[i], false);
+    for (int i = 0; i < INTERPOLANT_TERMS; i++) set->interpolant[i] = pack(pair->interpolant[i], false);
     kdki_take_rows(tile, set->trial, set->slopes);
     kdki_take_rows(tile, &set->dt, 1);
 }
@@ -55,7 +55,7 @@ KDK_INLINE void apply_row(const stage_set *set, size_t count, const weights *row
 
 void set_stage_time(const stage_set *set, tile *tile, const double *from, double fraction)
 {
-    if (!tile->laws->reads_time && !tile->view.reads_record) return;
+    if (!tile->laws->reads_time && !tile->view.reads_ephemeris) return;
     FOR_LANES(i, tile->count)
         store_wide((double *)tile->time.values, i,
                    load_wide(from, i) + fraction * widen(kdk_load(set->dt, i)));
@@ -124,15 +124,16 @@ void find_end(const stage_set *set, size_t count, void *const *start, void *cons
     }
 }
 
-void find_curve(const stage_set *set, tile *tile, void *const *start, const double *from, void *const *terms)
+void find_interpolant(const stage_set *set, tile *tile, void *const *start, const double *from,
+                      void *const *terms)
 {
     for (int stage = set->pair->stages; stage < set->pair->stages + EXTRA_STAGES; stage++)
         take_stage(set, tile, stage, start, from);
     for (int i = 0; i < set->slopes; i++)
-        for (int term = 0; term < CURVE_TERMS; term++)
-            apply_row(set, tile->count, &set->curve[term], i,
+        for (int term = 0; term < INTERPOLANT_TERMS; term++)
+            apply_row(set, tile->count, &set->interpolant[term], i,
                       set->pair->is_nystrom ? start[set->axes + i] : NULL, KDK_C(term == 0), NULL,
-                      terms[i * CURVE_TERMS + term]);
+                      terms[i * INTERPOLANT_TERMS + term]);
 }
 
 void take_whole_step(const stage_set *set, tile *tile, void *const *start, const double *from,

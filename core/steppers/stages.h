@@ -27,7 +27,7 @@ typedef struct {
     const pair *pair;
     int axes, slopes, variables; /* the last are the rows of x and v that move */
     bool compensated;
-    weights rows[MAX_PAIR_STAGES], velocity, errors[2], curve[CURVE_TERMS];
+    weights rows[MAX_PAIR_STAGES], velocity, errors[2], interpolant[INTERPOLANT_TERMS];
     void *k[MAX_PAIR_STAGES][MAX_VARIABLES];
     void *trial[MAX_VARIABLES];
     void *dt; /* of the attempt */
@@ -38,7 +38,7 @@ typedef struct {
 #define find_slopes VARIANT(kdki_find_slopes)
 #define take_stage VARIANT(kdki_take_stage)
 #define find_end VARIANT(kdki_find_end)
-#define find_curve VARIANT(kdki_find_curve)
+#define find_interpolant VARIANT(kdki_find_curve)
 #define take_whole_step VARIANT(kdki_take_whole_step)
 
 void lay_out_stages(stage_set *set, tile *tile, const pair *pair);
@@ -49,7 +49,8 @@ void find_slopes(const stage_set *set, tile *tile, int stage, void *const *x, vo
 void take_stage(const stage_set *set, tile *tile, int stage, void *const *start, const double *from);
 /* Fills the rows of `end` that move, from the same of `start`. */
 void find_end(const stage_set *set, size_t count, void *const *start, void *const *end);
-void find_curve(const stage_set *set, tile *tile, void *const *start, const double *from, void *const *terms);
+void find_interpolant(const stage_set *set, tile *tile, void *const *start, const double *from,
+                      void *const *terms);
 /* From the first slopes to the end, with no regard for the error. `end` may be `start`. */
 void take_whole_step(const stage_set *set, tile *tile, void *const *start, const double *from,
                      void *const *end);

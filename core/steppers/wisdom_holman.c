@@ -22,10 +22,10 @@ typedef struct {
     const term *center; /* kepler, or NULL if the star is a source */
     kdk_operand gm, dt;
     kdk_scalar shared_dt, total_gm;
-    kdk_scalar makeup; /* a hash of the laws, their tables and the sources' gm */
+    kdk_scalar laws_hash; /* a hash of the laws, their tables and the sources' gm */
     int axes;
     void *const *mapped, *const *shown, *const *terms;
-    void *work[6], *letter[3], *is_fresh;
+    void *work[6], *message[3], *is_fresh;
     double *now;
 } mapper;
 
@@ -59,10 +59,10 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
         hash = mix(hash ^ bits);
         self->total_gm += gm[i];
     }
-    self->makeup = KDK_C((double)(hash >> 40));
+    self->laws_hash = KDK_C((double)(hash >> 40));
     if (self->dt.per_body) kdki_take_rows(tile, (void **)&self->dt.values, 1);
     kdki_take_rows(tile, self->work, 2 * axes);
-    kdki_take_rows(tile, self->letter, axes);
+    kdki_take_rows(tile, self->message, axes);
     kdki_take_rows(tile, &self->is_fresh, 1);
     self->now = kdki_take_double_row(tile);
     tile->has_long_steps = true;
@@ -87,8 +87,8 @@ static void share(const mapper *self, tile *tile, vector value)
 {
     const void *seen[3];
     for (int axis = 0; tile->holds_sources && axis < self->axes; axis++)
-        kdk_store(self->letter[axis], 0, value[axis]);
-    kdki_relay(tile, self->letter, seen);
+        kdk_store(self->message[axis], 0, value[axis]);
+    kdki_relay(tile, self->message, seen);
     for (int axis = 0; axis < self->axes; axis++)
         value[axis] = kdk_operand_lanes((kdk_operand){seen[axis], false}, 0, false);
 }
@@ -280,7 +280,7 @@ static void take_steps(tile *tile, void *own, int64_t first, int64_t count)
 KDK_INLINE kdk_real hash_forces(const mapper *self, const tile *tile, size_t i)
 {
     const kdk_bits one = (kdk_bits)kdk_splat(1), mantissa = (kdk_bits)kdk_splat(2) - one - 1;
-    kdk_bits hash = (kdk_bits)kdk_splat(self->makeup);
+    kdk_bits hash = (kdk_bits)kdk_splat(self->laws_hash);
     for (size_t n = 0; n < tile->laws->force_count; n++) {
         const term *term = tile->laws->terms[n].term;
         for (size_t k = 0; k < argument_count(term); k++)

@@ -66,7 +66,7 @@ static void find_reaches(const tile *tile, void *const *x, void *reaches2)
     }
 }
 
-void kdki_heed_marks(tile *tile, size_t planet)
+void kdki_apply_marks(tile *tile, size_t planet)
 {
     const kdk_system *system = tile->system;
     for (size_t lane = 0; lane < tile->count; lane++) {
@@ -92,5 +92,5 @@ void kdki_mark_encounters(tile *tile, void *const *x, const void *const source_x
             laws->kernels->mark_near(tile->count, x, tile->system->dimension, source_x, *reaches2, source,
                                      tile->view.marked) &&
             !laws->recorder)
-            kdki_heed_marks(tile, source);
+            kdki_apply_marks(tile, source);
 }

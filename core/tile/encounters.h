@@ -11,6 +11,6 @@ bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbit
 /* Takes the bodies' positions and the sources'. */
 void kdki_mark_encounters(tile *tile, void *const *x, const void *const source_x[3]);
 /* Gives the marked lanes their status. In the sources' tile, the planet that marked them is exempt. */
-void kdki_heed_marks(tile *tile, size_t planet);
+void kdki_apply_marks(tile *tile, size_t planet);
 
 #endif

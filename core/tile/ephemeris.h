@@ -1,11 +1,11 @@
-/* The record of the sources' motion over a run of their steps: a polynomial piece for each step. */
+/* The sources' motion over a run of their steps: a polynomial piece for each step. */
 #ifndef KICKDRIFT_TILE_EPHEMERIS_H
 #define KICKDRIFT_TILE_EPHEMERIS_H
 
 #include "core/base/error.h"
-#include "core/tile/curve.h"
+#include "core/tile/interpolant.h"
 
-enum { PIECE_TERMS = CURVE_TERMS + 1, SOURCES_IN_SIGHTING = 8 };
+enum { PIECE_TERMS = INTERPOLANT_TERMS + 1, SOURCES_IN_QUERY = 8 };
 
 /* A piece is in s, which goes from −1 to 1. Each of its terms has x, y and z of one source after another. */
 typedef struct {
@@ -19,28 +19,29 @@ typedef struct {
 
 /* Where some of the sources are at the time of each lane. */
 typedef struct {
-    size_t lanes, first, sources; /* at most SOURCES_IN_SIGHTING, or one for velocities */
+    size_t lanes, first, sources; /* at most SOURCES_IN_QUERY, or one for velocities */
     kdk_operand time;
     double *pieces;              /* in which each lane was last found, or with a shared time the first */
     bool stays;                  /* in that piece */
     double *const *x, *const *v; /* three rows for each source; v may be NULL */
-} sighting;
+} source_query;
 
-typedef void sight_kernel(const ephemeris *record, const sighting *wanted);
+typedef void ephemeris_kernel(const ephemeris *orbits, const source_query *wanted);
 
 /* Its room depends on the number of sources alone. NULL without memory. */
 ephemeris *kdki_ephemeris_create(size_t sources);
-void kdki_ephemeris_destroy(ephemeris *record);
+void kdki_ephemeris_destroy(ephemeris *orbits);
 
 /* Both append a step of the sources' lanes, whose values have that width. */
-void kdki_record_curve(ephemeris *record, const curve *path, size_t width, double from, double to);
+void kdki_append_interpolant(ephemeris *orbits, const interpolant *path, size_t width, double from,
+                             double to);
 /* The cubic through both ends; or the line from the start, if they are the same rows. */
-void kdki_record_ends(ephemeris *record, void *const *const x[2], void *const *const rate[2], int dimension,
-                      size_t width, double from, double dt);
+void kdki_append_cubic(ephemeris *orbits, void *const *const x[2], void *const *const rate[2], int dimension,
+                       size_t width, double from, double dt);
 
-static inline double start_of_piece(const ephemeris *record, size_t piece)
+static inline double start_of_piece(const ephemeris *orbits, size_t piece)
 {
-    return record->starts[piece] * record->direction;
+    return orbits->starts[piece] * orbits->direction;
 }
 
 #endif

@@ -116,7 +116,7 @@ static void call_fused_kernel(tile *tile, void (*kernel)(const kdk_tile *, const
 typedef struct {
     void *const *x, *const *v, *const *out, *const *magnetic;
     bool add;
-    size_t source; /* from which x is measured, if a force between bodies reads the record */
+    size_t source; /* from which x is measured, if a force between bodies reads the ephemeris */
 } call_rows;
 
 static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows rows, const kdk_stage *stage)
@@ -153,7 +153,7 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
         call.upcoming_count = is_prefetching(tile) ? tile->upcoming.count : 0;
         call.upcoming_first = tile->upcoming.first;
         tile->upcoming.first += tile->count >> tile->upcoming.shift;
-        if (law->kind == KDK_LAW_PAIR && tile->view.reads_record)
+        if (law->kind == KDK_LAW_PAIR && tile->view.reads_ephemeris)
             show_origin(tile, &call, rows.source);
         else if (law->kind == KDK_LAW_PAIR)
             show_sources(tile, &call);
@@ -204,13 +204,13 @@ static void call_sparing(tile *tile, size_t index, kernel_choice choice, call_ro
 }
 
 /* Each lane sees the sources at a time of its own, so the law gets the bodies as each source sees them. */
-static void pull_from_record(tile *tile, size_t index, call_rows rows)
+static void pull_from_ephemeris(tile *tile, size_t index, call_rows rows)
 {
     const size_t count = tile->laws->sources.count;
     for (size_t source = 0; source < count; source++) {
-        const size_t place = source % SOURCES_IN_SIGHTING;
+        const size_t place = source % SOURCES_IN_QUERY;
         if (place == 0)
-            kdki_sight_sources(tile, source, smaller(count - source, SOURCES_IN_SIGHTING), tile->time, false);
+            kdki_locate_sources(tile, source, smaller(count - source, SOURCES_IN_QUERY), tile->time, false);
         for (int axis = 0; axis < tile->system->dimension; axis++)
             tile->laws->kernels->subtract(tile->count, tile->local.x[axis], rows.x[axis],
                                           (kdk_operand){tile->view.x[3 * place + (size_t)axis], true});
@@ -232,8 +232,8 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     } else if (term->about_star) {
         kdki_leave_star(tile, x, v);
         call_sparing(tile, index, choice, (call_rows){tile->local.x, tile->local.v, out, NULL, rows.add, 0});
-    } else if (is_pair && tile->view.reads_record) {
-        pull_from_record(tile, index, rows);
+    } else if (is_pair && tile->view.reads_ephemeris) {
+        pull_from_ephemeris(tile, index, rows);
     } else if (is_pair && tile->view.skips_star) {
         call_sparing(tile, index, choice, rows);
     } else {

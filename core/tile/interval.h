@@ -21,7 +21,7 @@ typedef struct {
     void *shown[2 * KDK_MAX_DIMENSION]; /* for x and v, if the stepper has variables of its own */
     axes a;
     bool a_is_current;
-} twin_state;
+} neighbor_state;
 
 /* Before a body's first step, and in place of a step that was rejected, it is shown an interval of no length.
  */
@@ -31,21 +31,21 @@ typedef struct interval {
     kdk_operand from, to; /* the times at its ends, in doubles; kept for watchers that say READS_TIME */
     bool is_instant;      /* in every lane */
 
-    /* The state's rows as the stepper keeps them; and with a fixed step, a way to take a twin of those
+    /* The state's rows as the stepper keeps them; and with a fixed step, a way to take a neighbor of those
      * through the same step. */
     void *const *state;
-    void (*repeat)(struct interval *step, twin_state *twin);
+    void (*repeat)(struct interval *step, neighbor_state *neighbor);
 
     /* Gives the path inside an adaptive step, which costs a few evaluations the first time. With a fixed step
      * it is NULL, and the cubic through both ends is as good as the method. */
-    const curve *(*trace)(struct interval *step);
+    const interpolant *(*trace)(struct interval *step);
     void *tracer;
     const void *reach; /* the fraction of the step at which the interval ends; NULL for all of it */
 
     void *jumped; /* not 0 where a watcher has moved the body since the start; NULL if none can */
     halt *halts;  /* in the order of their lanes */
     size_t halt_count;
-    void *verdict; /* takes their place on a GPU: a status, or −1 for a body that has arrived, or 0 */
+    void *outcome; /* takes their place on a GPU: a status, or −1 for a body that has arrived, or 0 */
 } interval;
 
 static inline double time_in(kdk_operand times, size_t lane)

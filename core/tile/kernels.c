@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include "core/tile/curve_lanes.h"
+#include "core/tile/interpolant_lanes.h"
 
 KDK_INLINE void accumulate_loop(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
                                 uint32_t times, bool may_vary)
@@ -186,16 +186,16 @@ KDK_INLINE void store_where(kdk_mask mask, void *const *to, void *const *otherwi
     kdk_store(to[row], i, kdk_select(mask, value, kdk_load(otherwise[row], i)));
 }
 
-static void follow_curve(size_t count, const curve *given, const void *fraction, void *const *otherwise,
-                         void *const *state, void *const *rate)
+static void interpolate(size_t count, const interpolant *given, const void *fraction, void *const *otherwise,
+                        void *const *state, void *const *rate)
 {
-    const curve path = *given;
-    const int axes = path.dimension, variables = curve_variables(&path);
+    const interpolant path = *given;
+    const int axes = path.dimension, variables = interpolated_variables(&path);
     FOR_LANES(i, count) {
         const kdk_real at = kdk_load(fraction, i), per_time = 1 / kdk_load(path.dt, i);
         const kdk_mask follows = ~kdk_is_nan(at);
         for (int k = 0; k < variables; k++) {
-            const curve_point point = curve_at(&path, k, i, at);
+            const interpolated point = interpolate_at(&path, k, i, at);
             store_where(follows, state, otherwise, k, i, point.value);
             if (path.compensated) store_where(follows, state, otherwise, 2 * axes + k, i, point.low);
             if (rate && k < axes) store_where(follows, rate, rate, k, i, point.slope * per_time);
@@ -206,9 +206,9 @@ static void follow_curve(size_t count, const curve *given, const void *fraction,
     }
 }
 
-sight_kernel KDK_VARIANT(kdki_sight, KDK_BACKEND, 8);
+ephemeris_kernel KDK_VARIANT(kdki_read_ephemeris, KDK_BACKEND, 8);
 extern const placement_kernels VARIANT(kdki_placement_kernels);
-extern const census_kernels VARIANT(kdki_census_kernels);
+extern const digest_kernels VARIANT(kdki_digest_kernels);
 
 const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
@@ -225,10 +225,10 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .mark_near = mark_near,
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,
-    .follow_curve = follow_curve,
+    .interpolate = interpolate,
     .placement = &VARIANT(kdki_placement_kernels),
 #ifndef KDK_RECORDS
-    .census = &VARIANT(kdki_census_kernels),
+    .digest = &VARIANT(kdki_digest_kernels),
 #endif
-    .sight = KDK_VARIANT(kdki_sight, KDK_BACKEND, 8),
+    .read_ephemeris = KDK_VARIANT(kdki_read_ephemeris, KDK_BACKEND, 8),
 };

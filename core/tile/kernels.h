@@ -2,9 +2,9 @@
 #ifndef KICKDRIFT_TILE_KERNELS_H
 #define KICKDRIFT_TILE_KERNELS_H
 
-#include "core/tile/census.h"
-#include "core/tile/curve.h"
+#include "core/tile/digest.h"
 #include "core/tile/ephemeris.h"
+#include "core/tile/interpolant.h"
 #include "core/tile/placement.h"
 
 typedef struct {
@@ -35,13 +35,13 @@ typedef struct {
     /* v += a·(fraction·dt), then x += v·dt unless x is NULL, on elements first to last of unpadded arrays. */
     void (*step_arrays)(size_t first, size_t last, void *x, void *v, const void *a, kdk_operand dt,
                         double fraction);
-    /* Puts the state at a fraction of the curve into `state`, and dx/dt into `rate` unless that is NULL. A
-     * lane whose fraction is NaN gets the state in `otherwise`, and keeps its rate. */
-    void (*follow_curve)(size_t count, const curve *path, const void *fraction, void *const *otherwise,
-                         void *const *state, void *const *rate);
+    /* Puts the state at a fraction of the interpolant into `state`, and dx/dt into `rate` unless that is
+     * NULL. A lane whose fraction is NaN gets the state in `otherwise`, and keeps its rate. */
+    void (*interpolate)(size_t count, const interpolant *path, const void *fraction, void *const *otherwise,
+                        void *const *state, void *const *rate);
     const placement_kernels *placement;
-    const census_kernels *census;
-    sight_kernel *sight; /* this backend's in float64 */
+    const digest_kernels *digest;
+    ephemeris_kernel *read_ephemeris; /* this backend's in float64 */
 } row_kernels;
 
 #endif

@@ -88,12 +88,12 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
     return !is_followed || make_trail(laws, use) ? KDK_OK : FAIL_MEMORY();
 }
 
-kdk_status kdki_keep_record(law_set *laws)
+kdk_status kdki_keep_ephemeris(law_set *laws)
 {
     source_set *sources = &laws->sources;
     if (sources->count == 0) return KDK_OK;
-    if (!(sources->record = kdki_ephemeris_create(sources->count))) return FAIL_MEMORY();
-    laws->most_steps = fmin(laws->most_steps, (double)sources->record->room - 1);
+    if (!(sources->ephemeris = kdki_ephemeris_create(sources->count))) return FAIL_MEMORY();
+    laws->most_steps = fmin(laws->most_steps, (double)sources->ephemeris->room - 1);
     return KDK_OK;
 }
 
@@ -105,5 +105,5 @@ void kdki_free_laws(law_set *laws)
     kdki_array_destroy(laws->sources.starless);
     kdki_array_destroy(laws->sources.trail);
     kdki_array_destroy(laws->sources.reaches);
-    kdki_ephemeris_destroy(laws->sources.record);
+    kdki_ephemeris_destroy(laws->sources.ephemeris);
 }

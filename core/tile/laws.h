@@ -17,7 +17,7 @@ typedef struct {
 
 /* The bodies that others feel. They are stepped first, as one tile, and leave their positions at every force
  * evaluation of the stretch in a trail, which the other tiles replay. Whoever needs them at other times than
- * those reads the record. */
+ * those reads the ephemeris. */
 typedef struct {
     const term *term; /* NULL without a force between bodies */
     size_t count;
@@ -26,8 +26,8 @@ typedef struct {
     void *starless; /* the strengths, with 0 for the first */
     char *trail;    /* NULL if every body is a source, or with adaptive steps */
     size_t row_bytes, trail_bytes;
-    size_t relays;     /* entries of the trail that one sum of the forces takes */
-    ephemeris *record; /* NULL unless it is needed */
+    size_t relays;        /* entries of the trail that one sum of the forces takes */
+    ephemeris *ephemeris; /* NULL unless it is needed */
     /* If they are a star and planets: how near to each is an encounter, as a part of its distance from the
      * star, which is a source or else SIZE_MAX for kepler's centre. Otherwise NULL. */
     double *reaches, star_gm;
@@ -57,8 +57,8 @@ typedef struct {
 
 /* Fills a zeroed set. Free it even after a failure. */
 kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels, trail_use use);
-/* Has the sources, if there are any, keep a record. */
-kdk_status kdki_keep_record(law_set *laws);
+/* Has the sources, if there are any, keep an ephemeris. */
+kdk_status kdki_keep_ephemeris(law_set *laws);
 void kdki_free_laws(law_set *laws);
 
 static inline bool has_kinetic_rule(const law_set *laws)

@@ -15,13 +15,14 @@ void kdki_relay(tile *tile, void *const *rows, const void *seen[3])
     tile->view.relayed++;
 }
 
-void kdki_sight_sources(tile *tile, size_t first, size_t count, kdk_operand time, bool with_v)
+void kdki_locate_sources(tile *tile, size_t first, size_t count, kdk_operand time, bool with_v)
 {
     const source_set *sources = &tile->laws->sources;
     const source_view *view = &tile->view;
-    tile->laws->kernels->sight(sources->record,
-                               &(sighting){tile->count, first, count, time, view->pieces,
-                                           !tile->system->settings.adapts, view->x, with_v ? view->v : NULL});
+    tile->laws->kernels->read_ephemeris(sources->ephemeris,
+                                        &(source_query){tile->count, first, count, time, view->pieces,
+                                                        !tile->system->settings.adapts, view->x,
+                                                        with_v ? view->v : NULL});
 }
 
 static void subtract_first(const tile *tile, void *const *rows, const void *const star[3], void *const *out)
@@ -33,7 +34,7 @@ static void subtract_first(const tile *tile, void *const *rows, const void *cons
 void kdki_leave_star(tile *tile, void *const *x, void *const *v)
 {
     const local_rows *local = &tile->local;
-    if (!tile->view.reads_record) {
+    if (!tile->view.reads_ephemeris) {
         const void *star[3];
         kdki_relay(tile, x, star);
         subtract_first(tile, x, star, local->x);
@@ -41,7 +42,7 @@ void kdki_leave_star(tile *tile, void *const *x, void *const *v)
         subtract_first(tile, v, star, local->v);
         return;
     }
-    kdki_sight_sources(tile, 0, 1, tile->time, true);
+    kdki_locate_sources(tile, 0, 1, tile->time, true);
     for (int axis = 0; axis < tile->system->dimension; axis++) {
         tile->laws->kernels->subtract(tile->count, local->x[axis], x[axis],
                                       (kdk_operand){tile->view.x[axis], true});

@@ -8,7 +8,7 @@
  * and the others get those in `seen`, with zeros for a missing axis. */
 void kdki_relay(tile *tile, void *const *rows, const void *seen[3]);
 /* Fills the view's x, and its v if asked, with where some sources are at a time. */
-void kdki_sight_sources(tile *tile, size_t first, size_t count, kdk_operand time, bool with_v);
+void kdki_locate_sources(tile *tile, size_t first, size_t count, kdk_operand time, bool with_v);
 /* Fills tile->local's x and v with the state as it is seen from the first source. */
 void kdki_leave_star(tile *tile, void *const *x, void *const *v);
 

@@ -60,7 +60,7 @@ static void lay_out_local_rows(tile *tile, local_rows *local)
 static void lay_out_view(tile *tile, source_view *view)
 {
     view->pieces = kdki_take_double_row(tile);
-    for (size_t i = 0; i < 3 * smaller(tile->laws->sources.count, SOURCES_IN_SIGHTING); i++)
+    for (size_t i = 0; i < 3 * smaller(tile->laws->sources.count, SOURCES_IN_QUERY); i++)
         view->x[i] = kdki_take_double_row(tile);
     for (int axis = 0; axis < 3; axis++) view->v[axis] = kdki_take_double_row(tile);
 }
@@ -90,7 +90,7 @@ static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
     if (laws->places_terms || laws->sources.term) lay_out_local_rows(tile, &tile->local);
     kdki_take_rows(tile, &tile->view.marked, laws->sources.reaches != NULL);
     kdki_take_rows(tile, &tile->view.reaches2, laws->sources.reaches != NULL);
-    if (laws->sources.record) lay_out_view(tile, &tile->view);
+    if (laws->sources.ephemeris) lay_out_view(tile, &tile->view);
     if (lay_out) lay_out(tile, context);
 }
 
@@ -125,7 +125,7 @@ static tile *create(kdk_system *system, const law_set *laws, size_t capacity, bo
     made->system = system;
     made->laws = laws;
     made->time.per_body = own_times;
-    made->view.reads_record = own_times && laws->sources.record;
+    made->view.reads_ephemeris = own_times && laws->sources.ephemeris;
     made->crossings = no_crossings(system->dimension);
     for (int i = 0; i < system->arrays.count; i++)
         made->carried_count += (size_t)carried_rows(&system->arrays.at[i]);
@@ -306,7 +306,7 @@ void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *s
 {
     const source_set *sources = &tile->laws->sources;
     tile->gathered = tile->holds_sources = true;
-    tile->view.reads_record = false;
+    tile->view.reads_ephemeris = false;
     tile->count = sources->count;
     tile->pool_owner = pool_owner;
     for (size_t lane = 0; lane < sources->count; lane++) tile->owners[lane].body = sources->bodies[lane];

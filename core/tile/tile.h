@@ -50,12 +50,12 @@ typedef struct {
 /* How a tile sees the sources: see sources.h. */
 typedef struct {
     size_t relayed; /* entries of the trail, in this stretch */
-    bool reads_record, borrows_sources;
+    bool reads_ephemeris, borrows_sources;
     bool is_private; /* these evaluations are no part of the run, so the sources do not pass them on */
     bool marks;      /* encounters */
     bool skips_star; /* the first source neither pulls nor is pulled */
     void *marked, *reaches2; /* rows for those */
-    double *pieces, *x[3 * SOURCES_IN_SIGHTING], *v[3];
+    double *pieces, *x[3 * SOURCES_IN_QUERY], *v[3];
 } source_view;
 
 typedef struct tile {
@@ -125,7 +125,7 @@ void kdki_tile_view(tile *tile, size_t first, size_t count);
 /* Empties the tile; and takes up one more body for each owner that has been named past its count. */
 void kdki_tile_clear(tile *tile);
 void kdki_tile_add(tile *tile, size_t count);
-/* These take lanes in rising order. The first writes their bodies into the tile's system, or into a twin of
+/* These take lanes in rising order. The first writes their bodies into the tile's system, or into a copy of
  * it. The second gives their places to the last lanes. */
 void kdki_tile_put(tile *tile, const size_t *lanes, size_t count, const kdk_system *to);
 void kdki_tile_drop(tile *tile, const size_t *lanes, size_t count);

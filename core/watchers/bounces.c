@@ -1,7 +1,7 @@
 /* Walls from which a body bounces with a part of its speed. In a fixed step its path is taken as a parabola,
  * with the step's mean acceleration, so that a ball keeps its energy or comes to rest as it should. */
 #include "core/state/box.h"
-#include "core/steppers/control.h"
+#include "core/steppers/controller.h"
 #include "core/watchers/inside.h"
 #include "core/watchers/watcher.h"
 

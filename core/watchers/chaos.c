@@ -1,7 +1,7 @@
-/* Lyapunov's exponent and MEGNO (Cincotta & Simó 2000, A&AS 147, 205), from a twin of each body that takes
- * the same steps a little way off, and is drawn back whenever it strays (Benettin, Galgani & Strelcyn 1976,
- * Phys. Rev. A 14, 2338). Its gap is measured against the body's largest x and v so far, so that units do not
- * matter. The sources have one twin between them. */
+/* Lyapunov's exponent and MEGNO (Cincotta & Simó 2000, A&AS 147, 205), from a neighbor of each body that
+ * takes the same steps a little way off, and is drawn back whenever it strays (Benettin, Galgani & Strelcyn
+ * 1976, Phys. Rev. A 14, 2338). Its gap is measured against the body's largest x and v so far, so that units
+ * do not matter. The sources have one neighbor between them. */
 #include "core/steppers/methods.h"
 #include "core/steppers/stages.h"
 #include "core/watchers/inside.h"
@@ -54,7 +54,7 @@ typedef struct {
     void *const *kept[ARRAYS];
     int axes, variables;
     bool compensated;
-    twin_state twin;
+    neighbor_state neighbor;
     stage_set stages;
     void *sizes[SIZES];
 } chaos;
@@ -65,7 +65,7 @@ static kdk_status check(const kdk_system *system, unsigned company)
     if (!(company & MOVES_BODIES)) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
                 "lyapunov cannot be tracked between periodic or reflecting walls, where a body's "
-                "twin would jump at another time");
+                "neighbor would jump at another time");
 }
 
 static void lay_out(tile *tile, void *own)
@@ -76,36 +76,36 @@ static void lay_out(tile *tile, void *own)
     self->axes = system->dimension;
     self->variables = self->axes * (tile->laws->first_order ? 1 : 2);
     self->compensated = system->precision == KDK_COMPENSATED;
-    kdki_take_rows(tile, self->twin.rows, state_rows(system));
+    kdki_take_rows(tile, self->neighbor.rows, state_rows(system));
     kdki_take_rows(tile, self->sizes, SIZES);
     if (system->settings.adapts) {
         lay_out_stages(&self->stages, tile, kdki_pair_for(system));
     } else {
-        kdki_take_rows(tile, self->twin.a, self->axes);
-        kdki_take_rows(tile, self->twin.shown, 2 * self->axes);
+        kdki_take_rows(tile, self->neighbor.a, self->axes);
+        kdki_take_rows(tile, self->neighbor.shown, 2 * self->axes);
     }
 }
 
-/* Puts the twin at a state plus the gaps. Its accelerations hold if it was there already. */
-static void place_twin(chaos *self, const tile *tile, void *const *state)
+/* Puts the neighbor at a state plus the gaps. Its accelerations hold if it was there already. */
+static void place_neighbor(chaos *self, const tile *tile, void *const *state)
 {
     kdk_mask moved = {0};
     for (int k = 0; k < self->variables; k++) {
         const int low = 2 * self->axes + k;
-        void *twin = self->twin.rows[k];
+        void *neighbor = self->neighbor.rows[k];
         const void *gaps = self->kept[GAPS][k], *own = state[k];
         FOR_LANES(i, tile->count) {
             kdk_real sum = kdk_load(own, i),
                      rest = self->compensated ? kdk_load(state[low], i) : kdk_splat(0);
             add_compensated(&sum, &rest, kdk_load(gaps, i));
             if (k < self->axes)
-                moved |=
-                    (kdk_mask)((kdk_bits)sum != (kdk_bits)kdk_load(twin, i)) & lanes_below(tile->count, i);
-            kdk_store(twin, i, sum);
-            if (self->compensated) kdk_store(self->twin.rows[low], i, rest);
+                moved |= (kdk_mask)((kdk_bits)sum != (kdk_bits)kdk_load(neighbor, i)) &
+                         lanes_below(tile->count, i);
+            kdk_store(neighbor, i, sum);
+            if (self->compensated) kdk_store(self->neighbor.rows[low], i, rest);
         }
     }
-    self->twin.a_is_current &= !kdk_any(moved);
+    self->neighbor.a_is_current &= !kdk_any(moved);
 }
 
 /* Gives every source the largest value of any. */
@@ -155,7 +155,7 @@ static void start(chaos *self, tile *tile, const interval *step)
             store_wide_if(is_new, *self->kept[sum], i, kdk_splat_wide(0));
         seed(self, tile, i, is_new);
     }
-    self->twin.a_is_current = false;
+    self->neighbor.a_is_current = false;
 }
 
 static void measure_gaps(const chaos *self, const tile *tile, const interval *step)
@@ -166,8 +166,9 @@ static void measure_gaps(const chaos *self, const tile *tile, const interval *st
         note_sizes(self, self->kept[GAPS], X_GAP_BEFORE, i);
         for (int k = 0; k < self->variables; k++) {
             const int low = 2 * self->axes + k;
-            kdk_real gap = kdk_load(self->twin.rows[k], i) - kdk_load(step->state[k], i);
-            if (self->compensated) gap += kdk_load(self->twin.rows[low], i) - kdk_load(step->state[low], i);
+            kdk_real gap = kdk_load(self->neighbor.rows[k], i) - kdk_load(step->state[k], i);
+            if (self->compensated)
+                gap += kdk_load(self->neighbor.rows[low], i) - kdk_load(step->state[low], i);
             store_if(stepped, self->kept[GAPS][k], i, canonical_lanes(gap));
         }
         note_sizes(self, self->kept[GAPS], X_GAP, i);
@@ -221,16 +222,16 @@ static void look(tile *tile, void *own, interval *step)
         start(self, tile, step);
     } else {
         if (step->trace) {
-            place_twin(self, tile, step->start.x);
+            place_neighbor(self, tile, step->start.x);
             copy_row(tile->count, self->stages.dt, step->dt.values);
-            take_whole_step(&self->stages, tile, self->twin.rows, step->from.values, self->twin.rows);
+            take_whole_step(&self->stages, tile, self->neighbor.rows, step->from.values, self->neighbor.rows);
         } else {
-            step->repeat(step, &self->twin);
+            step->repeat(step, &self->neighbor);
         }
         measure_gaps(self, tile, step);
         take_in_step(self, tile, step);
     }
-    if (!step->trace) place_twin(self, tile, step->state);
+    if (!step->trace) place_neighbor(self, tile, step->state);
 }
 
 const watcher VARIANT(kdki_chaos) = {

@@ -2,7 +2,7 @@
 #ifndef KICKDRIFT_WATCHERS_INSIDE_H
 #define KICKDRIFT_WATCHERS_INSIDE_H
 
-#include "core/tile/curve_lanes.h"
+#include "core/tile/interpolant_lanes.h"
 #include "core/tile/interval.h"
 
 /* The lanes that have moved, but for any whose fixed step was cut short of the time that the laws see. */
@@ -16,7 +16,7 @@ KDK_INLINE kdk_mask has_whole_step(const interval *step, size_t i)
 KDK_INLINE void halt_where(const tile *tile, interval *step, size_t i, kdk_mask mask, kdk_body_status status)
 {
 #ifdef KDK_RECORDS
-    store_if(mask & (kdk_load(step->verdict, i) == 0), step->verdict, i, kdk_splat(status));
+    store_if(mask & (kdk_load(step->outcome, i) == 0), step->outcome, i, kdk_splat(status));
 #else
     FOR_BITS(lane, mask & lanes_below(tile->count, i)) halt_lane(step, i + lane, status);
 #endif
@@ -74,14 +74,14 @@ KDK_INLINE void doubt_cubic(const tile *tile, course r2, size_t i)
                    "be far off; use a shorter dt, the event pericenter, or an adaptive method");
 }
 
-/* ---- Along the curve of an adaptive step ---- */
+/* ---- Along the interpolant of an adaptive step ---- */
 
 enum { RADIUS2 = -1 }; /* in place of an axis */
 enum { PIECES = 8, SECANTS = 4 };
 
 /* r², or one axis, for one vector of lanes. */
 typedef struct {
-    const curve *path;
+    const interpolant *path;
     int axis;
     size_t i;
     kdk_real reach;
@@ -101,12 +101,12 @@ __attribute__((unused)) static reading read_at(const gauge *gauge, kdk_real at)
 {
     const kdk_real fraction = at * gauge->reach;
     if (gauge->axis != RADIUS2) {
-        const curve_point point = curve_at(gauge->path, gauge->axis, gauge->i, fraction);
+        const interpolated point = interpolate_at(gauge->path, gauge->axis, gauge->i, fraction);
         return (reading){at, point.value, point.slope * gauge->reach};
     }
     kdk_real r2 = kdk_splat(0), slope = r2;
     for (int axis = 0; axis < gauge->path->dimension; axis++) {
-        const curve_point point = curve_at(gauge->path, axis, gauge->i, fraction);
+        const interpolated point = interpolate_at(gauge->path, axis, gauge->i, fraction);
         r2 += point.value * point.value;
         slope += point.value * point.slope;
     }

@@ -32,7 +32,7 @@ static void measure_from_source(tile *tile, const event *event, void *const *x, 
 {
     const bool moves = event->kind == APPROACH_EVENT;
     const source_view *view = &tile->view;
-    kdki_sight_sources(tile, (size_t)event->variable, 1, time, moves);
+    kdki_locate_sources(tile, (size_t)event->variable, 1, time, moves);
     FOR_LANES(i, tile->count) {
         kdk_real sum = kdk_splat(KDK_C(-event->value * event->value));
         for (int axis = 0; axis < tile->system->dimension; axis++) {

@@ -21,7 +21,7 @@ KDK_INLINE void lay_out_nearness(nearness *self, tile *tile)
 KDK_INLINE void look_from_source(tile *tile, size_t source, void *const *x, kdk_operand time,
                                  void *const *away)
 {
-    kdki_sight_sources(tile, source, 1, time, false);
+    kdki_locate_sources(tile, source, 1, time, false);
     for (int axis = 0; axis < tile->system->dimension; axis++)
         tile->laws->kernels->subtract(tile->count, away[axis], x[axis],
                                       (kdk_operand){tile->view.x[axis], true});
@@ -34,7 +34,7 @@ __attribute__((unused)) static bool comes_within(const nearness *self, tile *til
 {
     look_from_source(tile, source, step->start.x, step->from, self->away[0]);
     look_from_source(tile, source, step->end.x, step->to, self->away[1]);
-    kdki_sight_sources(tile, source, 1, halfway_time(step, tile->count, self->middle_time), false);
+    kdki_locate_sources(tile, source, 1, halfway_time(step, tile->count, self->middle_time), false);
     const size_t own_lane = kdki_lane_of_source(tile, source, 0);
     bool any = false;
     FOR_LANES(i, tile->count) {

@@ -19,8 +19,8 @@ void lay_out_retake(retake *self, tile *aside)
     for (size_t i = 0; i < COUNT_OF(singles); i++) kdki_take_rows(aside, singles[i], 1);
     double **const times[] = {&self->from, &self->to, &self->piece_from, &self->time};
     for (size_t i = 0; i < COUNT_OF(times); i++) *times[i] = kdki_take_double_row(aside);
-    kdki_take_rows(aside, self->terms, CURVE_TERMS * self->stages.slopes);
-    self->curve = (curve){
+    kdki_take_rows(aside, self->terms, INTERPOLANT_TERMS * self->stages.slopes);
+    self->interpolant = (interpolant){
         dimension,      !aside->laws->first_order, pair->is_nystrom, self->piece_start, false, self->terms,
         self->stages.dt};
 }
@@ -47,7 +47,7 @@ size_t retake_add(retake *self, const tile *watched, const interval *step, size_
     self->from[place] = time_in(step->from, lane);
     self->to[place] = time_in(step->to, lane);
     view->borrows_sources = watched->holds_sources || watched->view.borrows_sources;
-    if (view->reads_record) view->pieces[place] = watched->view.pieces[watched->time.per_body ? lane : 0];
+    if (view->reads_ephemeris) view->pieces[place] = watched->view.pieces[watched->time.per_body ? lane : 0];
     return place;
 }
 
@@ -125,13 +125,14 @@ void retake_begin(retake *self)
 void retake_piece(retake *self, int piece)
 {
     if (piece != self->piece) step_through(self, piece);
-    find_curve(&self->stages, self->tile, self->piece_start, self->piece_from, self->terms);
+    find_interpolant(&self->stages, self->tile, self->piece_start, self->piece_from, self->terms);
 }
 
 void retake_read(retake *self, const void *at)
 {
     const tile *tile = self->tile;
-    tile->laws->kernels->follow_curve(tile->count, &self->curve, at, self->piece_start, self->state, NULL);
+    tile->laws->kernels->interpolate(tile->count, &self->interpolant, at, self->piece_start, self->state,
+                                     NULL);
     FOR_LANES(i, tile->count) {
         const kdk_real here = kdk_load(at, i);
         store_wide(self->time, i,

@@ -17,9 +17,9 @@ typedef struct {
     void *pieces, *is_rough, *miss[MAX_VARIABLES];
     int piece, most_pieces;
     stage_set stages;
-    void *piece_start[MAX_VARIABLES], *piece_end[MAX_VARIABLES], *terms[CURVE_TERMS * MAX_VARIABLES];
+    void *piece_start[MAX_VARIABLES], *piece_end[MAX_VARIABLES], *terms[INTERPOLANT_TERMS * MAX_VARIABLES];
     double *piece_from;
-    curve curve;
+    interpolant interpolant;
 
     /* Where retake_read has put each lane. */
     void *state[MAX_VARIABLES], *fraction;

@@ -40,8 +40,8 @@ typedef struct {
     void (*release)(void *own);
     void (*look)(tile *tile, void *own, interval *step);
     /* Optional, before anything looks: lowers `fraction` to just past the first place inside the step at
-     * which `look` would act, and gives whether it lowered any. A fixed step has no curve to end on, so one
-     * that CUTS_STEPS also puts the body there. */
+     * which `look` would act, and gives whether it lowered any. A fixed step has no interpolant to end on, so
+     * one that CUTS_STEPS also puts the body there. */
     bool (*locate)(tile *tile, void *own, interval *step, void *fraction);
     /* Optional: does what it has put off, before the tile is left. */
     void (*flush)(tile *tile, void *own);

@@ -18,7 +18,7 @@ fused_flavor = -mrelaxed-simd
 # These read their tables from files.
 laws = $(filter-out %/field-grid.c %/grid.c %/multipole.c,$(law_sources))
 replaced = core/base/pool.c core/law/plugin_file.c core/law/force_folders.c core/gpu/% \
-    core/run/cargo.c core/run/job_kernel.c core/run/offload.c
+    core/executors/staging.c core/executors/job_kernel.c core/executors/gpu.c
 reader = $(addprefix io/base/,buffer.c c_locale.c failure.c number.c) \
     $(addprefix io/table/,element_names.c input.c rows.c schema.c state_rules.c) \
     $(filter-out $(addprefix io/csv/,data.c ecsv.c heading.c writer.c),$(filter io/csv/%,$(io_sources)))
@@ -56,7 +56,7 @@ $(1)$(2)/forces/%.o: forces/%.c descriptors/forces/%.flags
 $(1)$(2)/%.o: %.c
 	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) -DIS_FIRST_VARIANT=$(if $(filter 4,$(2)),1,0) \
 	    $$(if $$(filter core/watchers/%,$$*),-Os) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))' $$<
-$(1)$(2)/core/run/variant.o: $(root)/core/build.mk
+$(1)$(2)/core/engine/variant.o: $(root)/core/build.mk
 endef
 $(foreach flavor,exact fused,$(foreach width,4 8,$(eval $(call variant,$(flavor),$(width)))))
 

@@ -1,6 +1,6 @@
 /* A module has no device, and so no offload. */
 #include "core/gpu/devices.h"
-#include "core/run/offload.h"
+#include "core/executors/gpu.h"
 
 bool kdki_names_device(const char *backend)
 {

@@ -1,0 +1,21 @@
+/* What an executor needs to know about a system, worked out once. */
+#ifndef KICKDRIFT_ENGINE_ENGINE_H
+#define KICKDRIFT_ENGINE_ENGINE_H
+
+#include "core/engine/watcher_set.h"
+
+typedef struct {
+    law_set laws;
+    const method *method;
+    const stepper *stepper;
+    watcher_set watchers;
+    struct offload *offload; /* that takes all bodies but the sources, if the system has a device */
+    double cost_of_body;     /* in one step, in evaluations of one force */
+} engine;
+
+static inline double cost_of_step(const engine *engine, size_t bodies)
+{
+    return (double)round_up(bodies + 1, KDK_PADDING) * engine->cost_of_body;
+}
+
+#endif

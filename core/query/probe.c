@@ -1,0 +1,187 @@
+#include "probe.h"
+
+#include "core/engine/variant.h"
+#include "core/state/events.h"
+#include "core/state/select.h"
+#include "core/state/tables.h"
+#include "core/state/timing.h"
+#include "core/tile/changing.h"
+#include "core/tile/evaluate.h"
+
+enum { BODIES_AT_A_TIME = 1 << 14, TILE_SIZE = 256 };
+
+static bool is_energy(kdk_field field)
+{
+    return field == KDK_POTENTIAL_ENERGY || field == KDK_ENERGY;
+}
+
+static size_t field_size(const kdk_system *system, kdk_field field)
+{
+    return is_energy(field) ? 1 : (size_t)system->dimension;
+}
+
+static void *const *evaluate_field(tile *tile, kdk_field field)
+{
+    kdki_set_stage_time(tile, 0, 0);
+    if (field >= KDK_TURNING_POSITION) {
+        kdki_turn(tile, tile->x, tile->v, tile->time);
+        return field == KDK_TURNING_POSITION ? tile->local.x : tile->local.v;
+    }
+    if (is_energy(field)) {
+        kdki_sum_potentials(tile);
+        if (field == KDK_ENERGY) kdki_add_kinetic_energy(tile);
+        return &tile->energy;
+    }
+    if (field == KDK_RATE_FIELD) return kdki_position_rate(tile);
+    kdki_accelerate(tile, tile->x, tile->v, tile->a);
+    return tile->a;
+}
+
+/* Which of a copy's bodies are wanted, and where their values go. */
+typedef struct {
+    kdk_field field;
+    size_t first, count;
+    double *values;
+} request;
+
+static void probe_tile(tile *tile, request wanted)
+{
+    void *const *rows = evaluate_field(tile, wanted.field);
+    const size_t size = field_size(tile->system, wanted.field);
+    for (size_t lane = 0; lane < tile->count; lane++) {
+        size_t at = body_at(tile, lane) - wanted.first;
+        for (size_t i = 0; at < wanted.count && i < size; i++)
+            wanted.values[at * size + i] = canonical(value_at(rows[i], lane, tile->system->width));
+    }
+}
+
+static bool probe_tiles(kdk_system *copy, const law_set *laws, kdk_system *pool_owner, request wanted)
+{
+    static const stretch standing = {TAKE_STEPS, 0, 0};
+    tile *tile = kdki_tile_create(copy, laws, larger(laws->sources.count, TILE_SIZE), NULL, NULL);
+    if (!tile) return false;
+    if (laws->sources.count) {
+        kdki_tile_load_sources(tile, pool_owner, &standing);
+        probe_tile(tile, wanted);
+    }
+    for (size_t first = 0; laws->sources.count < copy->count && first < copy->count; first += TILE_SIZE) {
+        kdki_tile_load(tile, first, smaller(TILE_SIZE, copy->count - first), &standing);
+        probe_tile(tile, wanted);
+    }
+    kdki_tile_destroy(tile);
+    return true;
+}
+
+static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request wanted)
+{
+    law_set laws = {0};
+    kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (trail_use){1, 0, 0});
+    if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
+    if (!status && !probe_tiles(copy, &laws, pool_owner, wanted)) status = FAIL_MEMORY();
+    kdki_warn_of_tables(copy, pool_owner);
+    kdki_free_laws(&laws);
+    return status;
+}
+
+/* The wanted bodies, and around them in index order the sources that they feel. Moves wanted->first along. */
+static size_t list_bodies(const kdk_system *system, request *wanted, size_t *bodies)
+{
+    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const size_t first = wanted->first, end = first + wanted->count;
+    size_t count = 0;
+    for (size_t body = pair ? 0 : first; body < (pair ? system->count : end); body++) {
+        if (body == first) wanted->first = count;
+        if ((body >= first && body < end) || is_source(system, pair, body)) bodies[count++] = body;
+    }
+    return count;
+}
+
+static kdk_status probe_some(kdk_system *system, request wanted, size_t *bodies)
+{
+    size_t count = list_bodies(system, &wanted, bodies);
+    kdk_system *copy = NULL;
+    kdk_status status = kdki_select(&copy, system, bodies, count,
+                                    wanted.field >= KDK_POTENTIAL_ENERGY ? KDK_FLOAT64 : system->precision);
+    for (size_t i = 0; !status && stop_times_of(system) && i < count; i++)
+        if (is_stopped(system, bodies[i]))
+            status = kdki_set_clocks(copy, KDK_TIME, i, 1, &stop_times_of(system)[bodies[i]]);
+    if (!status) status = probe_copy(copy, system, wanted);
+    kdk_system_destroy(copy);
+    return status;
+}
+
+static kdk_status check_field(const kdk_system *system, kdk_field field)
+{
+    if (field >= KDK_TURNING_POSITION) return kdki_check_frame(system);
+    if (field != KDK_RATE_FIELD && kdk_system_is_first_order(system))
+        return FAIL(KDK_ERROR_CONFLICT, "a first-order system has no acceleration or energy");
+    const kdk_force *force = is_energy(field) ? kdki_force_without_potential(&system->terms) : NULL;
+    return force ? FAIL(KDK_ERROR_CONFLICT, "there is no energy, because %s has no potential",
+                        force->plugin.name)
+                 : KDK_OK;
+}
+
+kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t count, double *values)
+{
+    kdk_status status = check_field(system, field);
+    if (status) return status;
+    /* Every copy pays for the sources' forces on each other, so with sources there is one copy. */
+    const bool has_sources = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const size_t at_a_time = has_sources ? system->count : smaller(count, BODIES_AT_A_TIME);
+    size_t *bodies = kdki_array_create(at_a_time, sizeof *bodies);
+    if (!bodies) return FAIL_MEMORY();
+    for (size_t done = 0; !status && done < count; done += at_a_time)
+        status = probe_some(system,
+                            (request){field, first + done, smaller(at_a_time, count - done),
+                                      values + done * field_size(system, field)},
+                            bodies);
+    kdki_array_destroy(bodies);
+    if (status == KDK_ERROR_ARGUMENT || status == KDK_ERROR_CONFLICT)
+        kdki_check_arguments(system); /* names the body by its own index */
+    return status;
+}
+
+/* Each pair's energy is in both of its bodies' potentials, so average the sums with and without the pair law.
+ */
+static kdk_status sum_source_energy(kdk_system *sources, kdk_system *pool_owner, double *energies,
+                                    double *total)
+{
+    term *pair = (term *)kdki_term_of_kind(&sources->terms, KDK_LAW_PAIR);
+    request all = {KDK_ENERGY, 0, sources->count, energies};
+    kdk_status status = probe_copy(sources, pool_owner, all);
+    if (status) return status;
+    const term with_sources = *pair;
+    pair->columns[0] = NO_COLUMN;
+    pair->values[0] = 0;
+    all.values += sources->count;
+    if ((status = probe_copy(sources, pool_owner, all))) return status;
+    *total = 0;
+    for (size_t i = 0; i < sources->count; i++)
+        *total +=
+            argument_of(sources, &with_sources, 0, i) * 0.5 * (energies[i] + energies[sources->count + i]);
+    *total = canonical(*total);
+    return KDK_OK;
+}
+
+kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
+{
+    if (!system || !energy) return FAIL_NULL("system and energy");
+    if (!kdki_term_of_kind(&system->terms, KDK_LAW_PAIR) || kdki_force_without_potential(&system->terms) ||
+        kdk_system_reads_time(system) || kdki_force_with(&system->terms, KDK_READS_VELOCITY))
+        return FAIL(
+            KDK_ERROR_CONFLICT,
+            "a total energy needs a force between bodies, and laws that all have a constant potential");
+    USE_DEFAULT_FLOAT_MODE;
+    size_t *bodies = kdki_array_create(system->count, sizeof *bodies);
+    if (!bodies) return FAIL_MEMORY();
+    size_t count = list_bodies(system, &(request){KDK_ENERGY, 0, 0, NULL}, bodies);
+    double *energies = kdki_array_create(count, 2 * sizeof *energies);
+    kdk_system *sources = NULL;
+    kdk_status status = energies ? kdki_check_arguments(system) : FAIL_MEMORY();
+    if (!status) status = kdki_select(&sources, system, bodies, count, KDK_FLOAT64);
+    if (!status) status = sum_source_energy(sources, system, energies, energy);
+    kdk_system_destroy(sources);
+    kdki_array_destroy(energies);
+    kdki_array_destroy(bodies);
+    return status;
+}

@@ -1,9 +1,0 @@
-/* What is read off all bodies at once: their statuses, and the digest. */
-#ifndef KICKDRIFT_RUN_CENSUS_H
-#define KICKDRIFT_RUN_CENSUS_H
-
-#include "core/state/system.h"
-
-void kdki_read_statuses(const kdk_system *system, size_t first, size_t count, double *values);
-
-#endif

@@ -1,0 +1,104 @@
+#include "ephemeris_writer.h"
+
+#include "core/engine/worker.h"
+#include "core/state/restart_point.h"
+#include "core/steppers/controller.h"
+
+#include <stdlib.h>
+
+struct ephemeris_writer {
+    engine engine; /* without watchers */
+    worker *worker;
+    notice *notices;
+    bool has_failed;
+    /* What it set out from. */
+    uint64_t edits;
+    double restart_time, direction;
+    double window_start;
+};
+
+ephemeris_writer *kdki_ephemeris_writer_create(kdk_system *system, const engine *engine)
+{
+    ephemeris_writer *made = calloc(1, sizeof *made);
+    if (!made) return NULL;
+    made->engine = *engine;
+    made->engine.watchers = (watcher_set){.count = 0};
+    made->worker = kdki_worker_create(system, &made->engine, engine->laws.sources.count);
+    made->notices = kdki_array_create(engine->laws.sources.count, sizeof *made->notices);
+    if (made->worker && made->notices) return made;
+    kdki_ephemeris_writer_destroy(made);
+    return NULL;
+}
+
+void kdki_ephemeris_writer_destroy(ephemeris_writer *self)
+{
+    if (!self) return;
+    kdki_worker_destroy(self->worker);
+    kdki_array_destroy(self->notices);
+    free(self);
+}
+
+static void set_out(ephemeris_writer *self, kdk_system *pool_owner)
+{
+    worker *worker = self->worker;
+    tile *tile = worker->tile;
+    const kdk_system *system = tile->system;
+    const pace *pace = worker->stepper;
+    kdki_tile_load_sources(tile, pool_owner, &(stretch){TAKE_STEPS, 0, 0});
+    void *const *control = kdki_carried(tile, kdki_control.name);
+    for (size_t lane = 0; lane < tile->count; lane++) {
+        const size_t body = body_at(tile, lane);
+        for (int row = 0; row < state_rows(system); row++)
+            put_value(tile->rows[row], lane, system->width, restart_row(system, RESTART_STATE + row)[body]);
+        for (int row = 0; row < CONTROL_ROWS; row++)
+            put_value(control[row], lane, system->width, restart_row(system, RESTART_CONTROL + row)[body]);
+        kdki_set_direction(system, control, lane, body, self->direction);
+        (*pace->steps)[lane] = restart_row(system, RESTART_STEPS)[body];
+        pace->time[lane] = self->restart_time;
+        pace->goal[lane] = pace->limit[lane] = self->direction * INFINITY;
+    }
+    self->engine.stepper->open(tile, worker->stepper, &worker->step);
+    self->engine.laws.sources.ephemeris->count = 0;
+    self->window_start = self->restart_time * self->direction;
+    self->has_failed = false;
+}
+
+static double reached(const ephemeris_writer *self)
+{
+    return *((const pace *)self->worker->stepper)->time * self->direction;
+}
+
+static void take_step(ephemeris_writer *self)
+{
+    worker *worker = self->worker;
+    interval *step = &worker->step;
+    self->has_failed = self->engine.stepper->aim(worker->tile, worker->stepper, self->notices) > 0;
+    if (self->has_failed) return;
+    self->engine.stepper->attempt(worker->tile, worker->stepper, step);
+    if (time_in(step->from, 0) != time_in(step->to, 0))
+        kdki_append_interpolant(self->engine.laws.sources.ephemeris, step->trace(step),
+                                worker->tile->system->width, time_in(step->from, 0), time_in(step->to, 0));
+}
+
+window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *time_span,
+                         double until)
+{
+    const kdk_system *system = self->worker->tile->system;
+    ephemeris *orbits = self->engine.laws.sources.ephemeris;
+    const double restart_time = restart_row(system, RESTART_TIME)[*self->engine.laws.sources.bodies];
+    self->worker->tile->pool_owner = pool_owner;
+    if (self->edits != system->edits || self->restart_time != restart_time ||
+        self->direction != time_span->direction || time_span->earliest < self->window_start) {
+        self->edits = system->edits;
+        self->restart_time = restart_time;
+        self->direction = time_span->direction;
+        set_out(self, pool_owner);
+    } else if (orbits->count == orbits->room && reached(self) <= time_span->earliest) {
+        orbits->count = 0;
+        self->window_start = reached(self);
+    }
+    while (!self->has_failed && orbits->count < orbits->room && reached(self) <= until) take_step(self);
+    const bool is_complete = self->has_failed || orbits->count == orbits->room;
+    return (window){is_complete ? reached(self) * self->direction : NAN, reached(self) <= time_span->earliest,
+                    self->has_failed};
+}

@@ -1,0 +1,25 @@
+/* The path within an adaptive step. At the fraction θ of it, a variable has changed by θ·P(2θ − 1), where P
+ * is a polynomial. */
+#ifndef KICKDRIFT_TILE_INTERPOLANT_H
+#define KICKDRIFT_TILE_INTERPOLANT_H
+
+#include <stdbool.h>
+
+enum { INTERPOLANT_TERMS = 8 };
+
+/* The variables are the axes of x and then, if it has its own terms, of v. */
+typedef struct {
+    int dimension;
+    bool has_v, v_is_slope; /* without terms of its own, v is dx/dt */
+    void *const *start;     /* the state's rows, in the system's order */
+    bool compensated;
+    void *const *terms; /* INTERPOLANT_TERMS rows for each variable */
+    const void *dt;
+} interpolant;
+
+static inline int interpolated_variables(const interpolant *path)
+{
+    return path->dimension * (path->has_v && !path->v_is_slope ? 2 : 1);
+}
+
+#endif
