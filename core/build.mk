@@ -70,21 +70,23 @@ libkickdrift_la_SOURCES = \
     core/state/system.c core/state/system.h \
     core/state/tables.c core/state/tables.h \
     core/state/timing.c core/state/timing.h \
-    core/tile/digest.h \
     core/tile/changing.c core/tile/changing.h \
-    core/tile/interpolant.h \
-    core/tile/interpolant_lanes.h \
+    core/tile/digest.h \
     core/tile/encounters.c core/tile/encounters.h \
     core/tile/ephemeris.c core/tile/ephemeris.h \
     core/tile/evaluate.c core/tile/evaluate.h \
-    core/tile/interval.h \
     core/tile/frozen.c core/tile/frozen.h \
+    core/tile/interpolant.h \
+    core/tile/interpolant_lanes.h \
+    core/tile/interval.h \
+    core/tile/interval_lanes.h \
     core/tile/kernels.h \
     core/tile/laws.c core/tile/laws.h \
     core/tile/placement.h \
     core/tile/sources.c core/tile/sources.h \
     core/tile/tile.c core/tile/tile.h \
     core/steppers/controller.c core/steppers/controller.h \
+    core/steppers/fixed_step.c core/steppers/fixed_step.h \
     core/steppers/kepler_drift.h \
     core/steppers/mapping.c core/steppers/mapping.h \
     core/steppers/methods.c core/steppers/methods.h \
@@ -94,47 +96,51 @@ libkickdrift_la_SOURCES = \
     core/steppers/splitting.c core/steppers/splitting.h \
     core/steppers/stages.h \
     core/steppers/stepper.h \
+    core/events/actions.h \
+    core/events/dense_output.h \
+    core/events/event.h \
+    core/events/events.h \
+    core/events/function.h \
+    core/events/roots.h \
+    core/events/screen.h \
     core/watchers/drift.h \
-    core/watchers/finder.h \
-    core/watchers/inside.h \
-    core/watchers/measure.h \
-    core/watchers/nearness.h \
-    core/watchers/retake.h \
+    core/watchers/nearest.h \
     core/watchers/watcher.h \
-    core/run/accuracy.c \
-    core/run/advance.c core/run/advance.h \
-    core/run/restart_points.c core/run/restart_points.h \
-    core/query/array_kernels.c \
+    core/engine/adaptive_schedule.c \
+    core/engine/engine.h \
+    core/engine/fixed_schedule.c \
+    core/engine/schedule.h \
+    core/engine/variant.h \
+    core/engine/watcher_set.c core/engine/watcher_set.h \
+    core/engine/worker.c core/engine/worker.h \
+    core/executors/executor.h \
+    core/executors/gpu.c \
+    core/executors/job_kernel.c core/executors/job_kernel.h \
+    core/executors/recording.h \
     core/executors/staging.c core/executors/staging.h \
+    core/executors/threads.c \
+    core/query/array_kernels.c \
     core/query/digest.c core/query/digest.h \
-    core/run/ephemeris_writer.c core/run/ephemeris_writer.h \
+    core/query/fields.c \
+    core/query/probe.c core/query/probe.h \
+    core/run/accuracy.c \
+    core/run/adaptive_stretches.c \
+    core/run/advance.c core/run/advance.h \
     core/run/compatibility.c core/run/compatibility.h \
     core/run/dense_output.c core/run/dense_output.h \
-    core/executors/executor.h \
-    core/checks/extreme_bodies.c core/checks/extreme_bodies.h \
-    core/query/fields.c \
-    core/run/halving.c core/run/halving.h \
+    core/run/ephemeris_writer.c core/run/ephemeris_writer.h \
+    core/run/fixed_stretches.c \
     core/run/from_elements.c \
-    core/executors/job_kernel.c core/executors/job_kernel.h \
-    core/executors/gpu.c core/executors/gpu.h \
+    core/run/halving.c core/run/halving.h \
     core/run/plan.c core/run/plan.h \
-    core/query/probe.c core/query/probe.h \
-    core/checks/range.c \
-    core/engine/engine.h \
-    core/executors/recording.h \
-    core/run/trial_run.c core/run/trial_run.h \
-    core/engine/adaptive_schedule.c core/engine/adaptive_schedule.h \
-    core/run/roaming_threads.c core/run/roaming_threads.h \
-    core/checks/rounding.c core/checks/rounding.h \
-    core/run/samples.c \
     core/run/reference_run.c core/run/reference_run.h \
+    core/run/restart_points.c core/run/restart_points.h \
+    core/run/samples.c \
     core/run/step.c \
-    core/executors/threads.c core/executors/threads.h \
-    core/engine/variant.h \
-    core/engine/fixed_schedule.c core/engine/fixed_schedule.h \
-    core/engine/worker.c core/engine/worker.h \
-    core/steppers/fixed_step.c core/steppers/fixed_step.h \
-    core/engine/watcher_set.c core/engine/watcher_set.h \
+    core/run/stretches.h \
+    core/checks/extreme_bodies.c core/checks/extreme_bodies.h \
+    core/checks/range.c \
+    core/checks/rounding.c core/checks/rounding.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h
 core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
 libkickdrift_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
@@ -145,10 +151,8 @@ EXTRA_libkickdrift_la_DEPENDENCIES = core/exports.map
 
 # A new watcher is one more line here. They look at a step in this order.
 watchers = \
-    core/watchers/walls.c \
-    core/watchers/bounces.c \
     core/watchers/stops.c \
-    core/watchers/barriers.c \
+    core/watchers/walls.c \
     core/watchers/section.c \
     core/watchers/extremes.c \
     core/watchers/pericenters.c \
@@ -158,11 +162,13 @@ watchers = \
     core/watchers/chaos.c
 
 # These are compiled once for each variant: a backend and a width.
-lane_sources = $(watchers) core/engine/variant.c core/steppers/embedded.c core/tile/kernels.c \
-    core/tile/digest.c core/tile/placement.c core/tile/ephemeris_lanes.c core/steppers/stages.c \
-    core/steppers/kepler_drift.c core/steppers/wisdom_holman.c \
-    core/watchers/finder.c core/watchers/measure.c core/watchers/retake.c core/watchers/suspects.c
-lane_cflags = $(core_cflags) $(COMPILE_ONCE) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
+lane_sources = $(watchers) \
+    core/engine/variant.c core/events/events.c core/steppers/embedded.c \
+    core/steppers/kepler_drift.c core/steppers/stages.c core/steppers/wisdom_holman.c \
+    core/tile/digest.c core/tile/ephemeris_lanes.c core/tile/kernels.c \
+    core/tile/placement.c
+each_watcher = -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
+lane_cflags = $(core_cflags) $(COMPILE_ONCE) $(each_watcher)
 variants = libscalar_4.la libscalar_8.la
 libscalar_4_la_SOURCES = $(lane_sources)
 libscalar_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=1
@@ -191,7 +197,7 @@ noinst_LTLIBRARIES += $(variants)
 # For a GPU, some of the lane sources are read once more, as C++ that needs none of its library.
 # The two widths give the same names to different code, which the linker would merge if their symbols were weak.
 recording_flags = $(COMPILE_ONCE) -std=gnu++17 -fpermissive -w -fno-exceptions -fno-rtti -fno-threadsafe-statics \
-    -fno-weak -fvisibility=hidden -DKDK_BACKEND=gpu
+    -fno-weak -fvisibility=hidden -DKDK_BACKEND=gpu $(each_watcher)
 if HAVE_GPU
 recorders = libgpu_4.la libgpu_8.la
 noinst_LTLIBRARIES += $(recorders)

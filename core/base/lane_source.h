@@ -59,15 +59,25 @@ KDK_INLINE void store_if(kdk_mask mask, void *row, size_t i, kdk_real value)
     kdk_store(row, i, kdk_select(mask, value, kdk_load(row, i)));
 }
 
-KDK_INLINE void store_wide_if(kdk_mask mask, double *row, size_t i, kdk_wide value)
+KDK_INLINE kdk_wide select_wide(kdk_mask mask, kdk_wide if_true, kdk_wide if_false)
 {
 #ifdef KDK_RECORDS
-    store_wide(row, i, kdk_pick(mask, value, load_wide(row, i)));
+    return kdk_pick(mask, if_true, if_false);
 #else
     typedef long long wide_mask __attribute__((vector_size(sizeof(kdk_wide))));
     const wide_mask chosen = __builtin_convertvector(mask, wide_mask);
-    store_wide(row, i, (kdk_wide)(((wide_mask)value & chosen) | ((wide_mask)load_wide(row, i) & ~chosen)));
+    return (kdk_wide)(((wide_mask)if_true & chosen) | ((wide_mask)if_false & ~chosen));
 #endif
+}
+
+KDK_INLINE void store_wide_if(kdk_mask mask, double *row, size_t i, kdk_wide value)
+{
+    store_wide(row, i, select_wide(mask, value, load_wide(row, i)));
+}
+
+KDK_INLINE kdk_real with_sign_of(kdk_real size, kdk_real sign)
+{
+    return kdk_select(sign < 0, -size, size);
 }
 
 /* The lanes of a vector that hold bodies. */

@@ -19,7 +19,7 @@ static kdk_status run_trial(kdk_system **trial, const kdk_system *system, const 
     kdk_status status = kdki_select(trial, system, found->bodies, found->count, precision);
     if (status || (status = kdk_system_set_method(*trial, kdk_system_method(system)))) return status;
     (*trial)->settings.threads = 1;
-    return kdki_advance(*trial, &(stretch){TAKE_STEPS, TRIAL_STEPS, 0}, (run_part){*trial, 0, 1});
+    return kdki_advance(*trial, &(stretch){TAKE_STEPS, TRIAL_STEPS, 0}, (run_part){*trial, 0, 1, NULL});
 }
 
 static double harmless_steps(const kdk_system *system, size_t body, kdk_system *const *trials, size_t i,

@@ -1,18 +1,29 @@
-#include "adaptive_schedule.h"
-
-#include "core/base/stopwatch.h"
+#include "core/engine/schedule.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/steppers/controller.h"
 
+/* Lanes of so many bytes keep the plugins' pipelines full, and most of a step's rows within the L1 cache. */
+enum { ROW_BYTES = 1024, BODIES_WORTH_A_THREAD = 32 };
 /* New bodies cost the whole tile one evaluation, so they wait until this part of its lanes is free. */
-enum { REFILL_FRACTION = 32, ATTEMPTS_BETWEEN_CLOCKS = 8 };
+enum { REFILL_FRACTION = 32 };
 
-const array_spec kdki_interpolants = {.name = "curve"};
+const array_spec kdki_interpolants = {.name = "interpolant"};
 
-static pace *pace_of(const roamer *roamer)
+static size_t tile_size(const kdk_system *system, const engine *engine)
 {
-    return roamer->worker->stepper;
+    const size_t share = system->arrays.room / (size_t)engine->laws.thread_limit + 1;
+    return smaller(ROW_BYTES / system->width, larger(share, BODIES_WORTH_A_THREAD));
+}
+
+static lane_times *times_of(const worker *self)
+{
+    return self->step.stepper;
+}
+
+static bool is_past_barrier(const work_queue *queue, double t)
+{
+    return t * queue->direction >= queue->barrier * queue->direction;
 }
 
 /* ---- Bodies in ---- */
@@ -30,21 +41,21 @@ static void catch_up(kdk_system *follower, const kdk_system *system, size_t body
 }
 
 /* Gives where a body has to go, or NaN if it needs no lane. */
-static double target_of(const queue *queue, kdk_system *system, size_t body)
+static double target_of(const work_queue *queue, kdk_system *system, size_t body)
 {
-    kdk_system *follower = queue->outing->follower;
+    kdk_system *follower = queue->follower;
     const double now = clocks_of(system)[body].time, t = queue->stretch->target;
     const bool has_stepped = follower && clocks_of(follower)[body].time != now; /* and so is finite */
-    destination destination = {now, false};
+    destination next = {now, false};
     if (can_step(system, body)) {
-        destination = destination_of(system, body, now, t);
+        next = destination_of(system, body, now, t);
         if (statuses_of(system)[body] != KDK_BODY_ENCOUNTER)
-            statuses_of(system)[body] = destination.waits ? KDK_BODY_WAITING : KDK_BODY_OK;
+            statuses_of(system)[body] = next.waits ? KDK_BODY_WAITING : KDK_BODY_OK;
     }
-    if (destination.target != now && is_past_barrier(queue, now)) return NAN;
-    if (destination.target != now && (has_stepped || kdki_body_status(system, body) != KDK_BODY_NONFINITE))
-        return destination.target;
-    if (destination.target != now) set_time(system, body, destination.target);
+    if (next.target != now && is_past_barrier(queue, now)) return NAN;
+    if (next.target != now && (has_stepped || kdki_body_status(system, body) != KDK_BODY_NONFINITE))
+        return next.target;
+    if (next.target != now) set_time(system, body, next.target);
     if (follower) catch_up(follower, system, body);
     return NAN;
 }
@@ -56,79 +67,82 @@ static inline bool step_holds(double from, double to, double t)
 
 /* Lists the bodies of the next batch that has any, but for those whose last step holds the target already.
  * They come at random, so this takes no branch on them. */
-static bool claim_batch(roamer *roamer, const kdk_system *system)
+static bool claim_batch(worker *self, work_queue *queue)
 {
-    queue *queue = roamer->queue;
-    const kdk_system *follower = queue->outing->follower;
+    const kdk_system *system = self->tile->system, *follower = queue->follower;
     const body_clock *ahead = clocks_of(system), *behind = follower ? clocks_of(follower) : ahead;
+    const size_t batch = larger(smaller(system->count / (16 * (size_t)queue->threads), LARGEST_BATCH), 1);
     const double t = queue->stretch->target;
-    const term *pair = roamer->worker->tile->laws->sources.term;
+    const term *pair = self->tile->laws->sources.term;
     size_t listed = 0;
     while (!listed && atomic_load_explicit(&queue->next, memory_order_relaxed) < system->count) {
-        const size_t first = atomic_fetch_add(&queue->next, queue->batch);
-        for (size_t body = first, end = smaller(first + queue->batch, system->count); body < end; body++) {
-            roamer->batch[listed] = body;
+        const size_t first = atomic_fetch_add(&queue->next, batch);
+        for (size_t body = first, end = smaller(first + batch, system->count); body < end; body++) {
+            self->batch[listed] = body;
             listed += !step_holds(behind[body].time, ahead[body].time, t) &&
                       is_source(system, pair, body) == queue->takes_sources;
         }
     }
-    roamer->next = 0;
-    roamer->end = listed;
+    self->next = 0;
+    self->end = listed;
     return listed > 0;
 }
 
 /* The sources reach the barrier by their own steps, of which it is the end of one. Other bodies land on it.
  */
-static void set_out(roamer *roamer, size_t lane, void *const *control)
+static void set_limits(const worker *self, const work_queue *queue, size_t lane, void *const *control)
 {
-    tile *tile = roamer->worker->tile;
-    const queue *queue = roamer->queue;
-    const pace *pace = pace_of(roamer);
+    tile *tile = self->tile;
+    const lane_times *times = times_of(self);
     const size_t body = tile->owners[lane].body;
-    const double direction = pace->goal[lane] > pace->time[lane] ? 1 : -1;
+    const double direction = times->goal[lane] > times->now[lane] ? 1 : -1;
     const int kind = queue->stretch->kind;
-    pace->limit[lane] = kind == FINISH_AT   ? pace->goal[lane]
-                        : kind == STEP_PAST ? end_of(tile->system, body)
-                                            : direction * INFINITY;
-    if (is_past_barrier(queue, pace->goal[lane])) pace->goal[lane] = queue->barrier;
-    if (is_past_barrier(queue, pace->limit[lane]) && !queue->takes_sources)
-        pace->limit[lane] = queue->barrier;
-    tile->body_steps -= (*pace->steps)[lane];
+    times->limit[lane] = kind == FINISH_AT   ? times->goal[lane]
+                         : kind == STEP_PAST ? end_of(tile->system, body)
+                                             : direction * INFINITY;
+    if (is_past_barrier(queue, times->goal[lane])) times->goal[lane] = queue->barrier;
+    if (is_past_barrier(queue, times->limit[lane]) && !queue->takes_sources)
+        times->limit[lane] = queue->barrier;
+    tile->body_steps -= (*times->steps)[lane];
     kdki_set_direction(tile->system, control, lane, body, direction);
 }
 
-bool kdki_refill(roamer *roamer)
+static bool fill(worker *self, work_queue *queue)
 {
-    tile *tile = roamer->worker->tile;
+    tile *tile = self->tile;
     kdk_system *system = tile->system;
-    const pace *pace = pace_of(roamer);
+    lane_times *times = times_of(self);
     const size_t first = tile->count;
-    if (roamer->capacity - first < roamer->capacity / REFILL_FRACTION) return false;
+    if (self->capacity - first < self->capacity / REFILL_FRACTION) return false;
     size_t lane = first;
-    while (lane < roamer->capacity && (roamer->next < roamer->end || claim_batch(roamer, system))) {
-        const size_t body = roamer->batch[roamer->next++];
-        const double target = target_of(roamer->queue, system, body);
+    while (lane < self->capacity && (self->next < self->end || claim_batch(self, queue))) {
+        const size_t body = self->batch[self->next++];
+        const double target = target_of(queue, system, body);
         if (isnan(target)) continue;
         tile->owners[lane].body = body;
-        pace->time[lane] = clocks_of(system)[body].time;
-        pace->goal[lane++] = target;
+        times->now[lane] = clocks_of(system)[body].time;
+        times->goal[lane++] = target;
     }
     if (lane == first) return false;
     kdki_tile_add(tile, lane - first);
     void *const *control = kdki_carried(tile, kdki_control.name);
-    for (lane = first; lane < tile->count; lane++) set_out(roamer, lane, control);
+    for (lane = first; lane < tile->count; lane++) set_limits(self, queue, lane, control);
+    const double t = queue->stretch->target;
+    const bool ends_at_barrier = is_past_barrier(queue, t) && t != queue->barrier;
+    times->arriving = queue->stretch->kind == FINISH_AT || ends_at_barrier ? 0 : ARRIVING;
     return true;
 }
 
 /* ---- Bodies out ---- */
 
-void kdki_put_roamers(const roamer *roamer, const size_t *lanes, size_t count, const kdk_system *to)
+/* Writes those lanes' bodies, with their times and statuses, into the system or its follower. */
+static void put_lanes(const worker *self, const size_t *lanes, size_t count, const kdk_system *to)
 {
-    tile *tile = roamer->worker->tile;
+    tile *tile = self->tile;
     kdki_tile_put(tile, lanes, count, to);
     for (size_t i = 0; i < count; i++) {
         const size_t body = tile->owners[lanes[i]].body;
-        const double time = pace_of(roamer)->time[lanes[i]];
+        const double time = times_of(self)->now[lanes[i]];
         set_time(to, body, time);
         statuses_of(to)[body] = statuses_of(tile->system)[body];
         if (is_stopped(to, body)) stop_times_of(to)[body] = time;
@@ -137,143 +151,69 @@ void kdki_put_roamers(const roamer *roamer, const size_t *lanes, size_t count, c
 
 /* A lane that has passed its goal keeps the interpolant to it. Any other is where the follower should be,
  * too. */
-static void inform_follower(roamer *roamer, size_t count, kdk_system *follower)
+static void inform_follower(worker *self, size_t count, kdk_system *follower)
 {
-    worker *worker = roamer->worker;
-    const pace *pace = pace_of(roamer);
+    const lane_times *times = times_of(self);
     size_t covering = 0;
     for (size_t i = 0; i < count; i++) {
-        const size_t lane = worker->lanes[i];
-        const double behind = clocks_of(follower)[worker->tile->owners[lane].body].time;
-        if (step_holds(behind, pace->time[lane], pace->goal[lane]))
-            roamer->covering[covering++] = lane;
+        const size_t lane = self->lanes[i];
+        const double behind = clocks_of(follower)[self->tile->owners[lane].body].time;
+        if (step_holds(behind, times->now[lane], times->goal[lane]))
+            self->more_lanes[covering++] = lane;
         else
-            kdki_put_roamers(roamer, &lane, 1, follower);
+            put_lanes(self, &lane, 1, follower);
     }
     if (covering == 0) return;
-    const interpolant *path = worker->step.trace(&worker->step);
-    body_array interpolants = *kdki_find_array(&worker->tile->system->arrays, kdki_interpolants.name);
-    interpolants.rows--;
-    kdki_tile_scatter(worker->tile, roamer->covering, covering, path->terms, &interpolants);
-    interpolants.data = array_row(&interpolants, interpolants.rows);
-    interpolants.rows = 1;
-    kdki_tile_scatter(worker->tile, roamer->covering, covering, (void *[]){(void *)path->dt}, &interpolants);
+    const interpolant *path = self->step.interpolate(&self->step);
+    body_array kept = *kdki_find_array(&self->tile->system->arrays, kdki_interpolants.name);
+    kept.rows--;
+    kdki_tile_scatter(self->tile, self->more_lanes, covering, path->terms, &kept);
+    kept.data = array_row(&kept, kept.rows);
+    kept.rows = 1;
+    kdki_tile_scatter(self->tile, self->more_lanes, covering, (void *[]){(void *)path->dt}, &kept);
 }
 
-/* Hands back the first `count` of the worker's list of lanes. */
-static void release(roamer *roamer, size_t count)
+/* Takes the first `count` of the worker's list of lanes. */
+static void retire(worker *self, size_t count)
 {
-    worker *worker = roamer->worker;
-    tile *tile = worker->tile;
-    if (count == 0) return;
-    if (roamer->queue->outing->follower) inform_follower(roamer, count, roamer->queue->outing->follower);
-    kdki_put_roamers(roamer, worker->lanes, count, tile->system);
-    for (size_t i = 0; i < count; i++) tile->body_steps += (*pace_of(roamer)->steps)[worker->lanes[i]];
-    kdki_tile_drop(tile, worker->lanes, count);
+    tile *tile = self->tile;
+    put_lanes(self, self->lanes, count, tile->system);
+    for (size_t i = 0; i < count; i++) tile->body_steps += (*times_of(self)->steps)[self->lanes[i]];
+    kdki_tile_drop(tile, self->lanes, count);
 }
 
-static void release_halted(roamer *roamer)
+/* With a follower, a body whose next step may pass its goal is copied there, and goes on. */
+static bool release(worker *self, const work_queue *queue)
 {
-    worker *worker = roamer->worker;
-    interval *step = &worker->step;
-    for (size_t i = 0; i < step->halt_count; i++) {
-        const size_t lane = worker->lanes[i] = step->halts[i].lane;
-        statuses_of(worker->tile->system)[body_at(worker->tile, lane)] = (uint8_t)step->halts[i].status;
+    if (!self->step.has_outcome) return must_begin_again(self);
+    const size_t count = apply_outcomes(self), width = self->tile->system->width;
+    size_t leaving = 0, arriving = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t lane = self->lanes[i];
+        if (queue->follower && value_at(self->step.outcome, lane, width) == ARRIVING)
+            self->more_lanes[arriving++] = lane;
+        else
+            self->lanes[leaving++] = lane;
     }
-    release(roamer, step->halt_count);
-    step->halt_count = 0;
-}
-
-static void heed_notices(roamer *roamer)
-{
-    worker *worker = roamer->worker;
-    tile *tile = worker->tile;
-    const size_t count = worker->engine->stepper->aim(tile, worker->stepper, roamer->notices);
-    const int kind = roamer->queue->stretch->kind;
-    size_t leaving = 0, nearing = 0;
-    for (const notice *notice = roamer->notices; notice < roamer->notices + count; notice++) {
-        if (notice->news == FAILED)
-            statuses_of(tile->system)[body_at(tile, notice->lane)] = KDK_BODY_UNCONVERGED;
-        if (notice->news != ABOUT_TO_ARRIVE || (kind == STEP_TOWARD && !ends_at_barrier(roamer->queue)))
-            worker->lanes[leaving++] = notice->lane;
-        else if (kind == STEP_PAST)
-            roamer->covering[nearing++] = notice->lane;
+    clear_outcomes(self);
+    flush_events(self);
+    if (queue->follower) {
+        put_lanes(self, self->more_lanes, arriving, queue->follower);
+        inform_follower(self, leaving, queue->follower);
     }
-    if (nearing) kdki_put_roamers(roamer, roamer->covering, nearing, roamer->queue->outing->follower);
-    release(roamer, leaving);
+    retire(self, leaving);
+    return must_begin_again(self);
 }
 
-static void pause_all(roamer *roamer)
+static void put_back(worker *self, const work_queue *queue)
 {
-    const tile *tile = roamer->worker->tile;
-    size_t first = roamer->next < roamer->end ? roamer->batch[roamer->next] : roamer->queue->next;
-    for (size_t lane = 0; lane < tile->count; lane++) {
-        roamer->worker->lanes[lane] = lane;
-        first = smaller(first, tile->owners[lane].body);
-    }
-    release(roamer, tile->count);
-    atomic_size_t *least = &roamer->queue->first_unfinished;
-    for (size_t seen = *least; first < seen && !atomic_compare_exchange_weak(least, &seen, first);) {
-    }
+    const size_t count = self->tile->count;
+    apply_outcomes(self);
+    clear_outcomes(self);
+    flush_events(self);
+    for (size_t lane = 0; lane < count; lane++) self->lanes[lane] = lane;
+    if (queue->follower) put_lanes(self, self->lanes, count, queue->follower);
+    retire(self, count);
 }
 
-/* ---- Steps ---- */
-
-/* Gives whether any body was moved. */
-static bool let_movers_look(worker *worker)
-{
-    const tile *tile = worker->tile;
-    void *jumped = worker->step.jumped;
-    if (!jumped) return false;
-    kdki_let_look(worker, true);
-    bool any = false;
-    for (size_t lane = 0; lane < tile->count; lane++) any |= value_at(jumped, lane, tile->system->width) != 0;
-    memset(jumped, 0, tile->count * tile->system->width);
-    return any;
-}
-
-static void open_lanes(roamer *roamer)
-{
-    worker *worker = roamer->worker;
-    worker->step.is_instant = true;
-    let_movers_look(worker);
-    worker->engine->stepper->open(worker->tile, worker->stepper, &worker->step);
-    kdki_let_look(worker, false);
-    release_halted(roamer);
-    heed_notices(roamer);
-}
-
-/* Gives whether the lanes have to be opened again. */
-static bool take_step(roamer *roamer)
-{
-    worker *worker = roamer->worker;
-    worker->engine->stepper->attempt(worker->tile, worker->stepper, &worker->step);
-    kdki_cut_at_events(worker);
-    kdki_let_look(worker, false);
-    release_halted(roamer);
-    const bool moved = let_movers_look(worker);
-    heed_notices(roamer);
-    return moved;
-}
-
-void kdki_roam(roamer *roamer, queue *queue)
-{
-    tile *tile = roamer->worker->tile;
-    roamer->queue = queue;
-    roamer->next = roamer->end = 0;
-    kdki_tile_clear(tile);
-    bool moved = false;
-    for (unsigned attempts = 1;; attempts++) {
-        const bool added = kdki_refill(roamer);
-        if (tile->count == 0) break;
-        if (added || moved) open_lanes(roamer);
-        moved = tile->count && take_step(roamer);
-        if (attempts % ATTEMPTS_BETWEEN_CLOCKS != 0) continue;
-        if (seconds_now() > queue->outing->deadline ||
-            crossing_bytes(&tile->crossings) > CROSSING_BYTES_IN_STRETCH) {
-            pause_all(roamer);
-            break;
-        }
-    }
-    kdki_flush_watchers(roamer->worker);
-}
+const schedule kdki_adaptive_schedule = {tile_size, fill, release, put_back};

@@ -1,4 +1,4 @@
-/* What an executor needs to know about a system, worked out once. */
+/* The parts that step a system, chosen once. */
 #ifndef KICKDRIFT_ENGINE_ENGINE_H
 #define KICKDRIFT_ENGINE_ENGINE_H
 
@@ -8,9 +8,10 @@ typedef struct {
     law_set laws;
     const method *method;
     const stepper *stepper;
+    const event_kernels *events;
     watcher_set watchers;
-    struct offload *offload; /* that takes all bodies but the sources, if the system has a device */
-    double cost_of_body;     /* in one step, in evaluations of one force */
+    const struct schedule *schedule;
+    double cost_of_body; /* in one step, in evaluations of one force */
 } engine;
 
 static inline double cost_of_step(const engine *engine, size_t bodies)

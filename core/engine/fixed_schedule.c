@@ -1,78 +1,143 @@
-#include "fixed_schedule.h"
+#include "core/engine/schedule.h"
 
-#include "core/steppers/fixed_step.h"
+enum { TILE_BYTES = 24 << 10, MAX_TILE_SIZE = 2048, CACHE_BYTES = 32 << 20 };
+/* A system of this size stays in the L2 cache, from which prefetching costs more than it saves. */
+enum { NEAR_BYTES = 512 << 10 };
 
-static void retire(worker *worker, size_t count)
+/* As many bodies as keep a stage's arrays within the L1 cache, and few enough that every thread has some. */
+static size_t tile_size(const kdk_system *system, const engine *engine)
 {
-    kdki_tile_put(worker->tile, worker->lanes, count, worker->tile->system);
-    kdki_tile_drop(worker->tile, worker->lanes, count);
-}
-
-static void retire_halted(worker *worker, int64_t steps)
-{
-    tile *tile = worker->tile;
-    interval *step = &worker->step;
-    size_t count = 0;
-    if (step->halt_count == 0) return;
-    for (size_t i = 0; i < step->halt_count; i++) {
-        const size_t lane = step->halts[i].lane, body = body_at(tile, lane);
-        if (is_stopped(tile->system, body)) continue; /* it is frozen */
-        worker->lanes[count++] = lane;
-        statuses_of(tile->system)[body] = (uint8_t)step->halts[i].status;
-        stop_times_of(tile->system)[body] =
-            step->reach ? time_in(step->to, lane) : clock_time(leg_at(tile, lane).clock, (double)steps, 0);
+    const law_set *laws = &engine->laws;
+    const size_t axes = (size_t)system->dimension, threads = (size_t)laws->thread_limit;
+    const unsigned needs = engine->watchers.needs;
+    size_t rows = (size_t)state_rows(system) + (size_t)engine->stepper->busy_rows * axes;
+    if (!laws->fuses || laws->force_count > 1 || laws->sources.term || needs) rows += axes;
+    if (needs & (READS_START | HAS_EVENTS)) rows += 2 * axes;
+    if (needs || laws->has_fields || clocks_of(system)) rows += 4;
+    for (size_t i = 0; i < laws->term_count; i++) {
+        const term *term = laws->terms[i].term;
+        for (size_t k = term->force->plugin.kind == KDK_LAW_PAIR; k < KDK_MAX_PARAMETERS; k++)
+            rows += term->columns[k] != NO_COLUMN;
     }
-    const bool is_over =
-        !clocks_of(tile->system) && (double)steps == tile->leg.steps && !worker->engine->stepper->settle;
-    if (count && !is_over) retire(worker, count);
-    step->halt_count = 0;
+    size_t fitting = smaller(TILE_BYTES / (rows * system->width), MAX_TILE_SIZE) / KDK_PADDING * KDK_PADDING;
+    return larger(smaller(fitting, round_up((system->arrays.room + threads - 1) / threads, KDK_PADDING)),
+                  KDK_PADDING);
 }
 
-/* Retires the bodies that end at this step, and gives the next step at which one does. */
-static int64_t next_end(worker *worker, int64_t step)
+/* A device's worker claims no more than it can take. */
+static bool claim_batch(worker *self, work_queue *queue)
 {
-    const tile *tile = worker->tile;
+    const size_t count = self->tile->system->count, threads = (size_t)queue->threads;
+    if (atomic_load_explicit(&queue->next, memory_order_relaxed) >= count) return false;
+    if (threads > 1) {
+        const size_t batch = larger(count / self->capacity / (64 * threads), 1) * self->capacity;
+        self->next = smaller(atomic_fetch_add(&queue->next, batch), count);
+        self->end = smaller(self->next + batch, count);
+    } else {
+        self->next = atomic_load_explicit(&queue->next, memory_order_relaxed);
+        self->end = self->tile->laws->is_for_device ? smaller(self->next + self->capacity, count) : count;
+        atomic_store_explicit(&queue->next, self->end, memory_order_relaxed);
+    }
+    return self->next < self->end;
+}
+
+/* Of the forces' kernels, on one tile. */
+static double calls_in(const engine *engine, const kdk_system *system, const stretch *stretch)
+{
+    double calls = 0;
+    for (size_t i = 0; i < engine->laws.force_count; i++)
+        calls += engine->laws.terms[i].term->force->plugin.flags & KDK_PER_AXIS ? system->dimension : 1;
+    return calls * ((stretch->steps - 1) * engine->method->info.evaluations + engine->method->kick_count);
+}
+
+static void load_next_tile(worker *self, const stretch *stretch)
+{
+    tile *tile = self->tile;
+    const kdk_system *system = tile->system;
+    /* One step of a system that no cache holds is bound by memory, which small tiles keep busier. */
+    const size_t bytes = system->count * system->width * (size_t)state_rows(system);
+    const bool streams = stretch->steps == 1 && bytes > CACHE_BYTES;
+    const size_t size =
+        smaller(streams ? round_up(self->capacity / 3, KDK_PADDING) : self->capacity, self->end - self->next);
+    kdki_tile_load(tile, self->next, size, stretch);
+    self->next += size;
+    if (bytes > NEAR_BYTES && self->next + size <= self->end)
+        kdki_tile_expect(tile, self->next, calls_in(self->engine, system, stretch));
+}
+
+static bool fill(worker *self, work_queue *queue)
+{
+    tile *tile = self->tile;
+    if (tile->count) return false;
+    if (queue->takes_sources && atomic_exchange(&queue->next, SIZE_MAX) == 0)
+        kdki_tile_load_sources(tile, queue->pool_owner, queue->stretch);
+    while (!tile->count && (self->next < self->end || claim_batch(self, queue)))
+        load_next_tile(self, queue->stretch);
+    if (!tile->count) return false;
+    self->engine->stepper->load(tile, self->step.stepper);
+    self->step.number = self->last_step = 0;
+    return true;
+}
+
+static void retire(worker *self, size_t count)
+{
+    if (count == 0) return;
+    flush_events(self);
+    kdki_tile_put(self->tile, self->lanes, count, self->tile->system);
+    kdki_tile_drop(self->tile, self->lanes, count);
+}
+
+static void retire_stopped(worker *self)
+{
+    const tile *tile = self->tile;
+    const size_t count = apply_outcomes(self);
+    clear_outcomes(self);
+    const bool is_over = !clocks_of(tile->system) && (double)self->step.number == tile->leg.steps;
+    if (!is_over || self->engine->stepper->finish) retire(self, count);
+}
+
+/* The next step at which some body ends, or the present one if all have. */
+static int64_t next_end(const worker *self)
+{
+    const tile *tile = self->tile;
     if (!clocks_of(tile->system)) return (int64_t)tile->leg.steps;
     double next = MAX_STEPS;
     for (size_t lane = 0; lane < tile->count; lane++) {
         const double end = tile->owners[lane].leg.steps;
-        if (end > (double)step && end < next) next = end;
+        if (end > (double)self->step.number && end < next) next = end;
     }
-    if (next == MAX_STEPS) return step; /* all are done, and are stored together */
-    size_t done = 0;
-    for (size_t lane = 0; lane < tile->count; lane++)
-        if (tile->owners[lane].leg.steps <= (double)step) worker->lanes[done++] = lane;
-    const stepper *stepper = worker->engine->stepper;
-    if (done && stepper->settle) stepper->settle(worker->tile, worker->stepper, step);
-    retire(worker, done);
-    if (done && stepper->settle) stepper->resume(worker->tile, worker->stepper, step);
-    return (int64_t)next;
+    return next == MAX_STEPS ? self->step.number : (int64_t)next;
 }
 
-void kdki_walk(worker *worker)
+static bool release(worker *self, const work_queue *queue)
 {
-    tile *tile = worker->tile;
-    const stepper *stepper = worker->engine->stepper;
-    const bool watched = worker->engine->watchers.count;
-    stepper->load(tile, worker->stepper);
-    kdki_set_out(worker);
-    retire_halted(worker, 0);
-    for (int64_t end; tile->count && (end = next_end(worker, worker->steps)) > worker->steps;) {
-        while (worker->steps < end && tile->count) {
-            const int64_t count = watched ? 1 : end - worker->steps;
-            tile->body_steps += (double)(tile->count - tile->frozen.count) * (double)count;
-            if (watched) {
-                kdki_take_one_step(worker);
-                kdki_watch(worker);
-                retire_halted(worker, worker->steps);
-            } else {
-                stepper->take_steps(tile, worker->stepper, worker->steps, count);
-                worker->steps = end;
-            }
-        }
-    }
-    if (watched) kdki_flush_watchers(worker);
-    if (stepper->settle && tile->count) stepper->settle(tile, worker->stepper, worker->steps);
-    worker->drops_a |= tile->count && !tile->a_is_current;
+    (void)queue;
+    tile *tile = self->tile;
+    const stepper *stepper = self->engine->stepper;
+    if (self->step.has_outcome) retire_stopped(self);
+    if (tile->count && self->step.number < self->last_step) return false;
+
+    self->last_step = next_end(self);
+    const bool goes_on = tile->count && self->step.number < self->last_step;
+    size_t done = 0;
+    for (size_t lane = 0; goes_on && clocks_of(tile->system) && lane < tile->count; lane++)
+        if (tile->owners[lane].leg.steps <= (double)self->step.number) self->lanes[done++] = lane;
+    if (goes_on && done == 0) return false;
+    if (stepper->finish && tile->count) stepper->finish(tile, &self->step);
+    retire(self, done);
+    if (goes_on) return stepper->finish;
+    flush_events(self);
+    tile->drops_a |= tile->count && !tile->a_is_current;
     kdki_tile_store(tile);
+    return false;
 }
+
+static void put_back(worker *self, const work_queue *queue)
+{
+    (void)queue;
+    apply_outcomes(self);
+    clear_outcomes(self);
+    kdki_tile_store(self->tile);
+}
+
+const schedule kdki_fixed_schedule = {tile_size, fill, release, put_back};

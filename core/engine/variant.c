@@ -14,11 +14,13 @@
 EACH_WATCHER
 #undef WATCHER
 extern const row_kernels VARIANT(kdki_row_kernels);
+extern const event_kernels VARIANT(kdki_event_kernels);
 extern const stepper VARIANT(kdki_embedded), VARIANT(kdki_wisdom_holman);
 
 #define WATCHER(name) &VARIANT(kdki_##name),
 const variant VARIANT(kdki_variant) = {
     .kernels = &VARIANT(kdki_row_kernels),
+    .events = &VARIANT(kdki_event_kernels),
     .steppers = {[SPLITTING] = &kdki_splitting,
                  [RUNGE_KUTTA] = &kdki_runge_kutta,
                  [EMBEDDED] = &VARIANT(kdki_embedded),

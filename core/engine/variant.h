@@ -9,6 +9,7 @@ enum { MAX_WATCHERS = 16 };
 
 typedef struct {
     const row_kernels *kernels;
+    const event_kernels *events;
     const stepper *steppers[FAMILY_COUNT];
     const watcher *watchers[MAX_WATCHERS + 1]; /* ends with NULL */
 } variant;

@@ -7,13 +7,13 @@ static bool is_on(const watcher *watcher, const kdk_system *system)
     return watcher->is_wanted && watcher->is_wanted(system);
 }
 
-watcher_set kdki_watchers_of(const kdk_system *system)
+watcher_set kdki_watchers_of(const kdk_system *system, const variant *variant, bool tracks_only)
 {
     watcher_set set = {.count = 0};
-    for (const watcher *const *each = variant_of(system)->watchers; *each; each++) {
-        if (!is_on(*each, system)) continue;
+    for (const watcher *const *each = variant->watchers; *each; each++) {
+        if (!is_on(*each, system) || (tracks_only && !(*each)->tracks)) continue;
         set.at[set.count++] = *each;
-        set.traits |= (*each)->traits;
+        set.needs |= WATCHES | (*each)->needs;
     }
     return set;
 }

@@ -7,9 +7,10 @@
 typedef struct {
     const watcher *at[MAX_WATCHERS];
     size_t count;
-    unsigned traits; /* of them all */
+    unsigned needs; /* of them all */
 } watcher_set;
 
-watcher_set kdki_watchers_of(const kdk_system *system);
+/* Those of a variant; if `tracks_only`, without those that do more than track. */
+watcher_set kdki_watchers_of(const kdk_system *system, const variant *variant, bool tracks_only);
 
 #endif

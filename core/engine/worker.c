@@ -2,98 +2,113 @@
 
 #include <stdlib.h>
 
+#define FOR_WATCHERS(i, function)                                                                            \
+    for (size_t i = 0; (i) < self->engine->watchers.count; (i)++)                                            \
+        if (self->engine->watchers.at[i]->function)
+
 static void lay_out(tile *tile, void *context)
 {
-    worker *worker = context;
-    const engine *engine = worker->engine;
-    const watcher_set *watchers = &engine->watchers;
-    const int dimension = tile->system->dimension;
-    const attention attention = watchers->traits & MOVES_BODIES ? MOVED
-                                : watchers->count               ? WATCHED
-                                                                : UNWATCHED;
-    worker->dt = engine->stepper->lay_out(tile, worker->stepper, engine->method, attention);
-    for (size_t i = 0; i < watchers->count; i++) watchers->at[i]->lay_out(tile, worker->watchers[i]);
-    if (tile->laws->is_for_device) kdki_take_rows(tile, &worker->step.outcome, 1);
-    if (attention == MOVED) kdki_take_rows(tile, &worker->step.jumped, 1);
-    if (tile->system->settings.adapts || watchers->traits & CUTS_STEPS)
-        kdki_take_rows(tile, &worker->fraction, 1);
-    if (watchers->traits & CUTS_STEPS) kdki_take_rows(tile, &worker->cut_dt, 1);
-    if (watchers->traits & READS_TIME) {
-        worker->from = kdki_take_double_row(tile);
-        worker->to = kdki_take_double_row(tile);
-    }
-    if (!(watchers->traits & READS_START)) return;
-    kdki_take_rows(tile, worker->start_x, dimension);
-    kdki_take_rows(tile, worker->start_v, dimension);
-    if (has_own_rate(tile->laws)) kdki_take_rows(tile, worker->start_rate, dimension);
+    worker *self = context;
+    const engine *engine = self->engine;
+    const unsigned needs = engine->watchers.needs;
+    engine->stepper->lay_out(tile, self->step.stepper, engine->method, needs);
+    FOR_WATCHERS(i, lay_out) engine->watchers.at[i]->lay_out(tile, self->watchers[i]);
+    if (self->events) engine->events->lay_out(self->events, tile, &self->step);
+    kdki_take_rows(tile, &self->step.outcome, 1);
+    if (needs & MOVES_BODIES) kdki_take_rows(tile, &self->step.jumped, 1);
 }
 
-worker *kdki_worker_create(kdk_system *system, const engine *engine, size_t capacity)
+static bool equip(worker *self, kdk_system *system, bool holds_sources)
+{
+    const engine *engine = self->engine;
+    self->step.needs = engine->watchers.needs;
+    self->step.stepper = kdki_array_create(engine->stepper->own_size, 1);
+    self->lanes = kdki_array_create(self->capacity, sizeof *self->lanes);
+    self->more_lanes = kdki_array_create(self->capacity, sizeof *self->lanes);
+    bool whole = self->step.stepper && self->lanes && self->more_lanes;
+    for (size_t i = 0; whole && i < engine->watchers.count; i++)
+        whole = (self->watchers[i] = kdki_array_create(engine->watchers.at[i]->own_size, 1));
+    if (whole && self->step.needs & HAS_EVENTS) whole = (self->events = calloc(1, engine->events->own_size));
+    if (!whole || !(self->tile = kdki_tile_create(system, &engine->laws, self->capacity, lay_out, self)))
+        return false;
+    hold_sources(self->tile, holds_sources);
+    FOR_WATCHERS(i, add_events)
+    engine->watchers.at[i]->add_events(self->tile, self->watchers[i], self->events);
+    return !self->events || engine->events->equip(self->events, self->capacity);
+}
+
+worker *kdki_worker_create(kdk_system *system, const engine *engine, size_t capacity, bool holds_sources)
 {
     worker *made = calloc(1, sizeof *made);
     if (!made) return NULL;
     made->engine = engine;
-    made->stepper = kdki_array_create(engine->stepper->own_size, 1);
-    made->step.halts = kdki_array_create(engine->watchers.traits & STOPS_BODIES ? capacity : 0, sizeof(halt));
-    made->lanes = kdki_array_create(capacity, sizeof *made->lanes);
-    bool whole = made->lanes && made->stepper && made->step.halts;
-    for (size_t i = 0; whole && i < engine->watchers.count; i++) {
-        made->releases[i] = engine->watchers.at[i]->release;
-        whole = (made->watchers[i] = kdki_array_create(engine->watchers.at[i]->own_size, 1));
-    }
-    whole = whole && (made->tile = kdki_tile_create(system, &engine->laws, capacity, lay_out, made));
-    for (size_t i = 0; whole && i < engine->watchers.count; i++)
-        whole = !engine->watchers.at[i]->equip ||
-                engine->watchers.at[i]->equip(made->tile, made->watchers[i], capacity);
-    if (whole) return made;
+    made->release_events = engine->events->release;
+    made->capacity = capacity;
+    if (equip(made, system, holds_sources)) return made;
     kdki_worker_destroy(made);
     return NULL;
 }
 
-void kdki_worker_destroy(worker *worker)
+void kdki_worker_destroy(worker *self)
 {
-    if (!worker) return;
-    kdki_tile_destroy(worker->tile);
-    kdki_array_destroy(worker->stepper);
-    kdki_array_destroy(worker->lanes);
-    kdki_array_destroy(worker->step.halts);
-    for (size_t i = 0; i < MAX_WATCHERS && worker->watchers[i]; i++) {
-        if (worker->releases[i]) worker->releases[i](worker->watchers[i]);
-        kdki_array_destroy(worker->watchers[i]);
-    }
-    free(worker);
+    if (!self) return;
+    if (self->events) self->release_events(self->events);
+    free(self->events);
+    kdki_tile_destroy(self->tile);
+    kdki_array_destroy(self->step.stepper);
+    kdki_array_destroy(self->lanes);
+    kdki_array_destroy(self->more_lanes);
+    for (size_t i = 0; i < MAX_WATCHERS; i++) kdki_array_destroy(self->watchers[i]);
+    free(self);
 }
 
-void kdki_let_look(worker *worker, bool movers)
+static void constrain(worker *self)
 {
-    const watcher_set *watchers = &worker->engine->watchers;
-    for (size_t i = 0; i < watchers->count; i++)
-        if (((watchers->at[i]->traits & MOVES_BODIES) != 0) == movers)
-            watchers->at[i]->look(worker->tile, worker->watchers[i], &worker->step);
+    if (!self->step.jumped) return;
+    self->step.has_jumped = false;
+    self->tile->laws->kernels->fill(self->tile->count, self->step.jumped, 0);
+    FOR_WATCHERS(i, constrain)
+    self->engine->watchers.at[i]->constrain(self->tile, self->watchers[i], &self->step);
 }
 
-bool kdki_let_locate(worker *worker)
+void kdki_show_step(worker *self)
 {
-    const watcher_set *watchers = &worker->engine->watchers;
-    tile *tile = worker->tile;
-    if (tile->holds_sources) return false;
-    tile->laws->kernels->fill(tile->count, worker->fraction, 1);
-    bool found = false;
-    for (size_t i = 0; i < watchers->count; i++)
-        if (watchers->at[i]->locate)
-            found |= watchers->at[i]->locate(tile, worker->watchers[i], &worker->step, worker->fraction);
-    return found;
+    if (self->events) self->engine->events->look(self->events);
+    FOR_WATCHERS(i, look) self->engine->watchers.at[i]->look(self->tile, self->watchers[i], &self->step);
+    if (self->step.has_jumped) self->tile->nan_free = 0; /* wrapping an infinity makes a NaN */
 }
 
-void kdki_flush_watchers(worker *worker)
+static void look(worker *self)
 {
-    const watcher_set *watchers = &worker->engine->watchers;
-    for (size_t i = 0; i < watchers->count; i++)
-        if (watchers->at[i]->flush) watchers->at[i]->flush(worker->tile, worker->watchers[i]);
+    const stepper *stepper = self->engine->stepper;
+    if (self->step.needs) kdki_show_step(self);
+    if (stepper->look_ahead) stepper->look_ahead(self->tile, &self->step);
 }
 
-void kdki_cut_at_events(worker *worker)
+void kdki_begin(worker *self)
 {
-    if (worker->engine->watchers.traits & (STOPS_BODIES | MOVES_BODIES) && kdki_let_locate(worker))
-        worker->engine->stepper->cut(worker->tile, worker->stepper, &worker->step, worker->fraction);
+    self->step.is_instant = true;
+    constrain(self);
+    self->step.has_jumped = false;
+    self->engine->stepper->begin(self->tile, &self->step);
+    look(self);
+}
+
+void kdki_observe_step(worker *self)
+{
+    constrain(self);
+    look(self);
+}
+
+void kdki_collect(worker *self)
+{
+    tile *tile = self->tile;
+    kdk_system *system = tile->system;
+    if (self->events) kdki_move_crossings(&system->crossings, &tile->crossings);
+    if (tile->warning) kdki_warn(&system->warnings, "%s", tile->warning);
+    system->tally.drops_a |= tile->drops_a;
+    system->tally.body_steps += tile->body_steps;
+    tile->warning = NULL;
+    tile->drops_a = false;
+    tile->body_steps = 0;
 }

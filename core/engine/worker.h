@@ -1,51 +1,57 @@
-/* A tile, with what its stepper and its watchers keep for it. */
+/* A tile, with what its stepper, events and watchers keep for it, and the sequence that every step goes
+ * through: the step, its events, the watchers. A thread runs that sequence, and a GPU's kernel is recorded
+ * from it. */
 #ifndef KICKDRIFT_ENGINE_WORKER_H
 #define KICKDRIFT_ENGINE_WORKER_H
 
 #include "core/engine/engine.h"
 
+enum { LARGEST_BATCH = 256 };
+
 typedef struct {
     const engine *engine;
     tile *tile;
-    void *stepper, *watchers[MAX_WATCHERS];
-    void (*releases[MAX_WATCHERS])(void *own); /* a worker may outlive its engine */
-    kdk_operand dt;
-    axes start_x, start_v, start_rate;
     interval step;
-    void *fraction; /* of a step, at which it is cut short */
-    /* With a fixed step, for the interval. */
-    double *from, *to;
-    void *cut_dt;
-    int64_t steps;    /* of the stretch that are done */
-    size_t relays[2]; /* the entries of the trail that the first of them took, and the last */
-    size_t *lanes;    /* room for a list of them */
-    bool drops_a;     /* some tile of this stretch has ended without its accelerations */
+    event_search *events;                         /* NULL if there are none */
+    void (*release_events)(event_search *events); /* a worker may outlive its engine */
+    void *watchers[MAX_WATCHERS];
+
+    /* For its schedule. */
+    size_t capacity;
+    size_t *lanes, *more_lanes; /* room for two lists of them */
+    size_t next, end,
+        batch[LARGEST_BATCH]; /* the bodies that it has claimed: a range, or that part of a list */
+    int64_t last_step;        /* that all its bodies take, with a fixed step */
 } worker;
 
 /* Gives NULL without memory. */
-worker *kdki_worker_create(kdk_system *system, const engine *engine, size_t capacity);
-void kdki_worker_destroy(worker *worker);
-/* Shows the worker's interval to the watchers that move bodies, or to the others. */
-void kdki_let_look(worker *worker, bool movers);
+worker *kdki_worker_create(kdk_system *system, const engine *engine, size_t capacity, bool holds_sources);
+void kdki_worker_destroy(worker *self);
 
-/* Lets the watchers cut the interval short, and gives whether any has lowered the worker's fraction. */
-bool kdki_let_locate(worker *worker);
-/* Ends each adaptive step at the first thing that would stop or move its body. */
-void kdki_cut_at_events(worker *worker);
-void kdki_flush_watchers(worker *worker);
+/* Call when bodies have been added, and again if must_begin_again. */
+void kdki_begin(worker *self);
+/* Call after each of the stepper's steps. */
+void kdki_observe_step(worker *self);
+/* The part of those in which the events and the watchers look, for an interval that no stepper has made. */
+void kdki_show_step(worker *self);
+/* Hands the system what the worker has counted and found. */
+void kdki_collect(worker *self);
 
-static inline void collect_work(worker *worker)
+static inline void take_steps(worker *self, int64_t count)
 {
-    kdki_move_crossings(&worker->tile->system->crossings, &worker->tile->crossings);
-    worker->tile->system->tally.drops_a |= worker->drops_a;
-    worker->drops_a = false;
-    worker->tile->system->tally.body_steps += worker->tile->body_steps;
-    worker->tile->body_steps = 0;
+    self->engine->stepper->step(self->tile, &self->step, count);
 }
 
-static inline bool has_own_rate(const law_set *laws)
+/* An adaptive step hands its last slopes on, which a jump has spoilt. */
+static inline bool must_begin_again(const worker *self)
 {
-    return laws->first_order || has_kinetic_rule(laws);
+    return self->step.has_jumped && self->step.stages;
+}
+
+/* Call before any lane leaves the tile, or is copied. */
+static inline void flush_events(const worker *self)
+{
+    if (self->events) self->engine->events->flush(self->events);
 }
 
 #endif

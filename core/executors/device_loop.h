@@ -1,4 +1,4 @@
-/* One body's way through a stretch on a GPU, as walk.c and roam.c take a tile through it. A part of
+/* The loop of one thread of a GPU around the worker's sequence, as kdki_work is a CPU's. A part of
  * recording.cc. */
 
 kdk_mask goes_on(const worker *worker)
@@ -11,128 +11,77 @@ kdk_wide read(kdk_operand operand)
     return kdk_operand_wide(operand, 0, true);
 }
 
-/* ---- Fixed steps ---- */
-
-/* The stepper is recorded for a stretch's first two steps. The second is then repeated, with time and the
- * sources' trail moved on by `lap` steps. */
 thread_local struct {
-    const ledger *book;
-    const kdk_index *lap;
+    const step_counter *counter;
+    const kdk_index *repeats;
 } present;
 
 void tell_time(double step, double fraction, double *times)
 {
-    const ledger *book = present.book;
-    const kdk_wide before = (read(book->steps_before) + load_wide(book->taken, 0)) + KDK_NUMBER(*present.lap);
-    store_wide(times, 0, read(book->origin) + ((before + step) + fraction) * read(book->dt));
+    const step_counter *counter = present.counter;
+    const kdk_wide before =
+        (read(counter->steps_before) + load_wide(counter->taken, 0)) + KDK_NUMBER(*present.repeats);
+    store_wide(times, 0, read(counter->origin) + ((before + step) + fraction) * read(counter->dt));
 }
 
-void record_fixed_steps(worker *worker, ledger *book, script *into)
+/* A fixed step that follows another has less to do than the first. So the first two are recorded, and the
+ * second is repeated with the time and the sources' trail moved on. Gives the number of steps. */
+kdk_index record_loop(worker *worker, step_counter *counter, script *into, kdk_index most, bool is_fixed)
 {
     tile *tile = worker->tile;
     const stepper *stepper = worker->engine->stepper;
-    const kdk_wide left = read(book->steps) - load_wide(book->taken, 0), most = load_wide(&book->most, 0);
-    const kdk_index count = KDK_INDEX(KDK_PICK(left < most, left, most));
-    kdk_index lap = 0, slide = 0, taken = 0;
-    present = {book, &lap};
-    tile->tell_time = tell_time;
+    kdk_index repeats = 0, slide = 0, taken = 0;
+    present = {counter, &repeats};
     into->sliding = tile->laws->sources.trail;
     into->slide = slide.number();
+    double *piece = is_fixed ? tile->view.pieces : NULL;
+    if (piece) store_wide(piece, 0, 0);
 
-    kdki_set_out(worker);
-    IF_ANY(goes_on(worker))
+    kdki_begin(worker);
+    if (stepper->finish)
+        IF_ANY(goes_on(worker) & (KDK_REAL(KDK_NUMBER(most)) == 0)) stepper->finish(tile, &worker->step);
+    IF_ANY(goes_on(worker)) IF_ANY(most > 0)
     {
-        IF_ANY(count > 0)
+        if (is_fixed) take_steps(worker, 1);
+        const size_t relayed = tile->view.relayed;
+        KDK_BLOCK(KDK_LOOP, 0)
         {
-            kdki_take_one_step(worker);
-            const size_t relayed = tile->view.relayed;
-            KDK_BLOCK(KDK_LOOP, 0)
-            {
-                if (worker->engine->watchers.count) kdki_watch(worker);
-                KDK_LEAVE_UNLESS(goes_on(worker));
-                KDK_LEAVE_UNLESS(lap + 1 < count);
-                kdki_take_one_step(worker);
-                lap += 1;
-                slide += KDK_INDEX(load_wide(&book->trail_stride, 0));
-            }
-            book->trail_stride = 3.0 * (tile->view.relayed - relayed) * tile->laws->sources.count;
-            tile->view.relayed = relayed;
-            if (stepper->settle) IF_ANY(goes_on(worker)) stepper->settle(tile, worker->stepper, 1);
-            taken = lap + 1;
+            if (!is_fixed) take_steps(worker, 1);
+            if (piece) store_wide(piece, 0, KDK_NUMBER(repeats + 1));
+            kdki_observe_step(worker);
+            if (must_begin_again(worker))
+                IF_ANY(goes_on(worker) & (kdk_load(worker->step.jumped, 0) != 0)) kdki_begin(worker);
+            KDK_LEAVE_UNLESS(goes_on(worker));
+            KDK_LEAVE_UNLESS(repeats + 1 < most);
+            if (is_fixed) take_steps(worker, 1);
+            repeats += 1;
+            slide += KDK_INDEX(load_wide(&counter->trail_stride, 0));
         }
-        if (stepper->settle) IF_ANY(count == 0) stepper->settle(tile, worker->stepper, 0);
+        counter->trail_stride = 3.0 * (tile->view.relayed - relayed) * tile->laws->sources.count;
+        tile->view.relayed = relayed;
+        worker->step.number = 1;
+        if (stepper->finish) IF_ANY(goes_on(worker)) stepper->finish(tile, &worker->step);
+        taken = repeats + 1;
     }
-    lap = taken;
-    if (worker->engine->watchers.traits & STOPS_BODIES) tell_time(0, 0, book->stop_time);
-    store_wide(book->taken, 0, load_wide(book->taken, 0) + KDK_NUMBER(taken));
-    tile->tell_time = NULL;
+    return taken;
 }
 
-/* ---- Adaptive steps ---- */
-
-/* Gives whether the body was moved. */
-kdk_mask let_movers_look(worker *worker)
+void record(worker *worker, step_counter *counter, script *into)
 {
-    if (!worker->step.jumped) return 0;
-    kdk_store(worker->step.jumped, 0, 0);
-    IF_ANY(goes_on(worker)) kdki_let_look(worker, true);
-    const kdk_mask moved = kdk_load(worker->step.jumped, 0) != 0;
-    kdk_store(worker->step.jumped, 0, 0);
-    return moved;
-}
-
-void heed_news(worker *worker, const ledger *book)
-{
-    static notice place;
-    worker->engine->stepper->aim(worker->tile, worker->stepper, &place);
-    const kdk_real news = kdk_load(&place, 0);
-    const kdk_mask arrives = (news == ARRIVED) | ((news == ABOUT_TO_ARRIVE) &
-                                                  (kdk_narrow(load_wide(&book->leaves_early, 0)) != 0));
-    store_if(goes_on(worker), worker->step.outcome, 0,
-             kdk_select(arrives, -1, kdk_select(news == FAILED, KDK_BODY_UNCONVERGED, 0)));
-}
-
-void open_lane(worker *worker, const ledger *book)
-{
-    worker->step.is_instant = true;
-    let_movers_look(worker);
-    worker->engine->stepper->open(worker->tile, worker->stepper, &worker->step);
-    kdki_let_look(worker, false);
-    heed_news(worker, book);
-}
-
-/* Among a group of threads some body nearly always needs the step's interpolant, so all find it. */
-void record_adaptive_steps(worker *worker, ledger *book)
-{
-    const watcher_set *watchers = &worker->engine->watchers;
-    kdk_index left = KDK_INDEX(load_wide(&book->most, 0));
-    kdk_mask is_closed = -1;
-    if (!worker->step.jumped) open_lane(worker, book);
-    KDK_BLOCK(KDK_LOOP, 0)
-    {
-        if (worker->step.jumped) IF_ANY(is_closed & goes_on(worker)) open_lane(worker, book);
-        KDK_LEAVE_UNLESS(goes_on(worker));
-        KDK_LEAVE_UNLESS(left > 0);
-        left -= 1;
-        worker->engine->stepper->attempt(worker->tile, worker->stepper, &worker->step);
-        if (watchers->traits & (READS_RATES | MOVES_BODIES)) worker->step.trace(&worker->step);
-        kdki_cut_at_events(worker);
-        kdki_let_look(worker, false);
-        is_closed = let_movers_look(worker);
-        heed_news(worker, book);
-    }
-    kdk_recording->report(kdk_recording, NULL, goes_on(worker).number());
-}
-
-void record(worker *worker, ledger *book, script *into)
-{
+    const bool is_fixed = !worker->engine->method->info.adaptive;
     kdk_recording = &into->recorder;
+    worker->tile->tell_time = tell_time;
     IF_ANY(goes_on(worker))
     {
-        if (worker->tile->system->settings.adapts)
-            record_adaptive_steps(worker, book);
+        const kdk_wide done = load_wide(counter->taken, 0), left = read(counter->steps) - done;
+        kdk_wide most = load_wide(&counter->most, 0);
+        if (is_fixed) most = KDK_PICK(left < most, left, most);
+        const kdk_index taken = record_loop(worker, counter, into, KDK_INDEX(most), is_fixed);
+        if (is_fixed)
+            store_wide(counter->taken, 0, done + KDK_NUMBER(taken));
         else
-            record_fixed_steps(worker, book, into);
+            kdk_recording->report(kdk_recording, NULL, goes_on(worker).number());
     }
+    worker->tile->tell_time = NULL;
     kdk_recording = NULL;
 }

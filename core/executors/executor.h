@@ -1,25 +1,29 @@
-/* An executor takes the bodies through a stretch. */
+/* An executor takes the bodies of a queue through a stretch. It leaves the clocks of fixed steps to its
+ * caller. */
 #ifndef KICKDRIFT_EXECUTORS_EXECUTOR_H
 #define KICKDRIFT_EXECUTORS_EXECUTOR_H
 
-#include "core/engine/engine.h"
+#include "core/engine/schedule.h"
 
-/* The terms of a stretch of adaptive steps, which ends by the clock on the wall. */
-typedef struct {
-    size_t first; /* all bodies before it are done; the executor moves it on, to SIZE_MAX in the end */
-    double deadline;
-    bool is_first;        /* of a call */
-    kdk_system *follower; /* for STEP_PAST: a copy that is left at the start of each body's last step */
-} outing;
-
-typedef struct {
-    /* Reserves all that stepping will need, so that it cannot fail. Gives NULL without memory. */
-    void *(*start)(kdk_system *system, const engine *engine);
-    /* `pool_owner` lends its threads. With fixed steps `outing` is NULL, and the clocks are left to the
-     * caller. */
-    void (*run)(void *own, kdk_system *pool_owner, const stretch *stretch, outing *outing);
-    /* Takes what `start` gave, NULL too. The system may have changed since. */
-    void (*finish)(void *own);
+typedef struct executor {
+    /* Optional, around the stretches of a call. If the first fails, the bodies are as they were. */
+    kdk_status (*open)(struct executor *self);
+    kdk_status (*close)(struct executor *self);
+    /* A failure leaves all bodies unconverged. */
+    kdk_status (*run)(struct executor *self, work_queue *queue);
+    /* The system may have changed since it was made. */
+    void (*destroy)(struct executor *self);
+    /* Whether it has been seen to give the CPU's bits; NULL if there is nothing to prove. */
+    atomic_bool *is_proven;
 } executor;
+
+enum { MOST_SOURCES_ON_GPU = 64 }; /* each has lines of its own in the kernel */
+
+/* These reserve what stepping will need. Destroy what they have made even after a failure. */
+kdk_status kdki_threads_create(executor **made, kdk_system *system, const engine *engine);
+kdk_status kdki_gpu_create(executor **made, kdk_system *system, const engine *engine);
+
+/* One worker's part, on the calling thread. It goes on until the queue is empty or the time is up. */
+void kdki_work(worker *worker, work_queue *queue);
 
 #endif

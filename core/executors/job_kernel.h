@@ -7,15 +7,14 @@
 #include "core/gpu/launcher.h"
 #include "core/gpu/printer.h"
 
-enum { MOST_SOURCES = 64 }; /* each has lines of its own in the kernel */
-enum { LEG_ROWS = 4, LEDGER_ROWS = LEG_ROWS + 2 };
+enum { LEG_ROWS = 4, COUNTER_ROWS = LEG_ROWS + 1 };
 
 typedef struct {
     engine engine;
     worker *worker;
     size_t capacity; /* of its tile */
-    ledger book;
-    double shared_leg[LEG_ROWS], *ledger_rows;
+    step_counter counter;
+    double shared_leg[LEG_ROWS], *counter_rows;
     script script;
     printed_kernel printed;
     launcher *launcher;

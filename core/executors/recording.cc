@@ -17,27 +17,25 @@ typedef size_t atomic_size_t;
 
 extern "C" {
 #include "core/base/mix.h"
-#include "core/law/changes.h"
 #include "core/executors/recording.h"
-#include "core/steppers/fixed_step.h"
+#include "core/law/changes.h"
 #include "core/state/bodies.h"
-#include "core/state/box.h"
 #include "core/state/outputs.h"
+#include "core/state/radii.h"
 #include "core/steppers/controller.h"
+#include "core/steppers/fixed_step.h"
 #include "core/steppers/mapping.h"
 #include "core/steppers/runge_kutta.h"
 #include "core/steppers/splitting.h"
-#include "core/tile/changing.h"
-#include "core/tile/sources.h"
 #include "core/watchers/drift.h"
-#include "core/watchers/inside.h"
-#include "core/watchers/measure.h"
+#include "core/watchers/nearest.h"
 
+#include "core/events/events.c"
 #include "core/steppers/kepler_drift.c"
 #include "core/steppers/stages.c"
+#include "core/tile/ephemeris_lanes.c"
 #include "core/tile/kernels.c"
 #include "core/tile/placement.c"
-#include "core/tile/ephemeris_lanes.c"
 }
 
 /* clang-format off */
@@ -48,38 +46,42 @@ namespace embedded_pairs {
 namespace wisdom_holman {
 #include "core/steppers/wisdom_holman.c"
 }
-namespace walls {
-#include "core/watchers/walls.c"
-}
-namespace bounces {
-#include "core/watchers/bounces.c"
-}
-namespace stops {
+namespace stops_watcher {
 #include "core/watchers/stops.c"
 }
-namespace extremes {
+namespace walls_watcher {
+#include "core/watchers/walls.c"
+}
+namespace section_watcher {
+#include "core/watchers/section.c"
+}
+namespace extremes_watcher {
 #include "core/watchers/extremes.c"
 }
-namespace pericenters {
+namespace pericenters_watcher {
 #include "core/watchers/pericenters.c"
 }
-namespace energy {
+namespace closest_watcher {
+#include "core/watchers/closest.c"
+}
+namespace energy_watcher {
 #include "core/watchers/energy.c"
 }
-namespace jacobi {
+namespace jacobi_watcher {
 #include "core/watchers/jacobi.c"
 }
-namespace chaos {
+namespace chaos_watcher {
 #include "core/watchers/chaos.c"
 }
 /* clang-format on */
 
-#define WATCHER(name) &name::VARIANT(kdki_##name)
+/* The build's list, so that a watcher which is missing above stops the build. */
+#define WATCHER(name) &name##_watcher::VARIANT(kdki_##name),
 const variant parts = {&VARIANT(kdki_row_kernels),
+                       &VARIANT(kdki_event_kernels),
                        {&kdki_splitting, &kdki_runge_kutta, &embedded_pairs::VARIANT(kdki_embedded),
                         &wisdom_holman::VARIANT(kdki_wisdom_holman)},
-                       {WATCHER(walls), WATCHER(bounces), WATCHER(stops), WATCHER(extremes),
-                        WATCHER(pericenters), WATCHER(energy), WATCHER(jacobi), WATCHER(chaos)}};
+                       {EACH_WATCHER}};
 
 #include "core/executors/device_loop.h"
 } // namespace

@@ -1,24 +1,23 @@
-/* The variant whose steppers and watchers record themselves, and a body's walk on a GPU. */
+/* The variant whose steppers, events and watchers record themselves, for a GPU's kernel. */
 #ifndef KICKDRIFT_EXECUTORS_RECORDING_H
 #define KICKDRIFT_EXECUTORS_RECORDING_H
 
 #include "core/engine/worker.h"
 #include "core/gpu/script.h"
 
-/* What the walk needs besides the tile, all in doubles. */
+/* What a kernel counts steps with, all in doubles. */
 typedef struct {
     double most;         /* steps, or attempts at them, in one launch */
     double trail_stride; /* in lane values, from one step to the next */
-    double leaves_early; /* not 0 if an adaptive body stops short of the step that holds its goal */
-    /* With a fixed step: each body's leg, the steps of it that are done, and when it stopped. */
+    /* With a fixed step: each body's leg, and the steps of it that are done. */
     kdk_operand origin, dt, steps_before, steps;
-    double *taken, *stop_time;
-} ledger;
+    double *taken;
+} step_counter;
 
 typedef struct {
     const variant *parts;
     /* The worker's engine has those parts, and its tile one body. */
-    void (*record)(worker *worker, ledger *book, script *into);
+    void (*record)(worker *worker, step_counter *counter, script *into);
 } recording_variant;
 
 extern const recording_variant kdki_recording_gpu_4, kdki_recording_gpu_8;

@@ -1,6 +1,10 @@
 #include "staging.h"
 
+#include "core/tile/encounters.h"
+
 #include <stdlib.h>
+
+enum { FIRST_CROSSING_ROOM = 1 << 12 };
 
 static size_t memory_for(const gpu_device *device)
 {
@@ -20,15 +24,18 @@ static kdk_status send_tables(const job_kernel *kernel, region_kind kind)
     return status;
 }
 
-kdk_status kdki_open_hold(cargo *self)
+kdk_status kdki_open_staging(staging *self)
 {
     const job_kernel *kernel = &self->kernel;
     const kdk_system *system = kernel->worker->tile->system;
     const gpu_device *device = system->settings.device;
     if (!kdki_is_own_process(device)) return REFUSE_FORKED();
     if (self->room) return KDK_OK;
-    const size_t lanes = kernel->printed.lane_rows * sizeof(float),
-                 wides = kernel->printed.wide_rows * sizeof(double);
+    /* With a section there is a second copy, from which a launch that finds too many crossings is repeated.
+     */
+    const size_t copies = kernel->script.appends ? 2 : 1,
+                 lanes = copies * kernel->printed.lane_rows * sizeof(float),
+                 wides = copies * kernel->printed.wide_rows * sizeof(double);
     const size_t memory = memory_for(device), tables = kernel->script.table_bytes;
     const size_t fitting = smaller((memory - smaller(tables, memory)) / (lanes + wides),
                                    device->largest_buffer / larger(lanes, wides));
@@ -43,68 +50,101 @@ kdk_status kdki_open_hold(cargo *self)
     kdk_status status = kdki_reserve_buffers(kernel->launcher,
                                              (size_t[BUFFERS]){room * lanes, room * wides,
                                                                kernel->printed.shared_values * sizeof(double),
-                                                               tables, MOST_REPORTS * sizeof(uint32_t)});
+                                                               tables, MOST_REPORTS * sizeof(uint32_t), 0});
+    self->crossing_room = 0;
     if (!status) status = send_tables(kernel, HOLDS_TABLE);
     if (!status) self->room = room;
     self->is_large = room * (lanes + wides) + tables > memory / 8;
     return status;
 }
 
-void kdki_close_large_hold(cargo *self)
+void kdki_close_large_staging(staging *self)
 {
     if (!self->room || !self->is_large) return;
     kdki_reserve_buffers(self->kernel.launcher, NULL);
     self->room = 0;
 }
 
-/* The rows in which a body gathers what became of it. */
-static void clear_results(const job_kernel *kernel)
+void kdki_free_staging(staging *self)
 {
-    const tile *tile = kernel->worker->tile;
-    memset(kernel->worker->step.outcome, 0, tile->count * tile->system->width);
-    memset(kernel->book.taken, 0, tile->count * sizeof(double));
-    if (tile->view.marked) memset(tile->view.marked, 0, tile->count * tile->system->width);
+    kdki_free_job_kernel(&self->kernel);
+    kdki_array_destroy(self->bodies);
 }
 
-static kdk_status move_rows(const cargo *self, size_t first, bool to_device)
+/* Between the tile and the device's bodies from `first` on. The rows in which a body gathers what became of
+ * it start as zeros, and stay so if the kernel never writes them. */
+static kdk_status move_rows(const staging *self, size_t first, bool to_device)
 {
     const job_kernel *kernel = &self->kernel;
     const script *heard = &kernel->script;
+    const tile *tile = kernel->worker->tile;
+    memset(kernel->counter.taken, 0, tile->count * sizeof(double));
+    if (tile->view.marked) memset(tile->view.marked, 0, tile->count * tile->system->width);
     kdk_status status = KDK_OK;
-    clear_results(kernel);
     for (const cell *own = heard->cells.at; !status && own < heard->cells.at + heard->cells.count; own++) {
         if (!own->is_row || own->slot == SIZE_MAX) continue;
         const buffer_name buffer = own->type == KDK_F32 ? LANE_ROWS : WIDE_ROWS;
         const size_t item = size_of_type(own->type), offset = (own->slot * self->room + first) * item;
-        const size_t size = kernel->worker->tile->count * item;
         if (to_device)
-            status = kdki_write_buffer(kernel->launcher, buffer, offset, size, own->address);
+            status = kdki_write_buffer(kernel->launcher, buffer, offset, tile->count * item, own->address);
         else if (own->is_written)
-            status = kdki_read_buffer(kernel->launcher, buffer, offset, size, own->address);
+            status = kdki_read_buffer(kernel->launcher, buffer, offset, tile->count * item, own->address);
     }
     return status;
 }
 
-kdk_status kdki_stow_tile(cargo *self)
+static void write_legs(const job_kernel *kernel)
 {
-    const tile *tile = self->kernel.worker->tile;
-    const size_t first = self->count;
-    for (size_t lane = 0; lane < tile->count; lane++) self->bodies[self->count++] = tile->owners[lane].body;
-    return move_rows(self, first, true);
+    const tile *tile = kernel->worker->tile;
+    const step_counter *counter = &kernel->counter;
+    for (size_t lane = 0; tile->laws->steps_together && lane < (counter->dt.per_body ? tile->count : 1);
+         lane++) {
+        const leg own = leg_at(tile, lane);
+        ((double *)counter->origin.values)[lane] = own.clock.origin;
+        ((double *)counter->dt.values)[lane] = own.clock.dt;
+        ((double *)counter->steps_before.values)[lane] = own.clock.steps;
+        ((double *)counter->steps.values)[lane] = own.steps;
+    }
 }
 
-kdk_status kdki_unstow_tile(cargo *self, size_t first, double *steps)
+kdk_status kdki_upload(staging *self, work_queue *queue)
 {
-    const worker *worker = self->kernel.worker;
+    worker *worker = self->kernel.worker;
     tile *tile = worker->tile;
-    const size_t count = smaller(self->count - first, self->kernel.capacity);
-    kdki_tile_clear(tile);
-    for (size_t lane = 0; lane < count; lane++) tile->owners[lane].body = self->bodies[first + lane];
-    kdki_tile_add(tile, count);
-    *steps = 0;
-    for (size_t lane = 0; tile->system->settings.adapts && lane < count; lane++)
-        *steps += (*((const pace *)worker->stepper)->steps)[lane];
-    return move_rows(self, first, false);
+    kdk_status status = KDK_OK;
+    tile->body_steps = 0;
+    worker->next = worker->end = 0;
+    while (!status && (worker->capacity = smaller(self->kernel.capacity, self->room - self->count)) &&
+           worker->engine->schedule->fill(worker, queue)) {
+        write_legs(&self->kernel);
+        status = move_rows(self, self->count, true);
+        for (size_t lane = 0; lane < tile->count; lane++) self->bodies[self->count++] = body_at(tile, lane);
+        tile->count = 0;
+    }
+    return status;
+}
+
+kdk_status kdki_download(staging *self, const work_queue *queue)
+{
+    worker *worker = self->kernel.worker;
+    tile *tile = worker->tile;
+    for (size_t first = 0; first < self->count; first += self->kernel.capacity) {
+        const size_t count = smaller(self->count - first, self->kernel.capacity);
+        for (size_t lane = 0; lane < count; lane++) tile->owners[lane].body = self->bodies[first + lane];
+        kdki_tile_add(tile, count);
+        const kdk_status status = move_rows(self, first, false);
+        if (status) {
+            clear_outcomes(worker);
+            tile->count = 0;
+            return status;
+        }
+        if (tile->view.marked) kdki_apply_marks(tile, SIZE_MAX);
+        for (size_t lane = 0; lane < count; lane++) tile->body_steps += self->kernel.counter.taken[lane];
+        worker->engine->schedule->put_back(worker, queue);
+    }
+    self->count = 0;
+    kdki_collect(worker);
+    return KDK_OK;
 }
 
 static kdk_status send_shared_values(const job_kernel *kernel)
@@ -132,19 +172,65 @@ static void apply_report(kdk_system *system, const void *name)
     kdki_warn(&system->warnings, "%s", (const char *)name);
 }
 
-kdk_status kdki_launch_cargo(cargo *self, size_t *unfinished)
+/* To the second half of their buffers, or back. */
+static kdk_status copy_bodies(const staging *self, bool back)
 {
     const job_kernel *kernel = &self->kernel;
-    uint32_t reports[MOST_REPORTS] = {0};
-    *unfinished = 0;
+    const size_t sizes[] = {[LANE_ROWS] = self->room * kernel->printed.lane_rows * sizeof(float),
+                            [WIDE_ROWS] = self->room * kernel->printed.wide_rows * sizeof(double)};
+    kdk_status status = KDK_OK;
+    for (buffer_name rows = LANE_ROWS; !status && rows <= WIDE_ROWS; rows++)
+        status = kdki_copy_buffer(kernel->launcher, rows, back ? sizes[rows] : 0, back ? 0 : sizes[rows],
+                                  sizes[rows]);
+    return status;
+}
+
+static kdk_status launch_once(const staging *self, uint32_t reports[MOST_REPORTS])
+{
+    launcher *launcher = self->kernel.launcher;
+    memset(reports, 0, MOST_REPORTS * sizeof *reports);
+    reports[ROOM_FOR_ROWS] = (uint32_t)self->crossing_room;
+    kdk_status status = kdki_write_buffer(launcher, REPORTS, 0, MOST_REPORTS * sizeof *reports, reports);
+    if (!status) status = kdki_launch(launcher, self->count, self->room);
+    return status ? status : kdki_read_buffer(launcher, REPORTS, 0, MOST_REPORTS * sizeof *reports, reports);
+}
+
+static kdk_status launch_with_section(staging *self, uint32_t reports[MOST_REPORTS])
+{
+    crossing_list *found = &self->kernel.worker->tile->system->crossings;
+    const size_t bytes = found->width * sizeof(double);
+    kdk_status status = copy_bodies(self, false);
+    while (!status && !(status = launch_once(self, reports)) &&
+           reports[APPENDED_ROWS] > self->crossing_room) {
+        self->crossing_room =
+            smaller(larger(2 * (size_t)reports[APPENDED_ROWS], FIRST_CROSSING_ROOM), UINT32_MAX);
+        status = kdki_resize_buffer(self->kernel.launcher, APPENDED, self->crossing_room * bytes);
+        if (status) self->room = 0;
+        if (!status) status = copy_bodies(self, true);
+    }
+    double *rows =
+        status || !reports[APPENDED_ROWS] ? NULL : kdki_add_crossings(found, reports[APPENDED_ROWS]);
+    if (!rows) return status;
+    status = kdki_read_buffer(self->kernel.launcher, APPENDED, 0, reports[APPENDED_ROWS] * bytes, rows);
+    if (status) found->count -= reports[APPENDED_ROWS];
+    for (size_t i = 0; !status && i < reports[APPENDED_ROWS]; i++)
+        rows[i * found->width] = (double)self->bodies[(size_t)rows[i * found->width]];
+    return status;
+}
+
+kdk_status kdki_launch_staged(staging *self, double most, size_t *unfinished)
+{
+    job_kernel *kernel = &self->kernel;
+    uint32_t reports[MOST_REPORTS];
     if (self->count == 0) return KDK_OK;
+    kernel->counter.most = most;
     kdk_status status = send_shared_values(kernel);
     if (!status) status = send_tables(kernel, HOLDS_CHANGING_TABLE);
-    if (!status) status = kdki_write_buffer(kernel->launcher, REPORTS, 0, sizeof reports, reports);
-    if (!status) status = kdki_launch(kernel->launcher, self->count, self->room);
-    if (!status) status = kdki_read_buffer(kernel->launcher, REPORTS, 0, sizeof reports, reports);
-    for (size_t i = 1; !status && i < kernel->script.report_count; i++)
+    if (!status)
+        status = kernel->script.appends ? launch_with_section(self, reports) : launch_once(self, reports);
+    if (status) return status;
+    for (size_t i = NAMED_REPORTS; i < kernel->script.report_count; i++)
         if (reports[i]) apply_report(kernel->worker->tile->system, kernel->script.reports[i]);
-    *unfinished = reports[0];
-    return status;
+    *unfinished = reports[UNFINISHED_BODIES];
+    return KDK_OK;
 }

@@ -81,21 +81,45 @@ static int32_t run_threads(const launcher *self, uint64_t pitch, uint64_t first,
     return error ? error : cl->Finish(self->queue);
 }
 
-/* A driver finds room for a buffer only when that is first used, so the kernel is run for no bodies. */
-kdk_status kdki_reserve_buffers(launcher *self, const size_t sizes[BUFFERS])
+static int32_t make_buffer(launcher *self, buffer_name buffer, size_t size)
 {
     const opencl *cl = kdki_opencl();
-    int32_t error = 0;
-    release_buffers(self);
-    if (!sizes) return KDK_OK;
-    for (uint32_t i = 0; !error && i < BUFFERS; i++) {
-        self->buffers[i] = cl->CreateBuffer(self->device->context, CL_MEM_READ_WRITE,
-                                            larger(sizes[i], sizeof(double)), NULL, &error);
-        if (!error) error = cl->SetKernelArg(self->kernel, i, sizeof(cl_mem), &self->buffers[i]);
-    }
+    int32_t error;
+    if (self->buffers[buffer]) cl->ReleaseMemObject(self->buffers[buffer]);
+    self->buffers[buffer] = cl->CreateBuffer(self->device->context, CL_MEM_READ_WRITE,
+                                             larger(size, sizeof(double)), NULL, &error);
+    return error ? error : cl->SetKernelArg(self->kernel, buffer, sizeof(cl_mem), &self->buffers[buffer]);
+}
+
+/* A driver finds room for a buffer only when that is first used, so the kernel is run for no bodies. */
+static kdk_status find_room(launcher *self, int32_t error)
+{
     if (!error) error = run_threads(self, 0, 0, 0);
     return outcome(self, error == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error,
                    "making room");
+}
+
+kdk_status kdki_reserve_buffers(launcher *self, const size_t sizes[BUFFERS])
+{
+    int32_t error = 0;
+    release_buffers(self);
+    if (!sizes) return KDK_OK;
+    for (buffer_name i = 0; !error && i < BUFFERS; i++) error = make_buffer(self, i, sizes[i]);
+    return find_room(self, error);
+}
+
+kdk_status kdki_resize_buffer(launcher *self, buffer_name buffer, size_t size)
+{
+    return find_room(self, make_buffer(self, buffer, size));
+}
+
+kdk_status kdki_copy_buffer(launcher *self, buffer_name buffer, size_t from, size_t to, size_t size)
+{
+    if (size == 0) return KDK_OK;
+    cl_mem both = self->buffers[buffer];
+    return outcome(self,
+                   kdki_opencl()->EnqueueCopyBuffer(self->queue, both, both, from, to, size, 0, NULL, NULL),
+                   "copying bodies");
 }
 
 kdk_status kdki_write_buffer(launcher *self, buffer_name buffer, size_t offset, size_t size, const void *from)

@@ -75,6 +75,10 @@ static void print_line(FILE *out, const script *recorded, const line *own)
                              : "if ($) atomic_inc(reports + %" PRIu64 ");",
                  own->number);
         break;
+    case APPENDS:
+        snprintf(text, sizeof text, "if ($ < reports[%d]) appended[(u64)$ * %zu + %" PRIu64 "] = $;",
+                 ROOM_FOR_ROWS, recorded->appends, own->number);
+        break;
     default: return;
     }
     if (own->kind < IS_VARIABLE) fprintf(out, "const %s v%td = ", type, own - recorded->lines.at);

@@ -40,7 +40,7 @@ static const char prelude[] =
     "#define inexact(x) (x)\n"
     "#define KERNEL ENTRY void kickdrift(GLOBAL f32 *__restrict lanes, GLOBAL f64 *__restrict wides, \\\n"
     "    GLOBAL const f64 *__restrict shared, GLOBAL const f64 *__restrict tables, GLOBAL u32 *reports, \\\n"
-    "    u64 pitch, u64 first, u64 count)\n"
+    "    GLOBAL f64 *appended, u64 pitch, u64 first, u64 count)\n"
     "#define BODY const u64 i = first + THREAD; if (i >= count) return\n";
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count)

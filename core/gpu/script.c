@@ -171,7 +171,7 @@ void kdki_begin_script(script *self)
 {
     static atomic_uint_fast64_t recordings;
     *self = (script){{compute, constant, assign, load, store, control, report, ++recordings, false},
-                     .report_count = 1};
+                     .report_count = NAMED_REPORTS};
     add_line(self, (line){.kind = NO_LINE});
 }
 
@@ -187,6 +187,18 @@ void kdki_add_region(script *self, const void *start, size_t size, region_kind k
     if (!start || region_of(self, start) || !HAS_ROOM(self->regions)) return;
     self->regions.at[self->regions.count++] = (region){start, size, self->table_bytes, kind};
     if (kind >= HOLDS_TABLE) self->table_bytes += round_up(size, 64);
+}
+
+void kdki_append_row(script *self, const uint32_t *variables, size_t count)
+{
+    _Static_assert(APPENDED_ROWS == 1, "as in the formula");
+    const uint32_t row = add_line(self, (line){COMPUTES, KDK_U32, .formula = "atomic_inc(reports + 1)"});
+    self->appends = count + 1;
+    for (size_t place = 0; place <= count; place++) {
+        const uint32_t value = place ? value_of(self, variables[place - 1])
+                                     : add_line(self, (line){COMPUTES, KDK_F64, .formula = "(f64)i"});
+        add_line(self, (line){APPENDS, .operands = {row, row, value}, .number = place});
+    }
 }
 
 void kdki_keep_row(script *self, void *row, uint32_t type)

@@ -6,6 +6,8 @@
 #include "simd/recorder.h"
 
 enum { MOST_LINES = 1 << 23, DEEPEST_BLOCK = 32, MOST_REPORTS = 80 };
+/* A kernel reports in an array: first some counts, and then a flag for each name. */
+enum { UNFINISHED_BODIES, APPENDED_ROWS, ROOM_FOR_ROWS, NAMED_REPORTS };
 
 typedef enum {
     NO_LINE,
@@ -17,7 +19,8 @@ typedef enum {
     IS_VARIABLE,
     WRITES_VARIABLE,
     CONTROLS,
-    REPORTS_IF
+    REPORTS_IF,
+    APPENDS
 } line_kind;
 
 /* Lines refer to each other by their places. */
@@ -27,7 +30,8 @@ typedef struct {
     uint32_t operands[3];
     union {
         const char *formula;
-        uint64_t number; /* a constant's bits, a table's offset, a kdk_control, or a report's place */
+        uint64_t
+            number; /* a constant's bits, a table's offset, a kdk_control, or a report's or a value's place */
         struct {
             uint32_t value, block; /* that a variable is known to have, while that block is open */
         } known;
@@ -67,12 +71,13 @@ typedef struct {
     GROWING(line) lines;
     GROWING(region) regions;
     GROWING(cell) cells;
-    const void *reports[MOST_REPORTS]; /* the names; the first is for counting bodies that are not done */
+    const void *reports[MOST_REPORTS]; /* the names; NULL counts a body as unfinished */
     size_t report_count, table_bytes;
     uint32_t blocks[DEEPEST_BLOCK], depth;
     /* One table is read that much further on, by a variable. */
     const void *sliding;
     uint32_t slide;
+    size_t appends; /* the width of the rows that it appends, or 0 */
     bool lacks_memory;
 } script;
 
@@ -80,6 +85,8 @@ void kdki_begin_script(script *self);
 void kdki_free_script(script *self);
 void kdki_add_region(script *self, const void *start, size_t size, region_kind kind);
 void kdki_keep_row(script *self, void *row, uint32_t type);
+/* Has a thread append its number and these doubles to the launch's rows, if there is room. */
+void kdki_append_row(script *self, const uint32_t *variables, size_t count);
 
 static inline size_t size_of_type(uint32_t type)
 {

@@ -4,19 +4,19 @@
 
 #include "core/law/force.h"
 
+typedef enum {
+    COLUMN_EVENT, /* a variable passes the value */
+    RADIUS_EVENT, /* the distance from the origin does */
+    RADIAL_EVENT, /* that distance turns */
+    LAW_EVENT
+} event_kind;
+
 /* It has no padding, since settings are compared as bytes. */
 typedef struct {
-    enum {
-        COLUMN_EVENT,
-        RADIAL_EVENT,
-        LAW_EVENT,
-        DISTANCE_EVENT, /* the distance from a source passes the value */
-        APPROACH_EVENT  /* that distance turns */
-    } kind;
-    int variable; /* an axis of x, or the dimension plus an axis of v; or the source's place among the sources
-                   */
+    event_kind kind;
+    int variable;     /* an axis of x, of v or of dx/dt, counted in that order */
     double direction; /* 1 if the function must rise with time, −1 if it must fall, or 0 */
-    double value;     /* that the column passes */
+    double value;
     double parameters[KDK_MAX_PARAMETERS];
 } event;
 

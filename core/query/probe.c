@@ -24,7 +24,7 @@ static void *const *evaluate_field(tile *tile, kdk_field field)
 {
     kdki_set_stage_time(tile, 0, 0);
     if (field >= KDK_TURNING_POSITION) {
-        kdki_turn(tile, tile->x, tile->v, tile->time);
+        kdki_turn(tile, all_lanes(tile), tile->x, tile->v, tile->time, tile->local.x, tile->local.v);
         return field == KDK_TURNING_POSITION ? tile->local.x : tile->local.v;
     }
     if (is_energy(field)) {
@@ -106,7 +106,7 @@ static kdk_status probe_some(kdk_system *system, request wanted, size_t *bodies)
         if (is_stopped(system, bodies[i]))
             status = kdki_set_clocks(copy, KDK_TIME, i, 1, &stop_times_of(system)[bodies[i]]);
     if (!status) status = probe_copy(copy, system, wanted);
-    kdk_system_destroy(copy);
+    if (copy) kdki_free_system(copy);
     return status;
 }
 
@@ -180,7 +180,7 @@ kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
     kdk_status status = energies ? kdki_check_arguments(system) : FAIL_MEMORY();
     if (!status) status = kdki_select(&sources, system, bodies, count, KDK_FLOAT64);
     if (!status) status = sum_source_energy(sources, system, energies, energy);
-    kdk_system_destroy(sources);
+    if (sources) kdki_free_system(sources);
     kdki_array_destroy(energies);
     kdki_array_destroy(bodies);
     return status;

@@ -76,17 +76,17 @@ static kdk_status check_fixed(const kdk_system *system)
                 kdk_system_method(system));
 }
 
-static kdk_status check_halving(const kdk_system *system, unsigned watching)
+static kdk_status check_halving(const kdk_system *system, unsigned needs)
 {
     if (!system->settings.halves) return KDK_OK;
     if (kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
         return FAIL(
             KDK_ERROR_CONFLICT,
             "a tolerance gives each body its own dt, so it cannot be combined with a force between bodies");
-    if (watching & STOPS_BODIES)
+    if (needs & STOPS_BODIES)
         return FAIL(KDK_ERROR_CONFLICT,
                     "a tolerance compares runs at the end time, so it cannot be combined with stops");
-    if (watching & MOVES_BODIES)
+    if (needs & MOVES_BODIES)
         return FAIL(KDK_ERROR_CONFLICT,
                     "a tolerance needs a smooth path, so it cannot be combined with walls");
     if (kdki_settings_of(&system->settings, SECTION))
@@ -98,7 +98,7 @@ static kdk_status check_halving(const kdk_system *system, unsigned watching)
 
 kdk_status kdki_check_stepping(const kdk_system *system)
 {
-    const watcher_set watchers = kdki_watchers_of(system);
+    const watcher_set watchers = kdki_watchers_of(system, variant_of(system), false);
     kdk_status status = kdki_check_method(system);
     if (!status) status = system->settings.adapts ? check_adaptive(system) : check_fixed(system);
     if (!status && system->settings.tolerance > 0)
@@ -106,11 +106,11 @@ kdk_status kdki_check_stepping(const kdk_system *system)
     if (!status) status = check_sources(system);
     if (!status) status = kdki_check_star(system);
     if (!status && family_of(kdki_method_of(system)) == WISDOM_HOLMAN)
-        status = kdki_check_mapping(system, watchers.traits & MOVES_BODIES);
-    if (!status) status = check_halving(system, watchers.traits);
+        status = kdki_check_mapping(system, watchers.needs & MOVES_BODIES);
+    if (!status) status = check_halving(system, watchers.needs);
     if (!status && system->settings.frame_turns) status = kdki_check_frame(system);
     for (size_t i = 0; !status && i < watchers.count; i++)
-        if (watchers.at[i]->check) status = watchers.at[i]->check(system, watchers.traits);
+        if (watchers.at[i]->check) status = watchers.at[i]->check(system, watchers.needs);
     return status;
 }
 

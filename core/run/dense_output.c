@@ -1,6 +1,5 @@
 #include "dense_output.h"
 
-#include "core/engine/adaptive_schedule.h"
 #include "core/run/plan.h"
 #include "core/steppers/controller.h"
 #include "core/steppers/pairs.h"
@@ -12,12 +11,15 @@ enum { TILE_SIZE = 256 };
 typedef struct {
     sampler base;
     kdk_system *lookahead;
+    engine engine;                      /* the lookahead's, which has the ephemeris, with only what tracks */
     worker *worker;                     /* on the sample */
     uint64_t revision, sample_revision; /* of the system and the sample that it was made for */
     double body_steps;
     void *start[PART_COUNT * KDK_MAX_DIMENSION], *terms[2 * KDK_MAX_DIMENSION * INTERPOLANT_TERMS];
     interpolant interpolant;
-    double from[TILE_SIZE], to[TILE_SIZE];
+    /* Of the part of each step up to the sample. The rows have room for lanes of either width. */
+    double from[TILE_SIZE], to[TILE_SIZE], fraction[TILE_SIZE], dt[TILE_SIZE];
+    double rates[][TILE_SIZE]; /* at its start and at its end, if dx/dt is not v */
 } dense_sampler;
 
 static void release(sampler *base)
@@ -31,7 +33,8 @@ static void release(sampler *base)
 static kdk_status make_sampler(const kdk_system *system, kdk_system *sample)
 {
     if (sample->sampler) release(sample->sampler);
-    dense_sampler *self = calloc(1, sizeof *self);
+    const size_t rates = has_own_rate(&sample->plan->engine.laws) ? 2 * (size_t)system->dimension : 0;
+    dense_sampler *self = calloc(1, sizeof *self + rates * sizeof *self->rates);
     if (!(sample->sampler = (sampler *)self)) return FAIL_MEMORY();
     const engine *engine = &sample->plan->engine;
     self->base.release = release;
@@ -51,51 +54,42 @@ static kdk_status make_sampler(const kdk_system *system, kdk_system *sample)
                                  INTERPOLANT_TERMS * interpolated_variables(&self->interpolant) + 1);
     if (!status) status = kdk_system_prepare(self->lookahead);
     if (status) return status;
-    /* The lookahead's engine has the ephemeris of any sources. */
-    if (!(self->worker = kdki_worker_create(sample, &self->lookahead->plan->engine, TILE_SIZE)))
-        return FAIL_MEMORY();
+    self->engine = self->lookahead->plan->engine;
+    self->engine.watchers = kdki_watchers_of(sample, variant_of(sample), true);
+    if (!(self->worker = kdki_worker_create(sample, &self->engine, TILE_SIZE, false))) return FAIL_MEMORY();
     self->worker->tile->view.borrows_sources = true;
     return KDK_OK;
 }
 
-static const interpolant *trace(interval *step)
-{
-    return step->tracer;
-}
-
 /* What is tracked has to take in the part of the step up to the sample. */
-static void let_trackers_look(dense_sampler *self)
+static void track_to_sample(dense_sampler *self)
 {
-    worker *worker = self->worker;
-    tile *tile = worker->tile;
-    const watcher_set *watchers = &worker->engine->watchers;
+    tile *tile = self->worker->tile;
+    interval *step = &self->worker->step;
     const size_t width = tile->system->width;
-    const int axes = tile->system->dimension;
-    const row_kernels *kernels = tile->laws->kernels;
-    void *dt = (void *)worker->dt.values, *const *start_rate =
-                                              has_own_rate(tile->laws) ? worker->start_rate : NULL;
-    if (start_rate) {
-        memset(dt, 0, tile->count * width);
-        kernels->interpolate(tile->count, &self->interpolant, dt, self->start, tile->rows, start_rate);
-    }
-    kernels->interpolate(tile->count, &self->interpolant, worker->fraction, self->start, tile->rows,
-                         worker->start_v);
+    const int dimension = tile->system->dimension;
+    const bool own_rate = has_own_rate(tile->laws);
+    axes rates[2];
+    for (int axis = 0; own_rate && axis < dimension; axis++)
+        for (int end = 0; end < 2; end++) rates[end][axis] = self->rates[2 * axis + end];
+    memset(self->dt, 0, sizeof self->dt);
+    for (int end = !own_rate; end < 2; end++)
+        tile->laws->kernels->interpolate(tile->count, &self->interpolant, end ? self->fraction : self->dt,
+                                         self->start, tile->rows, own_rate ? rates[end] : NULL);
     for (size_t lane = 0; lane < tile->count; lane++) {
         const double length =
-            value_at(worker->fraction, lane, width) * value_at(self->interpolant.dt, lane, width);
-        put_value(dt, lane, width, isnan(length) ? 0 : length);
+            value_at(self->fraction, lane, width) * value_at(self->interpolant.dt, lane, width);
+        put_value(self->dt, lane, width, isnan(length) ? 0 : length);
     }
-    interval step = {.start = {self->start, self->start + axes, start_rate ? start_rate : self->start + axes},
-                     .end = {tile->x, tile->v, worker->start_v},
-                     .dt = worker->dt,
-                     .from = {self->from, true},
-                     .to = {self->to, true},
-                     .state = tile->rows,
-                     .trace = trace,
-                     .tracer = &self->interpolant,
-                     .reach = worker->fraction};
-    for (size_t i = 0; i < watchers->count; i++)
-        if (watchers->at[i]->tracks) watchers->at[i]->look(tile, worker->watchers[i], &step);
+    step->start =
+        (step_end){self->start, self->start + dimension, own_rate ? rates[0] : self->start + dimension};
+    step->end = (step_end){tile->x, tile->v, own_rate ? rates[1] : tile->v};
+    step->dt = (kdk_operand){self->dt, true};
+    step->from = (kdk_operand){self->from, true};
+    step->to = (kdk_operand){self->to, true};
+    step->state = tile->rows;
+    kdki_show_step(self->worker);
+    flush_events(self->worker);
 }
 
 static void interpolate(dense_sampler *self, const kdk_system *system, size_t first, size_t count, double t)
@@ -115,19 +109,16 @@ static void interpolate(dense_sampler *self, const kdk_system *system, size_t fi
     for (size_t lane = 0; lane < count; lane++) {
         const double fraction = (t - behind[lane].time) / value_at(self->interpolant.dt, lane, width);
         const bool is_inside = ahead[lane].time != behind[lane].time && fraction > 0;
-        put_value(worker->fraction, lane, width, is_inside ? fraction : NAN);
+        put_value(self->fraction, lane, width, is_inside ? fraction : NAN);
         self->from[lane] = behind[lane].time;
         self->to[lane] = is_inside ? t : behind[lane].time;
         shown[lane] = clock_from(self->to[lane], behind[lane].dt);
     }
     kdki_tile_view(tile, first, count);
-    bool tracks = false;
-    for (size_t i = 0; i < worker->engine->watchers.count; i++)
-        tracks |= worker->engine->watchers.at[i]->tracks != NULL;
-    if (tracks)
-        let_trackers_look(self);
+    if (self->engine.watchers.count)
+        track_to_sample(self);
     else
-        tile->laws->kernels->interpolate(count, &self->interpolant, worker->fraction, self->start, tile->rows,
+        tile->laws->kernels->interpolate(count, &self->interpolant, self->fraction, self->start, tile->rows,
                                          NULL);
 }
 
@@ -144,7 +135,8 @@ kdk_status kdki_sample_densely(kdk_system *system, kdk_system *sample, double t,
     kdk_status status = can_go_on(system, sample) ? KDK_OK : make_sampler(system, sample);
     if (status) return status;
     dense_sampler *self = (dense_sampler *)sample->sampler;
-    status = kdki_advance_with(self->lookahead, system, &(stretch){STEP_PAST, 0, t}, part);
+    status = kdki_advance(self->lookahead, &(stretch){STEP_PAST, 0, t},
+                          (run_part){part.owner, part.done, part.fraction, system});
     sample->tally = system->tally = self->lookahead->tally;
     self->body_steps = system->tally.body_steps;
     if (status) return status;

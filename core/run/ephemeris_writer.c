@@ -1,6 +1,6 @@
 #include "ephemeris_writer.h"
 
-#include "core/engine/worker.h"
+#include "core/engine/schedule.h"
 #include "core/state/restart_point.h"
 #include "core/steppers/controller.h"
 
@@ -9,7 +9,6 @@
 struct ephemeris_writer {
     engine engine; /* without watchers */
     worker *worker;
-    notice *notices;
     bool has_failed;
     /* What it set out from. */
     uint64_t edits;
@@ -23,9 +22,8 @@ ephemeris_writer *kdki_ephemeris_writer_create(kdk_system *system, const engine 
     if (!made) return NULL;
     made->engine = *engine;
     made->engine.watchers = (watcher_set){.count = 0};
-    made->worker = kdki_worker_create(system, &made->engine, engine->laws.sources.count);
-    made->notices = kdki_array_create(engine->laws.sources.count, sizeof *made->notices);
-    if (made->worker && made->notices) return made;
+    made->worker = kdki_worker_create(system, &made->engine, engine->laws.sources.count, true);
+    if (made->worker) return made;
     kdki_ephemeris_writer_destroy(made);
     return NULL;
 }
@@ -34,7 +32,6 @@ void kdki_ephemeris_writer_destroy(ephemeris_writer *self)
 {
     if (!self) return;
     kdki_worker_destroy(self->worker);
-    kdki_array_destroy(self->notices);
     free(self);
 }
 
@@ -43,7 +40,7 @@ static void set_out(ephemeris_writer *self, kdk_system *pool_owner)
     worker *worker = self->worker;
     tile *tile = worker->tile;
     const kdk_system *system = tile->system;
-    const pace *pace = worker->stepper;
+    const lane_times *times = worker->step.stepper;
     kdki_tile_load_sources(tile, pool_owner, &(stretch){TAKE_STEPS, 0, 0});
     void *const *control = kdki_carried(tile, kdki_control.name);
     for (size_t lane = 0; lane < tile->count; lane++) {
@@ -53,11 +50,12 @@ static void set_out(ephemeris_writer *self, kdk_system *pool_owner)
         for (int row = 0; row < CONTROL_ROWS; row++)
             put_value(control[row], lane, system->width, restart_row(system, RESTART_CONTROL + row)[body]);
         kdki_set_direction(system, control, lane, body, self->direction);
-        (*pace->steps)[lane] = restart_row(system, RESTART_STEPS)[body];
-        pace->time[lane] = self->restart_time;
-        pace->goal[lane] = pace->limit[lane] = self->direction * INFINITY;
+        (*times->steps)[lane] = restart_row(system, RESTART_STEPS)[body];
+        times->now[lane] = self->restart_time;
+        times->goal[lane] = times->limit[lane] = self->direction * INFINITY;
     }
-    self->engine.stepper->open(tile, worker->stepper, &worker->step);
+    clear_outcomes(worker);
+    kdki_begin(worker);
     self->engine.laws.sources.ephemeris->count = 0;
     self->window_start = self->restart_time * self->direction;
     self->has_failed = false;
@@ -65,40 +63,40 @@ static void set_out(ephemeris_writer *self, kdk_system *pool_owner)
 
 static double reached(const ephemeris_writer *self)
 {
-    return *((const pace *)self->worker->stepper)->time * self->direction;
+    return *((const lane_times *)self->worker->step.stepper)->now * self->direction;
 }
 
 static void take_step(ephemeris_writer *self)
 {
     worker *worker = self->worker;
     interval *step = &worker->step;
-    self->has_failed = self->engine.stepper->aim(worker->tile, worker->stepper, self->notices) > 0;
+    self->has_failed = step->has_outcome;
     if (self->has_failed) return;
-    self->engine.stepper->attempt(worker->tile, worker->stepper, step);
+    take_steps(worker, 1);
+    kdki_observe_step(worker);
     if (time_in(step->from, 0) != time_in(step->to, 0))
-        kdki_append_interpolant(self->engine.laws.sources.ephemeris, step->trace(step),
+        kdki_append_interpolant(self->engine.laws.sources.ephemeris, step->interpolate(step),
                                 worker->tile->system->width, time_in(step->from, 0), time_in(step->to, 0));
 }
 
-window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *time_span,
-                         double until)
+window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *span, double until)
 {
     const kdk_system *system = self->worker->tile->system;
     ephemeris *orbits = self->engine.laws.sources.ephemeris;
     const double restart_time = restart_row(system, RESTART_TIME)[*self->engine.laws.sources.bodies];
     self->worker->tile->pool_owner = pool_owner;
     if (self->edits != system->edits || self->restart_time != restart_time ||
-        self->direction != time_span->direction || time_span->earliest < self->window_start) {
+        self->direction != span->direction || span->earliest < self->window_start) {
         self->edits = system->edits;
         self->restart_time = restart_time;
-        self->direction = time_span->direction;
+        self->direction = span->direction;
         set_out(self, pool_owner);
-    } else if (orbits->count == orbits->room && reached(self) <= time_span->earliest) {
+    } else if (orbits->count == orbits->room && reached(self) <= span->earliest) {
         orbits->count = 0;
         self->window_start = reached(self);
     }
     while (!self->has_failed && orbits->count < orbits->room && reached(self) <= until) take_step(self);
     const bool is_complete = self->has_failed || orbits->count == orbits->room;
-    return (window){is_complete ? reached(self) * self->direction : NAN, reached(self) <= time_span->earliest,
+    return (window){is_complete ? reached(self) * self->direction : NAN, reached(self) <= span->earliest,
                     self->has_failed};
 }

@@ -20,7 +20,6 @@ ephemeris_writer *kdki_ephemeris_writer_create(kdk_system *system, const engine 
 void kdki_ephemeris_writer_destroy(ephemeris_writer *self);
 /* Moves at most one window toward the earliest body, and writes it past `until`, which is times the
  * direction. */
-window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *time_span,
-                         double until);
+window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *span, double until);
 
 #endif

@@ -1,11 +1,7 @@
 #include "plan.h"
 
-#include "core/executors/gpu.h"
-#include "core/executors/threads.h"
 #include "core/run/compatibility.h"
-#include "core/run/roaming_threads.h"
 #include "core/state/ends.h"
-#include "core/state/forces.h"
 #include "core/state/timing.h"
 #include "core/tile/encounters.h"
 
@@ -15,8 +11,9 @@ static void discard_plan(kdk_system *system)
 {
     plan *plan = system->plan;
     if (!plan) return;
-    plan->executor->finish(plan->executors_own);
-    kdki_offload_destroy(plan->engine.offload);
+    if (plan->executor) plan->executor->destroy(plan->executor);
+    kdki_worker_destroy(plan->sources);
+    kdki_ephemeris_writer_destroy(plan->ephemeris_writer);
     kdki_free_laws(&plan->engine.laws);
     free(plan);
     system->plan = NULL;
@@ -30,37 +27,55 @@ void kdk_system_destroy(kdk_system *system)
     kdki_free_system(system);
 }
 
-static kdk_status bind_laws(engine *engine, const kdk_system *system)
+static kdk_status choose_engine(engine *engine, const kdk_system *system)
 {
+    const variant *variant = variant_of(system);
+    const method *method = engine->method = kdki_method_of(system);
+    const bool adapts = method->info.adaptive;
     law_set *laws = &engine->laws;
+    engine->stepper = variant->steppers[family_of(method)];
+    engine->events = variant->events;
+    engine->watchers = kdki_watchers_of(system, variant, false);
+    engine->schedule = adapts ? &kdki_adaptive_schedule : &kdki_fixed_schedule;
     trail_use use = engine->stepper->trail;
-    use.in_step = engine->method->info.evaluations;
-    kdk_status status = kdki_bind_laws(laws, system, variant_of(system)->kernels, use);
+    use.in_step = adapts ? 0 : method->info.evaluations;
+    const kdk_status status = kdki_bind_laws(laws, system, variant->kernels, use);
     if (status) return status;
-    if (system->settings.adapts)
-        return laws->sources.count < system->count || engine->watchers.count ? kdki_keep_ephemeris(laws)
-                                                                             : KDK_OK;
-    if (!kdki_find_planets(&laws->sources, system, family_of(engine->method) == WISDOM_HOLMAN))
+    engine->cost_of_body =
+        method->info.evaluations * (double)larger(laws->term_count + laws->sources.count, 1);
+    if (!adapts && !kdki_find_planets(&laws->sources, system, family_of(method) == WISDOM_HOLMAN))
         return FAIL_MEMORY();
-    return engine->watchers.traits & RETAKES_STEPS ? kdki_keep_ephemeris(laws) : KDK_OK;
+    const bool is_read = adapts ? laws->sources.count < system->count || engine->watchers.count
+                                : engine->watchers.needs & HAS_EVENTS;
+    return is_read ? kdki_keep_ephemeris(laws) : KDK_OK;
 }
 
 static kdk_status fill_plan(plan *plan, kdk_system *system)
 {
-    engine *engine = &plan->engine;
+    const engine *engine = &plan->engine;
+    const source_set *sources = &engine->laws.sources;
     plan->revision = system->revision;
-    plan->executor = system->settings.adapts ? &kdki_roaming_threads : &kdki_threads;
-    engine->method = kdki_method_of(system);
-    engine->stepper = variant_of(system)->steppers[family_of(engine->method)];
-    engine->watchers = kdki_watchers_of(system);
-    const int evaluations = engine->method->info.evaluations;
-    kdk_status status = bind_laws(engine, system);
-    if (!status && system->settings.device) status = kdki_offload_create(engine, system);
+    const kdk_status status = choose_engine(&plan->engine, system);
     if (status) return status;
-    engine->cost_of_body =
-        evaluations * (double)larger(engine->laws.term_count + engine->laws.sources.count, 1);
     shorten_stretch(plan, system->count);
-    return (plan->executors_own = plan->executor->start(system, engine)) ? KDK_OK : FAIL_MEMORY();
+    if (sources->count && !(plan->sources = kdki_worker_create(system, engine, sources->count, true)))
+        return FAIL_MEMORY();
+    if (sources->ephemeris && !engine->laws.steps_together &&
+        !(plan->ephemeris_writer = kdki_ephemeris_writer_create(system, engine)))
+        return FAIL_MEMORY();
+    return (system->settings.device ? kdki_gpu_create : kdki_threads_create)(&plan->executor, system, engine);
+}
+
+bool kdki_step_sources(const plan *plan, const work_queue *queue)
+{
+    work_queue own = *queue;
+    own.takes_sources = true;
+    own.threads = 1;
+    own.next = 0;
+    own.first_unfinished = SIZE_MAX;
+    kdki_work(plan->sources, &own);
+    kdki_collect(plan->sources);
+    return own.first_unfinished == SIZE_MAX;
 }
 
 static kdk_status make_plan(kdk_system *system)

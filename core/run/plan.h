@@ -4,22 +4,25 @@
 #define KICKDRIFT_RUN_PLAN_H
 
 #include "core/executors/executor.h"
+#include "core/run/ephemeris_writer.h"
 
 typedef struct plan {
     uint64_t revision;
     engine engine;
-    const executor *executor;
-    void *executors_own;
-    double stretch_steps;  /* the present length of a stretch */
-    size_t stretch_bodies; /* that it was chosen for */
+    executor *executor;
+    worker *sources;                    /* NULL if there are none */
+    ephemeris_writer *ephemeris_writer; /* with adaptive steps, if something reads the ephemeris */
+    double stretch_steps;               /* the present length of a stretch */
+    size_t stretch_bodies;              /* that it was chosen for */
 } plan;
+
+/* Takes the sources as far as the queue says, on the calling thread. Gives false if the time ran out. */
+bool kdki_step_sources(const plan *plan, const work_queue *queue);
 
 /* The first stretch is short whatever the forces cost; its time then sets the length of the next. */
 static inline void shorten_stretch(plan *plan, size_t bodies)
 {
     plan->stretch_steps = fmin(ceil(1e6 / cost_of_step(&plan->engine, bodies)), plan->engine.laws.most_steps);
-    if (plan->engine.offload)
-        plan->stretch_steps = fmin(plan->stretch_steps, 256); /* one of its threads is slow */
     plan->stretch_bodies = bodies;
 }
 

@@ -173,10 +173,10 @@ kdk_status kdki_advance_with_reference_run(kdk_system *system, const stretch *go
     /* It is made first, so that running out of memory leaves the system where it was. */
     if (!(status = make_reference_run(&reference, system))) status = kdk_system_prepare(reference);
     const double first = 0.35 * part.fraction; /* the reference takes about twice the steps */
-    if (!status) status = kdki_advance(system, goal, (run_part){part.owner, part.done, first});
+    if (!status) status = kdki_advance(system, goal, (run_part){part.owner, part.done, first, NULL});
     if (!status) {
-        status =
-            kdki_advance(reference, goal, (run_part){part.owner, part.done + first, part.fraction - first});
+        status = kdki_advance(reference, goal,
+                              (run_part){part.owner, part.done + first, part.fraction - first, NULL});
         exchange(system, reference, false);
     }
     if (!status) status = compare(system, reference);

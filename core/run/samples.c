@@ -41,7 +41,7 @@ static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, ru
     kdk_status status = kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part);
     if (status) return status;
     catch_up(copy, system);
-    status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1});
+    status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1, NULL});
     kdk_system_clear_crossings(copy); /* the system finds its own when it goes on */
     return status;
 }
@@ -52,7 +52,7 @@ kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
     USE_DEFAULT_FLOAT_MODE;
     kdk_system *copy = NULL;
     kdk_status status = make_copy(system, &copy);
-    if (!status) status = sample_into(system, copy, t, (run_part){system, 0, 1});
+    if (!status) status = sample_into(system, copy, t, (run_part){system, 0, 1, NULL});
     if (status)
         kdk_system_destroy(copy);
     else
@@ -69,7 +69,7 @@ kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sam
                     "that is no sample of this system as it is now set up; take a new one");
     USE_DEFAULT_FLOAT_MODE;
     kdk_status status = kdk_system_prepare(sample);
-    return status ? status : sample_into(system, sample, t, (run_part){system, 0, 1});
+    return status ? status : sample_into(system, sample, t, (run_part){system, 0, 1, NULL});
 }
 
 static size_t frame_width(const kdk_system *system)
@@ -137,7 +137,7 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
         int64_t next = every < steps - done ? every : steps - done;
         double before = (double)done / (double)steps, after = (double)(done + next) / (double)steps;
         status = kdki_advance(system, &(stretch){TAKE_STEPS, (double)next, 0},
-                              (run_part){system, before, after - before});
+                              (run_part){system, before, after - before, NULL});
         done += next;
     }
     return status;
@@ -168,7 +168,8 @@ kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double 
     if (!status) status = check_times(system, frames, times);
     for (size_t i = 0; !status && i < frames; i++) {
         double before = (double)i / (double)frames, after = (double)(i + 1) / (double)frames;
-        if ((status = sample_into(system, copy, times[i], (run_part){system, before, after - before}))) break;
+        if ((status = sample_into(system, copy, times[i], (run_part){system, before, after - before, NULL})))
+            break;
         write_frame(copy, PART_X, x, i);
         write_frame(copy, PART_V, v, i);
     }

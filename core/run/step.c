@@ -7,7 +7,7 @@
 static kdk_status reach(kdk_system *system, stretch goal)
 {
     USE_DEFAULT_FLOAT_MODE;
-    const run_part whole = {system, 0, 1};
+    const run_part whole = {system, 0, 1, NULL};
     if (system->settings.halves) return kdki_converge(system, goal, whole);
     return kdki_has_reference_run(system) ? kdki_advance_with_reference_run(system, &goal, whole)
                                           : kdki_advance(system, &goal, whole);

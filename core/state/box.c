@@ -2,20 +2,10 @@
 
 #define SETTINGS "walls"
 
-static box given_box(const kdk_system *system)
+box kdki_box_of(const kdk_system *system)
 {
     const box *given = kdki_settings_of(&system->settings, SETTINGS);
     return given ? *given : (box){0};
-}
-
-box kdki_box_of(const kdk_system *system)
-{
-    box limits = given_box(system);
-    limits.restitution = system->settings.restitution;
-    for (wall *each = limits.walls; each < limits.walls + system->dimension; each++)
-        if (each->kind == WALL_MIRROR && (limits.restitution < 1 || isinf(each->high - each->low)))
-            each->kind = WALL_BOUNCE;
-    return limits;
 }
 
 bool kdki_has_walls(const kdk_system *system, wall_kind kind)
@@ -27,18 +17,9 @@ bool kdki_has_walls(const kdk_system *system, wall_kind kind)
     return false;
 }
 
-kdk_status kdki_check_smooth(const kdk_system *system, const char *what, bool paths_jump)
-{
-    if (!paths_jump || system->settings.adapts) return KDK_OK;
-    return FAIL(
-        KDK_ERROR_CONFLICT,
-        "%s cannot be tracked in a box, where the path jumps within a fixed step; an adaptive method can",
-        what);
-}
-
 bool kdki_walls_take_energy(const kdk_system *system)
 {
-    return kdki_has_walls(system, WALL_BOUNCE) && kdki_box_of(system).restitution < 1;
+    return kdki_has_walls(system, WALL_REFLECT) && system->settings.restitution < 1;
 }
 
 static kdk_status check_walls(const kdk_system *system, wall given)
@@ -72,7 +53,7 @@ kdk_status kdk_system_set_walls(kdk_system *system, int axis, double low, double
     status = check_walls(system, given);
     if (!status && given.kind == WALL_ABSORB) status = kdki_need_own_array(system, STOP_TIMES);
     if (status) return status;
-    box limits = given_box(system);
+    box limits = kdki_box_of(system);
     for (int i = 0; i < system->dimension; i++)
         if (axis == KDK_ALL_AXES || i == axis)
             limits.walls[i] = isinf(low) && isinf(high) ? (wall){0} : given;

@@ -1,7 +1,6 @@
 #include "events.h"
 
 #include "core/law/turning.h"
-#include "core/state/box.h"
 
 static kdk_status set_event(kdk_system *system, const char *name, const char *text)
 {
@@ -48,20 +47,12 @@ void kdk_system_clear_crossings(kdk_system *system)
     system->crossings.is_lacking = false;
 }
 
-condition kdki_condition_of(const kdk_system *system, const char *name)
+kdk_status kdki_check_event(const kdk_system *system, const char *name)
 {
     const event *given = kdki_settings_of(&system->settings, name);
-    return (condition){given, kdki_law_of(&system->settings, name), system->settings.frame_turns, false};
-}
-
-kdk_status kdki_check_condition(const kdk_system *system, const char *name, bool paths_jump)
-{
-    const condition given = kdki_condition_of(system, name);
-    if (!given.event) return KDK_OK;
-    kdk_status status = kdki_check_smooth(system, "an event", paths_jump);
-    if (status) return status;
-    const bool reads_v = given.event->kind == RADIAL_EVENT || given.event->variable >= system->dimension ||
-                         (given.law && given.law->plugin.flags & KDK_READS_VELOCITY);
+    const kdk_force *law = kdki_law_of(&system->settings, name);
+    const bool reads_v = given && (given->kind == RADIAL_EVENT || given->variable >= system->dimension ||
+                                   (law && law->plugin.flags & KDK_READS_VELOCITY));
     if (!reads_v || !kdk_system_is_first_order(system)) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT, "the event needs velocities, and a first-order system has none");
 }
@@ -72,16 +63,6 @@ kdk_status kdki_check_frame(const kdk_system *system)
     if (!rule) return kdki_check_turning(&system->terms, "the turning frame");
     return FAIL(KDK_ERROR_CONFLICT, "the turning frame has no velocities under %s, a kinetic rule",
                 rule->force->plugin.name);
-}
-
-bool kdki_same_surface(condition a, condition b)
-{
-    if (!a.event || !b.event || !a.law != !b.law) return false;
-    bool same = a.event->kind == b.event->kind && a.event->variable == b.event->variable &&
-                a.event->value == b.event->value &&
-                (!a.law || a.law->present[0]->evaluate == b.law->present[0]->evaluate);
-    for (size_t k = 0; k < KDK_MAX_PARAMETERS; k++) same &= a.event->parameters[k] == b.event->parameters[k];
-    return same;
 }
 
 void kdki_pass_crossings(kdk_system *lookahead, kdk_system *follower)

@@ -42,9 +42,10 @@ typedef struct {
     uint64_t edits;
 } sampled;
 
-typedef struct absence {
-    kdk_status (*end)(struct absence *absence);
-} absence;
+/* Bodies on a device that are newer than the arrays. */
+typedef struct device_copy {
+    kdk_status (*download)(struct device_copy *copy);
+} device_copy;
 
 struct kdk_system {
     size_t count;
@@ -73,7 +74,7 @@ struct kdk_system {
     struct plan *plan; /* the run layer's, as is the next */
     struct sampler *sampler;
     sampled sampled;
-    struct absence *absence; /* while a device has newer bodies than the arrays */
+    device_copy *device_copy; /* or NULL */
 };
 
 /* Frees a system that has no plan. */
@@ -85,7 +86,7 @@ kdk_status kdki_need_own_array(kdk_system *system, int place);
 /* Call before reading bodies in a way that an observer may. */
 static inline kdk_status download_bodies(const kdk_system *system)
 {
-    return system->absence ? system->absence->end(system->absence) : KDK_OK;
+    return system->device_copy ? system->device_copy->download(system->device_copy) : KDK_OK;
 }
 
 static inline void revise(kdk_system *system)

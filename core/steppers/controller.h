@@ -1,4 +1,4 @@
-/* What each body remembers in order to choose its next adaptive step. */
+/* The step-size controller's state: what each body remembers in order to choose its next adaptive step. */
 #ifndef KICKDRIFT_STEPPERS_CONTROLLER_H
 #define KICKDRIFT_STEPPERS_CONTROLLER_H
 
@@ -8,6 +8,15 @@
 enum { NEXT_DT, LAST_IDEAL_DT, LONGEST_DT, CONTROL_ROWS };
 
 extern const array_spec kdki_control, kdki_step_counts;
+
+/* Where an adaptive stepper's lanes are in time. Its own bytes start with this. */
+typedef struct {
+    double *now;
+    double *goal;         /* the time that the lane has to reach */
+    double *limit;        /* the time that no step may pass, or an infinity in its direction */
+    double *const *steps; /* taken so far */
+    double arriving;      /* the outcome of a lane whose next step may reach its goal: ARRIVING, or 0 */
+} lane_times;
 
 /* Whether a body has adaptive steps ahead of it. */
 static inline bool can_step(const kdk_system *system, size_t body)

@@ -3,6 +3,7 @@
 #include "core/steppers/controller.h"
 #include "core/steppers/stages.h"
 #include "core/steppers/stepper.h"
+#include "core/tile/interval_lanes.h"
 
 /* Below this a value's digits go missing, so its relative error means nothing. */
 #define SMALLEST_SCALE (KDK_TINY / (LANE_EPSILON * LANE_EPSILON))
@@ -11,7 +12,7 @@
 #define MOST_SHRINKING KDK_C(0.1)
 
 typedef struct {
-    pace pace;
+    lane_times times;
     stage_set stages;
     tile *tile;
     kdk_scalar tolerance, longest_step;
@@ -26,12 +27,12 @@ typedef struct {
     void *taken;  /* the length of the step, or 0 where it was rejected */
     void *terms[INTERPOLANT_TERMS * MAX_VARIABLES];
     interpolant interpolant;
-    bool is_traced;
+    bool has_interpolant;
 } embedded;
 
-static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
+static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
 {
-    (void)attention;
+    (void)needs;
     embedded *self = own;
     const kdk_system *system = tile->system;
     self->tile = tile;
@@ -39,10 +40,10 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     self->longest_step = KDK_C(system->settings.longest_step > 0 ? system->settings.longest_step : INFINITY);
     self->most_steps = kdki_most_steps(system);
     self->control = kdki_carried(tile, kdki_control.name);
-    self->pace.steps = (double *const *)kdki_carried(tile, kdki_step_counts.name);
-    self->pace.time = kdki_take_double_row(tile);
-    self->pace.goal = kdki_take_double_row(tile);
-    self->pace.limit = kdki_take_double_row(tile);
+    self->times.steps = (double *const *)kdki_carried(tile, kdki_step_counts.name);
+    self->times.now = kdki_take_double_row(tile);
+    self->times.goal = kdki_take_double_row(tile);
+    self->times.limit = kdki_take_double_row(tile);
     self->from = kdki_take_double_row(tile);
     if (system->settings.longest_step == 0 && kdki_follows_tables(&system->terms))
         self->allowed = kdki_take_double_row(tile);
@@ -54,7 +55,6 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     self->interpolant = (interpolant){system->dimension, !tile->laws->first_order, method->pair->is_nystrom,
                                       self->start,       self->stages.compensated, self->terms,
                                       self->stages.dt};
-    return (kdk_operand){self->taken, true};
 }
 
 /* A GPU's kernel reads a setting that is taken in this way, and so serves any value of it. */
@@ -66,11 +66,6 @@ KDK_INLINE kdk_real setting(const kdk_scalar *value)
 KDK_INLINE kdk_real clamp(kdk_real x, kdk_scalar low, kdk_scalar high)
 {
     return kdk_max(kdk_min(x, kdk_splat(high)), kdk_splat(low));
-}
-
-KDK_INLINE kdk_real with_sign_of(kdk_real size, kdk_real sign)
-{
-    return kdk_select(sign < 0, -size, size);
 }
 
 KDK_INLINE kdk_real time_to(const double *then, const double *now, size_t i)
@@ -109,12 +104,13 @@ KDK_INLINE kdk_real first_step(const embedded *self, const tile *tile, size_t i)
     return kdk_select((step > 0) & (step < never), step, kdk_splat(0x1p-30F));
 }
 
-static const interpolant *trace(interval *step)
+static const interpolant *interpolate(interval *step)
 {
-    embedded *self = step->tracer;
-    if (!self->is_traced) find_interpolant(&self->stages, self->tile, self->start, self->from, self->terms);
-    self->is_traced = true;
-    set_stage_time(&self->stages, self->tile, self->pace.time, 0);
+    embedded *self = step->stepper;
+    if (!self->has_interpolant)
+        find_interpolant(&self->stages, self->tile, self->start, self->from, self->terms);
+    self->has_interpolant = true;
+    set_stage_time(&self->stages, self->tile, self->times.now, 0);
     return &self->interpolant;
 }
 
@@ -124,13 +120,12 @@ static void describe_end(embedded *self, tile *tile, interval *step, int stage)
     const bool is_v = self->stages.pair->is_nystrom;
     step->end = (step_end){tile->x, tile->v, is_v ? tile->v : self->stages.k[stage]};
     step->dt = (kdk_operand){self->taken, true};
-    step->from = (kdk_operand){stage ? self->from : self->pace.time, true};
-    step->to = (kdk_operand){self->pace.time, true};
+    step->from = (kdk_operand){stage ? self->from : self->times.now, true};
+    step->to = (kdk_operand){self->times.now, true};
     step->is_instant = stage == 0;
     step->state = tile->rows;
-    step->trace = trace;
-    step->tracer = self;
-    step->reach = NULL;
+    step->stages = &self->stages;
+    step->interpolate = interpolate;
 }
 
 /* The sources share one step, so all take the control of the one whose next is the shortest. */
@@ -145,21 +140,21 @@ static void share_control(const embedded *self, const tile *tile)
             copy_item(self->control[row], lane, self->control[row], leader, sizeof(kdk_scalar));
 }
 
-static void open_lanes(tile *tile, void *own, interval *step)
+static void begin(tile *tile, interval *step)
 {
-    embedded *self = own;
+    embedded *self = step->stepper;
     if (tile->holds_sources) self->tolerance = KDK_C(kdki_source_tolerance(tile->system));
     FOR_LANES(i, tile->count) {
         kdk_store(self->taken, i, kdk_splat(0));
         kdk_store(self->stages.dt, i, kdk_splat(0));
     }
-    set_stage_time(&self->stages, tile, self->pace.time, 0);
+    set_stage_time(&self->stages, tile, self->times.now, 0);
     find_slopes(&self->stages, tile, 0, tile->x, tile->v);
     FOR_LANES(i, tile->count) {
         const kdk_real next = kdk_load(self->control[NEXT_DT], i);
         if (!kdk_any(next == 0)) continue;
         const kdk_real first =
-            with_sign_of(first_step(self, tile, i), time_to(self->pace.limit, self->pace.time, i));
+            with_sign_of(first_step(self, tile, i), time_to(self->times.limit, self->times.now, i));
         kdk_store(self->control[NEXT_DT], i, kdk_select(next == 0, first, next));
     }
     if (tile->holds_sources) share_control(self, tile);
@@ -173,42 +168,50 @@ KDK_INLINE kdk_real free_step(const embedded *self, size_t i)
     const kdk_real next = kdk_load(self->control[NEXT_DT], i);
     const kdk_real longest =
         self->allowed ? kdk_narrow(load_wide(self->allowed, i)) : setting(&self->longest_step);
-    const kdk_real size = kdk_max(kdk_min(kdk_abs(next), longest), shortest_step(self->pace.time, i));
-    const kdk_wide now = load_wide(self->pace.time, i);
+    const kdk_real size = kdk_max(kdk_min(kdk_abs(next), longest), shortest_step(self->times.now, i));
+    const kdk_wide now = load_wide(self->times.now, i);
     return kdk_narrow((now + widen(with_sign_of(size, next))) - now);
 }
 
-static size_t aim(tile *tile, void *own, notice *notices)
+/* The steps shrink with the hops of a bouncing ball, so that each hop is a part of its step that can be
+ * found. */
+static void follow_jumps(const embedded *self, const tile *tile, const interval *step)
 {
-    const embedded *self = own;
-    size_t count = 0;
+    FOR_LANES(i, tile->count) {
+        const kdk_real next = kdk_load(self->control[NEXT_DT], i);
+        const kdk_real longest = kdk_max(MOST_GROWTH * kdk_abs(kdk_load(self->taken, i)),
+                                         kdk_abs(kdk_load(self->stages.dt, i)) / MOST_GROWTH);
+        store_if((kdk_load(step->jumped, i) != 0) & (kdk_abs(next) > longest), self->control[NEXT_DT], i,
+                 with_sign_of(longest, next));
+    }
+}
+
+static void look_ahead(tile *tile, interval *step)
+{
+    const embedded *self = step->stepper;
+    if (step->has_jumped) follow_jumps(self, tile, step);
     bool fails_all = false;
     for (size_t lane = 0; tile->holds_sources && lane < tile->count; lane++)
-        fails_all |= (*self->pace.steps)[lane] >= self->most_steps;
+        fails_all |= (*self->times.steps)[lane] >= self->most_steps;
     const kdk_wide most_steps =
         fails_all ? kdk_splat_wide(0) : kdk_operand_wide((kdk_operand){&self->most_steps, false}, 0, false);
     if (self->allowed)
-        tile->laws->kernels->placement->bound_steps(&tile->system->terms, tile->count, self->pace.time,
+        tile->laws->kernels->placement->bound_steps(&tile->system->terms, tile->count, self->times.now,
                                                     self->allowed);
+    const kdk_real arriving =
+        kdk_narrow(kdk_operand_wide((kdk_operand){&self->times.arriving, false}, 0, false));
     FOR_LANES(i, tile->count) {
-        const kdk_real next = kdk_load(self->control[NEXT_DT], i), step = free_step(self, i);
-        const kdk_real ahead = with_sign_of(time_to(self->pace.goal, self->pace.time, i), next);
+        const kdk_real next = kdk_load(self->control[NEXT_DT], i);
+        const kdk_real ahead = with_sign_of(time_to(self->times.goal, self->times.now, i), next);
         const kdk_mask hopeless = kdk_is_nan(next), arrived = (ahead <= 0) & ~hopeless;
-        const kdk_mask failed = hopeless | (kdk_narrow(load_wide(*self->pace.steps, i) - most_steps) >= 0);
-        const kdk_mask noticed = arrived | failed | (kdk_abs(step) >= ahead);
-#ifdef KDK_RECORDS
-        kdk_store(notices, 0,
-                  kdk_select(arrived, ARRIVED,
-                             kdk_select(failed, FAILED, kdk_select(noticed, ABOUT_TO_ARRIVE, NO_NEWS))));
-#else
-        FOR_BITS(lane, noticed)
-        if (i + lane < tile->count)
-            notices[count++] = (notice){i + lane, arrived[lane]  ? ARRIVED
-                                                  : failed[lane] ? FAILED
-                                                                 : ABOUT_TO_ARRIVE};
-#endif
+        const kdk_mask failed = hopeless | (kdk_narrow(load_wide(*self->times.steps, i) - most_steps) >= 0);
+        const kdk_mask noticed =
+            arrived | failed | ((arriving != 0) & (kdk_abs(free_step(self, i)) >= ahead));
+        if (kdk_any(noticed))
+            set_outcome(tile, step, i, noticed,
+                        kdk_select(arrived, kdk_splat(ARRIVED),
+                                   kdk_select(failed, kdk_splat(KDK_BODY_UNCONVERGED), arriving)));
     }
-    return count;
 }
 
 /* A step that was kept hands its last slopes on. */
@@ -217,9 +220,9 @@ static void begin_attempt(embedded *self, tile *tile)
     const stage_set *stages = &self->stages;
     void *const *first = stages->k[0], *const *last = stages->k[stages->pair->stages - 1];
     FOR_LANES(i, tile->count) {
-        const kdk_real step = free_step(self, i), left = time_to(self->pace.limit, self->pace.time, i);
+        const kdk_real step = free_step(self, i), left = time_to(self->times.limit, self->times.now, i);
         kdk_store(stages->dt, i, kdk_select(kdk_abs(step) >= kdk_abs(left), left, step));
-        store_wide(self->from, i, load_wide(self->pace.time, i));
+        store_wide(self->from, i, load_wide(self->times.now, i));
         const kdk_mask kept = kdk_load(self->taken, i) != 0;
         for (int k = 0; k < stages->slopes; k++)
             kdk_store(first[k], i, kdk_select(kept, kdk_load(last[k], i), kdk_load(first[k], i)));
@@ -274,7 +277,7 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
     void *const *control = self->control;
     const kdk_real dt = kdk_load(self->stages.dt, i), h = kdk_abs(dt), next = kdk_load(control[NEXT_DT], i);
     const kdk_real last_ideal = kdk_load(control[LAST_IDEAL_DT], i);
-    const kdk_mask is_shortest = h <= KDK_C(1.25) * shortest_step(self->pace.time, i);
+    const kdk_mask is_shortest = h <= KDK_C(1.25) * shortest_step(self->times.now, i);
     kdk_mask kept = scaled_error <= 1;
     /* Where a force sets in abruptly, no step from rest has a small relative error. */
     if (kdk_any(is_shortest) && !tile->holds_sources)
@@ -290,7 +293,7 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
     const kdk_real size = kdk_max(kdk_min(SAFETY * ideal * trend, MOST_GROWTH * h), MOST_SHRINKING * h);
 
     /* A step that was cut short to meet the limit says nothing about the next. */
-    const kdk_mask at_limit = kept & (dt == time_to(self->pace.limit, self->pace.time, i));
+    const kdk_mask at_limit = kept & (dt == time_to(self->times.limit, self->times.now, i));
     const kdk_real chosen = kdk_select(~kept & is_shortest, kdk_splat(NAN), with_sign_of(size, dt));
     kdk_store(control[NEXT_DT], i, kdk_select(at_limit, next, chosen));
     kdk_store(control[LAST_IDEAL_DT], i, kdk_select(kept & ~at_limit, ideal, last_ideal));
@@ -299,10 +302,10 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
 
     const kdk_real taken = kdk_select(kept, dt, kdk_splat(0));
     kdk_store(self->taken, i, taken);
-    store_wide(self->pace.time, i, load_wide(self->pace.time, i) + widen(taken));
-    store_wide(*self->pace.steps, i,
-               load_wide(*self->pace.steps, i) + widen(kdk_select(kept, kdk_splat(1), kdk_splat(0))));
-    if (kdk_any(at_limit)) store_wide_if(at_limit, self->pace.time, i, load_wide(self->pace.limit, i));
+    store_wide(self->times.now, i, load_wide(self->times.now, i) + widen(taken));
+    store_wide(*self->times.steps, i,
+               load_wide(*self->times.steps, i) + widen(kdk_select(kept, kdk_splat(1), kdk_splat(0))));
+    if (kdk_any(at_limit)) store_wide_if(at_limit, self->times.now, i, load_wide(self->times.limit, i));
     return kept;
 }
 
@@ -326,9 +329,10 @@ static kdk_real largest_error_norm(const embedded *self, const tile *tile)
     return worst;
 }
 
-static void attempt(tile *tile, void *own, interval *step)
+static void attempt(tile *tile, interval *step, int64_t count)
 {
-    embedded *self = own;
+    (void)count;
+    embedded *self = step->stepper;
     const stage_set *stages = &self->stages;
     const int last = stages->pair->stages - 1, axes = stages->axes;
     begin_attempt(self, tile);
@@ -350,32 +354,14 @@ static void attempt(tile *tile, void *own, interval *step)
             }
         }
     }
-    self->is_traced = false;
+    self->has_interpolant = false;
     describe_end(self, tile, step, last);
     step->start = (step_end){self->start, self->start + axes,
                              stages->pair->is_nystrom ? self->start + axes : stages->k[0]};
 }
 
-static void cut(tile *tile, void *own, interval *step, void *fraction)
-{
-    embedded *self = own;
-    FOR_LANES(i, tile->count) {
-        const kdk_real part = kdk_load(fraction, i), taken = kdk_load(self->taken, i) * part;
-        store_if(part < 1, self->taken, i, taken);
-        store_wide_if(part < 1, self->pace.time, i, load_wide(self->from, i) + widen(taken));
-        kdk_store(fraction, i, kdk_select(part < 1, part, kdk_splat(NAN)));
-    }
-    tile->laws->kernels->interpolate(tile->count, trace(step), fraction, tile->rows, tile->rows,
-                                     step->end.rate);
-    FOR_LANES(i, tile->count)
-        kdk_store(fraction, i,
-                  kdk_select(kdk_is_nan(kdk_load(fraction, i)), kdk_splat(1), kdk_load(fraction, i)));
-    step->reach = fraction;
-}
-
 const stepper VARIANT(kdki_embedded) = {.own_size = sizeof(embedded),
                                         .lay_out = lay_out,
-                                        .open = open_lanes,
-                                        .aim = aim,
-                                        .attempt = attempt,
-                                        .cut = cut};
+                                        .begin = begin,
+                                        .step = attempt,
+                                        .look_ahead = look_ahead};

@@ -1,13 +1,25 @@
-/* A fixed step as an interval that watchers see. Those bodies that they halt are left to the caller. */
+/* What the steppers with a fixed step share: they describe it from its two ends. */
 #ifndef KICKDRIFT_STEPPERS_FIXED_STEP_H
 #define KICKDRIFT_STEPPERS_FIXED_STEP_H
 
-#include "core/engine/worker.h"
+#include "core/steppers/stepper.h"
 
-/* Starts a stretch on a tile that its stepper has loaded, and shows any watchers its first instant. */
-void kdki_set_out(worker *worker);
-void kdki_take_one_step(worker *worker);
-/* Shows them that step. */
-void kdki_watch(worker *worker);
+/* Such a stepper's own bytes start with this. It sets the first three. */
+typedef struct {
+    /* Takes steps first … first + count − 1 of the stretch. */
+    void (*take_steps)(tile *tile, void *own, int64_t first, int64_t count);
+    kdk_operand dt;
+    void *const *variables; /* rows that it steps in place of the state, or NULL */
+
+    tile *tile;
+    axes start_x, start_v, start_rate;
+    double *from, *to;
+    size_t relays[2]; /* the entries of the trail that the stretch's first step took, and its last */
+} fixed_step;
+
+void kdki_lay_out_fixed_step(tile *tile, fixed_step *self, unsigned needs);
+/* These serve as a stepper's `begin` and `step`. */
+void kdki_begin_fixed_steps(tile *tile, interval *step);
+void kdki_take_fixed_steps(tile *tile, interval *step, int64_t count);
 
 #endif

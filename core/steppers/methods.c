@@ -111,7 +111,8 @@ const method *kdki_method_of(const kdk_system *system)
 
 const pair *kdki_pair_for(const kdk_system *system)
 {
-    return (system->settings.adapts ? kdki_method_of(system) : first_fitting_pair(system))->pair;
+    const method *chosen = kdki_method_of(system);
+    return (chosen->pair ? chosen : first_fitting_pair(system))->pair;
 }
 
 const char *kdk_system_method(const kdk_system *system)

@@ -8,17 +8,6 @@ typedef struct {
     axes trial_x, trial_v, sum_x, sum_v;
 } runge_kutta;
 
-static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
-{
-    (void)attention;
-    runge_kutta *self = own;
-    kdki_take_rows(tile, self->trial_x, tile->system->dimension);
-    kdki_take_rows(tile, self->trial_v, tile->system->dimension);
-    kdki_take_rows(tile, self->sum_x, tile->system->dimension);
-    kdki_take_rows(tile, self->sum_v, tile->system->dimension);
-    return kdki_lay_out_scheme(tile, &self->scheme, method);
-}
-
 /* One half of the state, x or v, as these methods see it. */
 typedef struct {
     void *const *value, *const *low, *const *trial, *const *sum;
@@ -65,8 +54,20 @@ static void take_steps(tile *tile, void *own, int64_t first, int64_t count)
     }
 }
 
+static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
+{
+    runge_kutta *self = own;
+    kdki_take_rows(tile, self->trial_x, tile->system->dimension);
+    kdki_take_rows(tile, self->trial_v, tile->system->dimension);
+    kdki_take_rows(tile, self->sum_x, tile->system->dimension);
+    kdki_take_rows(tile, self->sum_v, tile->system->dimension);
+    kdki_lay_out_scheme(tile, &self->scheme, method, needs);
+    self->scheme.step.take_steps = take_steps;
+}
+
 const stepper kdki_runge_kutta = {.own_size = sizeof(runge_kutta),
                                   .busy_rows = 4,
                                   .lay_out = lay_out,
                                   .load = kdki_load_scheme,
-                                  .take_steps = take_steps};
+                                  .begin = kdki_begin_fixed_steps,
+                                  .step = kdki_take_fixed_steps};

@@ -83,7 +83,7 @@ static int coefficient_count(const scheme *scheme)
     return scheme->kicks.count + scheme->drifts.count + 1;
 }
 
-kdk_operand kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method)
+void kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method, unsigned needs)
 {
     write_out(method, scheme);
     const bool per_body = clocks_of(tile->system);
@@ -92,7 +92,8 @@ kdk_operand kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method
         if (per_body) kdki_take_rows(tile, &values, 1);
         scheme->coefficients[i] = (kdk_operand){values, per_body};
     }
-    return drift_coefficient(scheme, scheme->drifts.count);
+    scheme->step.dt = drift_coefficient(scheme, scheme->drifts.count);
+    kdki_lay_out_fixed_step(tile, &scheme->step, needs);
 }
 
 void kdki_load_scheme(tile *tile, void *own)

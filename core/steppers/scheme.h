@@ -2,8 +2,7 @@
 #ifndef KICKDRIFT_STEPPERS_SCHEME_H
 #define KICKDRIFT_STEPPERS_SCHEME_H
 
-#include "core/steppers/methods.h"
-#include "core/tile/tile.h"
+#include "core/steppers/fixed_step.h"
 
 enum { MAX_COEFFICIENTS = 2 * MAX_STAGES + 1 };
 
@@ -14,6 +13,7 @@ typedef struct {
 } sequence;
 
 typedef struct {
+    fixed_step step;
     const method *method;
     sequence kicks, drifts;
     kdk_operand coefficients[MAX_COEFFICIENTS]; /* the kicks, then the drifts, then 1: each times dt */
@@ -22,7 +22,7 @@ typedef struct {
 } scheme;
 
 /* These serve a stepper whose own bytes start with a scheme. */
-kdk_operand kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method);
+void kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method, unsigned needs);
 void kdki_load_scheme(tile *tile, void *own);
 
 /* Once or twice sum += rate·coefficient on every axis, compensated where there are low parts. */

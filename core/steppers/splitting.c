@@ -5,19 +5,9 @@
 
 typedef struct {
     scheme scheme;
-    attention attention;
+    bool keeps_a; /* of a step's last evaluation, for the next */
     bool repeats; /* steps are one fused stage each, all alike, so that one call can take many */
 } splitting;
-
-static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
-{
-    splitting *self = own;
-    const law_set *laws = tile->laws;
-    self->attention = attention;
-    self->repeats = laws->fuses && laws->force_count == 1 && method->info.evaluations == 1 &&
-                    !laws->reads_time && !laws->sources.term;
-    return kdki_lay_out_scheme(tile, &self->scheme, method);
-}
 
 static void take_drift(tile *tile, const scheme *scheme, double step, int drift, uint32_t times)
 {
@@ -49,10 +39,7 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
     kdk_operand kick = scheme->coefficients[stage.kick];
     kdki_set_stage_time(tile, step, scheme->kicks.time[stage.kick]);
 
-    /* A watched tile goes step by step, and keeps each step's last evaluation for the next. */
-    bool keeps_a =
-        stage.drifts == 0 && (self->attention == WATCHED ||
-                              (self->attention == UNWATCHED && (tile->kept_a || tile->laws->is_for_device)));
+    const bool keeps_a = stage.drifts == 0 && self->keeps_a;
     const law_set *laws = tile->laws;
     if (laws->fuses && !tile->a_is_current && !tile->holds_sources &&
         (!keeps_a || laws->terms[laws->force_count - 1].kernels->fused_keeping)) {
@@ -112,5 +99,19 @@ static void take_steps(tile *tile, void *own, int64_t first, int64_t count)
     (self->scheme.method->form == DRIFT_FIRST ? drift_first : kick_first)(tile, self, first, first + count);
 }
 
-const stepper kdki_splitting = {
-    .own_size = sizeof(splitting), .lay_out = lay_out, .load = kdki_load_scheme, .take_steps = take_steps};
+static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
+{
+    splitting *self = own;
+    const law_set *laws = tile->laws;
+    self->keeps_a = !(needs & MOVES_BODIES) && (needs || tile->kept_a || laws->is_for_device);
+    self->repeats = laws->fuses && laws->force_count == 1 && method->info.evaluations == 1 &&
+                    !laws->reads_time && !laws->sources.term;
+    kdki_lay_out_scheme(tile, &self->scheme, method, needs);
+    self->scheme.step.take_steps = take_steps;
+}
+
+const stepper kdki_splitting = {.own_size = sizeof(splitting),
+                                .lay_out = lay_out,
+                                .load = kdki_load_scheme,
+                                .begin = kdki_begin_fixed_steps,
+                                .step = kdki_take_fixed_steps};

@@ -24,6 +24,8 @@ void lay_out_stages(stage_set *set, tile *tile, const pair *pair)
     set->variables = set->axes * (tile->laws->first_order ? 1 : 2);
     set->slopes = pair->is_nystrom ? set->axes : set->variables;
     set->compensated = tile->system->precision == KDK_COMPENSATED;
+    set->has_floors = kdki_has_walls(tile->system, WALL_REFLECT);
+    set->box = kdki_box_of(tile->system);
     for (int stage = 0; stage < pair->stages + EXTRA_STAGES; stage++) {
         set->rows[stage] = pack(pair->rows[stage], !pair->is_nystrom);
         kdki_take_rows(tile, set->k[stage], set->slopes);
@@ -76,12 +78,28 @@ static void add_lorentz(const tile *tile, int axes, void *const *v, void *const 
     }
 }
 
+/* A wall bears a body that rests on it, which then slides. */
+static void add_support(const stage_set *set, const tile *tile, void *const *x, void *const *v,
+                        void *const *a)
+{
+    for (int axis = 0; axis < set->axes; axis++) {
+        const wall limits = set->box.walls[axis];
+        FOR_LANES(i, limits.kind == WALL_REFLECT ? tile->count : 0) {
+            const kdk_real pull = kdk_load(a[axis], i);
+            const kdk_real floor =
+                kdk_select(pull < 0, kdk_splat(KDK_C(limits.low)), kdk_splat(KDK_C(limits.high)));
+            store_if((kdk_load(x[axis], i) == floor) & (kdk_load(v[axis], i) == 0), a[axis], i, kdk_splat(0));
+        }
+    }
+}
+
 void find_slopes(const stage_set *set, tile *tile, int stage, void *const *x, void *const *v)
 {
     void *const *k = set->k[stage];
     void *const *a = k + set->slopes - set->axes;
     kdki_sum_forces(tile, x, v, a);
     if (tile->laws->has_fields) add_lorentz(tile, set->axes, v, a);
+    if (set->has_floors && !tile->holds_sources) add_support(set, tile, x, v, a);
     if (set->slopes == set->axes || kdki_velocity_rate(tile, v, k) == k) return;
     for (int axis = 0; axis < set->axes; axis++) copy_row(tile->count, k[axis], v[axis]);
 }

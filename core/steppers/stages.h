@@ -3,6 +3,7 @@
 #define KICKDRIFT_STEPPERS_STAGES_H
 
 #include "core/base/lane_source.h"
+#include "core/state/box.h"
 #include "core/steppers/pairs.h"
 #include "core/tile/evaluate.h"
 
@@ -23,10 +24,11 @@ typedef struct {
 } weights;
 
 /* A Nyström pair has a slope for each axis, and the others one for each axis of x and then of v. */
-typedef struct {
+typedef struct stage_set {
     const pair *pair;
     int axes, slopes, variables; /* the last are the rows of x and v that move */
-    bool compensated;
+    bool compensated, has_floors;
+    box box; /* on whose reflecting walls a body can rest */
     weights rows[MAX_PAIR_STAGES], velocity, errors[2], interpolant[INTERPOLANT_TERMS];
     void *k[MAX_PAIR_STAGES][MAX_VARIABLES];
     void *trial[MAX_VARIABLES];
@@ -38,7 +40,7 @@ typedef struct {
 #define find_slopes VARIANT(kdki_find_slopes)
 #define take_stage VARIANT(kdki_take_stage)
 #define find_end VARIANT(kdki_find_end)
-#define find_interpolant VARIANT(kdki_find_curve)
+#define find_interpolant VARIANT(kdki_find_interpolant)
 #define take_whole_step VARIANT(kdki_take_whole_step)
 
 void lay_out_stages(stage_set *set, tile *tile, const pair *pair);

@@ -4,9 +4,9 @@
  * About kepler's centre, Q and P are x and v. */
 #include "core/base/mix.h"
 #include "core/law/changes.h"
+#include "core/steppers/fixed_step.h"
 #include "core/steppers/kepler_drift.h"
 #include "core/steppers/mapping.h"
-#include "core/steppers/stepper.h"
 #include "core/tile/evaluate.h"
 #include "core/tile/sources.h"
 
@@ -16,6 +16,7 @@ enum { SHARED_VECTORS = 6, EVALUATIONS_TO_MAP = 9, EVALUATIONS_TO_SET_OUT = EVAL
 typedef kdk_real vector[3]; /* the same in every lane */
 
 typedef struct {
+    fixed_step step;
     const method *method;
     bool is_watched, reads_velocity;
     bool is_pushed;     /* some force other than gravity moves the centre of mass */
@@ -29,7 +30,9 @@ typedef struct {
     double *now;
 } mapper;
 
-static kdk_operand lay_out(tile *tile, void *own, const method *method, attention attention)
+static void take_steps(tile *tile, void *own, int64_t first, int64_t count);
+
+static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
 {
     mapper *self = own;
     const law_set *laws = tile->laws;
@@ -37,19 +40,17 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     const kdk_scalar *gm = laws->sources.strength;
     const int axes = tile->system->dimension;
     *self = (mapper){.method = method,
-                     .is_watched = attention != UNWATCHED,
+                     .is_watched = needs != 0,
                      .reads_velocity =
                          kdki_force_with(&tile->system->terms, KDK_READS_VELOCITY | KDK_ABOUT_SOURCE),
                      .is_pushed = laws->force_count > 1,
                      .center = star == laws->sources.term ? NULL : star,
-                     .gm = {gm, false},
+                     .gm = kdki_star_gm(tile),
                      .dt = {&self->shared_dt, clocks_of(tile->system) != NULL},
                      .axes = axes,
                      .mapped = kdki_carried(tile, kdki_mapped.name)};
     self->shown = self->mapped + 2 * axes;
     self->terms = self->mapped + 4 * axes;
-    for (size_t i = 0; self->center && i < laws->force_count; i++)
-        if (laws->terms[i].term == star) self->gm = tile->arguments[i].lanes[0];
     uint64_t hash = laws->force_count;
     for (size_t i = 0; i < laws->force_count; i++)
         hash = mix(hash ^ kdk_system_tables_checksum(tile->system, i));
@@ -65,9 +66,11 @@ static kdk_operand lay_out(tile *tile, void *own, const method *method, attentio
     kdki_take_rows(tile, self->message, axes);
     kdki_take_rows(tile, &self->is_fresh, 1);
     self->now = kdki_take_double_row(tile);
-    tile->has_long_steps = true;
     tile->view.skips_star = !self->center && laws->sources.count;
-    return self->dt;
+    self->step.take_steps = take_steps;
+    self->step.dt = self->dt;
+    self->step.variables = self->mapped;
+    kdki_lay_out_fixed_step(tile, &self->step, needs);
 }
 
 /* ---- What all bodies learn from the sources ---- */
@@ -347,9 +350,10 @@ static void load(tile *tile, void *own)
         ((kdk_scalar *)self->dt.values)[lane] = KDK_C(leg_at(tile, lane).clock.dt);
 }
 
-static void resume(tile *tile, void *own, int64_t step)
+static void begin(tile *tile, interval *instant)
 {
-    const mapper *self = own;
+    const mapper *self = instant->stepper;
+    const int64_t step = instant->number;
     const source_set *sources = &tile->laws->sources;
     kdk_mask maps = find_fresh(self, tile, step);
     if (tile->holds_sources && sources->trail) maps = ~(kdk_mask){0};
@@ -362,11 +366,13 @@ static void resume(tile *tile, void *own, int64_t step)
         take_where_fresh(self, tile, tile->rows, self->shown); /* a start on a surface has to be seen there */
     }
     tile->a_is_current = false;
+    kdki_begin_fixed_steps(tile, instant);
 }
 
-static void settle(tile *tile, void *own, int64_t step)
+static void finish(tile *tile, interval *last)
 {
-    const mapper *self = own;
+    const mapper *self = last->stepper;
+    const int64_t step = last->number;
     void *const *work = self->work;
     tile->a_is_current = false;
     tile->nan_free = 0;
@@ -393,7 +399,6 @@ const stepper VARIANT(kdki_wisdom_holman) = {
     .trail = {.at_start = EVALUATIONS_TO_SET_OUT, .beside = SHARED_VECTORS},
     .lay_out = lay_out,
     .load = load,
-    .take_steps = take_steps,
-    .variables = &kdki_mapped,
-    .resume = resume,
-    .settle = settle};
+    .begin = begin,
+    .step = kdki_take_fixed_steps,
+    .finish = finish};

@@ -24,15 +24,19 @@ kdk_operand kdki_pattern_speed(const tile *tile)
     return (kdk_operand){&all->speed, false};
 }
 
-void kdki_turn(tile *tile, void *const *x, void *const *v, kdk_operand time)
+void kdki_turn(const tile *tile, lane_range lanes, void *const *x, void *const *v, kdk_operand time,
+               void *const *turned_x, void *const *turned_v)
 {
-    const placement frame = {.count = tile->count,
+    local_rows local = tile->local;
+    memcpy(local.x, turned_x, sizeof local.x);
+    memcpy(local.v, turned_v, sizeof local.v);
+    const placement frame = {.count = lanes.count,
                              .dimension = tile->system->dimension,
                              .turns = true,
                              .reads_velocity = true,
                              .time = time,
-                             .speed = kdki_pattern_speed(tile),
-                             .local = &tile->local};
+                             .speed = operand_from(kdki_pattern_speed(tile), lanes.first, sizeof(double)),
+                             .local = &local};
     tile->laws->kernels->placement->enter(&frame, x, v);
 }
 

@@ -10,7 +10,9 @@ void kdki_update_arguments(tile *tile, size_t index);
 placement kdki_placement_of(const tile *tile, size_t index);
 /* Of all that turns, in doubles; 0 if nothing does. */
 kdk_operand kdki_pattern_speed(const tile *tile);
-/* Fills tile->local's x and v with the state in the frame that turns at that speed. */
-void kdki_turn(tile *tile, void *const *x, void *const *v, kdk_operand time);
+/* Gives the state in the frame that turns at that speed, in three rows each. All rows start with the first of
+ * the lanes. */
+void kdki_turn(const tile *tile, lane_range lanes, void *const *x, void *const *v, kdk_operand time,
+               void *const *turned_x, void *const *turned_v);
 
 #endif

@@ -38,8 +38,8 @@ void VARIANT(kdki_read_ephemeris)(const ephemeris *orbits, const source_query *w
     const kdk_wide t = kdk_operand_wide(wanted->time, 0, true), direction = load_wide(&orbits->direction, 0);
     const kdk_index last = KDK_INDEX(load_wide(&orbits->last, 0));
     const kdk_place starts = orbits->starts;
-    kdk_index piece = 0;
-    for (size_t hop = 1 << (31 - __builtin_clz(orbits->room - 1)); hop > 0; hop /= 2) {
+    kdk_index piece = wanted->stays ? KDK_INDEX(load_wide(wanted->pieces, 0)) : 0;
+    for (size_t hop = 1 << (31 - __builtin_clz(orbits->room - 1)); !wanted->stays && hop > 0; hop /= 2) {
         const kdk_index next = kdk_pick(piece + hop < last, piece + hop, last);
         piece = kdk_pick(t * direction >= (starts + next)[0], next, piece);
     }

@@ -54,11 +54,6 @@ typedef struct {
     atomic_size_t next;
 } sliced_call;
 
-static kdk_operand operand_from(kdk_operand operand, size_t first, size_t size)
-{
-    return operand.per_body ? (kdk_operand){(const char *)operand.values + first * size, true} : operand;
-}
-
 static void evaluate_slices(void *context, int worker)
 {
     (void)worker;
@@ -210,7 +205,8 @@ static void pull_from_ephemeris(tile *tile, size_t index, call_rows rows)
     for (size_t source = 0; source < count; source++) {
         const size_t place = source % SOURCES_IN_QUERY;
         if (place == 0)
-            kdki_locate_sources(tile, source, smaller(count - source, SOURCES_IN_QUERY), tile->time, false);
+            kdki_locate_sources(tile, source, smaller(count - source, SOURCES_IN_QUERY), all_lanes(tile),
+                                tile->time, false);
         for (int axis = 0; axis < tile->system->dimension; axis++)
             tile->laws->kernels->subtract(tile->count, tile->local.x[axis], rows.x[axis],
                                           (kdk_operand){tile->view.x[3 * place + (size_t)axis], true});

@@ -1,19 +1,28 @@
-/* A step as watchers see it. */
+/* A step as events and watchers see it. */
 #ifndef KICKDRIFT_TILE_INTERVAL_H
 #define KICKDRIFT_TILE_INTERVAL_H
 
 #include "core/tile/tile.h"
 
+/* What goes on between a tile's steps, and so what a stepper has to keep of them. */
+enum {
+    WATCHES = 1 << 0,      /* at all, so that steps are taken one at a time */
+    MOVES_BODIES = 1 << 1, /* so that their paths jump or kink */
+    STOPS_BODIES = 1 << 2,
+    READS_START = 1 << 3,
+    READS_RATES = 1 << 4,
+    READS_TIME = 1 << 5,
+    HAS_EVENTS = 1 << 6,
+    READS_PATH = READS_START | READS_RATES | READS_TIME
+};
+
+/* A lane's outcome is 0 while its body goes on, and else the status that it stops with, or one of these. */
+enum { ARRIVED = -1, ARRIVING = -2 };
+
 typedef struct {
     void *const *x, *const *v;
     void *const *rate; /* dx/dt */
 } step_end;
-
-/* A body that a watcher has stopped. */
-typedef struct {
-    size_t lane;
-    kdk_body_status status;
-} halt;
 
 /* A second state that takes the same steps. */
 typedef struct {
@@ -23,44 +32,37 @@ typedef struct {
     bool a_is_current;
 } neighbor_state;
 
-/* Before a body's first step, and in place of a step that was rejected, it is shown an interval of no length.
- */
+/* Before a body's first step, and in place of a step that was rejected, there is an interval of no length. */
 typedef struct interval {
+    unsigned needs; /* of those above; what is not needed is not kept */
     step_end start, end;
     kdk_operand dt;
-    kdk_operand from, to; /* the times at its ends, in doubles; kept for watchers that say READS_TIME */
+    kdk_operand from, to; /* the times at its ends, in doubles, with room for one in each lane */
     bool is_instant;      /* in every lane */
+    void *const *state;   /* the state's rows as the stepper keeps them */
+    void *stepper;        /* its own bytes */
 
-    /* The state's rows as the stepper keeps them; and with a fixed step, a way to take a neighbor of those
-     * through the same step. */
-    void *const *state;
+    /* With a fixed step: how many the stretch has had, and a way to take a neighbor through the last. */
+    int64_t number;
     void (*repeat)(struct interval *step, neighbor_state *neighbor);
+    /* With an adaptive one: its stages, and its interpolant in all lanes, which costs a few evaluations. */
+    const struct stage_set *stages;
+    const interpolant *(*interpolate)(struct interval *step);
 
-    /* Gives the path inside an adaptive step, which costs a few evaluations the first time. With a fixed step
-     * it is NULL, and the cubic through both ends is as good as the method. */
-    const interpolant *(*trace)(struct interval *step);
-    void *tracer;
-    const void *reach; /* the fraction of the step at which the interval ends; NULL for all of it */
-
-    void *jumped; /* not 0 where a watcher has moved the body since the start; NULL if none can */
-    halt *halts;  /* in the order of their lanes */
-    size_t halt_count;
-    void *outcome; /* takes their place on a GPU: a status, or −1 for a body that has arrived, or 0 */
+    void *jumped; /* not 0 where a wall has moved the body in this step; NULL without MOVES_BODIES */
+    void *outcome;
+    bool has_jumped, has_outcome; /* in any lane */
 } interval;
+
+/* An adaptive step can end anywhere. A fixed one has to go on to its time, unless the body stops. */
+static inline bool can_end_early(const interval *step)
+{
+    return !step->repeat;
+}
 
 static inline double time_in(kdk_operand times, size_t lane)
 {
     return ((const double *)times.values)[times.per_body ? lane : 0];
-}
-
-/* Stops a body, unless another watcher has. */
-static inline void halt_lane(interval *step, size_t lane, kdk_body_status status)
-{
-    size_t place = step->halt_count;
-    while (place > 0 && step->halts[place - 1].lane >= lane) place--;
-    if (place < step->halt_count && step->halts[place].lane == lane) return;
-    memmove(step->halts + place + 1, step->halts + place, (step->halt_count++ - place) * sizeof(halt));
-    step->halts[place] = (halt){lane, status};
 }
 
 #endif

@@ -148,6 +148,14 @@ static void copy(size_t count, void *to, const void *from)
     copy_row(count, to, from);
 }
 
+static size_t list_nonzero(size_t count, const void *row, size_t *lanes)
+{
+    size_t listed = 0;
+    FOR_LANES(i, count)
+        FOR_BITS(lane, (kdk_load(row, i) != 0) & lanes_below(count, i)) lanes[listed++] = i + lane;
+    return listed;
+}
+
 static void canonicalize_nans(size_t first, size_t count, void *const *rows, size_t row_count)
 {
     /* A sum is NaN if any term is, so the usual case costs little more than reading.
@@ -223,6 +231,7 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .subtract_one = subtract_one,
     .copy = copy,
     .mark_near = mark_near,
+    .list_nonzero = list_nonzero,
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,
     .interpolate = interpolate,

@@ -31,6 +31,8 @@ typedef struct {
     /* Sets `marks` to 1 within a squared reach of one of some places, and gives whether it may have. */
     bool (*mark_near)(size_t count, void *const *x, int dimension, const void *const places[3],
                       const void *reaches2, size_t which, void *marks);
+    /* Lists the lanes whose value is not 0, and gives their number. */
+    size_t (*list_nonzero)(size_t count, const void *row, size_t *lanes);
     void (*canonicalize_nans)(size_t first, size_t count, void *const *rows, size_t row_count);
     /* v += a·(fraction·dt), then x += v·dt unless x is NULL, on elements first to last of unpadded arrays. */
     void (*step_arrays)(size_t first, size_t last, void *x, void *v, const void *a, kdk_operand dt,

@@ -4,16 +4,21 @@
 
 enum { TRAIL_BYTES = 256 << 10, MOST_TRAIL_BYTES = 32 << 20 };
 
+const kdk_kernels *kdki_kernels_for(const law_set *laws, const kdk_system *system, const kdk_force *force)
+{
+    if (laws->recorder) return &force->kernels[KDK_GPU][system->width == sizeof(double)];
+    return kernels_of(force, kdki_force_backend(force, system->settings.backend), system->width);
+}
+
 static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
         const kdk_force *force = system->terms.at[i]->force;
         if ((force->plugin.kind == KDK_LAW_KINETIC) != kinetic) continue;
-        const backend *widest = kdki_force_backend(force, system->settings.backend);
         const term *term = system->terms.at[i];
         bound_term *bound = &laws->terms[laws->term_count++];
         *bound =
-            (bound_term){term, kernels_of(force, widest, system->width), .changes = kdki_term_changes(term)};
+            (bound_term){term, kdki_kernels_for(laws, system, force), .changes = kdki_term_changes(term)};
         for (size_t k = 0; k < force->plugin.table_count; k++)
             bound->tables[k] = &term->tables.read[k]->lookup;
         laws->minds_stray_lanes |= force->callback || force->plugin.table_count;
@@ -82,9 +87,10 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
                   (!laws->sources.term || laws->sources.count) && !laws->has_fields &&
                   !has_kinetic_rule(laws) && system->precision != KDK_COMPENSATED;
     laws->thread_limit = system->settings.threads ? system->settings.threads : kdk_default_threads();
-    laws->most_steps = MAX_STEPS;
+    laws->most_steps = MOST_STEPS_IN_STRETCH;
+    laws->steps_together = use.in_step > 0;
     const bool is_followed =
-        laws->sources.term && laws->sources.count < system->count && !system->settings.adapts;
+        laws->sources.term && laws->sources.count < system->count && laws->steps_together;
     return !is_followed || make_trail(laws, use) ? KDK_OK : FAIL_MEMORY();
 }
 

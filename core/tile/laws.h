@@ -7,6 +7,8 @@
 #include "core/state/forces.h"
 #include "core/tile/kernels.h"
 
+enum { MOST_STEPS_IN_STRETCH = 1 << 30 }; /* a GPU counts them in 32 bits */
+
 typedef struct {
     const term *term;
     const kdk_kernels *kernels;
@@ -40,6 +42,7 @@ typedef struct {
     size_t force_count, term_count;
     bool first_order, has_fields, reads_time, places_terms;
     bool minds_stray_lanes; /* a callback would see a stopped body, or a table warn of it */
+    bool steps_together;    /* all bodies take the sources' own steps */
     bool fuses;             /* the last force can carry out a whole stage */
     turning turning;
     source_set sources;
@@ -50,7 +53,7 @@ typedef struct {
 } law_set;
 
 /* What a stepper asks of the trail: sums of the forces in a step and in its setting out, and other entries
- * for each. */
+ * for each. Adaptive steps have no trail, and ask for none. */
 typedef struct {
     int in_step, at_start, beside;
 } trail_use;
@@ -59,11 +62,19 @@ typedef struct {
 kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels, trail_use use);
 /* Has the sources, if there are any, keep an ephemeris. */
 kdk_status kdki_keep_ephemeris(law_set *laws);
+/* The widest that a law has for the system, or those that record while the set does. */
+const kdk_kernels *kdki_kernels_for(const law_set *laws, const kdk_system *system, const kdk_force *force);
 void kdki_free_laws(law_set *laws);
 
 static inline bool has_kinetic_rule(const law_set *laws)
 {
     return laws->term_count > laws->force_count;
+}
+
+/* Whether dx/dt is something other than v. */
+static inline bool has_own_rate(const law_set *laws)
+{
+    return laws->first_order || has_kinetic_rule(laws);
 }
 
 /* Below this many evaluations, waking a thread costs more than it saves. */

@@ -15,14 +15,39 @@ void kdki_relay(tile *tile, void *const *rows, const void *seen[3])
     tile->view.relayed++;
 }
 
-void kdki_locate_sources(tile *tile, size_t first, size_t count, kdk_operand time, bool with_v)
+void kdki_locate_sources(const tile *tile, size_t first, size_t count, lane_range lanes, kdk_operand time,
+                         bool with_v)
 {
-    const source_set *sources = &tile->laws->sources;
     const source_view *view = &tile->view;
-    tile->laws->kernels->read_ephemeris(sources->ephemeris,
-                                        &(source_query){tile->count, first, count, time, view->pieces,
-                                                        !tile->system->settings.adapts, view->x,
-                                                        with_v ? view->v : NULL});
+    tile->laws->kernels->read_ephemeris(
+        tile->laws->sources.ephemeris,
+        &(source_query){lanes.count, first, count, time, view->pieces + lanes.first,
+                        tile->laws->steps_together, view->x, with_v ? view->v : NULL});
+}
+
+void kdki_leave_source(const tile *tile, size_t source, lane_range lanes, void *const *x, void *const *v,
+                       kdk_operand time, void *const *relative_x, void *const *relative_v)
+{
+    const row_kernels *kernels = tile->laws->kernels;
+    const int axes = tile->system->dimension;
+    const size_t end = smaller(lanes.first + lanes.count, tile->count);
+    kdki_locate_sources(tile, source, 1, lanes, time, true);
+    for (int axis = 0; axis < axes; axis++) {
+        kernels->subtract(lanes.count, relative_x[axis], x[axis], (kdk_operand){tile->view.x[axis], true});
+        kernels->subtract(lanes.count, relative_v[axis], v[axis], (kdk_operand){tile->view.v[axis], true});
+    }
+    for (size_t lane = lanes.first; (lane = kdki_lane_of_source(tile, source, lane)) < end; lane++)
+        for (int k = 0; k < 2 * axes; k++)
+            put_value(k < axes ? relative_x[k] : relative_v[k - axes], lane - lanes.first,
+                      tile->system->width, 0);
+}
+
+kdk_operand kdki_star_gm(const tile *tile)
+{
+    const term *star = kdki_star_term(tile->system);
+    for (size_t i = 0; star != tile->laws->sources.term && i < tile->laws->force_count; i++)
+        if (tile->laws->terms[i].term == star) return tile->arguments[i].lanes[0];
+    return (kdk_operand){tile->laws->sources.strength, false};
 }
 
 static void subtract_first(const tile *tile, void *const *rows, const void *const star[3], void *const *out)
@@ -34,21 +59,15 @@ static void subtract_first(const tile *tile, void *const *rows, const void *cons
 void kdki_leave_star(tile *tile, void *const *x, void *const *v)
 {
     const local_rows *local = &tile->local;
-    if (!tile->view.reads_ephemeris) {
-        const void *star[3];
-        kdki_relay(tile, x, star);
-        subtract_first(tile, x, star, local->x);
-        kdki_relay(tile, v, star);
-        subtract_first(tile, v, star, local->v);
+    if (tile->view.reads_ephemeris) {
+        kdki_leave_source(tile, 0, all_lanes(tile), x, v, tile->time, local->x, local->v);
         return;
     }
-    kdki_locate_sources(tile, 0, 1, tile->time, true);
-    for (int axis = 0; axis < tile->system->dimension; axis++) {
-        tile->laws->kernels->subtract(tile->count, local->x[axis], x[axis],
-                                      (kdk_operand){tile->view.x[axis], true});
-        tile->laws->kernels->subtract(tile->count, local->v[axis], v[axis],
-                                      (kdk_operand){tile->view.v[axis], true});
-    }
+    const void *star[3];
+    kdki_relay(tile, x, star);
+    subtract_first(tile, x, star, local->x);
+    kdki_relay(tile, v, star);
+    subtract_first(tile, v, star, local->v);
 }
 
 size_t kdki_lane_of_source(const tile *tile, size_t source, size_t from)

@@ -125,7 +125,7 @@ static tile *create(kdk_system *system, const law_set *laws, size_t capacity, bo
     made->system = system;
     made->laws = laws;
     made->time.per_body = own_times;
-    made->view.reads_ephemeris = own_times && laws->sources.ephemeris;
+    hold_sources(made, false);
     made->crossings = no_crossings(system->dimension);
     for (int i = 0; i < system->arrays.count; i++)
         made->carried_count += (size_t)carried_rows(&system->arrays.at[i]);
@@ -151,7 +151,9 @@ tile *kdki_tile_create(kdk_system *system, const law_set *laws, size_t capacity,
 tile *kdki_tile_create_aside(const tile *other, size_t capacity, tile_layout *lay_out, void *context)
 {
     tile *made = create(other->system, other->laws, capacity, true, lay_out, context);
-    if (made) made->gathered = true;
+    if (!made) return NULL;
+    made->gathered = true;
+    made->view.reads_ephemeris = other->laws->sources.ephemeris;
     return made;
 }
 
@@ -216,11 +218,17 @@ static void load_arguments(tile *tile, size_t from, const term *term, arguments 
     }
 }
 
-void kdki_tile_borrow(tile *tile, size_t count)
+void kdki_tile_borrow(tile *aside, const tile *other, size_t count)
 {
-    tile->count = count;
-    for (size_t i = 0; i < tile->laws->term_count; i++)
-        load_arguments(tile, 0, tile->laws->terms[i].term, &tile->arguments[i]);
+    const law_set *laws = aside->laws;
+    aside->count = count;
+    aside->view.borrows_sources = other->holds_sources || other->view.borrows_sources;
+    for (size_t i = 0; i < laws->term_count; i++) {
+        if (laws->is_for_device)
+            aside->arguments[i] = other->arguments[i]; /* a thread has one body */
+        else
+            load_arguments(aside, 0, laws->terms[i].term, &aside->arguments[i]);
+    }
 }
 
 /* Fills the lanes from `from` on, once the tile knows their bodies. */
@@ -252,14 +260,9 @@ void kdki_tile_view(tile *tile, size_t first, size_t count)
     load_lanes(tile, 0);
 }
 
-void kdki_tile_clear(tile *tile)
-{
-    tile->gathered = true;
-    tile->count = 0;
-}
-
 void kdki_tile_add(tile *tile, size_t count)
 {
+    tile->gathered = true;
     tile->count += count;
     load_lanes(tile, tile->count - count);
 }
@@ -288,7 +291,7 @@ void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stret
     const kdk_system *system = tile->system;
     const source_set *sources = &tile->laws->sources;
     tile->first = first;
-    tile->holds_sources = false;
+    hold_sources(tile, false);
     tile->gathered = tile->laws->is_for_device || has_source_among(sources, first, count) ||
                      has_waiting_among(system, first, count) ||
                      (has_stopped_among(system, first, count) &&
@@ -305,8 +308,8 @@ void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stret
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch)
 {
     const source_set *sources = &tile->laws->sources;
-    tile->gathered = tile->holds_sources = true;
-    tile->view.reads_ephemeris = false;
+    tile->gathered = true;
+    hold_sources(tile, true);
     tile->count = sources->count;
     tile->pool_owner = pool_owner;
     for (size_t lane = 0; lane < sources->count; lane++) tile->owners[lane].body = sources->bodies[lane];

@@ -81,7 +81,7 @@ typedef struct tile {
     void *magnetic[3], *energy;
     local_rows local; /* if a term moves or turns */
     bool a_is_current;
-    bool has_long_steps; /* they are right even where no cubic through their ends is */
+    bool drops_a;        /* some bodies of this stretch have left without their accelerations */
     void *const *kept_a; /* carried rows that serve as `a` and outlast the stretch, or NULL */
     size_t nan_free;     /* leading bodies that the last fused stage found no NaN in */
     source_view view;
@@ -89,6 +89,7 @@ typedef struct tile {
     kdk_system *pool_owner; /* whose threads evaluate the sources' tile */
     prefetch upcoming;
     double body_steps;
+    const char *warning; /* for the system, once the threads are done */
 
     row_block lane_rows, double_rows;
     arguments arguments[];
@@ -106,7 +107,7 @@ tile *kdki_tile_create(kdk_system *system, const law_set *laws, size_t capacity,
 /* A tile on which another's steps are taken again, each lane at a time of its own. It has no bodies' rows. */
 tile *kdki_tile_create_aside(const tile *other, size_t capacity, tile_layout *lay_out, void *context);
 /* Gives that one the parameters of the owners that have been named. */
-void kdki_tile_borrow(tile *tile, size_t count);
+void kdki_tile_borrow(tile *aside, const tile *other, size_t count);
 void kdki_tile_destroy(tile *tile);
 
 /* For a tile_layout: scratch that moves with its lane. */
@@ -122,8 +123,7 @@ void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *s
 void kdki_tile_expect(tile *tile, size_t first, double calls);
 /* Takes up consecutive bodies in place, all of them, for no steps. */
 void kdki_tile_view(tile *tile, size_t first, size_t count);
-/* Empties the tile; and takes up one more body for each owner that has been named past its count. */
-void kdki_tile_clear(tile *tile);
+/* Takes up one more body for each owner that has been named past its count. */
 void kdki_tile_add(tile *tile, size_t count);
 /* These take lanes in rising order. The first writes their bodies into the tile's system, or into a copy of
  * it. The second gives their places to the last lanes. */
@@ -134,6 +134,28 @@ void kdki_tile_scatter(const tile *tile, const size_t *lanes, size_t count, void
                        const body_array *to);
 /* Hands back all that are left. */
 void kdki_tile_store(tile *tile);
+
+/* Some consecutive lanes, of which the first begins a vector. */
+typedef struct {
+    size_t first, count;
+} lane_range;
+
+static inline lane_range all_lanes(const tile *tile)
+{
+    return (lane_range){0, tile->count};
+}
+
+static inline kdk_operand operand_from(kdk_operand operand, size_t first, size_t size)
+{
+    return operand.per_body ? (kdk_operand){(const char *)operand.values + first * size, true} : operand;
+}
+
+/* The sources feel each other directly. */
+static inline void hold_sources(tile *tile, bool holds)
+{
+    tile->holds_sources = holds;
+    tile->view.reads_ephemeris = !holds && tile->laws->sources.ephemeris && !tile->laws->steps_together;
+}
 
 static inline bool is_prefetching(const tile *tile)
 {

@@ -4,7 +4,7 @@
  * do not matter. The sources have one neighbor between them. */
 #include "core/steppers/methods.h"
 #include "core/steppers/stages.h"
-#include "core/watchers/inside.h"
+#include "core/tile/interval_lanes.h"
 #include "core/watchers/watcher.h"
 #include "simd/functions.h"
 
@@ -59,10 +59,10 @@ typedef struct {
     void *sizes[SIZES];
 } chaos;
 
-static kdk_status check(const kdk_system *system, unsigned company)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
     (void)system;
-    if (!(company & MOVES_BODIES)) return KDK_OK;
+    if (!(needs & MOVES_BODIES)) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
                 "lyapunov cannot be tracked between periodic or reflecting walls, where a body's "
                 "neighbor would jump at another time");
@@ -78,7 +78,7 @@ static void lay_out(tile *tile, void *own)
     self->compensated = system->precision == KDK_COMPENSATED;
     kdki_take_rows(tile, self->neighbor.rows, state_rows(system));
     kdki_take_rows(tile, self->sizes, SIZES);
-    if (system->settings.adapts) {
+    if (kdki_method_of(system)->pair) {
         lay_out_stages(&self->stages, tile, kdki_pair_for(system));
     } else {
         kdki_take_rows(tile, self->neighbor.a, self->axes);
@@ -221,7 +221,7 @@ static void look(tile *tile, void *own, interval *step)
     if (step->is_instant) {
         start(self, tile, step);
     } else {
-        if (step->trace) {
+        if (!step->repeat) {
             place_neighbor(self, tile, step->start.x);
             copy_row(tile->count, self->stages.dt, step->dt.values);
             take_whole_step(&self->stages, tile, self->neighbor.rows, step->from.values, self->neighbor.rows);
@@ -231,11 +231,10 @@ static void look(tile *tile, void *own, interval *step)
         measure_gaps(self, tile, step);
         take_in_step(self, tile, step);
     }
-    if (!step->trace) place_neighbor(self, tile, step->state);
+    if (step->repeat) place_neighbor(self, tile, step->state);
 }
 
 const watcher VARIANT(kdki_chaos) = {
-    .name = "lyapunov",
     .own_size = sizeof(chaos),
     .tracks = tracks,
     .check = check,

@@ -1,9 +1,7 @@
 /* Each body's least distance from one source, and when that was. The distance is kept squared, and a negative
  * value has not been started. */
 #include "core/state/bodies.h"
-#include "core/state/box.h"
-#include "core/watchers/finder.h"
-#include "core/watchers/nearness.h"
+#include "core/watchers/nearest.h"
 #include "core/watchers/watcher.h"
 
 #include <stdlib.h>
@@ -50,13 +48,6 @@ static const array_spec tracks[ARRAYS + 1] = {
               .brings = {"closest"}},
 };
 
-typedef struct {
-    finder finder;
-    nearness nearness;
-    void *const *least2, *const *time;
-    event approach, distance;
-} closest;
-
 static kdk_status take_argument(kdk_system *system, const char *argument)
 {
     char *end = NULL;
@@ -67,89 +58,35 @@ static kdk_status take_argument(kdk_system *system, const char *argument)
     return kdki_keep_settings(&system->settings, SETTINGS, &body, sizeof body);
 }
 
-static kdk_status check(const kdk_system *system, unsigned company)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
+    (void)needs;
     const size_t target = target_of(system);
     if (target >= system->count ||
         !is_source(system, kdki_term_of_kind(&system->terms, KDK_LAW_PAIR), target))
         return FAIL(KDK_ERROR_CONFLICT,
                     "closest is measured from a source of a force between bodies, and body %zu is none",
                     target);
-    return kdki_check_smooth(system, "closest", company & MOVES_BODIES);
+    return KDK_OK;
 }
 
 static void lay_out(tile *tile, void *own)
 {
-    closest *self = own;
-    lay_out_finder(tile, own);
-    lay_out_nearness(&self->nearness, tile);
-    self->least2 = kdki_carried(tile, tracks[DISTANCE2].name);
+    nearest *self = own;
+    self->distance2 = kdki_carried(tile, tracks[DISTANCE2].name);
     self->time = kdki_carried(tile, tracks[TIME].name);
-    int source = 0;
-    while (tile->laws->sources.bodies[source] != target_of(tile->system)) source++;
-    self->approach = (event){.kind = APPROACH_EVENT, .variable = source, .direction = 1};
-    self->distance = (event){.kind = DISTANCE_EVENT, .variable = source};
-}
-
-static void keep_approaches(void *context, finder *finder)
-{
-    const closest *self = context;
-    const retake *steps = &finder->steps;
-    measure(steps->tile, &(condition){.event = &self->distance}, steps->state, NULL,
-            (kdk_operand){steps->time, true}, finder->answer);
-    const kdk_scalar *found = *finder->answer;
-    kdk_scalar *least2 = *self->least2;
-    for (size_t place = 0; place < steps->tile->count; place++) {
-        const size_t lane = finder->lanes[place];
-        if (isnan(((const kdk_scalar *)steps->fraction)[place]) || !(found[place] < least2[lane])) continue;
-        least2[lane] = found[place];
-        ((double *)*self->time)[lane] = steps->time[place];
-    }
-}
-
-/* An instant only starts a body, since a run that pauses must keep what one that does not would. */
-static void keep_end(const closest *self, tile *tile, const interval *step, void *const *away,
-                     kdk_operand time, bool starts)
-{
-    const size_t own_lane = kdki_lane_of_source(tile, (size_t)self->approach.variable, 0);
-    FOR_LANES(i, tile->count) {
-        kdk_real now = dot_rows(away, away, tile->system->dimension, i);
-        if (own_lane - i < KDK_LANES) now[own_lane - i] = 0;
-        const kdk_real least = kdk_load(*self->least2, i);
-        kdk_mask keeps = starts ? (least < 0) & (now >= 0) : now < least;
-        if (!step->is_instant) keeps &= kdk_operand_lanes(step->dt, i, true) != 0;
-        store_if(keeps, *self->least2, i, now);
-        store_wide_if(keeps, *self->time, i, kdk_operand_wide(time, i, true));
-    }
-}
-
-static void look(tile *tile, void *own, interval *step)
-{
-    closest *self = own;
-    const size_t source = (size_t)self->approach.variable;
-    if (step->is_instant) {
-        look_from_source(tile, source, step->end.x, step->to, self->nearness.away[1]);
-        keep_end(self, tile, step, self->nearness.away[1], step->to, true);
-        return;
-    }
-    const condition turn = {.event = &self->approach};
-    if (comes_within(&self->nearness, tile, step, source, (kdk_operand){*self->least2, true})) {
-        measure_step(&self->finder, tile, step, &turn);
-        pick_suspects(&self->finder, tile, step, &turn, self->nearness.is_near);
-        find_events(&self->finder, &turn, keep_approaches, self);
-    }
-    keep_end(self, tile, step, self->nearness.away[1], step->to, false);
+    self->minimum.about_source = true;
+    while (tile->laws->sources.bodies[self->minimum.source] != target_of(tile->system))
+        self->minimum.source++;
 }
 
 const watcher VARIANT(kdki_closest) = {
-    .name = "closest",
-    .traits = FINDS_EVENTS,
-    .own_size = sizeof(closest),
+    .needs = HAS_EVENTS,
+    .own_size = sizeof(nearest),
     .tracks = tracks,
     .take_argument = take_argument,
     .check = check,
     .lay_out = lay_out,
-    .equip = equip_finder,
-    .release = release_finder,
-    .look = look,
+    .add_events = add_minimum,
+    .look = keep_end_if_nearer,
 };

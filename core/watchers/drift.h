@@ -4,7 +4,7 @@
 
 #include "core/base/lane_source.h"
 #include "core/tile/evaluate.h"
-#include "core/tile/interval.h"
+#include "core/tile/interval_lanes.h"
 
 /* An integral counts as zero if its terms are this much larger. */
 #define CANCELLATION 1024

@@ -14,9 +14,9 @@ static const array_spec tracks[DRIFT_ARRAYS + 1] = {
     [START] = {.name = "energy_start", .traits = SAVED | SAVED_BY_1_0 | CARRIED, .rank = 31},
 };
 
-static kdk_status check(const kdk_system *system, unsigned company)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
-    (void)company;
+    (void)needs;
     if (kdk_system_conserves_energy(system)) return KDK_OK;
     if (kdk_system_is_first_order(system))
         return FAIL(KDK_ERROR_CONFLICT, "tracking needs velocities, and a first-order system has none");
@@ -44,8 +44,7 @@ static void look(tile *tile, void *own, interval *step)
 }
 
 const watcher VARIANT(kdki_energy) = {
-    .name = "energy",
-    .traits = READS_START,
+    .needs = READS_START,
     .own_size = sizeof(drift),
     .tracks = tracks,
     .check = check,

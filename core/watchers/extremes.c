@@ -1,9 +1,8 @@
 /* The least and greatest radius, and the greatest |z|. Radii are kept squared, and a negative value has not
  * been started. */
+#include "core/events/event.h"
 #include "core/state/bodies.h"
-#include "core/state/box.h"
 #include "core/state/outputs.h"
-#include "core/watchers/inside.h"
 #include "core/watchers/watcher.h"
 
 enum { RMIN2, RMAX2, ZMAX, ECCENTRICITY, QUANTITIES };
@@ -65,11 +64,11 @@ static kdk_status check_track(const kdk_system *system, const array_spec *quanti
     return FAIL(KDK_ERROR_CONFLICT, "zmax cannot be tracked: the bodies have no z axis");
 }
 
-static kdk_status check(const kdk_system *system, unsigned company)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
-    if (kdk_system_is_first_order(system))
-        return FAIL(KDK_ERROR_CONFLICT, "tracking needs velocities, and a first-order system has none");
-    return kdki_check_smooth(system, "rmin, rmax and zmax", company & MOVES_BODIES);
+    (void)needs;
+    if (!kdk_system_is_first_order(system)) return KDK_OK;
+    return FAIL(KDK_ERROR_CONFLICT, "tracking needs velocities, and a first-order system has none");
 }
 
 static void lay_out(tile *tile, void *own)
@@ -79,45 +78,57 @@ static void lay_out(tile *tile, void *own)
 }
 
 /* A NaN is never kept, since it is neither smaller nor larger. */
-KDK_INLINE void keep_largest(void *row, size_t i, kdk_real value)
+KDK_INLINE kdk_real better(int quantity, kdk_real kept, kdk_real value)
 {
-    kdk_store(row, i, kdk_max(kdk_load(row, i), value));
+    if (quantity != RMIN2) return kdk_max(kept, value);
+    return kdk_select(((kept < 0) & (value >= 0)) | (value < kept), value, kept);
 }
 
-KDK_INLINE void keep_least(void *row, size_t i, kdk_real value)
+static void keep_apsis(void *own, const event_point *point)
 {
-    kdk_real least = kdk_load(row, i);
-    kdk_store(row, i, kdk_select(((least < 0) & (value >= 0)) | (value < least), value, least));
+    void *const *const *kept = ((const extremes *)own)->kept;
+    const kdk_real r2 = dot_rows(point->state.x, point->state.x, point->tile->system->dimension, 0);
+    for (int k = RMIN2; k <= RMAX2; k++)
+        if (kept[k]) put(point, point->where, *kept[k], better(k, fetch(point, *kept[k]), r2));
+}
+
+static void keep_height(void *own, const event_point *point)
+{
+    void *row = *((const extremes *)own)->kept[ZMAX];
+    put(point, point->where, row, better(ZMAX, fetch(point, row), kdk_abs(kdk_load(point->state.x[2], 0))));
+}
+
+static void add_events(tile *tile, void *own, event_search *search)
+{
+    void *const *const *kept = ((const extremes *)own)->kept;
+    bound_event turn = {.record = keep_apsis, .context = own, .records_breaks = true};
+    turn.zero = (event){.kind = RADIAL_EVENT, .direction = (kept[RMIN2] != NULL) - (kept[RMAX2] != NULL)};
+    if (kept[RMIN2] || kept[RMAX2]) add_event(search, turn);
+    turn.zero = (event){.kind = COLUMN_EVENT, .variable = 2 * tile->system->dimension + 2};
+    turn.record = keep_height;
+    if (kept[ZMAX]) add_event(search, turn);
 }
 
 static void look(tile *tile, void *own, interval *step)
 {
     void *const *const *kept = ((const extremes *)own)->kept;
-    const int dimension = tile->system->dimension;
-    if (kept[RMIN2] || kept[RMAX2]) {
-        FOR_LANES(i, tile->count) {
-            const course way = radius2_course(step, dimension, i);
-            if (kept[RMIN2] && !tile->holds_sources) doubt_cubic(tile, way, i);
-            const bounds r2 = bounds_within(step, way, RADIUS2, i);
-            if (kept[RMAX2]) keep_largest(*kept[RMAX2], i, r2.most);
-            if (kept[RMIN2]) keep_least(*kept[RMIN2], i, kdk_max(r2.least, kdk_splat(0)));
-        }
+    void *const *x = step->end.x;
+    FOR_LANES(i, kept[RMIN2] || kept[RMAX2] ? tile->count : 0) {
+        const kdk_real r2 = dot_rows(x, x, tile->system->dimension, i);
+        if (kept[RMIN2]) kdk_store(*kept[RMIN2], i, better(RMIN2, kdk_load(*kept[RMIN2], i), r2));
+        if (kept[RMAX2]) kdk_store(*kept[RMAX2], i, better(RMAX2, kdk_load(*kept[RMAX2], i), r2));
     }
-    if (kept[ZMAX]) {
-        FOR_LANES(i, tile->count) {
-            bounds z = bounds_within(step, axis_course(step, 2, i), 2, i);
-            keep_largest(*kept[ZMAX], i, kdk_max(kdk_abs(z.most), kdk_abs(z.least)));
-        }
-    }
+    FOR_LANES(i, kept[ZMAX] ? tile->count : 0)
+        kdk_store(*kept[ZMAX], i, better(ZMAX, kdk_load(*kept[ZMAX], i), kdk_abs(kdk_load(x[2], i))));
 }
 
 const watcher VARIANT(kdki_extremes) = {
-    .name = "extremes",
-    .traits = READS_START | READS_RATES,
+    .needs = HAS_EVENTS,
     .own_size = sizeof(extremes),
     .tracks = tracks,
     .check_track = check_track,
     .check = check,
     .lay_out = lay_out,
+    .add_events = add_events,
     .look = look,
 };

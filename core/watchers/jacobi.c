@@ -1,7 +1,7 @@
 /* The drift of Jacobi's integral E − Ω·Lz, which holds where all that turns does so at one speed Ω. */
 #include "core/tile/changing.h"
+#include "core/tile/interval_lanes.h"
 #include "core/watchers/drift.h"
-#include "core/watchers/inside.h"
 #include "core/watchers/watcher.h"
 
 static const array_spec tracks[DRIFT_ARRAYS + 1] = {
@@ -15,9 +15,9 @@ static const array_spec tracks[DRIFT_ARRAYS + 1] = {
     [START] = {.name = "jacobi_start", .traits = SAVED | CARRIED, .rank = 33},
 };
 
-static kdk_status check(const kdk_system *system, unsigned company)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
-    (void)company;
+    (void)needs;
     const term_list *terms = &system->terms;
     kdk_status status = kdki_check_turning(terms, "jacobi");
     if (status) return status;
@@ -54,8 +54,7 @@ static void look(tile *tile, void *own, interval *step)
 }
 
 const watcher VARIANT(kdki_jacobi) = {
-    .name = "jacobi",
-    .traits = READS_START | READS_TIME,
+    .needs = READS_START | READS_TIME,
     .own_size = sizeof(drift),
     .tracks = tracks,
     .check = check,

@@ -1,100 +1,85 @@
-/* Stops the bodies that leave the shell between two radii. */
-#include "core/watchers/inside.h"
+/* Stops a body at the first that it meets of two radii, the user's event, absorbing walls and the sources'
+ * surfaces. */
+#include "core/events/event.h"
+#include "core/state/box.h"
+#include "core/state/events.h"
+#include "core/state/radii.h"
 #include "core/watchers/watcher.h"
-
-typedef struct {
-    double inner, outer;
-} shell;
-
-static shell shell_of(const kdk_system *system)
-{
-    const settings *given = &system->settings;
-    return (shell){given->stop_within, given->stop_beyond > 0 ? given->stop_beyond : INFINITY};
-}
 
 static bool is_wanted(const kdk_system *system)
 {
-    return system->settings.stop_beyond > 0 || system->settings.stop_within > 0;
+    const settings *given = &system->settings;
+    return given->stop_beyond > 0 || given->stop_within > 0 || kdki_settings_of(given, STOP_WHEN) ||
+           kdki_has_walls(system, WALL_ABSORB) || kdki_radii_of(system);
 }
 
-static void lay_out(tile *tile, void *own)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
-    *(shell *)own = shell_of(tile->system);
+    (void)needs;
+    const kdk_status status = kdki_check_event(system, STOP_WHEN);
+    return status || !kdki_radii_of(system) ? status : kdki_check_radii(system);
 }
 
-/* The least r² on a straight line from one end of a step, over the time dt. */
-KDK_INLINE kdk_real nearest_on_line(const step_end *from, kdk_real dt, int dimension, size_t i)
+static void warn_of_source(void *what, const event_point *point)
 {
-    kdk_real along = dot_rows(from->x, from->rate, dimension, i) * dt;
-    kdk_real travel2 = dot_rows(from->rate, from->rate, dimension, i) * dt * dt;
-    kdk_real s = kdk_select(along < 0, kdk_min(-along / travel2, kdk_splat(1)), kdk_splat(0));
-    return dot_rows(from->x, from->x, dimension, i) + s * (2 * along + s * travel2);
+    if (!kdk_any(point->where)) return;
+    kdki_warn(
+        &point->tile->system->warnings,
+        "a source of %s passed %s and went on: sources are exempt from stops, which act on massless bodies "
+        "only",
+        point->tile->laws->sources.term->force->plugin.name, (const char *)what);
 }
 
-/* r² where it turned. A path that met a wall is taken as a straight piece on either side of that. */
-KDK_INLINE kdk_real turning_radius2(const interval *step, course r2, int dimension, size_t i)
+static void add_stop(const tile *tile, event_search *search, bound_event stop, kdk_body_status status,
+                     const char *what)
 {
-    if (step->trace) return r2.f1; /* an adaptive step ends where it leaves */
-    kdk_real turn = turning_value(r2), dt = kdk_operand_lanes(step->dt, i, true);
-    if (!step->jumped) return turn;
-    kdk_mask jumped = kdk_load(step->jumped, i) != 0;
-    if (!kdk_any(jumped)) return turn;
-    kdk_real nearest = kdk_min(nearest_on_line(&step->start, dt, dimension, i),
-                               nearest_on_line(&step->end, -dt, dimension, i));
-    return kdk_select(jumped, nearest, turn);
+    stop.action = tile->holds_sources ? RECORD : STOP;
+    stop.status = status;
+    stop.record = warn_of_source;
+    stop.context = (void *)what;
+    add_event(search, stop);
 }
 
-static void look(tile *tile, void *own, interval *step)
+/* It is no news that a star is inside a radius, so a source has to enter one. */
+static bound_event sphere(const tile *tile, double radius, double direction)
 {
-    const shell *limits = own;
-    const int dimension = tile->system->dimension;
-    const kdk_real inner2 = kdk_splat(KDK_C(limits->inner * limits->inner)),
-                   outer2 = kdk_splat(KDK_C(limits->outer * limits->outer));
-    FOR_LANES(i, tile->count) {
-        if (step->is_instant) {
-            const kdk_real now = dot_rows(step->end.x, step->end.x, dimension, i);
-            if (!kdk_any((now > outer2) | (now < inner2))) continue;
-        }
-        course r2 = radius2_course(step, dimension, i);
-        if (limits->inner > 0 && !tile->holds_sources) doubt_cubic(tile, r2, i);
-        kdk_real turn = kdk_max(turning_radius2(step, r2, dimension, i), kdk_splat(0));
-        /* The turn came before the end. */
-        kdk_mask beyond = (turn > outer2) | (~(turn < inner2) & (r2.f1 > outer2));
-        kdk_mask outside = beyond | (turn < inner2) | (r2.f1 < inner2);
-        /* A star at the centre is no news. */
-        if (tile->holds_sources) outside &= beyond | (r2.f0 >= inner2);
-        if (!kdk_any(outside)) continue;
-        if (!tile->holds_sources) {
-            halt_where(tile, step, i, outside & beyond, KDK_BODY_ESCAPED);
-            halt_where(tile, step, i, outside & ~beyond, KDK_BODY_COLLIDED);
-        } else if (kdk_any(outside & lanes_below(tile->count, i))) {
-            kdki_warn(&tile->system->warnings,
-                      "a source of %s passed a stopping radius and went on: sources are exempt from stops, "
-                      "which act on "
-                      "massless bodies only",
-                      tile->laws->sources.term->force->plugin.name);
-        }
+    return (bound_event){.zero = {.kind = RADIUS_EVENT, .direction = direction, .value = radius},
+                         .is_boundary = direction > 0 || !tile->holds_sources,
+                         .follows_run = true};
+}
+
+static void add_events(tile *tile, void *own, event_search *search)
+{
+    (void)own;
+    const kdk_system *system = tile->system;
+    const settings *given = &system->settings;
+    if (given->stop_beyond > 0)
+        add_stop(tile, search, sphere(tile, given->stop_beyond, 1), KDK_BODY_ESCAPED, "a stopping radius");
+    if (given->stop_within > 0)
+        add_stop(tile, search, sphere(tile, given->stop_within, -1), KDK_BODY_COLLIDED, "a stopping radius");
+    if (kdki_settings_of(given, STOP_WHEN))
+        add_stop(tile, search, users_event(system, STOP_WHEN), KDK_BODY_STOPPED,
+                 "the event that stops bodies");
+
+    const box limits = kdki_box_of(system);
+    for (int side = 0; side < 2 * system->dimension; side++)
+        if (limits.walls[side / 2].kind == WALL_ABSORB && isfinite(wall_event(&limits, side).zero.value))
+            add_stop(tile, search, wall_event(&limits, side), KDK_BODY_ESCAPED, "an absorbing wall");
+
+    const double *radii = kdki_radii_of(system);
+    for (size_t source = 0; radii && source < tile->laws->sources.count; source++) {
+        bound_event surface = sphere(tile, radii[tile->laws->sources.bodies[source]], -1);
+        surface.about_source = true;
+        surface.source = source;
+        surface.hit = kdki_carried(tile, kdki_hits.name);
+        if (surface.zero.value > 0)
+            add_stop(tile, search, surface, KDK_BODY_COLLIDED, "the radius of another");
     }
 }
 
-static bool locate(tile *tile, void *own, interval *step, void *fraction)
-{
-    const shell *limits = own;
-    const bounds allowed = {kdk_splat(limits->inner > 0 ? KDK_C(limits->inner * limits->inner) : -INFINITY),
-                            kdk_splat(KDK_C(limits->outer * limits->outer))};
-    bool found = false;
-    FOR_LANES(i, step->trace ? tile->count : 0)
-        found |= locate_exit(step, radius2_course(step, tile->system->dimension, i), RADIUS2, i, allowed,
-                             fraction);
-    return found;
-}
-
 const watcher VARIANT(kdki_stops) = {
-    .name = "stops",
-    .traits = STOPS_BODIES | READS_START | READS_RATES,
-    .own_size = sizeof(shell),
+    .needs = STOPS_BODIES | HAS_EVENTS,
     .is_wanted = is_wanted,
-    .lay_out = lay_out,
-    .look = look,
-    .locate = locate,
+    .check = check,
+    .add_events = add_events,
 };

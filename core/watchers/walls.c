@@ -1,27 +1,18 @@
-/* Walls that wrap a body round or mirror it. This also ends adaptive steps at those of bounces.c. */
-#include "core/state/box.h"
-#include "core/watchers/inside.h"
+/* Walls that bounce a body back, or wrap it round. */
+#include "core/events/event.h"
 #include "core/watchers/watcher.h"
-
-static bool is_own(wall limits)
-{
-    return limits.kind != NO_WALL && limits.kind != WALL_ABSORB;
-}
 
 static bool is_wanted(const kdk_system *system)
 {
-    return kdki_has_walls(system, WALL_PERIODIC) || kdki_has_walls(system, WALL_MIRROR) ||
-           kdki_has_walls(system, WALL_BOUNCE);
+    return kdki_has_walls(system, WALL_PERIODIC) || kdki_has_walls(system, WALL_REFLECT);
 }
 
-static kdk_status check(const kdk_system *system, unsigned company)
+static kdk_status check(const kdk_system *system, unsigned needs)
 {
-    (void)company;
-    if (kdk_system_is_first_order(system) &&
-        (kdki_has_walls(system, WALL_MIRROR) || kdki_has_walls(system, WALL_BOUNCE)))
-        return FAIL(KDK_ERROR_CONFLICT,
-                    "a reflecting wall turns the velocity, and a first-order system has none");
-    return KDK_OK;
+    (void)needs;
+    if (!kdk_system_is_first_order(system) || !kdki_has_walls(system, WALL_REFLECT)) return KDK_OK;
+    return FAIL(KDK_ERROR_CONFLICT,
+                "a reflecting wall turns the velocity, and a first-order system has none");
 }
 
 static void lay_out(tile *tile, void *own)
@@ -29,48 +20,80 @@ static void lay_out(tile *tile, void *own)
     *(box *)own = kdki_box_of(tile->system);
 }
 
-KDK_INLINE void negate_where(kdk_mask mask, void *row, size_t i)
+static bool moves_bodies(wall limits)
 {
-    if (row) kdk_store(row, i, kdk_select(mask, -kdk_load(row, i), kdk_load(row, i)));
+    return limits.kind == WALL_PERIODIC || limits.kind == WALL_REFLECT;
 }
 
-/* A body may have crossed the box many times in one step; an odd number of bounces mirrors it. */
-static void apply_wall(tile *tile, int axis, wall limits, void *jumped)
+static void add_events(tile *tile, void *own, event_search *search)
+{
+    const box *limits = own;
+    for (int side = 0; !tile->holds_sources && side < 2 * tile->system->dimension; side++) {
+        bound_event event = wall_event(limits, side);
+        event.action = limits->walls[side / 2].kind == WALL_PERIODIC ? WRAP : BOUNCE;
+        event.other_wall = wall_event(limits, side ^ 1).zero.value;
+        if (moves_bodies(limits->walls[side / 2]) && isfinite(event.zero.value)) add_event(search, event);
+    }
+}
+
+KDK_INLINE void note_jump(interval *step, size_t i, kdk_mask where)
+{
+    store_if(where, step->jumped, i, kdk_splat(1));
+    step->has_jumped = true;
+}
+
+/* A body may have crossed the box many times in one step. */
+static void wrap_axis(const tile *tile, interval *step, int axis, wall limits)
 {
     const kdk_real low = kdk_splat(KDK_C(limits.low)), high = kdk_splat(KDK_C(limits.high)),
                    length = high - low;
-    const bool reflects = limits.kind == WALL_MIRROR;
     FOR_LANES(i, tile->count) {
         kdk_real x = kdk_load(tile->x[axis], i);
-        kdk_mask outside = (x < low) | (reflects ? x > high : x >= high);
+        const kdk_mask outside = ((x < low) | (x >= high)) & lanes_below(tile->count, i);
         IF_ANY(outside)
         {
-            kdk_store(jumped, i, kdk_select(outside, kdk_splat(1), kdk_load(jumped, i)));
-
-            kdk_real crossings = kdk_floor((x - low) / length);
-            kdk_mask mirrored =
-                reflects ? outside & (crossings != 2 * kdk_floor(0.5 * crossings)) : (kdk_mask){0};
-            negate_where(mirrored, tile->v[axis], i);
-            negate_where(mirrored, tile->v_low[axis], i);
-            negate_where(mirrored, tile->x_low[axis], i);
-
-            kdk_real moved = kdk_select(mirrored, -x, x),
-                     rest = tile->x_low[axis] ? kdk_load(tile->x_low[axis], i) : kdk_splat(0);
-            add_compensated(&moved, &rest,
-                            kdk_select(mirrored, 2 * low + (crossings + 1) * length, -crossings * length));
-            kdk_real inside =
-                kdk_max(reflects ? kdk_min(moved, high) : kdk_select(moved >= high, low, moved), low);
-            kdk_store(tile->x[axis], i, kdk_select(outside, inside, x));
-            if (tile->x_low[axis])
-                kdk_store(tile->x_low[axis], i, kdk_select(outside, rest, kdk_load(tile->x_low[axis], i)));
+            kdk_real rest = *tile->x_low ? kdk_load(tile->x_low[axis], i) : kdk_splat(0);
+            add_compensated(&x, &rest, -kdk_floor((x - low) / length) * length);
+            store_if(outside, tile->x[axis], i, kdk_max(kdk_select(x >= high, low, x), low));
+            if (*tile->x_low) store_if(outside, tile->x_low[axis], i, rest);
+            note_jump(step, i, outside);
         }
+    }
+}
+
+/* A body that starts behind a reflecting wall is put on it. So is one that rests there and has been pressed
+ * into it, which spares it a search at every step. */
+static void keep_inside(const tile *tile, interval *step, int axis, wall limits)
+{
+    const kdk_real low = kdk_splat(KDK_C(limits.low)), high = kdk_splat(KDK_C(limits.high));
+    FOR_LANES(i, tile->count) {
+        const kdk_real x = kdk_load(tile->x[axis], i), inside = kdk_max(kdk_min(x, high), low);
+        kdk_mask moves = ((x < low) | (x > high)) & lanes_below(tile->count, i);
+        if (!step->is_instant)
+            moves &= (kdk_load(step->start.x[axis], i) == inside) & (kdk_load(step->start.v[axis], i) == 0);
+        if (!kdk_any(moves)) continue;
+        store_if(moves, tile->x[axis], i, inside);
+        if (*tile->x_low) store_if(moves, tile->x_low[axis], i, kdk_splat(0));
+        note_jump(step, i, moves);
+        if (step->is_instant) continue;
+        store_if(moves, tile->v[axis], i, kdk_splat(0));
+        if (*tile->v_low) store_if(moves, tile->v_low[axis], i, kdk_splat(0));
+    }
+}
+
+static void constrain(tile *tile, void *own, interval *step)
+{
+    for (int axis = 0; !tile->holds_sources && axis < tile->system->dimension; axis++) {
+        const wall limits = ((const box *)own)->walls[axis];
+        if (limits.kind == WALL_REFLECT) keep_inside(tile, step, axis, limits);
+        if (limits.kind == WALL_PERIODIC && step->is_instant) wrap_axis(tile, step, axis, limits);
     }
 }
 
 static void warn_of_sources(tile *tile, int axis, wall limits)
 {
     for (size_t lane = 0; lane < tile->count; lane++) {
-        kdk_scalar x = ((const kdk_scalar *)tile->x[axis])[lane];
+        const kdk_scalar x = ((const kdk_scalar *)tile->x[axis])[lane];
         if (x < KDK_C(limits.low) || x > KDK_C(limits.high))
             kdki_warn(&tile->system->warnings,
                       "a source of %s is outside the box: sources are exempt from walls, which act on "
@@ -83,39 +106,20 @@ static void look(tile *tile, void *own, interval *step)
 {
     for (int axis = 0; axis < tile->system->dimension; axis++) {
         const wall limits = ((const box *)own)->walls[axis];
-        if (!is_own(limits)) continue;
-        if (tile->holds_sources)
+        if (tile->holds_sources && moves_bodies(limits))
             warn_of_sources(tile, axis, limits);
-        else if (limits.kind != WALL_BOUNCE)
-            apply_wall(tile, axis, limits, step->jumped);
+        else if (limits.kind == WALL_PERIODIC && !step->is_instant)
+            wrap_axis(tile, step, axis, limits);
     }
-}
-
-/* A few digits past the wall, or wrapping could round a body back to where it left. */
-static bool locate(tile *tile, void *own, interval *step, void *fraction)
-{
-    bool found = false;
-    for (int axis = 0; step->trace && axis < tile->system->dimension; axis++) {
-        const wall limits = ((const box *)own)->walls[axis];
-        if (!is_own(limits)) continue;
-        const double size =
-            fmax(isinf(limits.low) ? 0 : fabs(limits.low), isinf(limits.high) ? 0 : fabs(limits.high));
-        const double margin = ldexp(size, 2 - KDK_MANTISSA_BITS);
-        const bounds allowed = {kdk_splat(KDK_C(limits.low - margin)),
-                                kdk_splat(KDK_C(limits.high + margin))};
-        FOR_LANES(i, tile->count)
-            found |= locate_exit(step, axis_course(step, axis, i), axis, i, allowed, fraction);
-    }
-    return found;
 }
 
 const watcher VARIANT(kdki_walls) = {
-    .name = "walls",
-    .traits = MOVES_BODIES,
+    .needs = MOVES_BODIES | HAS_EVENTS,
     .own_size = sizeof(box),
     .is_wanted = is_wanted,
     .check = check,
     .lay_out = lay_out,
+    .add_events = add_events,
+    .constrain = constrain,
     .look = look,
-    .locate = locate,
 };

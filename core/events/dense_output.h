@@ -1,0 +1,222 @@
+/* The path inside queued steps, to the method's accuracy. It is a polynomial as in interpolant.h:
+ *
+ * - up to order 2, a parabola in x and a line in v, which cost no evaluation and take no rounding of x into
+ * v;
+ * - above that, an embedded pair's. A fixed step is taken again with one, and bent to end where it did;
+ * - with Kepler drifts, the parabola and the line, added to the orbit from the start. */
+#ifndef KICKDRIFT_EVENTS_DENSE_OUTPUT_H
+#define KICKDRIFT_EVENTS_DENSE_OUTPUT_H
+
+#include "core/events/function.h"
+#include "core/steppers/kepler_drift.h"
+#include "core/steppers/methods.h"
+#include "core/steppers/stages.h"
+
+enum { MOST_VARIABLES = 3 * KDK_MAX_DIMENSION };
+
+typedef struct {
+    tile *tile;
+    int axes, variables; /* x and v, and dx/dt if that is not v */
+    bool has_pair, has_orbits;
+    void *start[MOST_VARIABLES], *end[MOST_VARIABLES], *terms[MOST_VARIABLES * INTERPOLANT_TERMS];
+    void *dt;
+    double *from, *to;
+    stage_set stages;
+    frame_rows orbit; /* its start, from the star */
+
+    /* For one vector. */
+    void *state[MOST_VARIABLES], *drifted[6], *drift_time;
+} dense_output;
+
+static void lay_out_dense_output(dense_output *self, tile *tile)
+{
+    const method *method = kdki_method_of(tile->system);
+    self->tile = tile;
+    self->axes = tile->system->dimension;
+    self->variables = self->axes * (has_own_rate(tile->laws) ? 3 : 2);
+    self->has_orbits = family_of(method) == WISDOM_HOLMAN;
+    self->has_pair = method->info.order > 2;
+    kdki_take_rows(tile, self->start, self->variables);
+    kdki_take_rows(tile, self->end, self->variables);
+    kdki_take_rows(tile, self->state, self->variables);
+    kdki_take_rows(tile, self->terms, self->variables * INTERPOLANT_TERMS);
+    kdki_take_rows(tile, &self->dt, 1);
+    self->from = kdki_take_double_row(tile);
+    self->to = kdki_take_double_row(tile);
+    if (self->has_pair) lay_out_stages(&self->stages, tile, kdki_pair_for(tile->system));
+    self->stages.compensated = false;
+    self->stages.dt = self->dt;
+    if (!self->has_orbits) return;
+    take_frame_rows(tile, &self->orbit);
+    kdki_take_rows(tile, self->drifted, 6);
+    kdki_take_rows(tile, &self->drift_time, 1);
+}
+
+KDK_INLINE step_end end_in(const dense_output *self, void *const *rows)
+{
+    return (step_end){rows, rows + self->axes, rows + self->variables - self->axes};
+}
+
+KDK_INLINE void *const *terms_of(const dense_output *self, int variable)
+{
+    return self->terms + variable * INTERPOLANT_TERMS;
+}
+
+KDK_INLINE int term_count(const dense_output *self)
+{
+    return self->has_pair ? INTERPOLANT_TERMS : 2;
+}
+
+/* Fills `drifted` with the change along the orbit. The star itself has none. */
+static void follow_orbit(const dense_output *self, size_t i, kdk_real fraction)
+{
+    const int axes = self->axes;
+    const kdk_mask orbits = dot_rows(self->orbit.x, self->orbit.x, axes, i) > 0;
+    const kdk_operand gm = operand_from(kdki_star_gm(self->tile), i, sizeof(kdk_scalar));
+    for (int k = 0; k < 2 * axes; k++)
+        kdk_store(self->drifted[k], 0, kdk_load(k < axes ? self->orbit.x[k] : self->orbit.v[k - axes], i));
+    kdk_store(self->drift_time, 0, fraction * kdk_load(self->dt, i));
+    drift_on_orbits(KDK_LANES, axes, self->drifted, gm, (kdk_operand){self->drift_time, true}, 1);
+    for (int k = 0; k < 2 * axes; k++) {
+        const kdk_real start = kdk_load(k < axes ? self->orbit.x[k] : self->orbit.v[k - axes], i);
+        kdk_store(self->drifted[k], 0,
+                  kdk_select(orbits, kdk_load(self->drifted[k], 0) - start, kdk_splat(0)));
+    }
+}
+
+KDK_INLINE kdk_real change_of(const dense_output *self, int variable, size_t i)
+{
+    const kdk_real change = kdk_load(self->end[variable], i) - kdk_load(self->start[variable], i);
+    return self->has_orbits ? change - kdk_load(self->drifted[variable], 0) : change;
+}
+
+/* The variable changes by θ·(change + (θ − 1)·curvature). */
+KDK_INLINE void set_parabola(const dense_output *self, int variable, size_t i, kdk_mask where,
+                             kdk_real change, kdk_real curvature)
+{
+    void *const *terms = terms_of(self, variable);
+    store_if(where, terms[0], i, change - 0.5 * curvature);
+    store_if(where, terms[1], i, 0.5 * curvature);
+    for (int k = 2; k < term_count(self); k++) store_if(where, terms[k], i, kdk_splat(0));
+}
+
+static void fit_parabolas(const dense_output *self)
+{
+    FOR_LANES(i, self->tile->count) {
+        if (self->has_orbits) follow_orbit(self, i, kdk_splat(1));
+        for (int k = 0; k < self->variables; k++) {
+            const kdk_real curvature =
+                k < self->axes
+                    ? 0.5 * kdk_load(self->dt, i) * change_of(self, self->variables - self->axes + k, i)
+                    : kdk_splat(0);
+            set_parabola(self, k, i, ~(kdk_mask){0}, change_of(self, k, i), curvature);
+        }
+    }
+}
+
+/* With x = x₀ + θ·P(s), dx/dt changes by θ·2·((P(s) − P(−1)) / (s + 1) + P′(s)) / dt. */
+KDK_INLINE void differentiate(const dense_output *self, int axis, size_t i, kdk_real per_half_step)
+{
+    void *const *p = terms_of(self, axis), *const *q = terms_of(self, self->variables - self->axes + axis);
+    kdk_real quotient = kdk_splat(0);
+    kdk_store(q[INTERPOLANT_TERMS - 1], i, quotient);
+#pragma GCC unroll 8
+    for (int k = INTERPOLANT_TERMS - 1; k > 0; k--) {
+        const kdk_real term = kdk_load(p[k], i);
+        quotient = term - quotient;
+        kdk_store(q[k - 1], i, kdk_fma(term, kdk_splat(KDK_C(k)), quotient) * per_half_step);
+    }
+}
+
+/* Adds 3θ² − 2θ³ of what the polynomial misses the end by. */
+KDK_INLINE void bend(const dense_output *self, int variable, size_t i)
+{
+    void *const *terms = terms_of(self, variable);
+    kdk_real miss = change_of(self, variable, i);
+    for (int k = 0; k < INTERPOLANT_TERMS; k++) miss -= kdk_load(terms[k], i);
+    kdk_store(terms[0], i, kdk_load(terms[0], i) + miss);
+    kdk_store(terms[1], i, kdk_load(terms[1], i) + 0.5 * miss);
+    kdk_store(terms[2], i, kdk_load(terms[2], i) - 0.5 * miss);
+}
+
+static void fit_pair(const dense_output *self, bool has_slopes)
+{
+    const stage_set *stages = &self->stages;
+    tile *tile = self->tile;
+    if (!has_slopes) {
+        take_whole_step(stages, tile, self->start, self->from, self->state);
+        set_stage_time(stages, tile, self->from, 1);
+        find_slopes(stages, tile, stages->pair->stages - 1, self->state, self->state + self->axes);
+    }
+    find_interpolant(stages, tile, self->start, self->from, self->terms);
+    FOR_LANES(i, tile->count) {
+        const kdk_real per_half_step = 2 / kdk_load(self->dt, i);
+        for (int axis = 0; axis < self->axes; axis++) {
+            if (stages->slopes < self->variables) differentiate(self, axis, i, per_half_step);
+            if (tile->laws->first_order)
+                set_parabola(self, self->axes + axis, i, ~(kdk_mask){0}, kdk_splat(0), kdk_splat(0));
+        }
+        for (int k = 0; !has_slopes && k < self->variables; k++) bend(self, k, i);
+    }
+}
+
+/* `has_slopes` if the stages hold those of the steps themselves. */
+static void fit_dense_output(dense_output *self, const bound_event *about_star, bool has_slopes)
+{
+    tile *tile = self->tile;
+    if (self->has_orbits) {
+        const step_end start = to_frame(tile, about_star, end_in(self, self->start),
+                                        (kdk_operand){self->from, true}, all_lanes(tile), &self->orbit);
+        for (int axis = 0; axis < self->axes; axis++) {
+            copy_row(tile->count, self->orbit.x[axis], start.x[axis]);
+            copy_row(tile->count, self->orbit.v[axis], start.v[axis]);
+        }
+    }
+    if (self->has_pair)
+        fit_pair(self, has_slopes);
+    else
+        fit_parabolas(self);
+}
+
+/* Fills some variables of `state`. The end has the run's own values, so that two steps agree on it. */
+KDK_INLINE void read_dense_output(const dense_output *self, size_t i, kdk_real fraction, int first, int end)
+{
+    const kdk_real s = 2 * fraction - 1;
+    if (self->has_orbits) follow_orbit(self, i, fraction);
+    for (int variable = first; variable < end; variable++) {
+        void *const *terms = terms_of(self, variable);
+        kdk_real p = kdk_load(terms[term_count(self) - 1], i);
+        if (self->has_pair)
+#pragma GCC unroll 8
+            for (int k = INTERPOLANT_TERMS - 2; k > 0; k--) p = kdk_fma(p, s, kdk_load(terms[k], i));
+        kdk_real change = fraction * kdk_fma(p, s, kdk_load(terms[0], i));
+        if (self->has_orbits) change += kdk_load(self->drifted[variable], 0);
+        kdk_store(self->state[variable], 0,
+                  kdk_select(fraction == 1, kdk_load(self->end[variable], i),
+                             kdk_load(self->start[variable], i) + change));
+    }
+}
+
+/* Of the polynomial, for each whole step. */
+KDK_INLINE kdk_real slope_at(const dense_output *self, int variable, size_t i, kdk_real fraction)
+{
+    void *const *terms = terms_of(self, variable);
+    kdk_real p = kdk_splat(0), derivative = p;
+    for (int k = term_count(self) - 1; k >= 0; k--) {
+        derivative = kdk_fma(derivative, 2 * fraction - 1, p);
+        p = kdk_fma(p, 2 * fraction - 1, kdk_load(terms[k], i));
+    }
+    return kdk_fma(2 * fraction, derivative, p);
+}
+
+/* Whatever the rounding, a time inside a step is after its start and not after its end. */
+KDK_INLINE kdk_wide time_at(const dense_output *self, size_t i, kdk_real fraction)
+{
+    const kdk_wide from = load_wide(self->from, i), to = load_wide(self->to, i);
+    const kdk_real dt = kdk_load(self->dt, i), digit = kdk_abs(kdk_narrow(from * 0x1p-52));
+    const kdk_real elapsed = kdk_select(fraction > 0, kdk_max(fraction * kdk_abs(dt), digit), kdk_splat(0));
+    const kdk_wide time = from + widen(with_sign_of(elapsed, dt));
+    return select_wide((fraction == 1) | (with_sign_of(kdk_narrow(to - time), dt) < 0), to, time);
+}
+
+#endif

@@ -1,0 +1,115 @@
+/* An event is a function of the state, a direction in which it passes zero, and an action. This is what a
+ * watcher needs in order to have one, in the lanes of one variant. */
+#ifndef KICKDRIFT_EVENTS_EVENT_H
+#define KICKDRIFT_EVENTS_EVENT_H
+
+#include "core/events/events.h"
+#include "core/state/box.h"
+#include "core/state/events.h"
+#include "core/tile/interval_lanes.h"
+
+/* One vector of queued steps, each at some point inside. No body is in two of its lanes. */
+typedef struct {
+    tile *tile;          /* whose steps they are */
+    const size_t *lanes; /* there */
+    const lane_owner *owners;
+    kdk_mask where;
+    bool is_root;   /* or else the path breaks here, at a wall */
+    step_end state; /* in the event's frame, at the start of these rows */
+    kdk_wide time;
+    kdk_real dt;
+} event_point;
+
+typedef enum { RECORD, STOP, BOUNCE, WRAP } event_action;
+
+typedef struct {
+    event zero;
+    const kdk_force *law; /* of a LAW_EVENT */
+    /* Its frame: inertial, unless it is the turning one or moves with a source. */
+    bool turns, about_source;
+    size_t source;
+    /* The direction is outward along the run, and a body that is outside has met it, crossing or not. */
+    bool is_boundary;
+    bool follows_run; /* the direction is not that of time */
+
+    event_action action;
+    void (*record)(void *context, const event_point *point);
+    void *context;
+    bool records_breaks;    /* as well as roots */
+    kdk_body_status status; /* for STOP */
+    void *const *hit;       /* for STOP: a row that gets the source, or NULL */
+    double other_wall;      /* for WRAP */
+
+    /* The search fills these in. */
+    unsigned flag;
+    kdk_scalar parameters[KDK_MAX_PARAMETERS];
+} bound_event;
+
+#define add_event VARIANT(kdki_add_event)
+#define in_frame VARIANT(kdki_in_frame)
+
+void add_event(event_search *search, bound_event event);
+/* An end of a step as the event sees it, in scratch that lasts until the next call. */
+step_end in_frame(event_search *search, const bound_event *event, step_end state, kdk_operand time);
+
+/* The section, or the event that stops bodies. */
+KDK_INLINE bound_event users_event(const kdk_system *system, const char *name)
+{
+    return (bound_event){.zero = *(const event *)kdki_settings_of(&system->settings, name),
+                         .law = kdki_law_of(&system->settings, name),
+                         .turns = system->settings.frame_turns};
+}
+
+/* The low and the high wall of each axis in turn. */
+KDK_INLINE bound_event wall_event(const box *limits, int side)
+{
+    const wall both = limits->walls[side / 2];
+    return (bound_event){.zero = {.kind = COLUMN_EVENT,
+                                  .variable = side / 2,
+                                  .direction = side % 2 ? 1.0 : -1.0,
+                                  .value = side % 2 ? both.high : both.low},
+                         .is_boundary = true};
+}
+
+/* These read and write rows of the point's tile. */
+KDK_INLINE kdk_real fetch(const event_point *point, const void *row)
+{
+#ifdef KDK_RECORDS
+    return kdk_load(row, 0);
+#else
+    kdk_real value = kdk_splat(0);
+    FOR_BITS(lane, point->where) value[lane] = ((const kdk_scalar *)row)[point->lanes[lane]];
+    return value;
+#endif
+}
+
+KDK_INLINE kdk_wide fetch_wide(const event_point *point, const double *row)
+{
+#ifdef KDK_RECORDS
+    return load_wide(row, 0);
+#else
+    kdk_wide value = kdk_splat_wide(0);
+    FOR_BITS(lane, point->where) value[lane] = row[point->lanes[lane]];
+    return value;
+#endif
+}
+
+KDK_INLINE void put(const event_point *point, kdk_mask where, void *row, kdk_real value)
+{
+#ifdef KDK_RECORDS
+    store_if(where & point->where, row, 0, value);
+#else
+    FOR_BITS(lane, where & point->where)((kdk_scalar *)row)[point->lanes[lane]] = value[lane];
+#endif
+}
+
+KDK_INLINE void put_wide(const event_point *point, kdk_mask where, double *row, kdk_wide value)
+{
+#ifdef KDK_RECORDS
+    store_wide_if(where & point->where, row, 0, value);
+#else
+    FOR_BITS(lane, where & point->where) row[point->lanes[lane]] = value[lane];
+#endif
+}
+
+#endif

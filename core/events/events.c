@@ -1,0 +1,391 @@
+#include "core/events/actions.h"
+#include "core/events/roots.h"
+#include "core/events/screen.h"
+#include "core/steppers/controller.h"
+
+#include <stdlib.h>
+
+/* Searches are worth their overhead for about this many steps. */
+enum { BATCH = 512 / sizeof(kdk_scalar) };
+/* Events that are recorded have flags of their own, so that looking for them changes no other's search. */
+enum { RECORD_FLAGS = 8, ACTING_FLAGS = 23, ALL_RECORD_FLAGS = (1 << RECORD_FLAGS) - 1 };
+enum { MOST_JUMPS = 1024, HOPS_IN_FIXED_STEP = 64 };
+
+struct event_search {
+    interval *step;
+    bound_event *events, about_star;
+    size_t count, acting_count;
+    bool lacks_memory;
+    screen screen;
+
+    root_search roots;
+    size_t queued;
+    void *flags;
+    axes last_jump; /* for one vector: where each axis last met a wall, or −1 */
+};
+
+#define FOR_EVENTS(event)                                                                                    \
+    for (const bound_event *event = self->events; (event) < self->events + self->count; (event)++)
+
+/* ---- Setting up ---- */
+
+static void lay_out(event_search *self, tile *tile, interval *step)
+{
+    self->step = step;
+    self->roots.watched = tile;
+    lay_out_screen(&self->screen, tile, step);
+}
+
+void add_event(event_search *self, bound_event event)
+{
+    bound_event *grown = reallocarray(self->events, self->count + 1, sizeof event);
+    self->lacks_memory |= !grown;
+    if (!grown) return;
+    const tile *tile = self->roots.watched;
+    const int dimension = tile->system->dimension;
+    if (event.zero.variable >= 2 * dimension && !has_own_rate(tile->laws)) event.zero.variable -= dimension;
+    for (size_t k = 0; k < KDK_MAX_PARAMETERS; k++) event.parameters[k] = KDK_C(event.zero.parameters[k]);
+    event.follows_run |= event.is_boundary;
+    event.flag = event.action == RECORD ? 1U << (self->count - self->acting_count) % RECORD_FLAGS
+                                        : 1U << (RECORD_FLAGS + self->acting_count++ % ACTING_FLAGS);
+    self->events = grown;
+    self->events[self->count++] = event;
+}
+
+step_end in_frame(event_search *self, const bound_event *event, step_end state, kdk_operand time)
+{
+    tile *tile = self->roots.watched;
+    return to_frame(tile, event, state, time, all_lanes(tile), self->screen.framed);
+}
+
+static bool is_wall(const bound_event *event)
+{
+    return event->action == BOUNCE || event->action == WRAP;
+}
+
+/* A fixed step wraps bodies at its end, which takes no search unless something else follows the path. */
+static void drop_needless_wraps(event_search *self)
+{
+    FOR_EVENTS(event)
+    if (!is_wall(event) || kdki_method_of(self->roots.watched->system)->info.adaptive) return;
+    size_t kept = 0;
+    FOR_EVENTS(event) if (event->action != WRAP) self->events[kept++] = *event;
+    self->count = kept;
+}
+
+static void lay_out_queue(tile *queue, void *context)
+{
+    event_search *self = context;
+    lay_out_dense_output(&self->roots.path, queue);
+    take_frame_rows(queue, &self->roots.framed);
+    kdki_take_rows(queue, self->roots.values, queue->system->dimension);
+    self->roots.time = kdki_take_double_row(queue);
+    kdki_take_rows(queue, &self->flags, 1);
+    kdki_take_rows(queue, self->last_jump, queue->system->dimension);
+}
+
+static bool equip(event_search *self, size_t capacity)
+{
+    const tile *watched = self->roots.watched;
+    const kdk_system *system = watched->system;
+    drop_needless_wraps(self);
+    if (self->lacks_memory || self->count == 0) return !self->lacks_memory;
+    self->step->needs |= READS_PATH;
+    self->about_star.about_source = watched->view.skips_star;
+    const double error = kdki_method_of(system)->info.adaptive ? 32 * kdki_step_tolerance(system) : 0;
+    self->screen.circular = KDK_C(fmax(error, 256 * LANE_EPSILON));
+    capacity = watched->laws->is_for_device ? 1 : smaller(capacity, 4 * BATCH) + BATCH;
+    self->roots.lanes = kdki_array_create(capacity, sizeof *self->roots.lanes);
+    self->roots.path.tile = kdki_tile_create_aside(watched, capacity, lay_out_queue, self);
+    return self->roots.lanes && self->roots.path.tile;
+}
+
+static void release(event_search *self)
+{
+    free(self->events);
+    kdki_array_destroy(self->roots.lanes);
+    kdki_tile_destroy(self->roots.path.tile);
+}
+
+/* ---- One vector of queued steps ---- */
+
+KDK_INLINE kdk_mask has_flag(const event_search *self, const bound_event *event, size_t i)
+{
+    return ((kdk_bits)kdk_load(self->flags, i) & event->flag) != 0;
+}
+
+/* Gives the fraction of the first event that acts, and its place in the list. A wall is searched for from the
+ * last on its own axis, so that each axis has the bits of its run in one dimension. */
+static kdk_real find_first_action(const event_search *self, size_t i, kdk_mask open, kdk_mask has_jumped,
+                                  kdk_real from, kdk_real *which)
+{
+    kdk_real first = kdk_splat(NOWHERE);
+    FOR_EVENTS(event)
+    {
+        if (event->action == RECORD) continue;
+        const kdk_real last = is_wall(event) ? kdk_load(self->last_jump[event->zero.variable], 0) : from;
+        kdk_mask is_changed = has_jumped;
+        if (is_wall(event)) is_changed = last >= 0;
+        const kdk_mask wanted = open & (has_flag(self, event, i) | is_changed);
+        IF_ANY(wanted)
+        {
+            const kdk_real root = find_roots(&self->roots, event, i, wanted, kdk_max(last, kdk_splat(0)),
+                                             kdk_min(first, kdk_splat(1)));
+            *which = kdk_select(root < first, kdk_splat(KDK_C(event - self->events)), *which);
+            first = kdk_min(first, root);
+        }
+    }
+    return kdk_max(first, from);
+}
+
+static void record_breaks(const event_search *self, size_t i, kdk_mask where, kdk_real fraction)
+{
+    if (!self->step->jumped) return;
+    FOR_EVENTS(event) if (event->records_breaks) record_at(&self->roots, event, i, where, fraction, false);
+}
+
+static void end_step_at(event_search *self, const event_point *point, size_t i, kdk_real fraction)
+{
+    const dense_output *path = &self->roots.path;
+    interval *step = self->step;
+    read_dense_output(path, i, fraction, 0, path->variables);
+    for (int k = 0; k < path->variables; k++)
+        store_if(point->where, path->end[k], i, kdk_load(path->state[k], 0));
+    if (!step->to.per_body) {
+        const kdk_wide time = kdk_operand_wide(step->to, 0, false);
+        FOR_LANES(at, point->tile->count) store_wide((double *)step->to.values, at, time);
+        step->to.per_body = true;
+    }
+    put_wide(point, point->where, (double *)step->to.values, point->time);
+    if (can_end_early(step)) put(point, point->where, (void *)step->dt.values, fraction * point->dt);
+}
+
+/* A column gets the very value, so that a body that is set going again starts on the surface. */
+static void stop(event_search *self, const bound_event *event, const event_point *point, size_t i,
+                 kdk_mask where)
+{
+    if (event->zero.kind == COLUMN_EVENT && !has_frame(event))
+        store_if(where, self->roots.path.end[event->zero.variable], i, kdk_splat(level_of(&event->zero)));
+    put(point, where, self->step->outcome, kdk_splat(KDK_C(event->status)));
+    if (event->hit) put(point, where, *event->hit, kdk_splat(KDK_C(event->source)));
+    self->step->has_outcome = true;
+}
+
+/* Gives the lanes whose step ends here. */
+static kdk_mask act(event_search *self, size_t i, kdk_mask where, kdk_real fraction, kdk_real which)
+{
+    const dense_output *path = &self->roots.path;
+    interval *step = self->step;
+    kdk_mask stops = {0};
+    FOR_EVENTS(event) if (event->action == STOP) stops |= where & (which == KDK_C(event - self->events));
+    const kdk_mask ends = can_end_early(step) ? where : stops;
+    event_point point = point_in(&self->roots, i, ends, fraction);
+    record_breaks(self, i, where, fraction);
+    IF_ANY(ends) end_step_at(self, &point, i, fraction);
+
+    point.where = where;
+    const kdk_real left = kdk_select(ends, kdk_splat(0), 1 - fraction);
+    const kdk_real shortest_hop =
+        can_end_early(step)
+            ? KDK_BY_WIDTH(0x1p-12F, 0x1p-24) + kdk_abs(kdk_narrow(point.time * 0x1p-44) / point.dt)
+            : kdk_splat(KDK_C(1) / HOPS_IN_FIXED_STEP);
+    FOR_EVENTS(event)
+    {
+        if (event->action == RECORD) continue;
+        const kdk_mask met = where & (which == KDK_C(event - self->events));
+        IF_ANY(met)
+        {
+            if (event->action == STOP) stop(self, event, &point, i, met);
+            if (event->action == BOUNCE) bounce(path, event, i, met, fraction, left, shortest_hop);
+            if (event->action == WRAP) wrap(path, event, i, met, left);
+            if (is_wall(event)) {
+                store_if(met, self->last_jump[event->zero.variable], 0, fraction);
+                put(&point, met, step->jumped, kdk_splat(1));
+                step->has_jumped = true;
+            }
+        }
+    }
+    record_breaks(self, i, where & ~stops, fraction);
+    return ends;
+}
+
+/* Whatever wraps a body at the end of a fixed step does so whether or not it was searched. */
+static void write_back(const event_search *self, size_t i, kdk_mask acted, kdk_mask ended)
+{
+    const dense_output *path = &self->roots.path;
+    const event_point point = point_in(&self->roots, i, acted, kdk_splat(1));
+    tile *tile = point.tile;
+    for (int axis = 0; axis < path->axes; axis++) {
+        kdk_mask changed = ended;
+        FOR_EVENTS(event)
+        if (event->action == BOUNCE && event->zero.variable == axis)
+            changed |= kdk_load(self->last_jump[axis], 0) >= 0;
+        for (int k = axis; k < 2 * path->axes; k += path->axes) {
+            put(&point, changed, tile->rows[k], kdk_load(path->end[k], i));
+            if (*tile->x_low) put(&point, changed, tile->x_low[k], kdk_splat(0));
+        }
+    }
+    tile->nan_free = 0;
+}
+
+/* Each round goes as far as the next event that acts, and records what lies before it. */
+static void search_vector(event_search *self, size_t i)
+{
+    const kdk_mask queued = lanes_below(self->roots.path.tile->count, i);
+    kdk_mask open = queued, acted = {0}, ended = {0};
+    kdk_real from = kdk_splat(0);
+    for (int axis = 0; axis < self->roots.path.axes; axis++)
+        kdk_store(self->last_jump[axis], 0, kdk_splat(-1));
+    REPEAT_WHILE(MOST_JUMPS, open)
+    {
+        kdk_real which = kdk_splat(-1);
+        const kdk_real until = find_first_action(self, i, open, acted, from, &which);
+        FOR_EVENTS(event)
+        {
+            if (event->action != RECORD) continue;
+            const kdk_mask wanted = open & (has_flag(self, event, i) | acted);
+            IF_ANY(wanted) find_roots(&self->roots, event, i, wanted, from, kdk_min(until, kdk_splat(1)));
+        }
+        open &= until <= 1;
+        acted |= open;
+        from = kdk_min(until, kdk_splat(1));
+        if (self->acting_count) IF_ANY(open) ended |= act(self, i, open, from, which);
+        open &= ~ended;
+    }
+    warn_where(self->roots.watched, open, CROWDED_STEP);
+    if (self->acting_count) IF_ANY(acted) write_back(self, i, acted, ended);
+}
+
+static void flush(event_search *self)
+{
+    if (self->queued == 0) return;
+    tile *queue = self->roots.path.tile;
+    kdki_tile_borrow(queue, self->roots.watched, self->queued);
+    self->queued = 0;
+    fit_dense_output(&self->roots.path, &self->about_star, self->step->stages);
+    FOR_LANES(i, queue->count) search_vector(self, i);
+}
+
+/* ---- The queue ---- */
+
+/* Copies the items of the lanes that are queued from `first` on. */
+KDK_INLINE void gather(const event_search *self, size_t first, void *to, kdk_operand from, size_t size)
+{
+#ifdef KDK_RECORDS
+    if (size == sizeof(double))
+        store_wide(to, 0, kdk_operand_wide(from, 0, true));
+    else
+        kdk_store(to, 0, kdk_operand_lanes(from, 0, true));
+#else
+    const size_t *lanes = self->roots.lanes;
+    for (size_t place = first, end = self->queued; place < end; place++)
+        copy_item(to, place, from.values, from.per_body ? lanes[place] : 0, size);
+#endif
+}
+
+static void gather_steps(const event_search *self, size_t first)
+{
+    const dense_output *path = &self->roots.path;
+    const interval *step = self->step;
+    const tile *watched = self->roots.watched;
+    const size_t size = sizeof(kdk_scalar);
+    for (int k = 0; k < path->variables; k++) {
+        gather(self, first, path->start[k], (kdk_operand){row_of(&step->start, k, path->axes), true}, size);
+        gather(self, first, path->end[k], (kdk_operand){row_of(&step->end, k, path->axes), true}, size);
+    }
+    for (int stage = 0; step->stages && stage < step->stages->pair->stages; stage++)
+        for (int k = 0; k < step->stages->slopes; k++)
+            gather(self, first, path->stages.k[stage][k], (kdk_operand){step->stages->k[stage][k], true},
+                   size);
+    gather(self, first, path->dt, step->dt, size);
+    gather(self, first, path->from, step->from, sizeof(double));
+    gather(self, first, path->to, step->to, sizeof(double));
+    gather(self, first, self->flags, (kdk_operand){self->screen.flags, true}, size);
+    if (watched->view.pieces)
+        gather(self, first, path->tile->view.pieces, (kdk_operand){watched->view.pieces, true},
+               sizeof(double));
+}
+
+#ifdef KDK_RECORDS
+/* A thread is a queue of its own. */
+static void queue_flagged(event_search *self, bool acts)
+{
+    IF_ANY((kdk_bits)kdk_load(self->screen.flags, 0) != 0)
+    {
+        self->queued = 1;
+        gather_steps(self, 0);
+        flush(self);
+    }
+}
+#else
+static bool is_in_last_vector(const event_search *self, size_t lane, size_t earlier)
+{
+    for (size_t place = self->queued - self->queued % KDK_LANES; place < earlier; place++)
+        if (self->roots.lanes[place] == lane) return true;
+    return false;
+}
+
+static void queue_flagged(event_search *self, bool acts)
+{
+    const tile *watched = self->roots.watched;
+    size_t first = self->queued;
+    FOR_LANES(i, watched->count) {
+        const kdk_mask flagged = (kdk_mask)kdk_load(self->screen.flags, i) != 0;
+        FOR_BITS(bit, flagged & lanes_below(watched->count, i))
+        {
+            const size_t lane = i + bit, body = body_at(watched, lane);
+            if (watched->frozen.count && is_stopped(watched->system, body)) continue;
+            if (self->queued == 5 * BATCH || is_in_last_vector(self, lane, first)) {
+                gather_steps(self, first);
+                flush(self);
+                first = 0;
+            }
+            self->roots.path.tile->owners[self->queued].body = body;
+            self->roots.lanes[self->queued++] = lane;
+        }
+    }
+    gather_steps(self, first);
+    FOR_LANES(i, watched->count) kdk_store(self->screen.flags, i, kdk_splat(0));
+    if (acts || self->queued >= BATCH) flush(self);
+}
+#endif
+
+/* ---- Every step ---- */
+
+static void stop_those_outside(event_search *self, const bound_event *event)
+{
+    const tile *tile = self->roots.watched;
+    const step_end state = in_frame(self, event, self->step->end, self->step->to);
+    const kdk_scalar outward = KDK_C(event->zero.direction);
+    FOR_LANES(i, tile->count) {
+        const kdk_mask is_outside =
+            outward * function_of(&event->zero, &state, tile->system->dimension, i) > 0;
+        if (!kdk_any(is_outside)) continue;
+        const kdk_mask stopped =
+            set_outcome(tile, self->step, i, is_outside, kdk_splat(KDK_C(event->status)));
+        if (event->hit) store_if(stopped, *event->hit, i, kdk_splat(KDK_C(event->source)));
+    }
+}
+
+static void look(event_search *self)
+{
+    if (self->count == 0) return;
+    if (self->step->is_instant) {
+        FOR_EVENTS(event) if (event->action == STOP && event->is_boundary) stop_those_outside(self, event);
+        return;
+    }
+#ifdef KDK_RECORDS
+    kdk_store(self->screen.flags, 0, kdk_splat(0));
+#endif
+    unsigned raised = 0, all = 0;
+    FOR_EVENTS(event)
+    {
+        all |= event->flag;
+        if (screen_event(&self->screen, event)) raised |= event->flag;
+    }
+    if (self->roots.path.has_orbits && screen_long_steps(&self->screen, &self->about_star, all)) raised = all;
+    if (raised) queue_flagged(self, raised > ALL_RECORD_FLAGS);
+}
+
+const event_kernels VARIANT(kdki_event_kernels) = {
+    sizeof(event_search), lay_out, equip, release, look, flush};

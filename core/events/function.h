@@ -1,0 +1,98 @@
+/* The functions whose zeros are events, and the frames that they are measured in. */
+#ifndef KICKDRIFT_EVENTS_FUNCTION_H
+#define KICKDRIFT_EVENTS_FUNCTION_H
+
+#include "core/events/event.h"
+#include "core/tile/changing.h"
+#include "core/tile/sources.h"
+
+typedef struct {
+    void *x[3], *v[3];
+} frame_rows;
+
+KDK_INLINE void take_frame_rows(tile *tile, frame_rows *rows)
+{
+    kdki_take_rows(tile, rows->x, 3);
+    kdki_take_rows(tile, rows->v, 3);
+}
+
+KDK_INLINE bool has_frame(const bound_event *event)
+{
+    return event->turns || event->about_source;
+}
+
+/* The rows and the time are those of some of the tile's lanes, and start with the first of these. */
+KDK_INLINE step_end to_frame(tile *tile, const bound_event *event, step_end state, kdk_operand time,
+                             lane_range lanes, const frame_rows *out)
+{
+    if (!has_frame(event)) return state;
+    if (event->turns)
+        kdki_turn(tile, lanes, state.x, state.v, time, out->x, out->v);
+    else
+        kdki_leave_source(tile, event->source, lanes, state.x, state.rate, time, out->x, out->v);
+    return (step_end){out->x, out->v, out->v};
+}
+
+/* A variable is an axis of x, of v or of dx/dt, counted in that order. */
+KDK_INLINE void *row_of(const step_end *state, int variable, int dimension)
+{
+    if (variable < dimension) return state->x[variable];
+    return variable < 2 * dimension ? state->v[variable - dimension] : state->rate[variable - 2 * dimension];
+}
+
+/* What the column or r² passes. */
+KDK_INLINE kdk_scalar level_of(const event *zero)
+{
+    return KDK_C(zero->kind == RADIUS_EVENT ? zero->value * zero->value : zero->value);
+}
+
+/* x·dx/dt, which is 0 if only rounding keeps it from that, so that an orbit can start at an apsis. */
+KDK_INLINE kdk_real radial_motion(const step_end *state, int dimension, size_t i)
+{
+    kdk_real sum = kdk_splat(0), size = sum;
+    for (int axis = 0; axis < dimension; axis++) {
+        const kdk_real term = kdk_load(state->x[axis], i) * kdk_load(state->rate[axis], i);
+        sum += term;
+        size += kdk_abs(term);
+    }
+    return kdk_select(kdk_abs(sum) <= (8 * LANE_EPSILON) * size, kdk_splat(0), sum);
+}
+
+/* Of any event but a law's. */
+KDK_INLINE kdk_real function_of(const event *zero, const step_end *state, int dimension, size_t i)
+{
+    if (zero->kind == RADIAL_EVENT) return radial_motion(state, dimension, i);
+    if (zero->kind == RADIUS_EVENT) return dot_rows(state->x, state->x, dimension, i) - level_of(zero);
+    return kdk_load(row_of(state, zero->variable, dimension), i) - level_of(zero);
+}
+
+/* Fills the first of `out`, and spoils a row for each further axis. */
+static void call_event_law(const tile *tile, const bound_event *event, step_end state, kdk_operand time,
+                           size_t count, void *const *out)
+{
+    const kdk_force *law = event->law;
+    kdk_operand lanes[KDK_MAX_PARAMETERS], exact[KDK_MAX_PARAMETERS];
+    for (size_t k = 0; k < law->plugin.parameter_count; k++) {
+        lanes[k] = (kdk_operand){&event->parameters[k], false};
+        exact[k] = (kdk_operand){&event->zero.parameters[k], false};
+    }
+    kdk_tile call = {.count = count, .dimension = (uint32_t)tile->system->dimension};
+    call.x = state.x;
+    call.v = state.v;
+    call.out = out;
+    call.parameters = lanes;
+    call.exact_parameters = exact;
+    call.time = time;
+    call.any_per_body = time.per_body;
+    call.recorder = tile->laws->recorder;
+    kdki_kernels_for(tile->laws, tile->system, law)->evaluate(&call);
+}
+
+/* The way in which the function has to go along the run: 1, −1, or 0 for either. */
+KDK_INLINE kdk_real direction_in_run(const bound_event *event, kdk_real dt)
+{
+    const kdk_real direction = kdk_splat(KDK_C(event->zero.direction));
+    return event->follows_run ? direction : with_sign_of(direction, dt);
+}
+
+#endif

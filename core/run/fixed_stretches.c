@@ -1,0 +1,91 @@
+#include "core/base/stopwatch.h"
+#include "core/run/plan.h"
+#include "core/run/stretches.h"
+#include "core/state/tables.h"
+#include "core/state/timing.h"
+
+/* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
+ * forces, so to reach enough steps it may be longer, and in a very large system longer still. Bodies that go
+ * through a device in parts pay for their transfer in every stretch, which has to be worth that. */
+#define ENOUGH_STEPS 64
+#define LONGER_SECONDS 0.7
+#define LONGEST_SECONDS_A_BODY 20e-9
+#define TRANSFERS_IN_STRETCH 3
+
+/* The length of a stretch changes no bit, so it can follow the clock on the wall. */
+static void choose_next_length(kdk_system *system, const work_queue *last, double seconds, double found_bytes)
+{
+    const double taken = last->stretch->steps, threads = system->tally.threads_used;
+    const double per_second = taken / fmax(seconds - last->transfer_seconds, 1e-6);
+    const double longest = fmax(LONGER_SECONDS, LONGEST_SECONDS_A_BODY * (double)system->count / threads);
+    double steps = fmax(per_second * fmax(USUAL_SECONDS, TRANSFERS_IN_STRETCH * last->transfer_seconds),
+                        fmin(per_second * longest, ENOUGH_STEPS));
+    if (found_bytes > 0) steps = fmin(steps, taken * CROSSING_BYTES_IN_STRETCH * threads / found_bytes);
+    system->plan->stretch_steps = fmin(fmax(floor(steps), 1), system->plan->engine.laws.most_steps);
+    system->plan->stretch_bodies = system->count;
+}
+
+/* The sources go first, and leave their positions for the other bodies. */
+static kdk_status run_stretch(kdk_system *system, kdk_system *owner, const stretch *stretch, bool is_timed)
+{
+    const plan *plan = system->plan;
+    const double start = is_timed ? seconds_now() : 0, held = (double)crossing_bytes(&system->crossings);
+    const double worth = cost_of_step(&plan->engine, system->count) * stretch->steps * (1 / WORTH_A_THREAD);
+    work_queue queue = {stretch, owner, .threads = worth < KDK_MAX_THREADS ? (int)worth : KDK_MAX_THREADS};
+    system->tally.drops_a = stretch->kind != TAKE_STEPS;
+    if (plan->sources) kdki_step_sources(plan, &queue);
+    const kdk_status status = plan->engine.laws.sources.count < system->count
+                                  ? plan->executor->run(plan->executor, &queue)
+                                  : KDK_OK;
+    system->accelerations_as_of = system->tally.drops_a ? 0 : system->edits;
+    kdki_tick(system, stretch);
+    kdki_warn_of_tables(system, owner);
+    if (is_timed)
+        choose_next_length(system, &queue, seconds_now() - start,
+                           (double)crossing_bytes(&system->crossings) - held);
+    return status;
+}
+
+static void warn_of_rounding(kdk_system *system, double steps)
+{
+    if ((system->tally.harmless_steps -= steps) >= 0) return;
+    system->tally.harmless_steps = INFINITY;
+    kdki_warn(
+        &system->warnings,
+        "float32 rounds away some of the motion: a step changes a body's position or velocity by little more "
+        "than its last digit; use the precision compensated or float64, a longer dt, or an origin nearer the "
+        "bodies");
+}
+
+static kdk_status take_last_step(kdk_system *system, kdk_system *owner, const stretch *goal, bool lands)
+{
+    kdk_status status = download_bodies(system);
+    if (!status && !lands) status = run_stretch(system, owner, &(stretch){FINISH_AT, 1, goal->target}, false);
+    if (!status) status = download_bodies(system);
+    kdki_land(system, goal->target);
+    return status;
+}
+
+kdk_status kdki_take_fixed_stretches(kdk_system *system, const stretch *goal, run_part part)
+{
+    step_count total;
+    kdk_status status = kdki_measure_goal(system, goal, &total);
+    if (status) return status;
+
+    kdki_mark_waiting(system, goal);
+    if (system->count > 2 * system->plan->stretch_bodies) shorten_stretch(system->plan, system->count);
+    double done = 0;
+    do {
+        if ((status = check_cancel_flag(part.owner))) return status;
+        const bool is_last = total.steps - done <= system->plan->stretch_steps;
+        const stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
+                              is_last ? total.steps - done : system->plan->stretch_steps, goal->target};
+        status = run_stretch(system, part.owner, &next, !is_last);
+        warn_of_rounding(system, next.steps);
+        done += next.steps;
+        if (!status && is_last && goal->kind == FINISH_AT)
+            status = take_last_step(system, part.owner, goal, total.lands);
+        if (!status) status = tell_observer(part, is_last ? 1 : done / total.steps, is_last);
+    } while (!status && done < total.steps);
+    return status;
+}
