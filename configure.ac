@@ -42,6 +42,8 @@ AS_CASE([$host_cpu],
     [aarch64], [BACKENDS="scalar neon"],
     [BACKENDS="scalar"])
 AC_SUBST([BACKENDS])
+dnl gcc 12's value range propagation gets logic on one-lane masks wrong, and events are then missed.
+AC_SUBST([SCALAR_CFLAGS], ["-fno-tree-vrp -Wno-ignored-optimization-argument"])
 AC_SUBST([AVX2_CFLAGS], ["-mavx2 -mfma"])
 AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mfma"])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])

@@ -171,9 +171,9 @@ each_watcher = -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watcher
 lane_cflags = $(core_cflags) $(COMPILE_ONCE) $(each_watcher)
 variants = libscalar_4.la libscalar_8.la
 libscalar_4_la_SOURCES = $(lane_sources)
-libscalar_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=1
+libscalar_4_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=4 -DIS_FIRST_VARIANT=1 $(SCALAR_CFLAGS)
 libscalar_8_la_SOURCES = $(lane_sources)
-libscalar_8_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=8 -DIS_FIRST_VARIANT=0
+libscalar_8_la_CFLAGS = $(lane_cflags) -DKDK_BACKEND=scalar -DKDK_WIDTH=8 -DIS_FIRST_VARIANT=0 $(SCALAR_CFLAGS)
 if X86_64
 variants += libavx2_4.la libavx2_8.la libavx512_4.la libavx512_8.la
 libavx2_4_la_SOURCES = $(lane_sources)

@@ -13,12 +13,14 @@ kickdrift check plummer | grep -q 'gpu:0: float64 against scalar'
 kickdrift check pendulum | grep -q 'outside the bit contract'
 exits 0 'outside the bit contract' kickdrift run --generate cloud:n=9 --force pendulum --dt 0.1 --steps 5 --backend gpu
 
-# Snapshots, step halving, and a checkpoint from the CPU. The lost device, below, leaves one for the way back.
+# Snapshots, a section, step halving, and a checkpoint from the CPU. The lost device, below, leaves one for the way back.
 for backend in scalar gpu; do
     kickdrift "${job[@]}" --at 1.2,7,30 --track rmin --backend $backend -o "frames-$backend.csv"
+    kickdrift "${job[@]}" --until 3000 --section z=0 --backend $backend --events "crossings-$backend.csv"
     kickdrift "${job[@]}" --until 30 --precision float64 --tolerance 1e-4 --backend $backend -o "halved-$backend.csv"
 done
 cmp frames-scalar.csv frames-gpu.csv
+cmp crossings-scalar.csv crossings-gpu.csv
 cmp halved-scalar.csv halved-gpu.csv
 exits 1 'cannot write' within 400 kickdrift "${job[@]}" --steps 200 --every 10 -o cut.csv --checkpoint cut.ckpt \
     --checkpoint-every 1e-9
@@ -36,7 +38,6 @@ same "$(digest "${job[@]}" --steps 200 --backend gpu)" "$expected"
 # Nothing falls back to the CPU.
 "$KICKDRIFT_CC" "$root/forces/mechanics/spring.c" --backends=scalar -o old.so
 refuses 1 'rebuild it' run --generate disc:n=9 --force ./old.so --dt 1 --steps 1 --backend gpu
-refuses 2 'which a section needs' "${job[@]}" --steps 1 --section x=0 --events crossings.csv --backend gpu
 refuses 2 'at most 64 sources' run --generate cloud:n=65 --force gravity:gm=1 --dt 1 --steps 1 --backend gpu
 refuses 1 'no gpu:99' "${job[@]}" --steps 1 --backend gpu:99
 refuses 2 'gpu:N' "${job[@]}" --steps 1 --backend gpu:first
@@ -70,7 +71,7 @@ if [[ -n ${KICKDRIFT_MPI:-} ]]; then
     same "$(field digest <ranks.json)" "$expected"
 fi
 
-# A simulator that checks every access, on a kernel with tables, a trail and watchers.
+# A simulator that checks every access, on a kernel with tables, an ephemeris and watchers.
 small=(run "$reference/asteroids.initial.csv" --force gravity --force mcmillan17:scale=1e-6 --dt 0.01 --steps 3 --track rmin)
 oclgrind --data-races --log grind.log "${command[@]}" "${small[@]}" --backend gpu --json >ground.json
 same "$(field digest <ground.json)" "$(digest "${small[@]}")"

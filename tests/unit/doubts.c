@@ -45,7 +45,7 @@ TEST_EACH(no_body_jumps_through_a_stop, 3 * backend_count())
     OK(kdk_system_stop_within(system, 0.3));
     OK(kdk_system_step(system, 20));
     ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_COLLIDED);
-    ck_assert_double_eq(value_of(system, KDK_TIME, 0, 0), 11);
+    NEAR(value_of(system, KDK_TIME, 0, 0), 10.5 - sqrt(0.08), _i % 3 == KDK_FLOAT64 ? 1e-14 : 1e-6);
     ck_assert_double_eq(value_of(system, KDK_STATUS, 1, 0), KDK_BODY_OK);
     kdk_system_destroy(system);
 }
@@ -58,7 +58,7 @@ TEST(no_body_peeks_past_the_outer_stop)
     OK(kdk_system_stop_beyond(system, 1.1));
     OK(kdk_system_step(system, 3));
     ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_ESCAPED);
-    ck_assert_double_eq(value_of(system, KDK_TIME, 0, 0), 2);
+    NEAR(value_of(system, KDK_TIME, 0, 0), 1.5 - sqrt(0.05), 1e-14);
     kdk_system_destroy(system);
 }
 
@@ -84,7 +84,8 @@ TEST(a_first_order_system_does_not_peek_past_a_stop)
     OK(kdk_system_stop_beyond(system, sqrt(102.85)));
     OK(kdk_system_step(system, 3));
     ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_ESCAPED);
-    ck_assert_double_eq(value_of(system, KDK_TIME, 0, 0), 0.375);
+    NEAR(value_of(system, KDK_TIME, 0, 0), 0.25365, 0.025); /* a step is a fifth of a turn */
+    NEAR(hypot(value_of(system, KDK_POSITION, 0, 1), value_of(system, KDK_POSITION, 0, 2)), sqrt(2.85), 1e-12);
     kdk_system_destroy(system);
 }
 

@@ -1,5 +1,5 @@
 /* Sections and stops at events, against answers from outside. */
-#include "support.h"
+#include "tabulated.h"
 
 static const struct {
     const char *name;
@@ -67,6 +67,58 @@ TEST_EACH(two_crossings_in_one_step_are_both_found, 2)
     NEAR(rows[1], 0.999, 1e-11);
     NEAR(rows[4 + 1], 1.001, 1e-11);
     NEAR(rows[3], 0.001, 1e-11);
+    kdk_system_destroy(system);
+}
+
+/* x = (t − 30)(t − 31)(t − 32), which each method follows exactly, in one step. */
+TEST_EACH(three_crossings_in_one_step_are_all_found, COUNT(methods))
+{
+    kdk_system *system = lone_body(1, "uniform", methods[_i].name, 100, VALUES(-29760), VALUES(2882));
+    OK(kdk_system_follow_parameter(system, 0, "ax",
+                                   DATA(LIST("t", 0, 25, 50, 100), LIST("ax", -186, -36, 114, 414)), "ax"));
+    OK(kdk_system_set_section(system, "x=0"));
+    OK(kdk_system_step_to(system, 100));
+    const double *rows = crossings_of(system, 3);
+    for (size_t i = 0; i < 3; i++) NEAR(rows[4 * i + 1], 30 + (double)i, 1e-8);
+    kdk_system_destroy(system);
+}
+
+TEST_EACH(a_start_on_the_surface_does_not_hide_the_return, 4)
+{
+    kdk_system *system =
+        lone_body(2, "uniform:ay=-10", _i & 1 ? "verlet" : "adaptive", 1, VALUES(100, 0), VALUES(1, 0.01));
+    OK(_i & 2 ? kdk_system_set_walls(system, 1, 0, INFINITY, "absorb") : kdk_system_stop_when(system, "y=0:down"));
+    OK(kdk_system_step_to(system, 5));
+    NEAR(value_of(system, KDK_TIME, 0, 0), 0.002, 1e-14);
+    kdk_system_destroy(system);
+}
+
+TEST_EACH(a_circle_has_no_pericentre, 3)
+{
+    kdk_system *system = lone_body(2, "kepler", (const char *[]){"rkn8", "dop853", "wisdom-holman"}[_i],
+                                   _i == 2 ? 0.1 : 0, VALUES(1, 0), VALUES(0, 1));
+    OK(kdk_system_set_section(system, "pericenter"));
+    OK(kdk_system_track(system, "pericenters"));
+    OK(kdk_system_step_to(system, 20 * M_PI));
+    crossings_of(system, 0);
+    ck_assert_double_eq(output_of(system, "pericenters", 0), 0);
+    kdk_system_destroy(system);
+}
+
+/* It passes x = 0.6 at t = 0.5, 1.5, 4.5 and 5.5, or in a periodic box every 2. */
+TEST_EACH(events_are_found_between_walls, 4)
+{
+    const bool reflects = _i & 2;
+    kdk_system *system = lone_body(2, "", _i & 1 ? "verlet" : "adaptive", 3.3, VALUES(0.1, 0.25), VALUES(1, 0));
+    OK(kdk_system_set_walls(system, 0, -0.9, 1.1, reflects ? "reflect" : "periodic"));
+    OK(kdk_system_set_section(system, "x=0.6"));
+    OK(kdk_system_track(system, "rmin"));
+    OK(kdk_system_track(system, "rmax"));
+    OK(kdk_system_step_to(system, 6.6));
+    const double *rows = crossings_of(system, 4), bounced[] = {0.5, 1.5, 4.5, 5.5};
+    for (size_t i = 0; i < 4; i++) NEAR(rows[6 * i + 1], reflects ? bounced[i] : 0.5 + 2 * (double)i, 1e-13);
+    NEAR(output_of(system, "rmin", 0), 0.25, 1e-13);
+    NEAR(output_of(system, "rmax", 0), hypot(1.1, 0.25), 1e-13);
     kdk_system_destroy(system);
 }
 
@@ -192,10 +244,6 @@ TEST(a_bad_event_is_refused_with_its_cause)
     REFUSED(kdk_system_stop_when(system, wave_event(":depth=1")), KDK_ERROR_ARGUMENT, "depth");
     OK(kdk_system_set_frame(system, "turning"));
     REFUSED(kdk_system_prepare(system), KDK_ERROR_CONFLICT, "needs a force that turns");
-    OK(kdk_system_set_frame(system, "inertial"));
-    OK(kdk_system_set_section(system, "x=0"));
-    OK(kdk_system_set_walls(system, 0, -1, 1, "periodic"));
-    REFUSED(kdk_system_prepare(system), KDK_ERROR_CONFLICT, "an adaptive method can");
     kdk_system_destroy(system);
 }
 

@@ -1,20 +1,45 @@
 /* A GPU against the scalar backend. The files of the contract have more of this suite. */
 #include "tabulated.h"
 
-static void require_same(kdk_system *expected, kdk_system *found, bool is_inexact, const char *what)
+static void require_near(kdk_system *expected, kdk_system *found, const char *name, const char *what)
 {
-    const size_t count = kdk_system_count(found), size = kdk_system_saved_size(found);
     const double bound =
         kdk_system_precision(found) == KDK_FLOAT64 && !kdk_system_is_adaptive(found) ? 1e-11 : 1e-3;
+    for (size_t i = 0; i < kdk_system_count(found); i++) {
+        const double given = output_of(found, name, i), wanted = output_of(expected, name, i);
+        REQUIRE(fabs(given - wanted) <= bound * fmax(1, fabs(wanted)) || (isnan(given) && isnan(wanted)),
+                "%s: body %zu has %s = %.17g, not %.17g, with %s", what, i, name, given, wanted,
+                kdk_system_method(found));
+    }
+}
+
+/* A law that is outside the bit contract on a GPU is held to a bound, and any other to its bits. */
+static void require_same(kdk_system *expected, kdk_system *found, bool is_inexact, const char *what)
+{
+    static const char *const names[] = {"status", "t", "x", "y", "z", "vx", "vy", "vz"};
+    const kdk_output *output;
+    for (size_t k = 0; is_inexact && (output = kdk_system_output(found, k)); k++)
+        for (int i = 0; i < COUNT(names); i++)
+            if (strcmp(output->name, names[i]) == 0) require_near(expected, found, names[i], what);
+    if (is_inexact) return;
+
+    const size_t size = kdk_system_saved_size(found);
     char *first = saved(expected), *second = saved(found);
-    size_t differing = 0;
-    for (size_t i = 0; i < count; i++)
-        differing += is_inexact ? relative_gap(found, expected, KDK_POSITION, i) > bound
-                                : memcmp(first + i * size, second + i * size, size) != 0;
-    REQUIRE(differing <= (is_inexact ? count / 20 : 0), "%s: %zu of %zu bodies differ with %s in %s", what,
-            differing, count, kdk_system_method(found), kdk_system_saved_layout(found));
+    for (size_t i = 0; i < kdk_system_count(found); i++)
+        REQUIRE(memcmp(first + i * size, second + i * size, size) == 0, "%s: body %zu differs with %s in %s", what,
+                i, kdk_system_method(found), kdk_system_saved_layout(found));
     free(first);
     free(second);
+}
+
+static void require_same_crossings(kdk_system *systems[2])
+{
+    size_t counts[2];
+    const double *rows[2];
+    for (int i = 0; i < 2; i++) OK(kdk_system_crossings(systems[i], &counts[i], &rows[i]));
+    ck_assert_uint_eq(counts[1], counts[0]);
+    const size_t size = counts[0] * (2 + 2 * (size_t)kdk_system_dimension(systems[0])) * sizeof(double);
+    if (size) ck_assert_mem_eq(rows[1], rows[0], size);
 }
 
 bool compare_with_gpu(kdk_system *start, double end)
@@ -24,17 +49,18 @@ bool compare_with_gpu(kdk_system *start, double end)
     for (int i = 0; i < 2; i++) OK(kdk_system_copy(&systems[i], start));
     OK(kdk_system_set_backend(systems[1], "gpu"));
     const bool is_refused = kdk_system_prepare(systems[1]) != KDK_OK;
-    REQUIRE(!is_refused || strstr(kdk_error_message(), "does not locate events") ||
-                strstr(kdk_error_message(), "at most 64 sources"),
+    REQUIRE(!is_refused || strstr(kdk_error_message(), "at most 64 sources"),
             "%s", kdk_error_message());
     const bool is_inexact = warns_of(systems[1], "outside the bit contract");
-    for (int i = 0; i < 2 && !is_refused; i++) OK(kdk_system_sample(systems[i], 0.61 * end, &samples[i]));
     if (!is_refused) {
+        for (int i = 0; i < 2; i++) OK(kdk_system_sample(systems[i], 0.61 * end, &samples[i]));
+        kdk_system_clear_crossings(systems[0]);
         require_same(samples[0], samples[1], is_inexact, "the sample");
         restart(&systems[1], start);
         OK(kdk_system_set_backend(systems[1], "gpu"));
         for (int i = 0; i < 2; i++) OK(kdk_system_step_to(systems[i], end));
         require_same(systems[0], systems[1], is_inexact, "the end");
+        if (!is_inexact) require_same_crossings(systems);
         for (int i = 0; i < 2; i++) kdk_system_destroy(samples[i]);
     }
     for (int i = 0; i < 2; i++) kdk_system_destroy(systems[i]);
@@ -89,6 +115,28 @@ GPU_TEST_EACH(a_gpu_takes_asteroids_among_planets_and_marks_encounters, 3)
     OK(kdk_system_set_dt(system, 0.002));
     if (_i == 2) OK(kdk_system_set_end(system, 40, 1));
     ck_assert(compare_with_gpu(system, _i == 2 ? 40 : 10));
+}
+
+GPU_TEST_EACH(a_gpu_finds_events_as_the_cpu_does, 6)
+{
+    kdk_system *system = new_system(70, 2, _i % 3, "spring:omega=1 uniform:ay=-1", _i / 3 ? "adaptive" : "yoshida4", 0.1);
+    scatter_bodies(system, 7);
+    OK(kdk_system_set_section(system, _i % 2 ? "pericenter" : "x=0.1"));
+    OK(kdk_system_stop_when(system, "vx=1.5:up"));
+    OK(kdk_system_stop_within(system, 0.2));
+    OK(kdk_system_set_walls(system, 0, -1.8, 1.8, _i % 2 ? "absorb" : "periodic"));
+    OK(kdk_system_set_walls(system, 1, -1.5, 3, "reflect"));
+    OK(kdk_system_set_restitution(system, 0.5));
+    ck_assert(compare_with_gpu(system, 30));
+}
+
+GPU_TEST_EACH(a_gpu_takes_compensated_sources, 1)
+{
+    kdk_system *system = new_system(2, 2, KDK_COMPENSATED, "", "adaptive", 0);
+    OK(kdk_system_set_column(system, "gm", 0, 2, VALUES(1, 0)));
+    add_forces(system, "gravity:gm=@gm");
+    set_body(system, 1, VALUES(1, 0), VALUES(0, 1));
+    ck_assert(compare_with_gpu(system, 1));
 }
 
 static int read_digest(void *system, double fraction)

@@ -226,14 +226,13 @@ TEST(a_force_that_changes_between_calls_owes_no_kick)
     for (int i = 0; i < 2; i++) kdk_system_destroy(systems[i]);
 }
 
-TEST_EACH(a_pericentre_that_is_too_brief_for_rmin_is_warned_of, 2)
+TEST_EACH(a_pericentre_far_briefer_than_a_step_is_found, 2)
 {
     kdk_system *system = lone_body(2, "kepler", "wisdom-holman", 0.3, VALUES(_i ? 1.99 : 1.1, 0),
                                    VALUES(0, sqrt(_i ? 0.01 / 1.99 : 0.9 / 1.1)));
     OK(kdk_system_track(system, "rmin"));
     OK(kdk_system_step_to(system, 5));
-    if (!_i) NEAR(output_of(system, "rmin", 0), 0.9, 1e-4);
-    ck_assert_int_eq(kdk_system_warning(system, 0) != NULL, _i);
+    NEAR(output_of(system, "rmin", 0), _i ? 0.01 : 0.9, 1e-12);
     kdk_system_destroy(system);
 }
 

@@ -155,7 +155,6 @@ static const struct {
     {"drag", "rk4", TRACK_E, "drag has no potential"},
     {"lorenz", "rk4", TRACK_R, "needs velocities"},
     {"lorenz", "rk4", BOX, "reflecting wall"},
-    {"", "verlet", TRACK_R | BOX, "in a box"},
     {"", "verlet", TOLERANCE | STOP, "stops"},
     {"", "verlet", TOLERANCE | BOX, "walls"},
 };

@@ -31,7 +31,7 @@ void add_test(const char *file, const TTest *test, int count);
     }                                                                                                        \
     START_TEST(name)
 /* Takes a system to `end` on the scalar backend, and on a GPU by way of a sample and a restart on the CPU,
- * and requires the same records. Gives false if the GPU refuses it for its events. */
+ * and requires the same records. Gives false if the GPU refuses it for its many sources. */
 bool compare_with_gpu(kdk_system *start, double end);
 
 /* Check records every assertion that passes, which is slow in a loop; these speak only on failure. */

@@ -42,17 +42,30 @@ TEST_EACH(each_bounce_keeps_that_part_of_the_speed, 4)
     kdk_system_destroy(system);
 }
 
-TEST_EACH(a_ball_comes_to_rest_or_is_given_up_there, 2)
+/* It has done bouncing by t = 3, or at once. */
+TEST_EACH(a_ball_comes_to_rest_and_slides_on, 4)
 {
-    kdk_system *system = ball(_i, 0.01, 1, 0, "reflect");
-    OK(kdk_system_set_restitution(system, 0.5));
+    kdk_system *system = ball(_i & 1, 0.01, 1, 0, "reflect");
+    OK(kdk_system_set_restitution(system, _i & 2 ? 0 : 0.5));
     OK(kdk_system_step_to(system, 5));
-    NEAR(value_of(system, KDK_POSITION, 0, 1), 0, 1e-12);
-    NEAR(value_of(system, KDK_VELOCITY, 0, 1), 0, _i ? 1e-6 : 0);
-    NEAR(value_of(system, KDK_TIME, 0, 0), _i ? 3 : 5, 1e-6);
-    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), _i ? KDK_BODY_UNCONVERGED : KDK_BODY_OK);
-    ck_assert(!_i || strstr(kdk_system_warning(system, 0), "came to rest"));
+    NEAR(value_of(system, KDK_POSITION, 0, 0), 5, 1e-12);
+    ck_assert_double_eq(value_of(system, KDK_POSITION, 0, 1), 0);
+    ck_assert_double_eq(value_of(system, KDK_VELOCITY, 0, 1), 0);
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK);
     kdk_system_destroy(system);
+}
+
+TEST(a_restitution_of_one_is_the_default)
+{
+    kdk_system *systems[2];
+    for (int i = 0; i < 2; i++) {
+        systems[i] = ball(false, 0.37, 1, 0, "reflect");
+        if (i) OK(kdk_system_set_restitution(systems[i], 1));
+        OK(kdk_system_step_to(systems[i], 20.5));
+        NEAR(value_of(systems[i], KDK_POSITION, 0, 1), 0.75, 1e-12);
+    }
+    ck_assert_uint_eq(kdk_system_digest(systems[0]), kdk_system_digest(systems[1]));
+    for (int i = 0; i < 2; i++) kdk_system_destroy(systems[i]);
 }
 
 TEST(an_elastic_ball_keeps_its_energy_in_an_open_box)

@@ -75,11 +75,11 @@ TEST_EACH(a_stopped_body_stays_while_the_rest_go_on, backend_count())
     OK(kdk_system_step_to(system, 7.875));
     const double statuses[] = {KDK_BODY_ESCAPED, KDK_BODY_COLLIDED, KDK_BODY_OK, KDK_BODY_ESCAPED,
                                KDK_BODY_ESCAPED};
-    const double times[] = {2.5, 2, 7.875, 0, 7.875}, ends[] = {5.5, 1, 3.984375, 9, 5.0302734375};
+    const double times[] = {2, 1.75, 7.875, 0, 2 / 0.2578125}, ends[] = {5, 1.25, 3.984375, 9, 5};
     for (size_t i = 0; i < 5; i++) {
         ck_assert_double_eq(value_of(system, KDK_STATUS, i, 0), statuses[i]);
-        ck_assert_double_eq(value_of(system, KDK_TIME, i, 0), times[i]);
-        ck_assert_double_eq(value_of(system, KDK_POSITION, i, 0), ends[i]);
+        NEAR(value_of(system, KDK_TIME, i, 0), times[i], 2e-6);
+        NEAR(value_of(system, KDK_POSITION, i, 0), ends[i], 5e-7);
         ck_assert_double_eq(value_of(system, KDK_ENERGY, i, 0),
                             pow(value_of(system, KDK_VELOCITY, i, 0), 2) / 2);
     }
@@ -89,7 +89,7 @@ TEST_EACH(a_stopped_body_stays_while_the_rest_go_on, backend_count())
     OK(kdk_system_set(system, KDK_STATUS, 0, 3, VALUES(KDK_BODY_OK, KDK_BODY_COLLIDED, KDK_BODY_COLLIDED)));
     OK(kdk_system_step(system, 1));
     ck_assert_double_eq(value_of(system, KDK_POSITION, 0, 0), 2.5);
-    ck_assert_double_eq(value_of(system, KDK_TIME, 1, 0), 2);
+    NEAR(value_of(system, KDK_TIME, 1, 0), 1.75, 2e-6);
     ck_assert_double_eq(value_of(system, KDK_POSITION, 2, 0), ends[2]);
     kdk_system_destroy(system);
 }
@@ -105,7 +105,7 @@ TEST_EACH(walls_wrap_or_bounce_however_far_a_body_went, 6)
     for (size_t i = 0; i < 5; i++) set_body(system, i, VALUES(0, 0), VALUES(speeds[i], 7));
     OK(kdk_system_step(system, 1));
     for (size_t i = 0; i < 5; i++) {
-        ck_assert_double_eq(value_of(system, KDK_POSITION, i, 0), reflects ? bounced[i] : wrapped[i]);
+        NEAR(value_of(system, KDK_POSITION, i, 0), reflects ? bounced[i] : wrapped[i], _i / 2 == KDK_FLOAT64 ? 4e-15 : 2e-6);
         ck_assert_double_eq(value_of(system, KDK_VELOCITY, i, 0), speeds[i] * (reflects ? signs[i] : 1));
         ck_assert_double_eq(value_of(system, KDK_POSITION, i, 1), 7);
     }
@@ -132,7 +132,7 @@ TEST(sources_pass_stops_and_walls)
     OK(kdk_system_set_walls(system, 0, -3, 3, "periodic"));
     OK(kdk_system_step_to(system, 10));
     ck_assert_double_eq(value_of(system, KDK_POSITION, 0, 0), 10);
-    ck_assert_double_eq(value_of(system, KDK_POSITION, 1, 0), 2.5);
+    NEAR(value_of(system, KDK_POSITION, 1, 0), 2, 1e-15);
     OK(kdk_system_set(system, KDK_STATUS, 0, 1, VALUES(KDK_BODY_COLLIDED)));
     REFUSED(kdk_system_step(system, 1), KDK_ERROR_CONFLICT, "set its gm to 0");
     kdk_system_destroy(system);
