@@ -146,7 +146,7 @@ core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
 libkickdrift_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_la_CFLAGS = $(core_cflags) -DPLUGIN_FOLDER='"$(plugindir)"'
 libkickdrift_la_LIBADD = $(variants) $(SLEEF_LIBS) -lm
-libkickdrift_la_LDFLAGS = -version-info 2:0:1 -Wl,--version-script=$(srcdir)/core/exports.map
+libkickdrift_la_LDFLAGS = -version-info 3:0:2 -Wl,--version-script=$(srcdir)/core/exports.map
 EXTRA_libkickdrift_la_DEPENDENCIES = core/exports.map
 
 # A new watcher is one more line here. They look at a step in this order.

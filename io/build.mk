@@ -132,6 +132,6 @@ io_libraries = -lstdc++ $(CSV_LIBS) $(JANSSON_LIBS) $(UDUNITS_LIBS) $(YAML_LIBS)
 libkickdrift_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_io_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(io_cflags)
 libkickdrift_io_la_LIBADD = libdigits.la libkickdrift.la $(io_libraries)
-libkickdrift_io_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/io/exports.map
+libkickdrift_io_la_LDFLAGS = -version-info 2:0:1 -Wl,--version-script=$(srcdir)/io/exports.map
 EXTRA_libkickdrift_io_la_DEPENDENCIES = io/exports.map
 EXTRA_DIST += io/exports.map

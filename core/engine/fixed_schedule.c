@@ -92,7 +92,7 @@ static void retire_stopped(worker *self)
     const tile *tile = self->tile;
     const size_t count = apply_outcomes(self);
     clear_outcomes(self);
-    const bool is_over = !clocks_of(tile->system) && (double)self->step.number == tile->leg.steps;
+    const bool is_over = !clocks_of(tile->system) && (double)self->step.number == tile->range.steps;
     if (!is_over || self->engine->stepper->finish) retire(self, count);
 }
 
@@ -100,10 +100,10 @@ static void retire_stopped(worker *self)
 static int64_t next_end(const worker *self)
 {
     const tile *tile = self->tile;
-    if (!clocks_of(tile->system)) return (int64_t)tile->leg.steps;
+    if (!clocks_of(tile->system)) return (int64_t)tile->range.steps;
     double next = MAX_STEPS;
     for (size_t lane = 0; lane < tile->count; lane++) {
-        const double end = tile->owners[lane].leg.steps;
+        const double end = tile->owners[lane].range.steps;
         if (end > (double)self->step.number && end < next) next = end;
     }
     return next == MAX_STEPS ? self->step.number : (int64_t)next;
@@ -121,7 +121,7 @@ static bool release(worker *self, const work_queue *queue)
     const bool goes_on = tile->count && self->step.number < self->last_step;
     size_t done = 0;
     for (size_t lane = 0; goes_on && clocks_of(tile->system) && lane < tile->count; lane++)
-        if (tile->owners[lane].leg.steps <= (double)self->step.number) self->lanes[done++] = lane;
+        if (tile->owners[lane].range.steps <= (double)self->step.number) self->lanes[done++] = lane;
     if (goes_on && done == 0) return false;
     if (stepper->finish && tile->count) stepper->finish(tile, &self->step);
     retire(self, done);

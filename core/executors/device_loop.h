@@ -25,14 +25,14 @@ void tell_time(double step, double fraction, double *times)
 }
 
 /* A fixed step that follows another has less to do than the first. So the first two are recorded, and the
- * second is repeated with the time and the sources' trail moved on. Gives the number of steps. */
+ * second is repeated with the time and the sources' stage log moved on. Gives the number of steps. */
 kdk_index record_loop(worker *worker, step_counter *counter, script *into, kdk_index most, bool is_fixed)
 {
     tile *tile = worker->tile;
     const stepper *stepper = worker->engine->stepper;
     kdk_index repeats = 0, slide = 0, taken = 0;
     present = {counter, &repeats};
-    into->sliding = tile->laws->sources.trail;
+    into->sliding = tile->laws->sources.stage_log;
     into->slide = slide.number();
     double *piece = is_fixed ? tile->view.pieces : NULL;
     if (piece) store_wide(piece, 0, 0);
@@ -43,7 +43,7 @@ kdk_index record_loop(worker *worker, step_counter *counter, script *into, kdk_i
     IF_ANY(goes_on(worker)) IF_ANY(most > 0)
     {
         if (is_fixed) take_steps(worker, 1);
-        const size_t relayed = tile->view.relayed;
+        const size_t log_cursor = tile->view.log_cursor;
         KDK_BLOCK(KDK_LOOP, 0)
         {
             if (!is_fixed) take_steps(worker, 1);
@@ -55,10 +55,10 @@ kdk_index record_loop(worker *worker, step_counter *counter, script *into, kdk_i
             KDK_LEAVE_UNLESS(repeats + 1 < most);
             if (is_fixed) take_steps(worker, 1);
             repeats += 1;
-            slide += KDK_INDEX(load_wide(&counter->trail_stride, 0));
+            slide += KDK_INDEX(load_wide(&counter->log_stride, 0));
         }
-        counter->trail_stride = 3.0 * (tile->view.relayed - relayed) * tile->laws->sources.count;
-        tile->view.relayed = relayed;
+        counter->log_stride = 3.0 * (tile->view.log_cursor - log_cursor) * tile->laws->sources.count;
+        tile->view.log_cursor = log_cursor;
         worker->step.number = 1;
         if (stepper->finish) IF_ANY(goes_on(worker)) stepper->finish(tile, &worker->step);
         taken = repeats + 1;

@@ -42,7 +42,7 @@ static void add_table(void *context, const void *start, size_t size)
 static void add_sources(script *into, const source_set *sources)
 {
     const ephemeris *orbits = sources->ephemeris;
-    kdki_add_region(into, sources->trail, sources->trail_bytes, HOLDS_CHANGING_TABLE);
+    kdki_add_region(into, sources->stage_log, sources->log_bytes, HOLDS_CHANGING_TABLE);
     if (!orbits) return;
     kdki_add_region(into, orbits, sizeof *orbits, HOLDS_SHARED);
     kdki_add_region(into, orbits->starts, (orbits->room + 1) * sizeof(double), HOLDS_CHANGING_TABLE);
@@ -87,12 +87,12 @@ static void keep_rows(job_kernel *self)
 static void lay_out_counter(job_kernel *self, bool per_body)
 {
     step_counter *counter = &self->counter;
-    kdk_operand *const legs[LEG_ROWS] = {&counter->origin, &counter->dt, &counter->steps_before,
-                                         &counter->steps};
-    for (size_t i = 0; i < LEG_ROWS; i++)
-        *legs[i] = (kdk_operand){per_body ? self->counter_rows + i * self->capacity : &self->shared_leg[i],
-                                 per_body};
-    counter->taken = self->counter_rows + LEG_ROWS * self->capacity;
+    kdk_operand *const ranges[RANGE_ROWS] = {&counter->origin, &counter->dt, &counter->steps_before,
+                                             &counter->steps};
+    for (size_t i = 0; i < RANGE_ROWS; i++)
+        *ranges[i] = (kdk_operand){
+            per_body ? self->counter_rows + i * self->capacity : &self->shared_range[i], per_body};
+    counter->taken = self->counter_rows + RANGE_ROWS * self->capacity;
 }
 
 /* Meanwhile the laws are those that record. Otherwise they serve to load the tile. */

@@ -7,14 +7,14 @@
 #include "core/gpu/launcher.h"
 #include "core/gpu/printer.h"
 
-enum { LEG_ROWS = 4, COUNTER_ROWS = LEG_ROWS + 1 };
+enum { RANGE_ROWS = 4, COUNTER_ROWS = RANGE_ROWS + 1 };
 
 typedef struct {
     engine engine;
     worker *worker;
     size_t capacity; /* of its tile */
     step_counter counter;
-    double shared_leg[LEG_ROWS], *counter_rows;
+    double shared_range[RANGE_ROWS], *counter_rows;
     script script;
     printed_kernel printed;
     launcher *launcher;

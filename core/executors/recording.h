@@ -7,9 +7,9 @@
 
 /* What a kernel counts steps with, all in doubles. */
 typedef struct {
-    double most;         /* steps, or attempts at them, in one launch */
-    double trail_stride; /* in lane values, from one step to the next */
-    /* With a fixed step: each body's leg, and the steps of it that are done. */
+    double most;       /* steps, or attempts at them, in one launch */
+    double log_stride; /* in lane values, from one step to the next */
+    /* With a fixed step: each body's range of steps, and the steps of it that are done. */
     kdk_operand origin, dt, steps_before, steps;
     double *taken;
 } step_counter;

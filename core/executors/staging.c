@@ -99,7 +99,7 @@ static void write_legs(const job_kernel *kernel)
     const step_counter *counter = &kernel->counter;
     for (size_t lane = 0; tile->laws->steps_together && lane < (counter->dt.per_body ? tile->count : 1);
          lane++) {
-        const leg own = leg_at(tile, lane);
+        const step_range own = step_range_at(tile, lane);
         ((double *)counter->origin.values)[lane] = own.clock.origin;
         ((double *)counter->dt.values)[lane] = own.clock.dt;
         ((double *)counter->steps_before.values)[lane] = own.clock.steps;

@@ -32,7 +32,7 @@ static void pose(void *rows, size_t width)
             fused((rows)[0][i], (rows)[1][i], -(rows)[2][i]), (float)wides[0][i]                             \
     }
 
-static kdk_status judge(float lanes[ROWS][CASES], double wides[ROWS][CASES])
+static kdk_status check_results(float lanes[ROWS][CASES], double wides[ROWS][CASES])
 {
     for (size_t i = 0; i < CASES; i++)
         for (int k = 0; k < OPERATIONS; k++) {
@@ -62,5 +62,5 @@ kdk_status kdki_try_arithmetic(gpu_device *device)
     if (!status) status = kdki_read_buffer(trial, LANE_ROWS, 0, sizeof lanes, lanes);
     if (!status) status = kdki_read_buffer(trial, WIDE_ROWS, 0, sizeof wides, wides);
     kdki_launcher_destroy(trial);
-    return status ? status : judge(lanes, wides);
+    return status ? status : check_results(lanes, wides);
 }

@@ -119,7 +119,7 @@ kdk_status kdk_force_create(kdk_force **force, const char *name, unsigned flags,
 /* Systems that use the force are not affected. NULL is allowed. */
 void kdk_force_close(kdk_force *force);
 
-/* The descriptor, with zero for what an older plugin lacks. These four are valid until the force closes. */
+/* The descriptor. These four are valid until the force closes. */
 const kdk_plugin *kdk_force_describe(const kdk_force *force);
 /* NULL past the last one. */
 const kdk_parameter *kdk_force_parameter(const kdk_force *force, size_t index);
@@ -151,7 +151,7 @@ kdk_status kdk_force_array_dimension(const kdk_force *force, const char *name, k
  * KDK_ERROR_PLUGIN if it does not, and KDK_ERROR_CONFLICT if the law declares too little to tell. `tables` is
  * NULL, or has data for each of its tables; NULL there is the law's own. */
 kdk_status kdk_force_check_dimensions(const kdk_force *force, const kdk_data *const *tables);
-/* A twin whose defaults, ranges and own tables are in other units, which `units` only names. `length` and
+/* A copy whose defaults, ranges and own tables are in other units, which `units` only names. `length` and
  * `time` are the force's present units, measured in those. */
 kdk_status kdk_force_convert(kdk_force **converted, const kdk_force *force, const char *units, double length,
                              double time);
@@ -171,7 +171,7 @@ typedef struct kdk_system kdk_system;
 
 /* Bodies at rest at the origin at t = 0, with 1 to KDK_MAX_DIMENSION components, no force and "verlet". */
 kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, kdk_precision precision);
-/* An independent twin, with every setting but the observer. */
+/* An independent copy, with every setting but the observer. */
 kdk_status kdk_system_copy(kdk_system **copy, const kdk_system *system);
 /* NULL is allowed. */
 void kdk_system_destroy(kdk_system *system);
@@ -345,8 +345,8 @@ const char *kdk_tracked_name(size_t index);
 /* Follows one at every step from now on, as an output of that name; a second call starts it afresh.
  * "closest" names a source by its index, as in "closest:3". */
 kdk_status kdk_system_track(kdk_system *system, const char *quantity);
-/* Freezes a body at the end of the first step that takes it further from the origin, or nearer to it, than
- * radius. Sources of a force between bodies pass stops and walls, with a warning. */
+/* Freezes a body where it gets further from the origin, or nearer to it, than radius. Sources of a force
+ * between bodies pass stops and walls, with a warning. */
 kdk_status kdk_system_stop_beyond(kdk_system *system, double radius);
 kdk_status kdk_system_stop_within(kdk_system *system, double radius);
 /* Freezes a body as collided within a source's own radius, which is in that column. The output "hit" names

@@ -75,7 +75,7 @@ static bool probe_tiles(kdk_system *copy, const law_set *laws, kdk_system *pool_
 static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request wanted)
 {
     law_set laws = {0};
-    kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (trail_use){1, 0, 0});
+    kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (stage_log_use){1, 0, 0});
     if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
     if (!status && !probe_tiles(copy, &laws, pool_owner, wanted)) status = FAIL_MEMORY();
     kdki_warn_of_tables(copy, pool_owner);

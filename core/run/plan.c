@@ -37,7 +37,7 @@ static kdk_status choose_engine(engine *engine, const kdk_system *system)
     engine->events = variant->events;
     engine->watchers = kdki_watchers_of(system, variant, false);
     engine->schedule = adapts ? &kdki_adaptive_schedule : &kdki_fixed_schedule;
-    trail_use use = engine->stepper->trail;
+    stage_log_use use = engine->stepper->stage_log;
     use.in_step = adapts ? 0 : method->info.evaluations;
     const kdk_status status = kdki_bind_laws(laws, system, variant->kernels, use);
     if (status) return status;

@@ -7,22 +7,6 @@ const char *kdk_body_status_name(kdk_body_status status)
     return (size_t)status < COUNT_OF(names) ? names[status] : NULL;
 }
 
-double kdki_state_value(const kdk_system *system, state_part part, int axis, size_t body)
-{
-    double high = value_at(part_row(system, part, axis), body, system->width);
-    if (system->precision != KDK_COMPENSATED || !isfinite(high)) return canonical(high);
-    float low = ((const float *)part_row(system, part + PART_X_LOW, axis))[body];
-    return low == 0 ? high : canonical(high + low);
-}
-
-void kdki_set_state_value(kdk_system *system, state_part part, int axis, size_t body, double value)
-{
-    put_value(part_row(system, part, axis), body, system->width, canonical(value));
-    if (system->precision == KDK_COMPENSATED)
-        ((float *)part_row(system, part + PART_X_LOW, axis))[body] =
-            isfinite(value) ? (float)(value - (float)value) : 0;
-}
-
 kdk_body_status kdki_body_status(const kdk_system *system, size_t body)
 {
     int rows = kdk_system_is_first_order(system) ? system->dimension : state_rows(system);

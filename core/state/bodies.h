@@ -2,11 +2,27 @@
 #ifndef KICKDRIFT_STATE_BODIES_H
 #define KICKDRIFT_STATE_BODIES_H
 
+#include "core/base/values.h"
 #include "core/state/system.h"
 
 /* One value of PART_X or PART_V, its low part included. */
-double kdki_state_value(const kdk_system *system, state_part part, int axis, size_t body);
-void kdki_set_state_value(kdk_system *system, state_part part, int axis, size_t body, double value);
+static inline double kdki_state_value(const kdk_system *system, state_part part, int axis, size_t body)
+{
+    double high = value_at(part_row(system, part, axis), body, system->width);
+    if (system->precision != KDK_COMPENSATED || !isfinite(high)) return canonical(high);
+    float low = ((const float *)part_row(system, part + PART_X_LOW, axis))[body];
+    return low == 0 ? high : canonical(high + low);
+}
+
+static inline void kdki_set_state_value(kdk_system *system, state_part part, int axis, size_t body,
+                                        double value)
+{
+    put_value(part_row(system, part, axis), body, system->width, canonical(value));
+    if (system->precision == KDK_COMPENSATED)
+        ((float *)part_row(system, part + PART_X_LOW, axis))[body] =
+            isfinite(value) ? (float)(value - (float)value) : 0;
+}
+
 /* The length of a body's x or v. */
 double kdki_length(const kdk_system *system, state_part part, size_t body);
 kdk_body_status kdki_body_status(const kdk_system *system, size_t body);

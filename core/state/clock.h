@@ -56,23 +56,23 @@ typedef struct stretch {
 typedef struct {
     body_clock clock;
     double steps;
-} leg;
+} step_range;
 
 /* The steps of a whole run, or why the clock cannot go that far. */
 kdk_status kdki_steps_for(body_clock clock, const stretch *goal, step_count *needed);
 
-static inline leg leg_of(body_clock clock, const stretch *stretch)
+static inline step_range step_range_of(body_clock clock, const stretch *stretch)
 {
-    if (stretch->kind == TAKE_STEPS) return (leg){clock, stretch->steps};
+    if (stretch->kind == TAKE_STEPS) return (step_range){clock, stretch->steps};
     step_count needed = kdki_steps_until(clock, stretch->target);
-    if (stretch->kind == STEP_TOWARD) return (leg){clock, fmin(fmax(needed.steps, 0), stretch->steps)};
-    if (needed.lands) return (leg){clock, 0};
-    return (leg){clock_from(clock_now(clock), stretch->target - clock_now(clock)), 1};
+    if (stretch->kind == STEP_TOWARD) return (step_range){clock, fmin(fmax(needed.steps, 0), stretch->steps)};
+    if (needed.lands) return (step_range){clock, 0};
+    return (step_range){clock_from(clock_now(clock), stretch->target - clock_now(clock)), 1};
 }
 
 static inline body_clock clock_after(body_clock clock, const stretch *stretch)
 {
-    double taken = leg_of(clock, stretch).steps;
+    double taken = step_range_of(clock, stretch).steps;
     if (taken == 0) return clock;
     if (stretch->kind == FINISH_AT) return clock_from(stretch->target, clock.dt);
     clock.steps += taken;

@@ -145,12 +145,12 @@ void kdki_tick(kdk_system *system, const stretch *stretch)
 {
     body_clock *clocks = clocks_of(system);
     const struct stretch first = stretch_for(system, 0, stretch);
-    const double taken = leg_of(clock_of(system, 0), &first).steps;
+    const double taken = step_range_of(clock_of(system, 0), &first).steps;
     bool alike = system->tally.steps >= 0;
     if (!clocks) system->clock = clock_after(system->clock, stretch);
     for (size_t i = 0; clocks && i < system->count; i++) {
         const struct stretch own = stretch_for(system, i, stretch);
-        alike &= leg_of(clocks[i], &own).steps == taken;
+        alike &= step_range_of(clocks[i], &own).steps == taken;
         clocks[i] = clock_after(clocks[i], &own);
     }
     system->tally.steps = alike ? system->tally.steps + (int64_t)taken : -1;

@@ -50,7 +50,7 @@ static void keep_ephemeris(const fixed_step *self, const interval *step)
     orbits->count = (size_t)step->number;
     kdki_append_cubic(orbits, (void *const *[]){step->start.x, step->end.x},
                       (void *const *[]){step->start.rate, step->end.rate}, tile->system->dimension,
-                      tile->system->width, *self->from, tile->leg.clock.dt);
+                      tile->system->width, *self->from, tile->range.clock.dt);
 }
 
 static void describe(const fixed_step *self, interval *step, bool is_instant)
@@ -88,20 +88,20 @@ static void exchange_neighbor(tile *tile, const interval *step, neighbor_state *
     neighbor->a_is_current = a_is_current;
 }
 
-/* The neighbor reads the same entries of the trail, and without accelerations as many as a stretch's first
- * step. */
+/* The neighbor reads the same entries of the stage log, and without accelerations as many as a stretch's
+ * first step. */
 static void repeat(interval *step, neighbor_state *neighbor)
 {
     fixed_step *self = step->stepper;
     tile *tile = self->tile;
-    const size_t relayed = tile->view.relayed, nan_free = tile->nan_free;
-    tile->view.relayed -= self->relays[neighbor->a_is_current];
+    const size_t log_cursor = tile->view.log_cursor, nan_free = tile->nan_free;
+    tile->view.log_cursor -= self->log_entries[neighbor->a_is_current];
     tile->view.is_private = true;
     exchange_neighbor(tile, step, neighbor);
     self->take_steps(tile, self, step->number - 1, 1);
     exchange_neighbor(tile, step, neighbor);
     tile->view.is_private = false;
-    tile->view.relayed = relayed;
+    tile->view.log_cursor = log_cursor;
     tile->nan_free = nan_free;
 }
 
@@ -117,13 +117,13 @@ void kdki_begin_fixed_steps(tile *tile, interval *step)
 void kdki_take_fixed_steps(tile *tile, interval *step, int64_t count)
 {
     fixed_step *self = step->stepper;
-    const size_t relayed = tile->view.relayed;
+    const size_t log_cursor = tile->view.log_cursor;
     if (step->needs & READS_START) keep_start(self, step);
     self->take_steps(tile, self, step->number, count);
     step->number += count;
     tile->body_steps += (double)(tile->count - tile->frozen.count) * (double)count;
     if (!step->needs) return;
-    self->relays[1] = tile->view.relayed - relayed;
-    if (step->number == 1) self->relays[0] = self->relays[1];
+    self->log_entries[1] = tile->view.log_cursor - log_cursor;
+    if (step->number == 1) self->log_entries[0] = self->log_entries[1];
     describe(self, step, false);
 }

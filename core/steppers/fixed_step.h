@@ -14,7 +14,7 @@ typedef struct {
     tile *tile;
     axes start_x, start_v, start_rate;
     double *from, *to;
-    size_t relays[2]; /* the entries of the trail that the stretch's first step took, and its last */
+    size_t log_entries[2]; /* the entries of the stage log that the stretch's first step took, and its last */
 } fixed_step;
 
 void kdki_lay_out_fixed_step(tile *tile, fixed_step *self, unsigned needs);

@@ -100,11 +100,11 @@ void kdki_load_scheme(tile *tile, void *own)
 {
     scheme *scheme = own;
     const kdk_system *system = tile->system;
-    if (!clocks_of(system) && tile->leg.clock.dt == scheme->shared_dt) return;
-    scheme->shared_dt = tile->leg.clock.dt;
+    if (!clocks_of(system) && tile->range.clock.dt == scheme->shared_dt) return;
+    scheme->shared_dt = tile->range.clock.dt;
     double scaled[MAX_COEFFICIENTS] = {0};
     for (size_t lane = 0; lane < (clocks_of(system) ? tile->count : 1); lane++) {
-        scale(scheme, leg_at(tile, lane).clock.dt, system->precision == KDK_COMPENSATED, scaled);
+        scale(scheme, step_range_at(tile, lane).clock.dt, system->precision == KDK_COMPENSATED, scaled);
         for (int i = 0; i < coefficient_count(scheme); i++)
             put_value((void *)scheme->coefficients[i].values, lane, system->width, scaled[i]);
     }

@@ -11,7 +11,7 @@ typedef struct stepper {
     size_t own_size;
     /* The rows besides the state and the forces that a step keeps going back to, for each axis. */
     int busy_rows;
-    trail_use trail; /* besides its method's evaluations */
+    stage_log_use stage_log; /* besides its method's evaluations */
     /* Takes scratch rows, as a tile_layout does. `needs` is all that an interval may need. */
     void (*lay_out)(tile *tile, void *own, const method *method, unsigned needs);
     /* Optional: the tile has taken up new bodies. Unlike those below, it is never recorded for a GPU. */

@@ -91,7 +91,7 @@ static void share(const mapper *self, tile *tile, vector value)
     const void *seen[3];
     for (int axis = 0; tile->holds_sources && axis < self->axes; axis++)
         kdk_store(self->message[axis], 0, value[axis]);
-    kdki_relay(tile, self->message, seen);
+    kdki_sources_at_stage(tile, self->message, seen);
     for (int axis = 0; axis < self->axes; axis++)
         value[axis] = kdk_operand_lanes((kdk_operand){seen[axis], false}, 0, false);
 }
@@ -345,9 +345,9 @@ static void map_fresh(const mapper *self, tile *tile, int64_t step)
 static void load(tile *tile, void *own)
 {
     mapper *self = own;
-    self->shared_dt = KDK_C(tile->leg.clock.dt);
+    self->shared_dt = KDK_C(tile->range.clock.dt);
     for (size_t lane = 0; self->dt.per_body && lane < tile->count; lane++)
-        ((kdk_scalar *)self->dt.values)[lane] = KDK_C(leg_at(tile, lane).clock.dt);
+        ((kdk_scalar *)self->dt.values)[lane] = KDK_C(step_range_at(tile, lane).clock.dt);
 }
 
 static void begin(tile *tile, interval *instant)
@@ -356,11 +356,11 @@ static void begin(tile *tile, interval *instant)
     const int64_t step = instant->number;
     const source_set *sources = &tile->laws->sources;
     kdk_mask maps = find_fresh(self, tile, step);
-    if (tile->holds_sources && sources->trail) maps = ~(kdk_mask){0};
+    if (tile->holds_sources && sources->stage_log) maps = ~(kdk_mask){0};
     copy_rows(tile, self->shown, tile->rows, 2 * self->axes);
     IF_ANY(maps) map_fresh(self, tile, step);
-    /* All tiles go on from the same entry of the trail, whether or not they have read those. */
-    tile->view.relayed = EVALUATIONS_TO_MAP * (sources->relays + SHARED_VECTORS);
+    /* All tiles go on from the same entry of the stage log, whether or not they have read those. */
+    tile->view.log_cursor = EVALUATIONS_TO_MAP * (sources->log_entries + SHARED_VECTORS);
     if (self->is_watched) {
         arrive(self, tile, step);
         take_where_fresh(self, tile, tile->rows, self->shown); /* a start on a surface has to be seen there */
@@ -396,7 +396,7 @@ static void finish(tile *tile, interval *last)
 const stepper VARIANT(kdki_wisdom_holman) = {
     .own_size = sizeof(mapper),
     .busy_rows = 2,
-    .trail = {.at_start = EVALUATIONS_TO_SET_OUT, .beside = SHARED_VECTORS},
+    .stage_log = {.at_start = EVALUATIONS_TO_SET_OUT, .beside = SHARED_VECTORS},
     .lay_out = lay_out,
     .load = load,
     .begin = begin,

@@ -49,7 +49,7 @@ static void find_reaches(const tile *tile, void *const *x, void *reaches2)
 {
     const source_set *sources = &tile->laws->sources;
     const size_t width = tile->system->width;
-    const double dt = tile->leg.clock.dt;
+    const double dt = tile->range.clock.dt;
     const double softening = sources->term->columns[1] == NO_COLUMN ? sources->term->values[1] : 0;
     for (size_t source = 0; source < sources->count; source++) {
         double r2 = 0;
@@ -85,7 +85,7 @@ void kdki_mark_encounters(tile *tile, void *const *x, const void *const source_x
     void *own = tile->view.reaches2;
     const void *reaches2[3];
     if (tile->holds_sources) find_reaches(tile, x, own);
-    kdki_relay(tile, (void *[]){own, own, own}, reaches2);
+    kdki_sources_at_stage(tile, (void *[]){own, own, own}, reaches2);
     for (size_t source = 0; tile->view.marks && !tile->view.is_private && source < laws->sources.count;
          source++)
         if (laws->sources.reaches[source] != 0 &&

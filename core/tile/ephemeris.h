@@ -24,6 +24,7 @@ typedef struct {
     double *pieces;              /* in which each lane was last found, or with a shared time the first */
     bool stays;                  /* in that piece */
     double *const *x, *const *v; /* three rows for each source; v may be NULL */
+    struct kdk_recorder *recorder;
 } source_query;
 
 typedef void ephemeris_kernel(const ephemeris *orbits, const source_query *wanted);

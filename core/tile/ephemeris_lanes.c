@@ -35,6 +35,8 @@ ephemeris_kernel VARIANT(kdki_read_ephemeris);
 /* A thread finds its piece by bisection. */
 void VARIANT(kdki_read_ephemeris)(const ephemeris *orbits, const source_query *wanted)
 {
+    kdk_recorder *const before = kdk_recording; /* which is none if the other width is being recorded */
+    kdk_recording = wanted->recorder;
     const kdk_wide t = kdk_operand_wide(wanted->time, 0, true), direction = load_wide(&orbits->direction, 0);
     const kdk_index last = KDK_INDEX(load_wide(&orbits->last, 0));
     const kdk_place starts = orbits->starts;
@@ -51,6 +53,7 @@ void VARIANT(kdki_read_ephemeris)(const ephemeris *orbits, const source_query *w
         kdk_store(wanted->x[row], 0, value_of(terms, orbits->stride, s));
         if (wanted->v) kdk_store(wanted->v[row], 0, slope_of(terms, orbits->stride, s) * rate);
     }
+    kdk_recording = before;
 }
 #else
 enum { MOST_VECTORS = (3 * SOURCES_IN_QUERY + KDK_LANES - 1) / KDK_LANES, BATCH = 16 };

@@ -10,7 +10,7 @@ void kdki_tell_time(const tile *tile, double step, double fraction, double *time
 {
     if (tile->tell_time) tile->tell_time(step, fraction, times);
     for (size_t lane = 0; !tile->tell_time && lane < (tile->time.per_body ? tile->count : 1); lane++)
-        times[lane] = clock_time(leg_at(tile, lane).clock, step, fraction);
+        times[lane] = clock_time(step_range_at(tile, lane).clock, step, fraction);
 }
 
 void kdki_set_stage_time(tile *tile, double step, double fraction)
@@ -22,7 +22,7 @@ void kdki_set_stage_time(tile *tile, double step, double fraction)
 static void show_sources(tile *tile, kdk_tile *call)
 {
     const source_set *sources = &tile->laws->sources;
-    kdki_relay(tile, call->x, call->source_x);
+    kdki_sources_at_stage(tile, call->x, call->source_x);
     if (sources->reaches) kdki_mark_encounters(tile, call->x, call->source_x);
     /* The sources' own tile has to keep its lanes' numbers, and there the star's strength is zero. */
     const size_t skipped = tile->view.skips_star && !tile->holds_sources,

@@ -2,7 +2,7 @@
 
 #include "core/state/tables.h"
 
-enum { TRAIL_BYTES = 256 << 10, MOST_TRAIL_BYTES = 32 << 20 };
+enum { LOG_BYTES = 256 << 10, MOST_LOG_BYTES = 32 << 20 };
 
 const kdk_kernels *kdki_kernels_for(const law_set *laws, const kdk_system *system, const kdk_force *force)
 {
@@ -26,23 +26,23 @@ static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
                             !is_placed(term) && !is_law(kdki_star_term(system), "kepler");
         laws->places_terms |= is_placed(term) || bound->about_star;
         /* x and v of the star, or the sources' x and their reaches */
-        laws->sources.relays += bound->about_star || force->plugin.kind == KDK_LAW_PAIR ? 2 : 0;
+        laws->sources.log_entries += bound->about_star || force->plugin.kind == KDK_LAW_PAIR ? 2 : 0;
     }
 }
 
-static bool make_trail(law_set *laws, trail_use use)
+static bool make_stage_log(law_set *laws, stage_log_use use)
 {
     source_set *sources = &laws->sources;
-    const size_t per_sum = sources->relays + (size_t)use.beside;
+    const size_t per_sum = sources->log_entries + (size_t)use.beside;
     /* With walls, a step cannot reuse the last evaluation of the one before. */
     const size_t per_step = ((size_t)use.in_step + 1) * per_sum;
     /* Setting out should cost little beside a stretch. */
     const size_t step_bytes = 3 * sources->row_bytes * per_step;
-    const size_t steps = larger(larger(TRAIL_BYTES / step_bytes, 1),
-                                smaller(64 * (size_t)use.at_start, MOST_TRAIL_BYTES / step_bytes));
+    const size_t steps = larger(larger(LOG_BYTES / step_bytes, 1),
+                                smaller(64 * (size_t)use.at_start, MOST_LOG_BYTES / step_bytes));
     laws->most_steps = (double)steps;
-    sources->trail_bytes = 3 * (steps * per_step + (size_t)use.at_start * per_sum) * sources->row_bytes;
-    return (sources->trail = kdki_array_create(sources->trail_bytes, 1));
+    sources->log_bytes = 3 * (steps * per_step + (size_t)use.at_start * per_sum) * sources->row_bytes;
+    return (sources->stage_log = kdki_array_create(sources->log_bytes, 1));
 }
 
 static bool find_sources(law_set *laws, const kdk_system *system)
@@ -66,7 +66,8 @@ static bool find_sources(law_set *laws, const kdk_system *system)
     return true;
 }
 
-kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels, trail_use use)
+kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels,
+                          stage_log_use use)
 {
     kdk_status status = kdki_check_arguments(system);
     if (status || (status = kdki_check_tables(system))) return status;
@@ -91,7 +92,7 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
     laws->steps_together = use.in_step > 0;
     const bool is_followed =
         laws->sources.term && laws->sources.count < system->count && laws->steps_together;
-    return !is_followed || make_trail(laws, use) ? KDK_OK : FAIL_MEMORY();
+    return !is_followed || make_stage_log(laws, use) ? KDK_OK : FAIL_MEMORY();
 }
 
 kdk_status kdki_keep_ephemeris(law_set *laws)
@@ -109,7 +110,7 @@ void kdki_free_laws(law_set *laws)
     kdki_array_destroy(laws->sources.strength);
     kdki_array_destroy(laws->sources.zeros);
     kdki_array_destroy(laws->sources.starless);
-    kdki_array_destroy(laws->sources.trail);
+    kdki_array_destroy(laws->sources.stage_log);
     kdki_array_destroy(laws->sources.reaches);
     kdki_ephemeris_destroy(laws->sources.ephemeris);
 }

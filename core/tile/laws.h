@@ -18,17 +18,17 @@ typedef struct {
 } bound_term;
 
 /* The bodies that others feel. They are stepped first, as one tile, and leave their positions at every force
- * evaluation of the stretch in a trail, which the other tiles replay. Whoever needs them at other times than
- * those reads the ephemeris. */
+ * evaluation of the stretch in a stage log, which the other tiles replay. Whoever needs them at other times
+ * than those reads the ephemeris. */
 typedef struct {
     const term *term; /* NULL without a force between bodies */
     size_t count;
     size_t *bodies;
     void *strength, *zeros;
-    void *starless; /* the strengths, with 0 for the first */
-    char *trail;    /* NULL if every body is a source, or with adaptive steps */
-    size_t row_bytes, trail_bytes;
-    size_t relays;        /* entries of the trail that one sum of the forces takes */
+    void *starless;  /* the strengths, with 0 for the first */
+    char *stage_log; /* NULL if every body is a source, or with adaptive steps */
+    size_t row_bytes, log_bytes;
+    size_t log_entries;   /* entries of the stage log that one sum of the forces takes */
     ephemeris *ephemeris; /* NULL unless it is needed */
     /* If they are a star and planets: how near to each is an encounter, as a part of its distance from the
      * star, which is a source or else SIZE_MAX for kepler's centre. Otherwise NULL. */
@@ -46,20 +46,21 @@ typedef struct {
     bool fuses;             /* the last force can carry out a whole stage */
     turning turning;
     source_set sources;
-    double most_steps; /* that the sources' trail has room for */
+    double most_steps; /* that the sources' stage log has room for */
     int thread_limit;
     bool is_for_device;            /* its tiles only take bodies to a GPU and back */
     struct kdk_recorder *recorder; /* if the kernels are those that record */
 } law_set;
 
-/* What a stepper asks of the trail: sums of the forces in a step and in its setting out, and other entries
- * for each. Adaptive steps have no trail, and ask for none. */
+/* What a stepper asks of the stage log: sums of the forces in a step and in its setting out, and other
+ * entries for each. Adaptive steps have no stage log, and ask for none. */
 typedef struct {
     int in_step, at_start, beside;
-} trail_use;
+} stage_log_use;
 
 /* Fills a zeroed set. Free it even after a failure. */
-kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels, trail_use use);
+kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_kernels *kernels,
+                          stage_log_use use);
 /* Has the sources, if there are any, keep an ephemeris. */
 kdk_status kdki_keep_ephemeris(law_set *laws);
 /* The widest that a law has for the system, or those that record while the set does. */

@@ -1,18 +1,19 @@
 #include "sources.h"
 
-void kdki_relay(tile *tile, void *const *rows, const void *seen[3])
+void kdki_sources_at_stage(tile *tile, void *const *rows, const void *seen[3])
 {
     const source_set *sources = &tile->laws->sources;
-    const bool is_kept = sources->trail && !(tile->holds_sources && tile->view.is_private);
+    const bool is_kept = sources->stage_log && !(tile->holds_sources && tile->view.is_private);
     for (int axis = 0; axis < 3; axis++) {
         char *entry =
-            is_kept ? sources->trail + (3 * tile->view.relayed + (size_t)axis) * sources->row_bytes : NULL;
+            is_kept ? sources->stage_log + (3 * tile->view.log_cursor + (size_t)axis) * sources->row_bytes
+                    : NULL;
         seen[axis] = axis >= tile->system->dimension ? sources->zeros
                      : tile->holds_sources           ? rows[axis]
                                                      : entry;
         if (entry && tile->holds_sources) memcpy(entry, seen[axis], sources->row_bytes);
     }
-    tile->view.relayed++;
+    tile->view.log_cursor++;
 }
 
 void kdki_locate_sources(const tile *tile, size_t first, size_t count, lane_range lanes, kdk_operand time,
@@ -22,7 +23,7 @@ void kdki_locate_sources(const tile *tile, size_t first, size_t count, lane_rang
     tile->laws->kernels->read_ephemeris(
         tile->laws->sources.ephemeris,
         &(source_query){lanes.count, first, count, time, view->pieces + lanes.first,
-                        tile->laws->steps_together, view->x, with_v ? view->v : NULL});
+                        tile->laws->steps_together, view->x, with_v ? view->v : NULL, tile->laws->recorder});
 }
 
 void kdki_leave_source(const tile *tile, size_t source, lane_range lanes, void *const *x, void *const *v,
@@ -64,9 +65,9 @@ void kdki_leave_star(tile *tile, void *const *x, void *const *v)
         return;
     }
     const void *star[3];
-    kdki_relay(tile, x, star);
+    kdki_sources_at_stage(tile, x, star);
     subtract_first(tile, x, star, local->x);
-    kdki_relay(tile, v, star);
+    kdki_sources_at_stage(tile, v, star);
     subtract_first(tile, v, star, local->v);
 }
 

@@ -6,7 +6,7 @@
 
 /* With a fixed step all tiles make the same calls in the same order. The sources' tile passes its rows on,
  * and the others get those in `seen`, with zeros for a missing axis. */
-void kdki_relay(tile *tile, void *const *rows, const void *seen[3]);
+void kdki_sources_at_stage(tile *tile, void *const *rows, const void *seen[3]);
 /* Fills the view's x, and its v if asked, with where some sources are at a time. Here and below, the time and
  * all rows start with the first of the lanes. */
 void kdki_locate_sources(const tile *tile, size_t first, size_t count, lane_range lanes, kdk_operand time,

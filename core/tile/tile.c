@@ -238,16 +238,16 @@ static void load_lanes(tile *tile, size_t from)
     for (size_t i = 0; i < tile->laws->term_count; i++)
         load_arguments(tile, from, tile->laws->terms[i].term, &tile->arguments[i]);
     tile->a_is_current = false;
-    tile->view.relayed = tile->upcoming.count = tile->nan_free = 0;
+    tile->view.log_cursor = tile->upcoming.count = tile->nan_free = 0;
 }
 
 static void load_values(tile *tile, const stretch *stretch)
 {
     const body_clock *clocks = clocks_of(tile->system);
-    if (!clocks) tile->leg = leg_of(tile->system->clock, stretch);
+    if (!clocks) tile->range = step_range_of(tile->system->clock, stretch);
     for (size_t lane = 0; clocks && lane < tile->count; lane++) {
         const struct stretch own = stretch_for(tile->system, body_at(tile, lane), stretch);
-        tile->owners[lane].leg = leg_of(clocks[body_at(tile, lane)], &own);
+        tile->owners[lane].range = step_range_of(clocks[body_at(tile, lane)], &own);
     }
     load_lanes(tile, 0);
 }

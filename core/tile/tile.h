@@ -12,7 +12,7 @@ typedef void *axes[KDK_MAX_DIMENSION];
 
 typedef struct {
     size_t body;
-    leg leg;
+    step_range range;
 } lane_owner;
 
 typedef union {
@@ -49,7 +49,7 @@ typedef struct {
 
 /* How a tile sees the sources: see sources.h. */
 typedef struct {
-    size_t relayed; /* entries of the trail, in this stretch */
+    size_t log_cursor; /* entries of the stage log, in this stretch */
     bool reads_ephemeris, borrows_sources;
     bool is_private; /* these evaluations are no part of the run, so the sources do not pass them on */
     bool marks;      /* encounters */
@@ -70,11 +70,11 @@ typedef struct tile {
     void **rows; /* those rows as the tile sees them now, the state's first */
     void **x, **v, **x_low, **v_low;
 
-    leg leg;            /* of every body, unless the system has a clock for each */
+    step_range range;   /* of every body, unless the system has a clock for each */
     lane_owner *owners; /* filled in if the tile is gathered or has a clock for each body */
     kdk_operand time;
     double shared_time;
-    /* While it is recorded, this takes the place of the legs' clocks. */
+    /* While it is recorded, this takes the place of the bodies' clocks. */
     void (*tell_time)(double step, double fraction, double *times);
 
     axes a, rate;
@@ -167,9 +167,9 @@ static inline size_t body_at(const tile *tile, size_t lane)
     return tile->gathered ? tile->owners[lane].body : tile->first + lane;
 }
 
-static inline leg leg_at(const tile *tile, size_t lane)
+static inline step_range step_range_at(const tile *tile, size_t lane)
 {
-    return clocks_of(tile->system) ? tile->owners[lane].leg : tile->leg;
+    return clocks_of(tile->system) ? tile->owners[lane].range : tile->range;
 }
 
 #endif

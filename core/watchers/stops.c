@@ -40,7 +40,7 @@ static void add_stop(const tile *tile, event_search *search, bound_event stop, k
     add_event(search, stop);
 }
 
-/* It is no news that a star is inside a radius, so a source has to enter one. */
+/* A star may well start inside a radius, so a source has to enter one. */
 static bound_event sphere(const tile *tile, double radius, double direction)
 {
     return (bound_event){.zero = {.kind = RADIUS_EVENT, .direction = direction, .value = radius},

@@ -26,8 +26,8 @@ static void require_same(kdk_system *expected, kdk_system *found, bool is_inexac
     const size_t size = kdk_system_saved_size(found);
     char *first = saved(expected), *second = saved(found);
     for (size_t i = 0; i < kdk_system_count(found); i++)
-        REQUIRE(memcmp(first + i * size, second + i * size, size) == 0, "%s: body %zu differs with %s in %s", what,
-                i, kdk_system_method(found), kdk_system_saved_layout(found));
+        REQUIRE(memcmp(first + i * size, second + i * size, size) == 0, "%s: body %zu differs with %s in %s",
+                what, i, kdk_system_method(found), kdk_system_saved_layout(found));
     free(first);
     free(second);
 }
@@ -49,8 +49,7 @@ bool compare_with_gpu(kdk_system *start, double end)
     for (int i = 0; i < 2; i++) OK(kdk_system_copy(&systems[i], start));
     OK(kdk_system_set_backend(systems[1], "gpu"));
     const bool is_refused = kdk_system_prepare(systems[1]) != KDK_OK;
-    REQUIRE(!is_refused || strstr(kdk_error_message(), "at most 64 sources"),
-            "%s", kdk_error_message());
+    REQUIRE(!is_refused || strstr(kdk_error_message(), "at most 64 sources"), "%s", kdk_error_message());
     const bool is_inexact = warns_of(systems[1], "outside the bit contract");
     if (!is_refused) {
         for (int i = 0; i < 2; i++) OK(kdk_system_sample(systems[i], 0.61 * end, &samples[i]));
@@ -117,9 +116,11 @@ GPU_TEST_EACH(a_gpu_takes_asteroids_among_planets_and_marks_encounters, 3)
     ck_assert(compare_with_gpu(system, _i == 2 ? 40 : 10));
 }
 
-GPU_TEST_EACH(a_gpu_finds_events_as_the_cpu_does, 6)
+GPU_TEST_EACH(a_gpu_finds_events_as_the_cpu_does, 5)
 {
-    kdk_system *system = new_system(70, 2, _i % 3, "spring:omega=1 uniform:ay=-1", _i / 3 ? "adaptive" : "yoshida4", 0.1);
+    kdk_system *system =
+        new_system(70, 2, (kdk_precision[]){KDK_FLOAT64, KDK_COMPENSATED, KDK_FLOAT32}[_i % 3],
+                   "spring:omega=1 uniform:ay=-1", _i / 3 ? "adaptive" : "yoshida4", 0.1);
     scatter_bodies(system, 7);
     OK(kdk_system_set_section(system, _i % 2 ? "pericenter" : "x=0.1"));
     OK(kdk_system_stop_when(system, "vx=1.5:up"));

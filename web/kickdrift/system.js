@@ -262,7 +262,7 @@ export class System {
   }
 
   copy() {
-    return this.twin((to) => this.module.must("kdk_system_copy", to, this.handle));
+    return this.derive((to) => this.module.must("kdk_system_copy", to, this.handle));
   }
 
   /**
@@ -270,19 +270,19 @@ export class System {
    * @param {number} t
    */
   sample(t) {
-    return this.twin((to) => this.change("kdk_system_sample", numeric("the time", t), to));
+    return this.derive((to) => this.change("kdk_system_sample", numeric("the time", t), to));
   }
 
   /**
    * @private
    * @param {(address: number) => void} make
    */
-  twin(make) {
+  derive(make) {
     const [pointer] = this.module.receive(1, make);
-    const twin = new System(this.module, pointer);
-    twin.forces = this.forces;
-    twin.portable = this.portable;
-    return twin;
+    const made = new System(this.module, pointer);
+    made.forces = this.forces;
+    made.portable = this.portable;
+    return made;
   }
 
   /** @param {System} other A copy, to roll back or forward to. */

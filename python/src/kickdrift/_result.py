@@ -184,8 +184,8 @@ class Result:
         if name not in self._known:
             try:
                 self._known[name] = self._at_own_scale(name, getattr(self._system, name))
-            except ValueError as absence:
-                self._known[name] = Absent(f"this run has no {name}: {absence}")
+            except ValueError as error:
+                self._known[name] = Absent(f"this run has no {name}: {error}")
         return self._known[name]
 
     def _read(self, name: str) -> Any:  # noqa: ANN401

@@ -142,7 +142,7 @@ def _tabulate_together(parts: list[Part], probe: Probe, accuracy: float) -> tupl
     return (table.with_values(pattern_speed=speed) if speed else table), story
 
 
-def _judge(model: Model, accuracy: float) -> Model:
+def _checked(model: Model, accuracy: float) -> Model:
     if model.error <= accuracy:
         return model
     miss = f"an accuracy of {accuracy:g} was not reached; ask for less, or for a narrower range of radii"
@@ -181,7 +181,7 @@ def convert(parts: list[Part], radii: tuple[float, float], accuracy: float) -> M
         made.append((table, center))
         stories.append(story)
     forces = tuple(one if center is None else one.with_values(center=center) for one, center in made)
-    return _judge(Model(forces, probe.error_of(one for one, _ in made), radii, tuple(stories)), accuracy)
+    return _checked(Model(forces, probe.error_of(one for one, _ in made), radii, tuple(stories)), accuracy)
 
 
 def tabulate(
