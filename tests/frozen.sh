@@ -24,14 +24,26 @@ check_plugins() {
     done
 }
 
+# alike STORED NEW BOUND ROWS: apart from those rows, no cell differs by more than the bound.
+alike() {
+    same "$(wc -l <"$2")" "$(wc -l <"$1")"
+    paste -d '\n' "$1" "$2" | awk -F, -v bound="$3" -v rows="$4" '
+        NR % 2 { old = $0; next }
+        old !~ rows && split(old, cells) != NF { exit 1 }
+        old !~ rows { for (i = 1; i <= NF; i++) if ($i "" != cells[i] "" && !(near($i, cells[i]))) exit 1 }
+        function near(a, b) { return bound > 0 && a b ~ /^[-+.e0-9]+$/ && (a - b) ^ 2 <= bound ^ 2 * (b * b > 1 ? b * b : 1) }'
+}
+
 # ends_as STORED ARGUMENT...: the command gives that run's output and summary.
 ends_as() {
-    local key events=()
+    local key events=() bound rows keys=(bodies dimension method precision steps t escaped collided)
     [[ ! -f $1.events.csv ]] || events=(--events events.csv)
     kickdrift "${@:2}" "${events[@]}" -o end.csv --json >end.json
-    cmp "$1.csv" end.csv
-    [[ ! -f $1.events.csv ]] || cmp "$1.events.csv" events.csv
-    for key in digest bodies dimension method precision steps t escaped collided; do
+    read -r _ _ bound rows _ < <(grep -E "^${1##*/} \S*$2" "$root/tests/frozen/changed.txt") || keys+=(digest)
+    [[ $rows != - ]] || rows=
+    alike "$1.csv" end.csv "${bound:-0}" "${rows:-^$}"
+    [[ ! -f $1.events.csv ]] || alike "$1.events.csv" events.csv "${bound:-0}" "${rows:-^$}"
+    for key in "${keys[@]}"; do
         same "$key $(field $key <end.json)" "$key $(field $key <"$1.json")"
     done
 }

@@ -38,7 +38,7 @@ static void lay_out(event_search *self, tile *tile, interval *step)
 
 void add_event(event_search *self, bound_event event)
 {
-    bound_event *grown = reallocarray(self->events, self->count + 1, sizeof event);
+    bound_event *grown = realloc(self->events, (self->count + 1) * sizeof event);
     self->lacks_memory |= !grown;
     if (!grown) return;
     const tile *tile = self->roots.watched;

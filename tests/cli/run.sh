@@ -70,9 +70,9 @@ same "$(printf 'v0,x1,x0,v1\n1,0,0,2\n' | kickdrift run - --dt 1 --steps 3 -o -)
 
 # Stops, walls, tracking and a tolerance.
 printf 'x,vx\n2,1\n2,-1\n2,0\n' >three.csv
-kickdrift run three.csv --dt 0.5 --steps 8 --stop-beyond 3.2 --stop-within 1.2 --track rmax -o stops.csv
+kickdrift run three.csv --dt 0.5 --steps 8 --stop-beyond 3.25 --stop-within 1.25 --track rmax -o stops.csv
 same "$(column status stops.csv) $(column t stops.csv) $(column rmax stops.csv)" \
-    'escaped collided ok 1.5 1 4 3.5 2 2'
+    'escaped collided ok 1.25 0.75 4 3.25 2 2'
 kickdrift run three.csv --dt 0.5 --steps 5 --box 0:4 -o walls.csv
 same "$(column x walls.csv)" '0.5 3.5 2'
 kickdrift run three.csv --dt 0.5 --steps 5 --box 0:4 --boundary reflect -o walls.csv
