@@ -39,7 +39,7 @@ ends_as() {
     local key events=() bound rows keys=(bodies dimension method precision steps t escaped collided)
     [[ ! -f $1.events.csv ]] || events=(--events events.csv)
     kickdrift "${@:2}" "${events[@]}" -o end.csv --json >end.json
-    read -r _ _ bound rows _ < <(grep -E "^${1##*/} \S*$2" "$root/tests/frozen/changed.txt") || keys+=(digest)
+    read -r _ _ bound rows _ < <(sed -n "/^${1##*/} \S*$2/p" "$root/tests/frozen/changed.txt") || keys+=(digest)
     [[ $rows != - ]] || rows=
     alike "$1.csv" end.csv "${bound:-0}" "${rows:-^$}"
     [[ ! -f $1.events.csv ]] || alike "$1.events.csv" events.csv "${bound:-0}" "${rows:-^$}"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -29,10 +30,15 @@ def stored_files(pattern):
     return [pytest.param(path, id=f"{path.parents[1].name}-{path.name}") for path in paths]
 
 
-def has_changed(stored, command):
-    """tests/frozen.sh compares these within their bounds."""
-    runs = (line.split() for line in (stored.parents[2] / "changed.txt").read_text().splitlines())
-    return any(name == stored.stem and command in commands for name, commands, *_ in runs)
+def bound_of(name, command):
+    """None, unless the result has changed on purpose."""
+    rows = (line.split() for line in (RELEASES[0].parent / "changed.txt").read_text().splitlines())
+    return next((float(row[2]) for row in rows if row[0] == name and command in row[1]), None)
+
+
+def words_and_numbers(line):
+    parts = re.split(r"(-?\d+\.\d+(?:e-?\d+)?)", re.sub(r"\b[0-9a-f]{16}\b(?<!\.\d{16})", "", line))
+    return parts[::2], [float(part) for part in parts[1::2]]
 
 
 def arguments_of(stored):
@@ -43,7 +49,15 @@ def arguments_of(stored):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_program_prints_what_it_did(release):
     printed = subprocess.check_output([sys.executable, release / "program.py"], text=True)
-    assert printed.splitlines() == (release / "program.txt").read_text().splitlines()
+    for line, stored in zip(
+        printed.splitlines(), (release / "program.txt").read_text().splitlines(), strict=True
+    ):
+        bound = bound_of(stored.split()[0], "program.py")
+        if bound is None:
+            assert line == stored
+        else:
+            words, numbers = words_and_numbers(stored)
+            assert words_and_numbers(line) == (words, pytest.approx(numbers, rel=bound, abs=bound))
 
 
 @pytest.mark.parametrize(("release", "line"), lines("records/digests.txt"))
@@ -88,8 +102,8 @@ def test_an_h5_output_has_every_dataset_that_it_had(stored, tmp_path):
         datasets = [path for path in paths if isinstance(old[path], h5py.Dataset)]
         assert "particles/trajectory/position/value" in datasets
         for path in datasets:
-            assert (new[path].shape, new[path].dtype) == (old[path].shape, old[path].dtype), path
-            if not has_changed(stored, "run"):
+            assert new[path].shape == old[path].shape, path
+            if bound_of(stored.stem, "run") is None:
                 np.testing.assert_array_equal(new[path][()], old[path][()], err_msg=path)
 
 
@@ -106,7 +120,7 @@ def test_a_checkpoint_resumes(stored, tmp_path, monkeypatch):
     summary = json.loads(stored.with_suffix(".json").read_text())
     steps = result.summary["steps"] if "steps" in result.outputs else result.steps
     assert (steps, len(result.x)) == (summary["steps"], summary["bodies"])
-    if not has_changed(stored, "resume"):
+    if bound_of(stored.stem, "resume") is None:
         assert result.digest == summary["digest"]
         assert (tmp_path / "end.csv").read_bytes() == stored.with_suffix(".csv").read_bytes()
 

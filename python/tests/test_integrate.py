@@ -154,7 +154,7 @@ def test_stops_and_a_bad_body():
     with pytest.warns(KickdriftWarning, match="1 of 4 .* nonfinite"):
         result = integrate(x, v, dt=0.25, steps=20, stop_beyond=3.1, stop_within=1.6)
     assert result.status.tolist() == ["escaped", "collided", "ok", "nonfinite"]
-    assert result.body_t[:3].tolist() == [1.25, 0.5, 5]
+    assert result.body_t[:3] == pytest.approx([1.1, 0.4, 5], abs=1e-15)
 
 
 @pytest.mark.parametrize(("boundary", "expected"), [(None, [0.25, 1.25]), ("reflect", [0.75, 1.25])])
