@@ -65,20 +65,21 @@ io_sources = \
     io/files/output.c io/files/output.h \
     io/files/disk_space.c io/files/disk_space.h \
     io/files/table.c io/files/table.h \
-    io/bodies/bindings.c io/bodies/bindings.h \
-    io/bodies/configure.c io/bodies/configure.h \
+    io/bodies/bindings.c \
+    io/bodies/bodies.h \
+    io/bodies/configure.c \
     io/bodies/energy.c io/bodies/energy.h \
-    io/bodies/extent.c io/bodies/extent.h \
-    io/bodies/factors.c io/bodies/factors.h \
+    io/bodies/extent.c \
+    io/bodies/columns.c \
     io/bodies/epochs.c io/bodies/epochs.h \
     io/bodies/frame.c io/bodies/frame.h \
-    io/bodies/load.c io/bodies/load.h \
-    io/bodies/orbits.c io/bodies/orbits.h \
-    io/bodies/period.c io/bodies/period.h \
-    io/bodies/partition.c io/bodies/partition.h \
-    io/bodies/sources.c io/bodies/sources.h \
-    io/bodies/table_units.c io/bodies/table_units.h \
-    io/bodies/tables.c io/bodies/tables.h \
+    io/bodies/load.c \
+    io/bodies/orbits.c \
+    io/bodies/period.c \
+    io/bodies/partition.c \
+    io/bodies/sources.c \
+    io/bodies/table_units.c \
+    io/bodies/tables.c \
     io/checkpoint/restart_info.c io/checkpoint/restart_info.h \
     io/checkpoint/format.h \
     io/checkpoint/format1.c io/checkpoint/format1.h \
@@ -87,19 +88,17 @@ io_sources = \
     io/checkpoint/journal.c io/checkpoint/journal.h \
     io/checkpoint/writer.c io/checkpoint/writer.h \
     io/job/job.c \
-    io/job/reverse_frames.c io/job/reverse_frames.h \
     io/job/parts.h \
-    io/job/preflight.c io/job/preflight.h \
-    io/job/setup.h \
-    io/job/rescaling.c io/job/rescaling.h \
-    io/job/resume.c io/job/resume.h \
-    io/job/run.c io/job/run.h \
-    io/job/section.c io/job/section.h \
-    io/job/stepping.c io/job/stepping.h \
+    io/job/preflight.c \
+    io/job/rescaling.c \
+    io/job/resume.c \
+    io/job/run.c \
+    io/job/section.c \
+    io/job/stepping.c \
     io/job/trajectory.c \
-    io/job/units.c io/job/units.h \
-    io/job/diagnostics.c io/job/diagnostics.h \
-    io/job/summary.c io/job/summary.h
+    io/job/units.c \
+    io/job/diagnostics.c \
+    io/job/summary.c
 h5md_sources = \
     io/h5md/box.c io/h5md/box.h \
     io/h5md/column.c io/h5md/column.h \

@@ -1,9 +1,9 @@
-#include "io/bodies/configure.h"
+/* Hands a job's options to a system that has its bodies, at that system's scale. */
+#include "io/bodies/bodies.h"
 
 #include <math.h>
 
 #include "io/base/failure.h"
-#include "io/bodies/tables.h"
 #include "io/description/lists.h"
 #include "io/units/events.h"
 
@@ -20,23 +20,24 @@ static bool take_device(kdk_system *system, const struct options *options, const
            kdkio_library_ok(kdk_system_set_backend(system, fit[(size_t)ranks->index % count]->backend));
 }
 
-static bool attach_forces(kdk_system *system, const struct forces *forces, const struct bindings *bindings,
-                          const struct schema *schema)
+static bool attach_forces(const struct partition *partition)
 {
+    kdk_system *system = partition->system;
+    const struct forces *forces = partition->forces;
     for (int i = 0; i < forces->list->count; i++) {
-        const struct force_entry *entry = &forces->list->entries[i];
-        if (!kdkio_library_ok(kdk_system_attach_force(system, forces->laws[i]))) return false;
-        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
-             set++)
-            if (!isnan(set->quantity.value) && !kdkio_library_ok(kdk_system_set_parameter(
-                                                   system, (size_t)i, set->parameter, set->quantity.value)))
+        if (!kdkio_library_ok(kdk_system_attach_force(system, law_at_scale(forces, i)))) return false;
+        FOR_ASSIGNMENTS(set, &forces->list->entries[i]) {
+            double value = set->quantity.value;
+            if (!isnan(value) &&
+                !(kdkio_parameter_at_scale(forces, i, set->parameter, &value) &&
+                  kdkio_library_ok(kdk_system_set_parameter(system, (size_t)i, set->parameter, value))))
                 return false;
+        }
     }
-    for (const struct binding *binding = bindings->list; binding < bindings->list + bindings->count;
-         binding++)
-        if (binding->force >= 0 &&
-            !kdkio_library_ok(kdk_system_bind_parameter(system, (size_t)binding->force, binding->parameter,
-                                                        schema->names[binding->column])))
+    for (const struct binding *one = partition->bindings; one < partition->bindings + partition->bound; one++)
+        if (one->force >= 0 &&
+            !kdkio_library_ok(kdk_system_bind_parameter(system, (size_t)one->force, one->parameter,
+                                                        partition->schema->names[one->column])))
             return false;
     return kdkio_give_tables(system, forces);
 }
@@ -56,7 +57,7 @@ static bool check_order(const kdk_system *system, const struct options *options,
                 input->name, velocity, options->forces.entries[0].name);
 }
 
-static bool set_walls(kdk_system *system, const struct options *options)
+static bool set_walls(kdk_system *system, const struct options *options, double length)
 {
     const struct box *box = &options->box;
     int dimension = kdk_system_dimension(system);
@@ -65,7 +66,7 @@ static bool set_walls(kdk_system *system, const struct options *options)
                           box->axes, dimension);
     for (int axis = 0; axis < box->axes; axis++)
         if (!kdkio_library_ok(kdk_system_set_walls(system, box->axes == 1 ? KDK_ALL_AXES : axis,
-                                                   box->walls[axis][0], box->walls[axis][1],
+                                                   box->walls[axis][0] / length, box->walls[axis][1] / length,
                                                    options->boundary)))
             return false;
     return true;
@@ -103,30 +104,32 @@ static bool set_event(kdk_system *system, const char *key, const char *event, co
     return status == KDK_OK || fail_with(status, "`%s`: %s", key, kdk_error_message());
 }
 
-static bool apply_setting(kdk_system *system, const kdk_setting *setting, const struct options *options,
-                          const struct forces *forces, const struct schema *schema)
-{
-    const json_t *value = json_object_get(options->description, setting->key);
-    const char *text = json_string_value(value), *radii = options->stop_within.column;
-    if (!value || json_is_false(value)) return true;
-    if (strcmp(setting->kind, "event") == 0) return set_event(system, setting->key, text, forces);
-    if (strcmp(setting->key, "stop_within") == 0 && radii)
-        return kdkio_library_ok(
-            kdk_system_stop_within_sources(system, schema->names[kdkio_schema_find(schema, radii)]));
-    return kdkio_library_ok(
-        kdk_system_configure(system, setting->key, json_is_true(value) ? 1 : json_number_value(value), text));
-}
-
-bool kdkio_configure(const struct partition *partition, const struct options *options,
-                     const struct forces *forces, const struct bindings *bindings, const struct input *input)
+static bool apply_setting(const struct partition *partition, const kdk_setting *setting)
 {
     kdk_system *system = partition->system;
+    const json_t *value = json_object_get(partition->options->description, setting->key);
+    const char *text = json_string_value(value), *radii = partition->options->stop_within.column;
+    if (!value || json_is_false(value)) return true;
+    if (strcmp(setting->kind, "event") == 0) return set_event(system, setting->key, text, partition->forces);
+    if (strcmp(setting->key, "stop_within") == 0 && radii)
+        return kdkio_library_ok(kdk_system_stop_within_sources(
+            system, partition->schema->names[kdkio_schema_find(partition->schema, radii)]));
+    const double number =
+        json_is_true(value) ? 1 : json_number_value(value) / scale_of(partition, setting->dimension);
+    return kdkio_library_ok(kdk_system_configure(system, setting->key, number, text));
+}
+
+bool kdkio_configure(const struct partition *partition)
+{
+    kdk_system *system = partition->system;
+    const struct options *options = partition->options;
+    const double tick = scale_of(partition, "T");
     bool done =
-        (options->t0.column || kdkio_library_ok(kdk_system_set_time(system, options->t0.value))) &&
-        (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value))) &&
-        attach_forces(system, forces, bindings, &input->schema) && check_order(system, options, input);
-    for (size_t i = 0; done && kdk_setting_at(i); i++)
-        done = apply_setting(system, kdk_setting_at(i), options, forces, &input->schema);
-    return done && take_device(system, options, partition->ranks) && set_walls(system, options) &&
-           set_tracking(partition, options) && kdkio_library_ok(kdk_system_prepare(system));
+        (options->t0.column || kdkio_library_ok(kdk_system_set_time(system, options->t0.value / tick))) &&
+        (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value / tick))) &&
+        attach_forces(partition) && check_order(system, options, partition->input);
+    for (size_t i = 0; done && kdk_setting_at(i); i++) done = apply_setting(partition, kdk_setting_at(i));
+    return done && take_device(system, options, partition->ranks) &&
+           set_walls(system, options, scale_of(partition, "L")) && set_tracking(partition, options) &&
+           kdkio_library_ok(kdk_system_prepare(system));
 }

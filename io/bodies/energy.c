@@ -12,9 +12,9 @@ static const double OUTSTANDING_RATIO = 100, SMALL_CHANGE = 1e-3, LARGE_CHANGE =
 /* An energy below this fraction of its terms is their near cancellation, and no measure of the orbit. */
 static const double TINY_FRACTION = 0x1p-10;
 
-bool kdkio_energy_reserve(struct energies *start, const struct partition *partition,
-                          const struct forces *forces)
+bool kdkio_energy_reserve(struct energies *start, const struct partition *partition)
 {
+    const struct forces *forces = partition->forces;
     start->has_kinetic_rule = !forces;
     for (int i = 0; forces && i < forces->list->count; i++)
         start->has_kinetic_rule |= kdk_force_describe(forces->laws[i])->kind == KDK_LAW_KINETIC;
@@ -57,19 +57,12 @@ static struct initial_energy initial_energy(double energy, double one_term)
     return weigh_terms((struct initial_energy){energy, 0}, cancelled_part(energy, one_term));
 }
 
-static double half_square(const double *vector, size_t axes)
-{
-    double sum = 0;
-    for (size_t axis = 0; axis < axes; axis++) sum += vector[axis] * vector[axis];
-    return 0.5 * sum;
-}
-
 /* Leaves one term of each body's energy in the scratch: the kinetic one, where that needs no law. */
 static bool get_one_term(const struct energies *start, const struct partition *partition, size_t done,
                          size_t count)
 {
     if (start->has_kinetic_rule)
-        return kdkio_partition_get(partition, partition->system, KDK_POTENTIAL_ENERGY, done, count);
+        return kdkio_partition_get(partition, KDK_POTENTIAL_ENERGY, done, partition->scratch);
     /* In place, which is several times as fast as a copy. Only the term's size matters, so not its low part.
      */
     const bool is_wide = kdk_system_precision(partition->system) == KDK_FLOAT64;
@@ -92,40 +85,41 @@ static double source_energy(const struct partition *partition)
 }
 
 /* With strengths as masses. Every rank holds all sources, in one order. */
-static bool add_kinetic_energy(const struct partition *partition, struct quantity strength, double *sum)
+static bool add_kinetic_energy(const struct partition *partition, int force, double *sum)
 {
-    size_t axes = (size_t)partition->schema->dimension;
-    const char *column = strength.column
-                             ? partition->schema->names[kdkio_schema_find(partition->schema, strength.column)]
-                             : NULL;
+    const struct schema *schema = partition->schema;
+    struct quantity strength = kdkio_force_parameter(partition->forces, force, 0);
+    const char *column = strength.column ? schema->names[kdkio_schema_find(schema, strength.column)] : NULL;
+    if (!kdkio_parameter_at_scale(partition->forces, force,
+                                  kdk_force_parameter(partition->forces->laws[force], 0)->name,
+                                  &strength.value))
+        return false;
     for (size_t body = 0; body < kdk_system_count(partition->system); body++) {
-        double mass = strength.value, *velocity = partition->scratch;
+        double mass = strength.value, *velocity = partition->scratch, square = 0;
         if (column && !kdkio_library_ok(kdk_system_get_column(partition->system, column, body, 1, &mass)))
             return false;
         if (mass == 0) continue;
         if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_VELOCITY, body, 1, velocity)))
             return false;
-        *sum += mass * half_square(velocity, axes);
+        for (int axis = 0; axis < schema->dimension; axis++) square += velocity[axis] * velocity[axis];
+        *sum += mass * (0.5 * square);
     }
     return true;
 }
 
-static bool note_sources(struct energies *start, const struct partition *partition,
-                         const struct forces *forces)
+static bool note_sources(struct energies *start, const struct partition *partition)
 {
+    const struct forces *forces = partition->forces;
     double total = source_energy(partition), kinetic = 0;
     for (int i = 0; !isnan(total) && i < forces->list->count; i++)
-        if (kdkio_force_has_sources(forces, i) &&
-            !add_kinetic_energy(partition, kdkio_force_parameter(forces, i, 0), &kinetic))
-            return false;
+        if (kdkio_force_has_sources(forces, i) && !add_kinetic_energy(partition, i, &kinetic)) return false;
     start->sources = initial_energy(total, kinetic);
     return true;
 }
 
-bool kdkio_energy_note_start(struct energies *start, const struct partition *partition,
-                             const struct forces *forces)
+bool kdkio_energy_note_start(struct energies *start, const struct partition *partition)
 {
-    if (forces && !note_sources(start, partition, forces)) return false;
+    if (partition->forces && !note_sources(start, partition)) return false;
     if (!start->values) return true;
     if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_ENERGY, partition->sources_before,
                                          partition->count, start->values)))
@@ -157,7 +151,7 @@ static bool count_unresolved(const double *changes, const struct partition *part
     for (size_t done = 0, count;
          changes && error->worst > limit && (count = kdkio_block_rows(done, partition->count));
          done += count) {
-        if (!kdkio_partition_get(partition, partition->system, KDK_STATUS, done, count)) return false;
+        if (!kdkio_partition_get(partition, KDK_STATUS, done, partition->scratch)) return false;
         for (size_t i = 0; i < count; i++)
             found += changes[done + i] > limit && partition->scratch[i] == KDK_BODY_OK;
     }
@@ -174,8 +168,7 @@ bool kdkio_energy_measure(struct energies *start, const struct partition *partit
     for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, partition->count));
          done += count) {
         double ends[BLOCK_ROWS];
-        if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_ENERGY, partition->sources_before + done,
-                                             count, ends)) ||
+        if (!kdkio_partition_get(partition, KDK_ENERGY, done, ends) ||
             !get_one_term(start, partition, done, count))
             return false;
         for (size_t i = 0; i < count; i++) {

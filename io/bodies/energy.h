@@ -2,7 +2,7 @@
 #ifndef IO_BODIES_ENERGY_H
 #define IO_BODIES_ENERGY_H
 
-#include "io/bodies/partition.h"
+#include "io/bodies/bodies.h"
 
 /* At the start of the run. */
 struct energies {
@@ -19,11 +19,9 @@ struct energy_error {
     double unresolved;    /* the count of bodies that are ok, but whose orbits cannot be trusted */
 };
 
-/* Without `forces`, any may be a kinetic rule, and the sources' total is left out. */
-bool kdkio_energy_reserve(struct energies *start, const struct partition *partition,
-                          const struct forces *forces);
-bool kdkio_energy_note_start(struct energies *start, const struct partition *partition,
-                             const struct forces *forces);
+/* Without the partition's forces, any may be a kinetic rule, and the sources' total is left out. */
+bool kdkio_energy_reserve(struct energies *start, const struct partition *partition);
+bool kdkio_energy_note_start(struct energies *start, const struct partition *partition);
 /* These take a body's place in the partition. */
 bool kdkio_energy_put(struct energies *start, const struct partition *partition, size_t body,
                       struct initial_energy energy);

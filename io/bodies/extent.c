@@ -1,8 +1,9 @@
-#include "io/bodies/extent.h"
+/* Chooses the scale at which a run's numbers are near 1. */
+#include "io/bodies/bodies.h"
 
 #include <math.h>
 
-#include "io/bodies/factors.h"
+#include "io/base/failure.h"
 #include "io/table/element_names.h"
 
 /* Square and cube roots of 2^SHIFT are exact. Few orbits take more steps than the second number. */
@@ -10,24 +11,19 @@ enum { SHIFT = 6, STEPS_IN_AN_ORBIT = 4096 };
 
 /* Raises *largest to the column's largest magnitude, in the run's units. Generated bodies are near 1 in
  * theirs. */
-static bool take_largest(struct input *input, const struct forces *forces, int column, const char *dimension,
+static bool take_largest(const struct partition *partition, int column, const char *dimension,
                          double *largest)
 {
-    const struct schema *schema = &input->schema;
+    struct input *input = partition->input;
     double factor;
-    if (!kdkio_column_factor(input, forces, column, dimension, NULL, &factor)) return false;
+    if (!kdkio_column_factor(partition, column, dimension, NULL, &factor)) return false;
     if (!input->reader) *largest = factor;
-    for (struct rows rows = {.frame = input->frames - 1};
-         input->reader && (rows.count = kdkio_block_rows(rows.first, input->count));
-         rows.first += rows.count) {
-        if (!input->read(input, &rows)) return false;
-        const char *row = rows.text;
-        for (size_t i = 0; i < rows.count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts)) {
-            const double size = fabs(kdkio_rows_number(schema, &rows, i, row, column) * factor);
-            if (isfinite(size)) *largest = fmax(*largest, size);
-        }
+    for (struct cursor at = {input, .end = input->count}; input->reader && kdkio_next_row(&at);) {
+        const double size =
+            fabs(kdkio_rows_number(&input->schema, &at.block, at.index, at.text, column) * factor);
+        if (isfinite(size)) *largest = fmax(*largest, size);
     }
-    return true;
+    return !kdkio_has_failed();
 }
 
 static int exponent_near(double size)
@@ -35,18 +31,18 @@ static int exponent_near(double size)
     return isnormal(size) ? SHIFT * (int)floor(ilogb(size) / (double)SHIFT) : 0;
 }
 
-bool kdkio_choose_scale(struct scale *scale, struct input *input, const struct options *options,
-                        const struct forces *forces)
+bool kdkio_choose_scale(const struct partition *partition, struct scale *scale)
 {
-    const struct schema *schema = &input->schema;
+    const struct schema *schema = partition->schema;
+    const struct options *options = partition->options;
     double length = 0, speed = 0;
     for (int column = 0; column < kdkio_schema_state_columns(schema); column++)
-        if (!(column < schema->dimension ? take_largest(input, forces, column, "L", &length)
-                                         : take_largest(input, forces, column, "L/T", &speed)))
+        if (!(column < schema->dimension ? take_largest(partition, column, "L", &length)
+                                         : take_largest(partition, column, "L/T", &speed)))
             return false;
     int elements[ELEMENTS];
     if (!kdkio_find_elements(schema, elements) &&
-        !take_largest(input, forces, elements[elements[ELEMENT_Q] != NO_COLUMN ? ELEMENT_Q : ELEMENT_A], "L",
+        !take_largest(partition, elements[elements[ELEMENT_Q] != NO_COLUMN ? ELEMENT_Q : ELEMENT_A], "L",
                       &length))
         return false;
 

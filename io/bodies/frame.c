@@ -28,9 +28,9 @@ static bool has_time_column(const struct schema *bodies, const struct options *o
            options_turn(options) || options_want_snapshots(options);
 }
 
-static bool plan_text(struct frame_plan *plan, const struct partition *partition,
-                      const struct options *options)
+static bool plan_text(struct frame_plan *plan, const struct partition *partition)
 {
+    const struct options *options = partition->options;
     const struct schema *bodies = partition->schema;
     bool replaced[MAX_COLUMNS], is_series = options_want_snapshots(options) || kdkio_schema_is_series(bodies);
     for (int i = 0; i < bodies->texts; i++) {
@@ -83,9 +83,9 @@ static bool add_output(struct frame_plan *plan, const struct partition *partitio
                   : kdkio_schema_add_number(&plan->schema, output->name, kinds[output->kind]);
 }
 
-bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition,
-                           const struct options *options)
+bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition)
 {
+    const struct options *options = partition->options;
     struct schema *schema = &plan->schema;
     plan->is_turned = options_turn(options);
     plan->body_column = NO_COLUMN;
@@ -94,7 +94,7 @@ bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *part
                             !kdk_system_is_first_order(partition->system), partition->schema->numbered) ||
         (plan->has_time && !kdkio_schema_add_number(schema, "t", TIME_NUMBER)))
         return false;
-    plan->scale = partition->scale;
+
     for (int i = 0; i < schema->numbers; i++)
         plan->dimensions[i] = i < schema->dimension                    ? "L"
                               : i < kdkio_schema_state_columns(schema) ? "L/T"
@@ -107,7 +107,7 @@ bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *part
     for (int i = 0; i < schema->numbers; i++)
         if (!kdkio_give_unit(schema, i, options, plan->dimensions[i])) return false;
     return kdkio_mark_frame(schema, options) && kdkio_schema_add_number(schema, "status", STATUS_NUMBER) &&
-           plan_text(plan, partition, options);
+           plan_text(plan, partition);
 }
 
 void kdkio_frame_plan_free(struct frame_plan *plan)
@@ -121,18 +121,6 @@ size_t kdkio_frame_row_size(const struct frame_plan *plan)
     return (size_t)plan->schema.numbers * sizeof(double) + (size_t)plan->schema.texts;
 }
 
-static bool fetch_output(const struct frame_source *source, int column, size_t count)
-{
-    const struct partition *partition = source->partition;
-    double *values = partition->scratch;
-    if (!kdkio_library_ok(kdk_system_get_output(source->system, source->plan->schema.names[column],
-                                                partition->sources_before + source->done, count, values)))
-        return false;
-    for (size_t i = 0; column == source->plan->body_column && i < count; i++)
-        if (values[i] >= 0) values[i] = (double)kdkio_partition_row(partition, (size_t)values[i]);
-    return true;
-}
-
 /* Leaves a whole vector, or one computed column, in the scratch. */
 static bool fetch(const struct frame_source *source, int column, size_t count)
 {
@@ -140,15 +128,21 @@ static bool fetch(const struct frame_source *source, int column, size_t count)
                                             {KDK_TURNING_POSITION, KDK_TURNING_VELOCITY}};
     const struct frame_plan *plan = source->plan;
     const int state = kdkio_schema_state_columns(&plan->schema), status = plan->schema.numbers - 1;
-    if (plan->is_turned && column == status - 1) {
-        memset(source->partition->scratch, 0, count * sizeof(double));
-        return true;
+    const size_t first = source->partition->sources_before + source->done;
+    double *values = source->partition->scratch;
+    if (plan->is_turned && column == status - 1) return memset(values, 0, count * sizeof *values);
+    if (column < state + plan->has_time || column == status) {
+        const kdk_field field = column < state     ? vectors[plan->is_turned][column > 0]
+                                : column == status ? KDK_STATUS
+                                                   : KDK_TIME;
+        return kdkio_library_ok(kdk_system_get(source->system, field, first, count, values));
     }
-    if (column >= state + plan->has_time && column != status) return fetch_output(source, column, count);
-    kdk_field field = column < state     ? vectors[plan->is_turned][column > 0]
-                      : column == status ? KDK_STATUS
-                                         : KDK_TIME;
-    return kdkio_partition_get(source->partition, source->system, field, source->done, count);
+    if (!kdkio_library_ok(
+            kdk_system_get_output(source->system, plan->schema.names[column], first, count, values)))
+        return false;
+    for (size_t i = 0; column == plan->body_column && i < count; i++)
+        if (values[i] >= 0) values[i] = (double)kdkio_partition_row(source->partition, (size_t)values[i]);
+    return true;
 }
 
 static bool encode_numbers(const struct frame_source *source, size_t count, struct buffer *message)
@@ -160,7 +154,7 @@ static bool encode_numbers(const struct frame_source *source, size_t count, stru
     for (size_t column = 0, width; column < columns; column += width) {
         width = (int)column < kdkio_schema_state_columns(schema) ? (size_t)schema->dimension : 1;
         if (!fetch(source, (int)column, count)) return false;
-        const double unit = kdkio_scale_of(source->plan->scale, source->plan->dimensions[column]);
+        const double unit = scale_of(source->partition, source->plan->dimensions[column]);
         for (size_t i = 0; i < count; i++)
             for (size_t k = 0; k < width; k++)
                 numbers[i * columns + column + k] = source->partition->scratch[i * width + k] * unit;

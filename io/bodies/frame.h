@@ -4,15 +4,14 @@
 #ifndef IO_BODIES_FRAME_H
 #define IO_BODIES_FRAME_H
 
-#include "io/bodies/partition.h"
-#include "io/description/schedule.h"
+#include "io/bodies/bodies.h"
 
 /* A frame has the state, the computed columns with the status last, then the text columns that remain. */
 struct frame_plan {
     struct schema schema;
     bool has_time, is_turned;
     int body_column; /* whose numbers are rows of sources, or NO_COLUMN */
-    struct scale scale;
+
     const char *dimensions[MAX_COLUMNS]; /* of the numbers, or NULL */
     struct buffer text;                  /* the partition's cells in those columns, if it has others too */
     const char *cells;                   /* those, or the partition's own */
@@ -23,8 +22,7 @@ bool kdkio_give_unit(struct schema *schema, int column, const struct options *op
 /* Appends the column that marks a state as turned, if it is. */
 bool kdkio_mark_frame(struct schema *schema, const struct options *options);
 /* Takes a zeroed plan. */
-bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition,
-                           const struct options *options);
+bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition);
 void kdkio_frame_plan_free(struct frame_plan *plan);
 /* The bytes that a frame's messages have at least for each body. */
 size_t kdkio_frame_row_size(const struct frame_plan *plan);

@@ -1,4 +1,5 @@
-#include "io/bodies/orbits.h"
+/* Puts the bodies whose state is blank on their orbits, once the system has its forces and the others. */
+#include "io/bodies/bodies.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/bodies/epochs.h"
-#include "io/bodies/factors.h"
 #include "io/table/element_names.h"
 #include "io/table/state_rules.h"
 
@@ -17,16 +17,13 @@
 
 struct placer {
     struct partition *partition;
-    struct input *input;
-    const struct options *options;
-    const struct forces *forces;
     int columns[ELEMENTS];
     double factors[ELEMENTS]; /* into the run's units */
     size_t star;              /* its place in the system, or KDK_NO_SOURCE */
     bool takes_late; /* the bodies that do not start with the star, which need all sources in place */
     struct calendar calendar;
     /* Consecutive rows that are set in one call. */
-    struct range waiting;
+    size_t first_row, first_place, waiting;
     kdk_elements orbits[BLOCK_ROWS];
 };
 
@@ -35,10 +32,11 @@ static bool read_cells(const struct placer *placer, size_t index, const char *ro
 {
     for (int i = 0; i < ELEMENTS; i++) {
         const int column = placer->columns[i];
-        const char *cell = column == NO_COLUMN ? "" : kdkio_cell_of(&placer->input->schema, row, column);
+        const char *cell = column == NO_COLUMN ? "" : kdkio_cell_of(placer->partition->schema, row, column);
         values[i] = NAN;
         if (cell[strspn(cell, " \t")] && !kdkio_parse_number(cell, &values[i]))
-            return kdkio_fail_at_cell(placer->input, index, column, "'%.80s' is not a number", cell);
+            return kdkio_fail_at_cell(placer->partition->input, index, column, "'%.80s' is not a number",
+                                      cell);
         /* A Julian date stays one, whatever the run's unit of time. */
         if (i < ELEMENT_TP || placer->factors[i] != placer->calendar.day || !kdkio_is_julian(values[i]))
             values[i] *= placer->factors[i];
@@ -56,12 +54,12 @@ static bool find_factors(struct placer *placer)
     for (int i = 0; i < ELEMENTS; i++) {
         placer->factors[i] = 1;
         if (dimensions[i] && placer->columns[i] != NO_COLUMN &&
-            !kdkio_column_factor(placer->input, placer->forces, placer->columns[i], dimensions[i], NULL,
+            !kdkio_column_factor(placer->partition, placer->columns[i], dimensions[i], NULL,
                                  &placer->factors[i]))
             return false;
         /* Dates are known by their size, so they stay at the run's own scale. */
         if (i >= ELEMENT_TP && placer->columns[i] != NO_COLUMN)
-            placer->factors[i] *= kdkio_scale_of(placer->forces->scale, dimensions[i]);
+            placer->factors[i] *= scale_of(placer->partition, dimensions[i]);
     }
     return true;
 }
@@ -78,7 +76,7 @@ static bool need(const struct placer *placer, size_t index, const double values[
 {
     const int column = placer->columns[placer->columns[either] != NO_COLUMN ? either : other];
     return column == NO_COLUMN || isfinite(values[either]) || isfinite(values[other]) ||
-           kdkio_fail_at_cell(placer->input, index, column,
+           kdkio_fail_at_cell(placer->partition->input, index, column,
                               "the value is missing or not finite, and the row has no state either");
 }
 
@@ -103,7 +101,7 @@ static bool read_orbit(struct placer *placer, size_t index, double start, const 
                             .peri = values[ELEMENT_PERI],
                             .mean_anomaly = by_tp ? 0 : values[ELEMENT_MEAN_ANOMALY],
                             .q = by_q ? values[ELEMENT_Q] : 0};
-    const double tick = kdkio_scale_of(placer->forces->scale, "T");
+    const double tick = scale_of(placer->partition, "T");
     const bool is_dated = kdkio_time_elapsed(&placer->calendar, index, values[ELEMENT_EPOCH],
                                              by_tp ? values[ELEMENT_TP] : NAN, start * tick, &orbit->elapsed);
     orbit->elapsed /= tick;
@@ -112,57 +110,42 @@ static bool read_orbit(struct placer *placer, size_t index, double start, const 
 
 static bool refuse_row(const struct placer *placer, size_t index)
 {
-    return kdkio_fail_at_cell(placer->input, index, placer->columns[ELEMENT_E], "%s", kdk_error_message());
+    return kdkio_fail_at_cell(placer->partition->input, index, placer->columns[ELEMENT_E], "%s",
+                              kdk_error_message());
 }
 
 static bool set_waiting(struct placer *placer)
 {
-    const struct range waiting = placer->waiting;
+    const size_t count = placer->waiting;
     kdk_system *system = placer->partition->system;
-    placer->waiting.count = 0;
-    if (kdk_system_set_elements(system, waiting.local, waiting.count, placer->orbits) == KDK_OK) return true;
-    for (size_t i = 0; i < waiting.count; i++)
-        if (kdk_system_set_elements(system, waiting.local + i, 1, &placer->orbits[i]))
-            return refuse_row(placer, waiting.first + i);
+    placer->waiting = 0;
+    if (kdk_system_set_elements(system, placer->first_place, count, placer->orbits) == KDK_OK) return true;
+    for (size_t i = 0; i < count; i++)
+        if (kdk_system_set_elements(system, placer->first_place + i, 1, &placer->orbits[i]))
+            return refuse_row(placer, placer->first_row + i);
     return true;
 }
 
-/* Each gets a row whose state is blank. Returning false without a failure ends the visits. */
-typedef bool row_visitor(struct placer *placer, size_t index, size_t local, const double values[ELEMENTS]);
-
-static bool visit_range(struct placer *placer, struct range range, row_visitor *visit)
+/* Moves on to a row whose state is blank, and reads its values unless they are NULL. */
+static bool next_orbit(const struct placer *placer, struct cursor *at, double values[ELEMENTS])
 {
-    struct input *input = placer->input;
-    const struct schema *schema = &input->schema;
-    for (size_t done = 0, count; (count = kdkio_block_rows(done, range.count)); done += count) {
-        struct rows rows = {.frame = input->frames - 1, .first = range.first + done, .count = count};
-        if (!input->read(input, &rows)) return false;
-        const char *row = rows.text;
-        double values[ELEMENTS];
-        for (size_t i = 0; i < count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts))
-            if (kdkio_is_orbit_row(schema, &rows, i, row) &&
-                !(read_cells(placer, rows.first + i, row, values) &&
-                  visit(placer, rows.first + i, range.local + done + i, values)))
-                return !kdkio_has_failed();
-    }
-    return true;
+    while (kdkio_next_row(at))
+        if (kdkio_is_orbit_row(&at->input->schema, &at->block, at->index, at->text))
+            return !values || read_cells(placer, at->row, at->text, values);
+    return false;
 }
 
-/* Every rank looks at the whole table's first orbit, so that all agree on the start and on the columns. */
-static bool note_first(struct placer *placer, size_t index, size_t local, const double values[ELEMENTS])
-{
-    (void)index, (void)local;
-    placer->calendar.first_epoch = values[ELEMENT_EPOCH];
-    return is_blank(values);
-}
-
-static bool rest_star(struct placer *placer, size_t index, size_t local, const double values[ELEMENTS])
+static bool rest_star(const struct placer *placer)
 {
     static const double origin[3] = {0};
     kdk_system *system = placer->partition->system;
+    const size_t local = placer->star, index = kdkio_partition_row(placer->partition, local);
+    double values[ELEMENTS];
+    if (!next_orbit(placer, &(struct cursor){placer->partition->input, index, .end = index + 1}, values))
+        return !kdkio_has_failed();
     if (!is_blank(values))
         return kdkio_fail_at_cell(
-            placer->input, index, placer->columns[ELEMENT_E],
+            placer->partition->input, index, placer->columns[ELEMENT_E],
             "these elements have nothing to orbit, since the row is the first source, which "
             "the others orbit; put the star before it, with a state or with blank elements");
     return kdkio_library_ok(kdk_system_set(system, KDK_POSITION, local, 1, origin)) &&
@@ -176,89 +159,84 @@ static bool time_of(const struct placer *placer, size_t local, double *time)
 
 static bool add_orbit(struct placer *placer, size_t index, size_t local, const double values[ELEMENTS])
 {
-    struct range *waiting = &placer->waiting;
+
     double start, stars;
     if (!time_of(placer, local, &start) ||
         !time_of(placer, placer->star == KDK_NO_SOURCE ? local : placer->star, &stars))
         return false;
     if (local == placer->star || (start != stars) != placer->takes_late) return true;
-    if ((waiting->count == BLOCK_ROWS || index != waiting->first + waiting->count) && !set_waiting(placer))
+    if ((placer->waiting == BLOCK_ROWS || index != placer->first_row + placer->waiting) &&
+        !set_waiting(placer))
         return false;
-    if (!waiting->count) *waiting = (struct range){.first = index, .local = local};
-    return read_orbit(placer, index, start, values, &placer->orbits[waiting->count++]);
+    if (!placer->waiting) placer->first_row = index, placer->first_place = local;
+    return read_orbit(placer, index, start, values, &placer->orbits[placer->waiting++]);
 }
 
-/* Gives the first row that has no state, or the number of rows. */
-static bool find_first_row(struct input *input, size_t *index)
+static bool add_orbits(struct placer *placer)
 {
-    struct rows rows = {.frame = input->frames - 1};
-    for (*index = 0; (rows.count = kdkio_block_rows(rows.first, input->count)); rows.first = *index) {
-        if (!input->read(input, &rows)) return false;
-        const char *row = rows.text;
-        for (size_t i = 0; i < rows.count;
-             i++, ++*index, row = kdkio_skip_cells(row, (size_t)input->schema.texts))
-            if (kdkio_is_orbit_row(&input->schema, &rows, i, row)) return true;
+    for (size_t place = 0, count; (count = kdkio_partition_block(placer->partition, place)); place += count) {
+        const size_t first = kdkio_partition_row(placer->partition, place);
+        double values[ELEMENTS];
+        for (struct cursor at = {placer->partition->input, first, .end = first + count};
+             next_orbit(placer, &at, values);)
+            if (!add_orbit(placer, at.row, place + at.row - first, values)) return false;
+        if (kdkio_has_failed()) return false;
     }
-    return true;
+    return set_waiting(placer);
 }
 
 static bool start_calendar(struct placer *placer, double gm)
 {
-    const struct options *options = placer->options;
+    const struct options *options = placer->partition->options;
     const int *columns = placer->columns,
               epoch = columns[columns[ELEMENT_EPOCH] != NO_COLUMN ? ELEMENT_EPOCH : ELEMENT_EPOCH_MJD];
     placer->calendar = (struct calendar){
-        .input = placer->input,
+        .input = placer->partition->input,
         .epoch_column = epoch,
         .tp_column = columns[ELEMENT_TP],
         .starts_at_epoch = epoch != NO_COLUMN && !options->t0.column && options->t0.value == 0,
-        .day = kdkio_day_from_gm(gm * kdkio_scale_of(placer->forces->scale, "L^3/T^2"))};
-    return (!options->units.text ||
-            kdkio_units_factor(&options->units, "a day", "d", "T", &placer->calendar.day)) &&
-           visit_range(placer, (struct range){.count = placer->input->count}, note_first);
+        .day = kdkio_day_from_gm(gm * scale_of(placer->partition, "L^3/T^2"))};
+    if (options->units.text && !kdkio_units_factor(&options->units, "a day", "d", "T", &placer->calendar.day))
+        return false;
+    /* Every rank looks at the whole table's first orbit, so that all agree on the start and on the columns.
+     */
+    double values[ELEMENTS];
+    for (struct cursor at = {placer->partition->input, .end = placer->partition->total};
+         next_orbit(placer, &at, values);) {
+        placer->calendar.first_epoch = values[ELEMENT_EPOCH];
+        if (!is_blank(values)) break;
+    }
+    return !kdkio_has_failed();
 }
 
-static bool place_all(struct placer *placer, const struct range *ranges, const struct range *end)
+static bool place_all(struct placer *placer)
 {
-    size_t first;
+    struct partition *partition = placer->partition;
+    struct cursor first = {partition->input, .end = partition->total};
     double gm;
-    if (!find_first_row(placer->input, &first)) return false;
-    if (!(placer->partition->has_orbits = first < placer->input->count)) return true;
-    if (kdk_system_primary(placer->partition->system, &placer->star, &gm)) return refuse_row(placer, first);
-    if (!find_factors(placer) || !start_calendar(placer, gm)) return false;
-    for (const struct range *range = ranges; range < end; range++)
-        if (placer->star - range->local < range->count &&
-            !visit_range(placer, (struct range){range->first + placer->star - range->local, 1, placer->star},
-                         rest_star))
-            return false;
-    for (int pass = 0; pass < (placer->options->t0.column ? 2 : 1); pass++) {
-        placer->takes_late = pass;
-        for (const struct range *range = ranges; range < end; range++)
-            if (!visit_range(placer, *range, add_orbit)) return false;
-        if (!set_waiting(placer)) return false;
-    }
+    if (!(partition->has_orbits = next_orbit(placer, &first, NULL))) return !kdkio_has_failed();
+    if (kdk_system_primary(partition->system, &placer->star, &gm)) return refuse_row(placer, first.row);
+    if (!find_factors(placer) || !start_calendar(placer, gm) ||
+        (placer->star != KDK_NO_SOURCE && !rest_star(placer)) || !add_orbits(placer))
+        return false;
+    placer->takes_late = true;
+    if (partition->options->t0.column && !add_orbits(placer)) return false;
     const bool is_two_body =
-        placer->forces->list->count == 1 && strcmp(kdkio_force_name(placer->forces, 0), "kepler") == 0;
+        partition->forces->list->count == 1 && strcmp(kdkio_force_name(partition->forces, 0), "kepler") == 0;
     return (!placer->calendar.carried_a_body || is_two_body ||
             kdkio_warn_of(
-                &placer->input->warnings,
+                &partition->input->warnings,
                 "%s has elements whose epoch is not the start; they were carried to it on their conics, "
                 "without the other forces",
-                placer->input->name));
+                partition->input->name));
 }
 
-bool kdkio_place_orbits(struct partition *partition, struct input *input, const struct options *options,
-                        const struct forces *forces, const struct buffer *ranges)
+bool kdkio_place_orbits(struct partition *partition)
 {
     struct placer *placer = kdkio_allocate(1, sizeof *placer);
     if (!placer) return false;
     placer->partition = partition;
-    placer->input = input;
-    placer->options = options;
-    placer->forces = forces;
-    const struct range *first = (const struct range *)ranges->bytes;
-    const bool placed = kdkio_find_elements(&input->schema, placer->columns) ||
-                        place_all(placer, first, first + ranges->size / sizeof *first);
+    const bool placed = kdkio_find_elements(partition->schema, placer->columns) || place_all(placer);
     free(placer);
     return placed;
 }

@@ -1,4 +1,5 @@
-#include "io/bodies/period.h"
+/* Where a run starts and ends, when its bodies have times of their own; and tells the system its end. */
+#include "io/bodies/bodies.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,25 +21,20 @@ enum {
     BOUNDS
 };
 
-static bool read_block(const struct partition *partition, kdk_field field, size_t done, size_t count,
-                       double *values)
-{
-    return kdkio_library_ok(
-        kdk_system_get(partition->system, field, partition->sources_before + done, count, values));
-}
-
 static bool find_bounds(const struct partition *partition, const struct options *options,
                         double bounds[BOUNDS])
 {
+    const double tick = scale_of(partition, "T");
     for (int i = 0; i < BOUNDS; i++) bounds[i] = -INFINITY;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
         double starts[BLOCK_ROWS], steps[BLOCK_ROWS], *ends = partition->scratch;
-        if (!read_block(partition, KDK_TIME, done, count, starts) ||
-            (options->dt.column && !read_block(partition, KDK_DT, done, count, steps)) ||
-            (options->until.column && !read_block(partition, KDK_END_TIME, done, count, ends)))
+        if (!kdkio_partition_get(partition, KDK_TIME, done, starts) ||
+            (options->dt.column && !kdkio_partition_get(partition, KDK_DT, done, steps)) ||
+            (options->until.column && !kdkio_partition_get(partition, KDK_END_TIME, done, ends)))
             return false;
         for (size_t i = 0; i < count; i++) {
-            const double start = starts[i], end = options->until.column ? ends[i] : options->until.value,
+            const double start = starts[i] * tick,
+                         end = options->until.column ? ends[i] * tick : options->until.value,
                          dt = options->dt.column ? steps[i] : options->dt.value,
                          along = dt < 0 ? start - end : end - start,
                          against = along < 0 ? -(double)(partition->first + done + i) : -INFINITY;
@@ -69,9 +65,9 @@ static bool follow_dt(const struct options *options, const double bounds[BOUNDS]
                       fabs(bounds[MINUS_FIRST_AGAINST]));
 }
 
-bool kdkio_settle_period(const struct partition *partition, const struct options *options,
-                         struct period *period)
+bool kdkio_settle_period(const struct partition *partition, struct period *period)
 {
+    const struct options *options = partition->options;
     if (options_differ_in_time(options) && is_given(options->until)) {
         double bounds[BOUNDS];
         if (!find_bounds(partition, options, bounds)) return false;
@@ -82,5 +78,6 @@ bool kdkio_settle_period(const struct partition *partition, const struct options
                       : (struct period){-bounds[MINUS_EARLIEST_START], bounds[LATEST_END], direction};
     }
     return !options_give_ends(options) || options->until.column ||
-           kdkio_library_ok(kdk_system_set_end(partition->system, period->end, period->direction));
+           kdkio_library_ok(kdk_system_set_end(partition->system, period->end / scale_of(partition, "T"),
+                                               period->direction));
 }

@@ -1,4 +1,5 @@
-#include "io/bodies/sources.h"
+/* The sources of a force between bodies, by their rows among all bodies and by their names. */
+#include "io/bodies/bodies.h"
 
 #include <stdlib.h>
 
@@ -17,44 +18,35 @@ static bool has_pair_law(const struct forces *forces, bool *all_are_sources)
     return found;
 }
 
-static bool is_source(const struct bindings *bindings, const struct schema *schema, const char *row)
+static bool is_source(const struct partition *partition, const char *row)
 {
     double strength;
-    for (const struct binding *binding = bindings->list; binding < bindings->list + bindings->count;
-         binding++)
-        if (binding->selects_sources &&
-            kdkio_parse_number(kdkio_cell_of(schema, row, binding->column), &strength) && strength != 0)
+    for (const struct binding *one = partition->bindings; one < partition->bindings + partition->bound; one++)
+        if (one->selects_sources &&
+            kdkio_parse_number(kdkio_cell_of(partition->schema, row, one->column), &strength) &&
+            strength != 0)
             return true;
     return false;
 }
 
-bool kdkio_sources_list(struct sources *sources, struct input *input, const struct forces *forces,
-                        const struct bindings *bindings, size_t most)
+bool kdkio_sources_list(struct partition *partition, size_t most)
 {
     bool all = false;
-    if (!has_pair_law(forces, &all)) return true;
-    const struct schema *schema = &input->schema;
-    const int name = kdkio_schema_find(schema, "name");
-    struct rows rows = {.frame = input->frames - 1, .text = ""};
-    for (; (rows.count = kdkio_block_rows(rows.first, input->count)); rows.first += rows.count) {
-        if (input->reader && !input->read(input, &rows)) return false;
-        const char *row = rows.text;
-        for (size_t i = 0; i < rows.count; i++, row = kdkio_skip_cells(row, (size_t)schema->texts)) {
-            if (!all && !is_source(bindings, schema, row)) continue;
-            if (sources->count == most)
-                return fail_conflict(
-                    "every rank holds all sources of a force between bodies, and there are more "
-                    "than %zu; use kickdrift, which shares them among threads",
-                    most);
-            const size_t body = rows.first + i;
-            if (!kdkio_buffer_append(&sources->rows, &body, sizeof body) ||
-                (name != NO_COLUMN &&
-                 !kdkio_buffer_append_string(&sources->names, kdkio_cell_of(schema, row, name))))
-                return false;
-            sources->count++;
-        }
+    if (!has_pair_law(partition->forces, &all)) return true;
+    struct sources *sources = &partition->sources;
+    const int name = kdkio_schema_find(partition->schema, "name");
+    for (struct cursor at = {partition->input, .end = partition->total}; kdkio_next_row(&at);) {
+        if (!all && !is_source(partition, at.text)) continue;
+        if (sources->count++ == most)
+            return fail_conflict("every rank holds all sources of a force between bodies, and there are more "
+                                 "than %zu; use kickdrift, which shares them among threads",
+                                 most);
+        if (!kdkio_buffer_append(&sources->rows, &at.row, sizeof at.row) ||
+            (name != NO_COLUMN &&
+             !kdkio_buffer_append_string(&sources->names, kdkio_cell_of(partition->schema, at.text, name))))
+            return false;
     }
-    return true;
+    return !kdkio_has_failed();
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -120,10 +112,4 @@ json_t *kdkio_sources_labels(const struct sources *sources)
     if (!sources->count || json_object_size(seen) < sources->count) json_decrefp(&labels);
     json_decref(seen);
     return labels;
-}
-
-void kdkio_sources_free(struct sources *sources)
-{
-    kdkio_buffer_free(&sources->rows);
-    kdkio_buffer_free(&sources->names);
 }

@@ -1,4 +1,5 @@
-#include "io/bodies/table_units.h"
+/* A force's table in the run's units, and at its scale. */
+#include "io/bodies/bodies.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "io/bodies/tables.h"
+/* Gives a system's forces the tables that a description names. */
+#include "io/bodies/bodies.h"
 
 #include <string.h>
 #include <unistd.h>
 
 #include "io/base/failure.h"
 #include "io/base/paths.h"
-#include "io/bodies/table_units.h"
 #include "io/files/data.h"
 
 enum { NAME_SIZE = 2 * PATH_MAX };
@@ -74,14 +74,13 @@ static size_t place_of_table(const kdk_force *law, const char *name)
 /* A rescaled law must be proved on the tables that it is to read. */
 static bool give_tables_of(kdk_system *system, const struct forces *forces, int force, struct last_file *last)
 {
-    const struct force_entry *entry = &forces->list->entries[force];
-    const kdk_force *law = forces->laws[force];
+
+    const kdk_force *law = law_at_scale(forces, force);
     const bool needs_proof = is_rescaled(forces->scale);
     kdk_data *kept[KDK_MAX_TABLES] = {0};
     bool done = true;
-    for (const struct assignment *set = entry->assignments; done && set < entry->assignments + entry->count;
-         set++) {
-        if (!set->quantity.file) continue;
+    FOR_ASSIGNMENTS(set, &forces->list->entries[force]) {
+        if (!done || !set->quantity.file) continue;
         const struct table_source source = kdkio_table_source(law, set);
         const kdk_data *data = fetch(forces, source, last);
         kdk_data *converted = NULL;
@@ -111,13 +110,10 @@ bool kdkio_give_tables(kdk_system *system, const struct forces *forces)
 bool kdkio_is_table_file(const struct forces *forces, const char *path)
 {
     char file[NAME_SIZE];
-    for (int i = 0; i < forces->list->count; i++) {
-        const struct force_entry *entry = &forces->list->entries[i];
-        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
-             set++)
+    for (int i = 0; i < forces->list->count; i++)
+        FOR_ASSIGNMENTS(set, &forces->list->entries[i])
             if (set->quantity.file &&
                 kdk_io_same_file(path, locate(forces, kdkio_table_source(forces->laws[i], set), file)))
                 return true;
-    }
     return false;
 }

@@ -75,7 +75,8 @@ bool kdkio_forces_open(struct forces *forces, const struct force_list *list)
 
 void kdkio_forces_close(struct forces *forces)
 {
-    for (int i = 0; i < MAX_FORCES; i++) kdk_force_close(forces->opened[i]);
+    for (int i = 0; i < MAX_FORCES; i++)
+        kdk_force_close(forces->opened[i]), kdk_force_close(forces->rescaled[i]);
     struct attached_data *entries = (struct attached_data *)forces->attached.bytes;
     for (size_t i = 0; i < forces->attached.size / sizeof *entries; i++) free(entries[i].name);
     kdkio_buffer_free(&forces->attached);
@@ -84,11 +85,9 @@ void kdkio_forces_close(struct forces *forces)
 bool kdkio_forces_read_time(const struct forces *forces)
 {
     for (int i = 0; i < forces->list->count; i++) {
-        const struct force_entry *entry = &forces->list->entries[i];
         const kdk_force *law = forces->laws[i];
         if (kdk_force_describe(law)->flags & KDK_READS_TIME) return true;
-        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
-             set++)
+        FOR_ASSIGNMENTS(set, &forces->list->entries[i])
             if (set->quantity.file ? kdkio_table_source(law, set).use != AS_TABLE
                                    : !find_parameter(law, set->parameter) && set->quantity.value != 0)
                 return true;
@@ -104,10 +103,8 @@ bool kdkio_force_has_sources(const struct forces *forces, int force)
 struct quantity kdkio_force_parameter(const struct forces *forces, int force, size_t index)
 {
     const kdk_parameter *parameter = kdk_force_parameter(forces->laws[force], index);
-    const struct force_entry *entry = &forces->list->entries[force];
-    for (int i = 0; i < entry->count; i++)
-        if (strcmp(entry->assignments[i].parameter, parameter->name) == 0)
-            return entry->assignments[i].quantity;
+    FOR_ASSIGNMENTS(set, &forces->list->entries[force])
+        if (strcmp(set->parameter, parameter->name) == 0) return set->quantity;
     /* A source's strength, and what a star's light does to a body, are each body's own. */
     const bool is_about_star = kdk_force_describe(forces->laws[force])->flags & KDK_ABOUT_SOURCE;
     const bool is_own = index == 0 && (kdkio_force_has_sources(forces, force) ||
@@ -120,9 +117,13 @@ const char *kdkio_force_name(const struct forces *forces, int force)
     return kdk_force_describe(forces->laws[force])->name;
 }
 
-bool kdkio_forces_are_rates(const struct forces *forces)
+bool kdkio_parameter_at_scale(const struct forces *forces, int force, const char *name, double *value)
 {
-    return forces->list->count && kdk_force_describe(forces->laws[0])->kind == KDK_LAW_RATE;
+    char what[WHAT_SIZE], dimension[KDK_DIMENSION_SIZE];
+    if (!is_rescaled(forces->scale)) return true;
+    if (!kdkio_describe_parameter(forces->laws[force], name, dimension, what)) return false;
+    *value /= kdkio_scale_of(forces->scale, dimension);
+    return true;
 }
 
 bool kdkio_is_assigned(const struct force_entry *entry, const char *parameter)

@@ -14,11 +14,12 @@ struct attached_data {
 struct forces {
     const struct force_list *list;
     const kdk_force *laws[MAX_FORCES];
-    kdk_force *opened[MAX_FORCES]; /* those that the host did not give */
-    struct buffer attached;        /* tables that the host gave */
-    const struct units *units;     /* the run's */
-    struct scale scale;            /* at which the laws are, and all that is given to the system */
-    const char *folder;            /* where a resumed run began */
+    kdk_force *opened[MAX_FORCES];   /* those that the host did not give */
+    struct buffer attached;          /* tables that the host gave */
+    const struct units *units;       /* the run's */
+    struct scale scale;              /* of all numbers that the system is given */
+    kdk_force *rescaled[MAX_FORCES]; /* the laws at that scale, unless it is 1 */
+    const char *folder;              /* where a resumed run began */
 };
 
 /* What an assignment of a file means to a law. */
@@ -46,7 +47,6 @@ bool kdkio_force_has_sources(const struct forces *forces, int force);
 /* The law's own, however it was found. */
 const char *kdkio_force_name(const struct forces *forces, int force);
 
-bool kdkio_forces_are_rates(const struct forces *forces);
 bool kdkio_is_assigned(const struct force_entry *entry, const char *parameter);
 /* Whether what looks like a file is a number with a unit. */
 bool kdkio_carries_unit(const kdk_force *law, const struct assignment *set);
@@ -54,5 +54,13 @@ bool kdkio_carries_unit(const kdk_force *law, const struct assignment *set);
 bool kdkio_forces_units(const struct forces *forces, const char **declared);
 /* For a column or a table that has a unit: the run's units, or else those that its laws declare. */
 bool kdkio_units_at_hand(const struct forces *forces, const char *what, struct units *units);
+
+/* Turns a parameter's value into the system's. */
+bool kdkio_parameter_at_scale(const struct forces *forces, int force, const char *name, double *value);
+
+static inline const kdk_force *law_at_scale(const struct forces *forces, int force)
+{
+    return forces->rescaled[force] ? forces->rescaled[force] : forces->laws[force];
+}
 
 #endif

@@ -33,22 +33,16 @@ json_t *kdkio_value_in_units(const struct key *key, const json_t *value, const s
     return kdkio_unless_failed(list);
 }
 
-static void convert_parameters(json_t *parameters, const kdk_force *law, const struct force_entry *entry,
+static void convert_parameters(json_t *force, const kdk_force *law, const struct force_entry *entry,
                                const struct units *units)
 {
-    for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count; set++) {
-        char what[WHAT_SIZE], dimension[KDK_DIMENSION_SIZE];
+    json_t *parameters = json_object_get(force, "parameters");
+    char what[WHAT_SIZE], dimension[KDK_DIMENSION_SIZE];
+    FOR_ASSIGNMENTS(set, entry)
         if (kdkio_carries_unit(law, set) && kdkio_describe_parameter(law, set->parameter, dimension, what))
             kdkio_put_member(
                 parameters, set->parameter,
                 convert_item(json_object_get(parameters, set->parameter), what, dimension, units));
-    }
-}
-
-static json_t *parameters_of(const json_t *description, int force)
-{
-    return json_object_get(json_array_get(json_object_get(description, "forces"), (size_t)force),
-                           "parameters");
 }
 
 json_t *kdkio_description_in_units(const json_t *description, const struct units *units,
@@ -61,42 +55,7 @@ json_t *kdkio_description_in_units(const json_t *description, const struct units
         if (value) kdkio_put_member(plain, key->info.key, kdkio_value_in_units(key, value, units));
     }
     for (int i = 0; plain && forces && i < forces->list->count; i++)
-        convert_parameters(parameters_of(plain, i), forces->laws[i], &forces->list->entries[i], units);
+        convert_parameters(json_array_get(json_object_get(plain, "forces"), (size_t)i), forces->laws[i],
+                           &forces->list->entries[i], units);
     return kdkio_unless_failed(plain);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the JSON, which its parser bounds */
-static json_t *divided(const json_t *value, double by)
-{
-    if (json_is_number(value)) return json_real(json_number_value(value) / by);
-    if (!json_is_array(value)) return json_deep_copy(value);
-    json_t *list = json_array();
-    for (size_t i = 0; i < json_array_size(value); i++)
-        kdkio_put_item(list, divided(json_array_get(value, i), by));
-    return list;
-}
-
-static void scale_member(json_t *object, const char *name, struct scale scale, const char *dimension)
-{
-    const json_t *value = json_object_get(object, name);
-    if (value && dimension) kdkio_put_member(object, name, divided(value, kdkio_scale_of(scale, dimension)));
-}
-
-json_t *kdkio_description_at_scale(const json_t *description, struct scale scale, const struct forces *forces)
-{
-    json_t *scaled = kdkio_allocated(json_deep_copy(description));
-    const struct key *key;
-    for (size_t i = 0; (key = kdkio_key_at(i)); i++)
-        scale_member(scaled, key->info.key, scale, key->info.dimension);
-    for (int i = 0; i < forces->list->count; i++) {
-        const struct force_entry *entry = &forces->list->entries[i];
-        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
-             set++) {
-            char what[WHAT_SIZE], dimension[KDK_DIMENSION_SIZE];
-            if (!isnan(set->quantity.value) &&
-                kdkio_describe_parameter(forces->laws[i], set->parameter, dimension, what))
-                scale_member(parameters_of(scaled, i), set->parameter, scale, dimension);
-        }
-    }
-    return kdkio_unless_failed(scaled);
 }

@@ -11,8 +11,5 @@ json_t *kdkio_value_in_units(const struct key *key, const json_t *value, const s
 /* The same for all keys, and for the forces' parameters unless forces is NULL. */
 json_t *kdkio_description_in_units(const json_t *description, const struct units *units,
                                    const struct forces *forces);
-/* A copy of one that has plain numbers, with those at that scale. */
-json_t *kdkio_description_at_scale(const json_t *description, struct scale scale,
-                                   const struct forces *forces);
 
 #endif

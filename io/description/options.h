@@ -34,6 +34,10 @@ struct force_entry {
     struct assignment assignments[MAX_ASSIGNMENTS];
 };
 
+#define FOR_ASSIGNMENTS(set, entry)                                                                          \
+    for (const struct assignment *(set) = (entry)->assignments;                                              \
+         (set) < (entry)->assignments + (entry)->count; (set)++)
+
 struct force_list {
     int count;
     struct force_entry entries[MAX_FORCES];

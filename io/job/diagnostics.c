@@ -1,11 +1,9 @@
-#include "io/job/diagnostics.h"
+#include "io/job/parts.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "io/base/failure.h"
 
 /* With a relative error beyond this, a position has no good digit. */
 static const double LARGE_ERROR = 0.1;
@@ -17,7 +15,7 @@ static const char PASSED_CLOSE[] =
     "trusted; run them with `method` adaptive";
 
 struct kdk_review {
-    kdk_ranks ranks;
+
     struct partition partition;
     struct energies start;
     struct warnings warnings;
@@ -27,7 +25,7 @@ struct kdk_review {
 static bool count_statuses(const struct partition *partition, uint64_t counts[STATUSES])
 {
     for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
-        if (!kdkio_partition_get(partition, partition->system, KDK_STATUS, done, count)) return false;
+        if (!kdkio_partition_get(partition, KDK_STATUS, done, partition->scratch)) return false;
         for (size_t i = 0; i < count; i++) counts[(uint8_t)partition->scratch[i]]++;
     }
     return kdkio_ranks_sum(partition->ranks, counts, STATUSES);
@@ -92,9 +90,9 @@ static bool summarize_estimates(const struct partition *partition, double *error
 {
     uint64_t lost = 0;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
-        if (!kdkio_partition_get(partition, partition->system, KDK_ERROR_ESTIMATE, done, count)) return false;
-        memcpy(errors + done, partition->scratch, count * sizeof *errors);
-        if (!kdkio_partition_get(partition, partition->system, KDK_STATUS, done, count)) return false;
+        if (!kdkio_partition_get(partition, KDK_ERROR_ESTIMATE, done, errors + done) ||
+            !kdkio_partition_get(partition, KDK_STATUS, done, partition->scratch))
+            return false;
         for (size_t i = 0; i < count; i++) {
             lost += errors[done + i] > LARGE_ERROR && partition->scratch[i] == KDK_BODY_OK;
             if (!isfinite(errors[done + i])) errors[done + i] = NAN;
@@ -135,13 +133,12 @@ kdk_status kdk_review_begin(kdk_review **review, kdk_system *system)
     kdk_review *made = given(review && system) ? kdkio_allocate(1, sizeof *made) : NULL;
     if (!made) return kdkio_conclude();
     const size_t count = kdk_system_count(system), block = BLOCK_ROWS * (size_t)kdk_system_dimension(system);
-    made->ranks.count = 1;
-    made->partition =
-        (struct partition){.ranks = &made->ranks, .total = count, .count = count, .system = system};
+    static const kdk_ranks alone = {.count = 1};
+    made->partition = (struct partition){.ranks = &alone, .total = count, .count = count, .system = system};
     /* Adaptive steps have no use for the energy. */
     if ((made->partition.scratch = kdkio_allocate(block, sizeof(double))) &&
-        (kdk_system_is_adaptive(system) || (kdkio_energy_reserve(&made->start, &made->partition, NULL) &&
-                                            kdkio_energy_note_start(&made->start, &made->partition, NULL))))
+        (kdk_system_is_adaptive(system) || (kdkio_energy_reserve(&made->start, &made->partition) &&
+                                            kdkio_energy_note_start(&made->start, &made->partition))))
         *review = made;
     else
         kdk_review_destroy(made);

@@ -2,39 +2,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/base/failure.h"
 #include "io/checkpoint/reader.h"
 #include "io/description/description.h"
 #include "io/description/rules.h"
-#include "io/job/resume.h"
-#include "io/job/run.h"
+#include "io/job/parts.h"
 #include "io/table/arrays.h"
-
-struct kdk_job {
-    json_t *base, *changes;  /* from kdk_job_create or kdk_job_resume, and from kdk_job_set */
-    char *checkpoint;        /* that it resumes */
-    json_t *complete;        /* NULL until the keys are fixed */
-    json_t *plain, *settled; /* that without units: as far as it alone tells, and once the run knows them */
-    char *complete_text;
-    struct options options;
-
-    kdk_ranks ranks;
-    struct forces forces;
-    struct input input;
-    struct restart_info restart;
-    struct output output, events;
-    kdk_observer *observer;
-    void *observer_context;
-
-    bool numbered_axes, result_is_bare, has_run;
-    char *summary;
-    kdk_system *system;
-};
 
 static bool reopen(kdk_job *job, const char *checkpoint)
 {
-    if (!(job->checkpoint = kdkio_copy_string(checkpoint)) ||
-        !kdkio_checkpoint_open(job->checkpoint, &job->restart, &job->input))
+    if (!(job->resumed = kdkio_copy_string(checkpoint)) ||
+        !kdkio_checkpoint_open(job->resumed, &job->restart, &job->input))
         return false;
     /* Format 1 has no defaults in it. Only a later one can have had bodies from the host. */
     json_t *stored = job->restart.description;
@@ -80,7 +57,7 @@ void kdk_job_destroy(kdk_job *job)
     json_decref(job->complete);
     json_decref(job->plain);
     json_decref(job->settled);
-    free(job->checkpoint);
+    free(job->resumed);
     free(job->complete_text);
     free(job->summary);
     free(job);
@@ -119,7 +96,7 @@ void kdk_job_expect_bare_numbers(kdk_job *job)
 static bool takes_columns(const kdk_job *job)
 {
     return can_change(job) &&
-           ((job->input.reader && !job->checkpoint) ||
+           ((job->input.reader && !job->resumed) ||
             fail_conflict("columns are for the bodies of kdk_job_set_bodies, which comes first"));
 }
 
@@ -205,20 +182,19 @@ static bool check_attached_forces(const kdk_job *job)
 static bool complete(kdk_job *job)
 {
     if (job->complete) return true;
-    struct job_context context = {job->input.reader != NULL, job->output.sink != NULL,
-                                  job->checkpoint != NULL, job->events.sink != NULL};
+    struct job_context context = {job->input.reader != NULL, job->output.sink != NULL, job->resumed != NULL,
+                                  job->events.sink != NULL};
     json_t *merged = kdkio_description_overlay(job->base, job->changes);
-    json_t *wanted = job->checkpoint ? kdkio_resumed_description(&job->restart, merged, job->checkpoint)
-                                     : json_incref(merged);
+    json_t *wanted = job->resumed ? kdkio_resumed_description(job, merged) : json_incref(merged);
     json_t *filled = kdkio_has_failed() ? NULL : kdkio_with_defaults(wanted, context.has_bodies);
-    struct schedule schedule;
+
     json_decref(job->plain);
     job->plain = filled ? kdkio_description_read_plainly(filled, &job->options) : NULL;
     if (job->plain && kdkio_check_rules(&job->options, context) &&
-        (job->options.awaits_units || kdkio_schedule_make(&schedule, &job->options, NOT_GIVEN, NULL)) &&
+        (job->options.awaits_units || kdkio_schedule_make(&job->schedule, &job->options, NOT_GIVEN, NULL)) &&
         check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
-        if (!job->checkpoint) job->restart.description = json_incref(filled);
+        if (!job->resumed) job->restart.description = json_incref(filled);
     }
     json_decref(merged);
     json_decref(wanted);
@@ -250,10 +226,7 @@ kdk_status kdk_job_run(kdk_job *job)
     if (given(job) && (!job->has_run || fail_conflict("a job runs once")) && check_ranks_table(&job->ranks) &&
         complete(job)) {
         job->has_run = true;
-        struct job_setup setup = {&job->options, &job->ranks,   &job->forces,  &job->input,
-                                  &job->restart, &job->output,  job->observer, job->observer_context,
-                                  job->complete, &job->settled, &job->events,  job->result_is_bare};
-        kdkio_run_job(&setup, &job->summary, &job->system);
+        kdkio_run_job(job);
     }
     return kdkio_conclude();
 }

@@ -1,9 +1,9 @@
-#include "io/job/resume.h"
+/* How a checkpoint's job may differ when it goes on. */
+#include "io/job/parts.h"
 
 #include <string.h>
 
 #include "io/base/checksum.h"
-#include "io/base/failure.h"
 #include "io/base/paths.h"
 #include "io/description/description.h"
 #include "io/description/keys.h"
@@ -72,10 +72,9 @@ static bool resolve_path(json_t *description, const char *key, const char *folde
     return kdkio_description_set(description, key, path);
 }
 
-json_t *kdkio_resumed_description(const struct restart_info *restart, const json_t *changes,
-                                  const char *checkpoint)
+json_t *kdkio_resumed_description(const kdk_job *job, const json_t *changes)
 {
-    json_t *description = kdkio_description_without(restart->description, LOCAL);
+    json_t *description = kdkio_description_without(job->restart.description, LOCAL);
     if (!description) return NULL;
     const struct key *key;
     for (size_t i = 0; (key = kdkio_key_at(i)); i++) {
@@ -90,70 +89,63 @@ json_t *kdkio_resumed_description(const struct restart_info *restart, const json
         else if (change)
             kdkio_put_member(description, key->info.key, json_deep_copy(change));
         else if (key->traits & WRITTEN)
-            resolve_path(description, key->info.key, restart->folder);
+            resolve_path(description, key->info.key, job->restart.folder);
     }
-    kdkio_description_set(description, "checkpoint", checkpoint);
+    kdkio_description_set(description, "checkpoint", job->resumed);
     return kdkio_unless_failed(description);
-}
-
-static bool warn_of_plugin(struct restart_info *restart, const char *path, bool may_change)
-{
-    return may_change ? kdkio_warn_of(&restart->warnings,
-                                      "the plugin %s has changed since the checkpoint; the bits are the same "
-                                      "only if its law is",
-                                      path)
-                      : fail("the plugin %s has changed since the checkpoint; if its law is the same, add "
-                             "`allow_changed_force`",
-                             path);
-}
-
-static bool note_event(struct restart_info *restart, const char *event, int64_t *noted, bool resumed,
-                       bool may_change)
-{
-    if (!kdkio_event_path_length(event)) return true;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s", (int)kdkio_event_path_length(event), event);
-    const int64_t before = *noted;
-    uint32_t checksum;
-    if (!kdkio_checksum_of_file(path, &checksum)) return false;
-    *noted = checksum;
-    return !resumed || before == *noted || warn_of_plugin(restart, path, may_change);
 }
 
 /* A force found by name is another file on every other machine and in every other build, so that only warns.
  */
-bool kdkio_note_plugins(struct restart_info *restart, const struct options *options,
-                        const struct forces *forces, bool resumed)
+static bool check_plugin(kdk_job *job, const char *path, bool is_by_name, int64_t before, uint32_t *checksum)
 {
-    const bool allowed = options->allow_changed_force;
-    for (int i = 0; i < forces->list->count; i++) {
-        const char *path = kdk_force_path(forces->laws[i]);
-        uint32_t before = restart->plugin_checksums[i];
-        if (!kdkio_checksum_of_file(path, &restart->plugin_checksums[i])) return false;
-        if (resumed && before != restart->plugin_checksums[i] &&
-            !warn_of_plugin(
-                restart, path,
-                allowed || !is_path(name_of(json_object_get(restart->description, "forces"), (size_t)i))))
-            return false;
-    }
-    return note_event(restart, options->section, &restart->section_checksum, resumed, allowed) &&
-           note_event(restart, options->stop_when, &restart->stop_checksum, resumed, allowed);
+    if (!kdkio_checksum_of_file(path, checksum)) return false;
+    if (!job->resumed || before == *checksum) return true;
+    if (is_by_name || job->options.allow_changed_force)
+        return kdkio_warn_of(
+            &job->restart.warnings,
+            "the plugin %s has changed since the checkpoint; the bits are the same only if its law is", path);
+    return fail(
+        "the plugin %s has changed since the checkpoint; if its law is the same, add `allow_changed_force`",
+        path);
 }
 
-bool kdkio_note_tables(struct restart_info *restart, const struct forces *forces, const kdk_system *system,
-                       bool resumed, bool allow_changes)
+static bool note_event(kdk_job *job, const char *event, int64_t *noted)
 {
-    for (int i = 0; i < forces->list->count; i++) {
-        const uint64_t before = restart->table_checksums[i];
-        restart->table_checksums[i] = kdk_system_tables_checksum(system, (size_t)i);
-        if (!resumed || before == restart->table_checksums[i]) continue;
-        const char *name = kdkio_force_name(forces, i);
-        if (!allow_changes)
+    if (!kdkio_event_path_length(event)) return true;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s", (int)kdkio_event_path_length(event), event);
+    uint32_t checksum;
+    if (!check_plugin(job, path, false, *noted, &checksum)) return false;
+    *noted = checksum;
+    return true;
+}
+
+bool kdkio_note_plugins(kdk_job *job)
+{
+    struct restart_info *restart = &job->restart;
+    const json_t *first_named = json_object_get(restart->description, "forces");
+    for (int i = 0; i < job->options.forces.count; i++)
+        if (!check_plugin(job, kdk_force_path(job->forces.laws[i]), !is_path(name_of(first_named, (size_t)i)),
+                          restart->plugin_checksums[i], &restart->plugin_checksums[i]))
+            return false;
+    return note_event(job, job->options.section, &restart->section_checksum) &&
+           note_event(job, job->options.stop_when, &restart->stop_checksum);
+}
+
+bool kdkio_note_tables(kdk_job *job)
+{
+    for (int i = 0; i < job->options.forces.count; i++) {
+        const uint64_t before = job->restart.table_checksums[i];
+        job->restart.table_checksums[i] = kdk_system_tables_checksum(job->partition.system, (size_t)i);
+        if (!job->resumed || before == job->restart.table_checksums[i]) continue;
+        const char *name = kdkio_force_name(&job->forces, i);
+        if (!job->options.allow_changed_force)
             return fail(
                 "a table of the force %s has changed since the checkpoint; put the old one back, or add "
                 "`allow_changed_force`",
                 name);
-        if (!kdkio_warn_of(&restart->warnings, "a table of the force %s has changed since the checkpoint",
+        if (!kdkio_warn_of(&job->restart.warnings, "a table of the force %s has changed since the checkpoint",
                            name))
             return false;
     }

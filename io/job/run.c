@@ -1,38 +1,16 @@
-#include "io/job/run.h"
+#include "io/job/parts.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/base/failure.h"
 #include "io/base/paths.h"
 #include "io/description/description.h"
 #include "io/description/key.h"
 #include "io/description/rules.h"
 #include "io/files/formats.h"
-#include "io/job/preflight.h"
-#include "io/job/rescaling.h"
-#include "io/job/resume.h"
-#include "io/job/stepping.h"
-#include "io/job/summary.h"
-#include "io/job/units.h"
-#include "io/table/column_types.h"
 
 enum { TRACK_FRAMES = 2000, ANIMATION_FRAMES = 100 };
-
-struct run {
-    struct job_setup setup;
-    bool resumed;
-    struct schedule schedule;
-    struct scaled_run scaled;
-    struct partition partition;
-    struct energies start;
-    struct frame_plan plan;
-    struct contents contents;
-    struct section section;
-    struct column_stats stats[MAX_COLUMNS];
-    char *description;
-};
 
 static bool open_bodies(struct input *input, const struct options *options)
 {
@@ -42,150 +20,121 @@ static bool open_bodies(struct input *input, const struct options *options)
     return kdkio_schema_start(&input->schema, 3, true, false);
 }
 
-/* An animation, or a picture of a few bodies' tracks, needs frames even if the output has no snapshots. */
-static void plan_tracks(struct run *run)
+/* A file's time never sets t0, which matters to a force that reads the time. */
+static bool warn_of_start(kdk_job *job)
 {
-    const struct options *options = run->setup.options;
-    bool few = run->setup.input->count <= KDK_FEW_BODIES;
-    if (!options->plot || options->section || !(few || kdkio_has_extension(options->plot, ".gif")) ||
-        options_want_snapshots(options) || options_halve_steps(options) ||
-        (options_give_ends(options) ? options->until.column != NULL : run->schedule.steps == NOT_GIVEN))
-        return;
-    int64_t frames = few ? TRACK_FRAMES : ANIMATION_FRAMES;
-    run->setup.restart->track_every = options_give_ends(options) ? frames : run->schedule.steps / frames + 1;
+    struct input *input = &job->input;
+    if (json_object_get(job->complete, "t0") || !kdkio_forces_read_time(&job->forces) || !input->reader)
+        return true;
+    struct rows rows = {.frame = input->frames - 1, .count = 1};
+    if (!input->read(input, &rows)) return false;
+    double time = kdkio_rows_time(&input->schema, &rows);
+    return isnan(time) || time == 0 ||
+           kdkio_warn_of(&job->restart.warnings,
+                         "%s is at t = %.17g, but the run starts at 0; `t0` sets the start", input->name,
+                         time);
 }
 
-static bool begin_afresh(struct run *run)
+static bool begin_afresh(kdk_job *job)
 {
-    const struct job_setup *setup = &run->setup;
-    struct restart_info *restart = setup->restart;
     char folder[PATH_MAX];
-    setup->options->is_first_order = kdkio_forces_are_rates(setup->forces);
-    return (restart->folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
-           open_bodies(setup->input, setup->options) &&
-           kdkio_warnings_add(&restart->warnings, &setup->input->warnings) &&
-           (json_object_get(restart->description, "t0") ||
-            kdkio_warn_of_start(setup->input, setup->forces, &restart->warnings));
+    job->options.is_first_order =
+        job->options.forces.count && kdk_force_describe(job->forces.laws[0])->kind == KDK_LAW_RATE;
+    return (job->restart.folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
+           open_bodies(&job->input, &job->options) &&
+           kdkio_warnings_add(&job->restart.warnings, &job->input.warnings) && warn_of_start(job);
 }
 
-static bool make_schedule(struct run *run)
+static bool check_schedule_and_files(kdk_job *job)
 {
-    return kdkio_schedule_make(&run->schedule, run->setup.options, run->setup.restart->track_every, NULL);
-}
-
-static bool check_files(const struct run *run)
-{
-    return kdkio_check_files(&run->schedule, run->setup.restart, run->setup.ranks, run->resumed);
+    return kdkio_schedule_make(&job->schedule, &job->options, job->restart.track_every, NULL) &&
+           kdkio_check_files(job);
 }
 
 /* What can be refused before the bodies are read is, unless it depends on their units. */
-static bool prepare(struct run *run)
+static bool prepare(kdk_job *job)
 {
-    const struct job_setup *setup = &run->setup;
-    const struct options *options = setup->options;
-    if (options->plot && !(options->section ? setup->events : setup->output)->sink &&
-        setup->ranks->index == 0 &&
-        !kdkio_warn_of(&setup->restart->warnings, "%s is not drawn: only the command draws a `plot`",
+    const struct options *options = &job->options;
+    if (options->plot && !(options->section ? job->events.sink : job->output.sink) && writes_files(job) &&
+        !kdkio_warn_of(&job->restart.warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
     const bool awaits_units = options->awaits_units;
-    return (awaits_units || make_schedule(run)) && kdkio_check_name("backend", options->backend) &&
-           kdkio_forces_open(setup->forces, &options->forces) && kdkio_spare_tables(options, setup->forces) &&
-           (awaits_units || check_files(run)) &&
-           (!options->checkpoint ||
-            kdkio_note_plugins(setup->restart, options, setup->forces, run->resumed)) &&
-           (run->resumed || begin_afresh(run)) && kdkio_settle_units(setup) &&
-           (!awaits_units || (make_schedule(run) && check_files(run)));
+    return kdkio_check_name("backend", options->backend) &&
+           kdkio_forces_open(&job->forces, &options->forces) &&
+           (awaits_units || check_schedule_and_files(job)) &&
+           (!options->checkpoint || kdkio_note_plugins(job)) && (job->resumed || begin_afresh(job)) &&
+           kdkio_settle_units(job) && (!awaits_units || check_schedule_and_files(job));
 }
 
-static bool load(struct run *run)
+/* An animation, or a picture of a few bodies' tracks, needs frames even if the output has no snapshots. */
+static void plan_tracks(kdk_job *job)
 {
-    const struct job_setup *setup = &run->setup;
-    if (!run->resumed) plan_tracks(run);
-    const bool loaded =
-        kdkio_load_in_range(&run->scaled, setup, &run->schedule, &run->partition, &run->start);
-    kdkio_input_release(setup->input);
-    return loaded && kdkio_warnings_add(&setup->restart->warnings, &setup->input->warnings) &&
-           (!run->partition.has_orbits ||
-            kdkio_description_set(setup->restart->description, "elements", "true")) &&
-           kdkio_note_tables(setup->restart, setup->forces, run->partition.system, run->resumed,
-                             setup->options->allow_changed_force) &&
-           kdkio_check_reach_at_scale(&run->scaled, run->partition.system, setup->restart) &&
-           kdkio_frame_plan_make(&run->plan, &run->partition, setup->options);
+    const struct options *options = &job->options;
+    bool few = job->input.count <= KDK_FEW_BODIES;
+    if (!options->plot || options->section || !(few || kdkio_has_extension(options->plot, ".gif")) ||
+        options_want_snapshots(options) || options_halve_steps(options) ||
+        (options_give_ends(options) ? options->until.column != NULL : job->schedule.steps == NOT_GIVEN))
+        return;
+    int64_t frames = few ? TRACK_FRAMES : ANIMATION_FRAMES;
+    job->restart.track_every = options_give_ends(options) ? frames : job->schedule.steps / frames + 1;
 }
 
-static bool find_types(struct run *run)
+static bool load(kdk_job *job)
 {
-    const char *output = run->setup.options->output;
-    if (!output || !kdkio_format_to_write(output)->needs_types) return true;
-    int columns = run->plan.schema.texts;
-    kdkio_scan_cells(run->plan.cells, run->partition.count, columns, run->stats);
-    return kdkio_ranks_max(run->setup.ranks, (double *)run->stats,
-                           columns * (int)(sizeof *run->stats / sizeof(double)));
+    if (!job->resumed) plan_tracks(job);
+    const bool loaded = kdkio_load_in_range(job);
+    kdkio_input_release(&job->input);
+    return loaded && kdkio_warnings_add(&job->restart.warnings, &job->input.warnings) &&
+           (!job->partition.has_orbits ||
+            kdkio_description_set(job->restart.description, "elements", "true")) &&
+           kdkio_note_tables(job) && kdkio_check_reach(job) &&
+           kdkio_frame_plan_make(&job->plan, &job->partition);
 }
 
-static bool plan_output(struct run *run)
+static bool find_types(kdk_job *job)
 {
-    const struct job_setup *setup = &run->setup;
-    json_t *lasting = kdkio_description_without(setup->restart->description, DELIVERY);
-    run->description = lasting ? kdkio_print_json(lasting) : NULL;
+    if (!job->options.output || !kdkio_format_to_write(job->options.output)->needs_types) return true;
+    int columns = job->plan.schema.texts;
+    kdkio_scan_cells(job->plan.cells, job->partition.count, columns, job->stats);
+    return kdkio_ranks_max(&job->ranks, (double *)job->stats,
+                           columns * (int)(sizeof *job->stats / sizeof(double)));
+}
+
+static bool plan_output(kdk_job *job)
+{
+    json_t *lasting = kdkio_description_without(job->restart.description, DELIVERY);
+    job->contents = (struct contents){.options = &job->options,
+                                      .schedule = &job->schedule,
+                                      .forces = &job->forces,
+                                      .schema = &job->plan.schema,
+                                      .bodies = job->partition.total,
+                                      .method = kdk_system_method(job->partition.system),
+                                      .description = lasting ? kdkio_print_json(lasting) : NULL,
+                                      .stats = job->stats};
     json_decref(lasting);
-    run->contents = (struct contents){.options = setup->options,
-                                      .schedule = &run->schedule,
-                                      .forces = setup->forces,
-                                      .schema = &run->plan.schema,
-                                      .bodies = run->partition.total,
-                                      .method = kdk_system_method(run->partition.system),
-                                      .description = run->description,
-                                      .stats = run->stats};
-    return run->description &&
-           kdkio_check_contents(&run->contents, &run->plan, &run->partition, setup->restart) &&
-           find_types(run) &&
-           (setup->ranks->index != 0 || kdkio_output_announce(setup->output, &run->contents)) &&
-           kdkio_section_plan(&run->section, &run->contents, &run->partition, setup->events);
+    return job->contents.description && kdkio_check_contents(job) && find_types(job) &&
+           (!writes_files(job) || kdkio_output_announce(&job->output, &job->contents)) &&
+           kdkio_section_plan(job);
 }
 
-static char *finish(struct run *run)
-{
-    const struct job_setup *setup = &run->setup;
-    struct run_parts parts = {.options = run->scaled.options,
-                              .schedule = &run->scaled.schedule,
-                              .partition = &run->partition,
-                              .start = &run->start,
-                              .plan = &run->plan,
-                              .restart = setup->restart,
-                              .output = setup->output,
-                              .section = &run->section,
-                              .observer = setup->observer,
-                              .observer_context = setup->observer_context,
-                              .resumed = run->resumed};
-    double seconds;
-    if (!kdkio_step_to_end(&parts, &seconds)) return NULL;
-    return kdkio_summarize(&run->schedule, setup->forces, &run->partition, &run->start, setup->restart,
-                           seconds, run->section.count);
-}
-
-bool kdkio_run_job(const struct job_setup *setup, char **summary, kdk_system **system)
+void kdkio_run_job(kdk_job *job)
 {
     kdk_io_reserve_standard_descriptors();
-    struct run *run = kdkio_allocate(1, sizeof *run);
-    if (!run) return false;
-    run->setup = *setup;
-    run->resumed = setup->input->record_size;
-    setup->forces->units = &setup->options->units;
-    setup->forces->folder = setup->restart->folder;
-    if (prepare(run) && load(run) && plan_output(run) && (*summary = finish(run))) {
-        *system = run->partition.system;
-        run->partition.system = NULL;
+    job->forces.units = &job->options.units;
+    job->forces.folder = job->restart.folder;
+    if (prepare(job) && load(job) && plan_output(job) && kdkio_step_to_end(job) && kdkio_summarize(job)) {
+        job->system = job->partition.system;
+        job->partition.system = NULL;
     }
-    kdkio_output_close(setup->output);
-    kdkio_output_close(setup->events);
-    kdkio_section_free(&run->section);
-    kdkio_partition_free(&run->partition);
-    kdkio_energy_free(&run->start);
-    kdkio_frame_plan_free(&run->plan);
-    kdkio_scaled_run_free(&run->scaled);
-    free(run->description);
-    free(run);
-    return !kdkio_has_failed();
+    kdkio_output_close(&job->output);
+    kdkio_output_close(&job->events);
+    kdkio_journal_close(&job->journal);
+    kdkio_journal_close(&job->section.journal);
+    kdkio_buffer_free(&job->section.block);
+    kdkio_schema_free(&job->section.schema);
+    kdkio_partition_free(&job->partition);
+    kdkio_energy_free(&job->start);
+    kdkio_frame_plan_free(&job->plan);
+    free((char *)job->contents.description);
 }

@@ -1,33 +1,19 @@
-#include "io/job/section.h"
+#include "io/job/parts.h"
 
-#include "io/base/failure.h"
 #include "io/base/paths.h"
-#include "io/bodies/frame.h"
 #include "io/checkpoint/merge.h"
 
 /* The places in a row of the system's. */
 enum { BODY, TIME, STATE };
 
-struct reading {
-    struct section *section;
-    uint64_t done; /* rows */
-    bool (*goes_on)(void *context);
-    void *context;
-};
-
-static bool writes_files(const struct section *section)
+static size_t width_of(const kdk_job *job)
 {
-    return section->partition->ranks->index == 0;
+    return STATE + 2 * (size_t)job->plan.schema.dimension;
 }
 
-static size_t row_size(const struct section *section)
+static uint64_t rows_in_journal(const kdk_job *job)
 {
-    return section->width * sizeof(double);
-}
-
-static uint64_t rows_in_journal(const struct section *section)
-{
-    return section->journal.summed.size / row_size(section);
+    return job->section.journal.summed.size / (width_of(job) * sizeof(double));
 }
 
 static bool make_schema(struct schema *schema, const struct contents *run)
@@ -42,165 +28,140 @@ static bool make_schema(struct schema *schema, const struct contents *run)
            kdkio_give_unit(schema, schema->numbers - 1, run->options, "T");
 }
 
-bool kdkio_section_plan(struct section *section, const struct contents *run,
-                        const struct partition *partition, struct output *output)
+bool kdkio_section_plan(kdk_job *job)
 {
-    if (!run->options->section) return true;
-    section->partition = partition;
-    section->output = output;
-    section->width = STATE + 2 * (size_t)run->schema->dimension;
-
+    if (!job->options.section) return true;
+    struct section *section = &job->section;
     struct options *options = &section->options;
-    *options = *run->options;
+    *options = job->options;
     options->output = options->events;
     options->every = options->samples = NOT_GIVEN;
     options->at = NULL;
     section->schedule =
         (struct schedule){options, {NAN, NAN, 1}, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, .frames = 1, .written = 1};
     struct contents *contents = &section->contents;
-    *contents = *run;
+    *contents = job->contents;
     contents->options = options;
     contents->schedule = &section->schedule;
     contents->schema = &section->schema;
     contents->bodies = 0;
     contents->is_section = true;
-    return make_schema(&section->schema, run) &&
-           (!writes_files(section) || kdkio_output_announce(output, contents));
+    return make_schema(&section->schema, &job->contents) &&
+           (!writes_files(job) || kdkio_output_announce(&job->events, contents));
 }
 
 /* /tmp is often small, or in memory. */
-static const char *neighbour(const struct section *section)
+static const char *neighbour(const kdk_job *job)
 {
-    const struct options *options = &section->options;
-    if (!writes_files(section)) return NULL;
-    return options->events && !kdkio_is_standard_stream(options->events) ? options->events
-                                                                         : options->checkpoint;
+    const char *events = job->options.events;
+    if (!writes_files(job)) return NULL;
+    return events && !kdkio_is_standard_stream(events) ? events : job->options.checkpoint;
 }
 
-bool kdkio_section_open(struct section *section, struct journal_mark mark)
+bool kdkio_section_open(kdk_job *job)
 {
-    if (!section->partition) return true;
-    const char *checkpoint = section->options.checkpoint;
-    return checkpoint && writes_files(section)
-               ? kdkio_journal_open(&section->journal, checkpoint, CROSSINGS, mark)
-               : kdkio_journal_open_temporary(&section->journal, CROSSINGS, neighbour(section));
+    if (!job->options.section) return true;
+    return job->options.checkpoint && writes_files(job)
+               ? kdkio_journal_open(&job->section.journal, job->options.checkpoint, CROSSINGS,
+                                    job->restart.crossings)
+               : kdkio_journal_open_temporary(&job->section.journal, CROSSINGS, neighbour(job));
 }
 
-static bool journal_message(void *context, const struct buffer *message)
+static bool journal_message(void *section, const struct buffer *message)
 {
-    struct section *section = context;
-    return kdkio_summed_write(&section->journal.summed, message->bytes, message->size);
+    return kdkio_summed_write(&((struct section *)section)->journal.summed, message->bytes, message->size);
 }
 
 /* Every rank holds the sources. Their crossings are rank 0's, as their records in a checkpoint are. */
-static bool append_to_journal(struct section *section, const double *rows, size_t count)
+static bool append_to_journal(kdk_job *job, const double *rows, size_t count)
 {
-    const struct partition *partition = section->partition;
-    const size_t velocity = STATE + (size_t)section->schema.dimension;
-    const double time = kdkio_scale_of(partition->scale, "T"), length = kdkio_scale_of(partition->scale, "L");
-    section->block.size = 0;
-    for (const double *row = rows; row < rows + count * section->width; row += section->width) {
-        const size_t body = kdkio_partition_row(partition, (size_t)row[BODY]);
-        if (!writes_files(section) && kdkio_sources_include(&partition->sources, body)) continue;
-        double *copy = kdkio_buffer_extend(&section->block, row_size(section));
+    const size_t width = width_of(job), velocity = STATE + (size_t)job->plan.schema.dimension;
+    const double time = scale_of(&job->partition, "T"), length = scale_of(&job->partition, "L");
+    job->section.block.size = 0;
+    for (const double *row = rows; row < rows + count * width; row += width) {
+        const size_t body = kdkio_partition_row(&job->partition, (size_t)row[BODY]);
+        if (!writes_files(job) && kdkio_sources_include(&job->partition.sources, body)) continue;
+        double *copy = kdkio_buffer_extend(&job->section.block, width * sizeof *copy);
         if (!copy) return false;
         copy[TIME] = row[TIME] * time;
-        for (size_t i = STATE; i < section->width; i++)
-            copy[i] = row[i] * (i < velocity ? length : length / time);
+        for (size_t i = STATE; i < width; i++) copy[i] = row[i] * (i < velocity ? length : length / time);
         copy[BODY] = (double)body;
     }
-    return journal_message(section, &section->block);
+    return journal_message(&job->section, &job->section.block);
 }
 
-bool kdkio_section_drain(struct section *section)
+bool kdkio_section_drain(kdk_job *job)
 {
-    if (!section->partition) return true;
+    if (!job->options.section) return true;
     size_t total;
     const double *rows;
-    if (!kdkio_library_ok(kdk_system_crossings(section->partition->system, &total, &rows))) return false;
+    if (!kdkio_library_ok(kdk_system_crossings(job->partition.system, &total, &rows))) return false;
     for (size_t done = 0, count; (count = kdkio_block_rows(done, total)); done += count)
-        if (!append_to_journal(section, rows + done * section->width, count)) return false;
-    kdk_system_clear_crossings(section->partition->system);
+        if (!append_to_journal(job, rows + done * width_of(job), count)) return false;
+    kdk_system_clear_crossings(job->partition.system);
     return true;
 }
 
 static bool read_message(void *context, struct buffer *message)
 {
-    struct reading *reading = context;
-    const struct section *section = reading->section;
-    const size_t count =
-        writes_files(section) ? 0 : kdkio_block_rows(reading->done, rows_in_journal(section));
-    const uint64_t start = reading->done * row_size(section);
-    reading->done += count;
-    return !count || (kdkio_buffer_extend(message, count * row_size(section)) &&
-                      kdkio_journal_read(&section->journal, start, message->size, message->bytes));
+    kdk_job *job = context;
+    const size_t count = writes_files(job) ? 0 : kdkio_block_rows(job->section.done, rows_in_journal(job));
+    const uint64_t row_size = width_of(job) * sizeof(double), start = job->section.done * row_size;
+    job->section.done += count;
+    return !count || (kdkio_buffer_extend(message, count * row_size) &&
+                      kdkio_journal_read(&job->section.journal, start, message->size, message->bytes));
 }
 
 /* A body's crossings stay in order, since only one rank has had it since the last time. */
-static bool gather(struct section *section)
+static bool gather(kdk_job *job)
 {
-    struct reading reading = {.section = section};
-    if (!kdkio_ranks_collect(section->partition->ranks, read_message, &reading, journal_message, section))
-        return false;
-    if (!reading.done) return true;
-    kdkio_journal_close(&section->journal);
-    return kdkio_journal_open_temporary(&section->journal, CROSSINGS, NULL);
+    job->section.done = 0;
+    if (!kdkio_ranks_collect(&job->ranks, read_message, job, journal_message, &job->section)) return false;
+    if (!job->section.done) return true;
+    kdkio_journal_close(&job->section.journal);
+    return kdkio_section_open(job);
 }
 
-bool kdkio_section_sync(struct section *section, struct journal_mark *mark)
+bool kdkio_section_sync(kdk_job *job)
 {
-    return !section->partition ||
-           (gather(section) && (!writes_files(section) || kdkio_journal_sync(&section->journal, mark)));
+    return !job->options.section ||
+           (gather(job) &&
+            (!writes_files(job) || kdkio_journal_sync(&job->section.journal, &job->restart.crossings)));
 }
 
 static bool write_rows(void *context, const double *rows, size_t count)
 {
-    struct reading *reading = context;
-    struct section *section = reading->section;
+    kdk_job *job = context;
+    struct section *section = &job->section;
     const size_t columns = (size_t)section->schema.numbers,
                  state = (size_t)kdkio_schema_state_columns(&section->schema);
     section->block.size = 0;
     double *numbers = kdkio_buffer_extend(&section->block, count * columns * sizeof *numbers);
     if (!numbers) return false;
     memset(numbers, 0, section->block.size);
-    for (size_t i = 0; i < count; i++, rows += section->width) {
+    for (size_t i = 0; i < count; i++, rows += width_of(job)) {
         memcpy(numbers + i * columns, rows + STATE, state * sizeof *rows);
         memcpy(numbers + (i + 1) * columns - STATE, rows, STATE * sizeof *rows);
     }
     const struct rows block = {
-        .time = NAN, .first = reading->done, .count = count, .numbers = numbers, .text = ""};
-    reading->done += count;
-    return kdkio_output_write(section->output, block);
+        .time = NAN, .first = section->done, .count = count, .numbers = numbers, .text = ""};
+    section->done += count;
+    return kdkio_output_write(&job->events, block);
 }
 
-static bool ask_host(void *context)
+static bool write_file(kdk_job *job, bool (*goes_on)(void *job))
 {
-    const struct reading *reading = context;
-    return reading->goes_on(reading->context);
-}
-
-static bool write_file(struct reading *reading)
-{
-    struct section *section = reading->section;
-    struct output *output = section->output;
-    section->contents.bodies = section->count = rows_in_journal(section);
-    if (!section->options.events && !output->sink) return true;
-    const struct merge merge = {section->width, neighbour(section), write_rows, ask_host, reading};
-    return kdkio_output_announce(output, &section->contents) && kdkio_output_open(output) &&
+    struct section *section = &job->section;
+    section->contents.bodies = section->count = rows_in_journal(job);
+    if (!job->options.events && !job->events.sink) return true;
+    const struct merge merge = {width_of(job), neighbour(job), write_rows, goes_on, job};
+    return kdkio_output_announce(&job->events, &section->contents) && kdkio_output_open(&job->events) &&
            (section->count ? kdkio_merge(&section->journal, &merge)
-                           : kdkio_output_write(output, (struct rows){.time = NAN, .text = ""}));
+                           : kdkio_output_write(&job->events, (struct rows){.time = NAN, .text = ""}));
 }
 
-bool kdkio_section_write(struct section *section, bool (*goes_on)(void *context), void *context)
+bool kdkio_section_write(kdk_job *job, bool (*goes_on)(void *job))
 {
-    struct reading reading = {section, 0, goes_on, context};
-    return !section->partition || (gather(section) && (!writes_files(section) || write_file(&reading)) &&
-                                   kdkio_ranks_sum(section->partition->ranks, &section->count, 1));
-}
-
-void kdkio_section_free(struct section *section)
-{
-    kdkio_journal_close(&section->journal);
-    kdkio_buffer_free(&section->block);
-    kdkio_schema_free(&section->schema);
+    return !job->options.section || (gather(job) && (!writes_files(job) || write_file(job, goes_on)) &&
+                                     kdkio_ranks_sum(&job->ranks, &job->section.count, 1));
 }

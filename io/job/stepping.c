@@ -1,28 +1,17 @@
-#include "io/job/stepping.h"
+/* Takes loaded bodies to the end of their schedule, with snapshots, checkpoints and output. */
+#include "io/job/parts.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "io/base/failure.h"
-#include "io/checkpoint/journal.h"
 #include "io/checkpoint/reader.h"
 #include "io/checkpoint/writer.h"
-#include "io/job/reverse_frames.h"
 
 /* With a checkpoint, a run goes in segments of about this long, after which all ranks are at one step. */
 static const double SEGMENT_SECONDS = 0.4, DEVICE_SEGMENT_SECONDS = 20, MOST_SEGMENT_GROWTH = 8,
                     MOST_SEGMENT_STEPS = 0x1p50;
-
-struct driver {
-    struct run_parts parts;
-    struct journal journal;
-    double fraction;             /* of the run that is done */
-    double call_start, call_end; /* the same, before and after the present call */
-    bool cancelled;
-    int64_t segment_steps;
-    double seconds, call_time, checkpoint_time;
-};
 
 /* On a clock that never jumps. */
 static double seconds_now(void)
@@ -32,18 +21,17 @@ static double seconds_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static bool checkpoint_is_due(const struct driver *driver)
+static bool checkpoint_is_due(const kdk_job *job)
 {
-    return seconds_now() - driver->checkpoint_time >= driver->parts.options->checkpoint_every;
+    return seconds_now() - job->checkpoint_time >= job->options.checkpoint_every;
 }
 
 /* Tells the host how far the run is. One wish to cancel is enough. */
-static bool is_cancelled(struct driver *driver)
+static bool is_cancelled(kdk_job *job)
 {
-    const struct run_parts *parts = &driver->parts;
-    if (!driver->cancelled && parts->observer)
-        driver->cancelled = parts->observer(parts->observer_context, driver->fraction) != 0;
-    return driver->cancelled;
+    if (!job->cancelled && job->observer)
+        job->cancelled = job->observer(job->observer_context, job->fraction) != 0;
+    return job->cancelled;
 }
 
 static bool fail_cancelled(void)
@@ -57,73 +45,68 @@ static bool goes_on(void *context)
 }
 
 /* A segment takes all bodies to a GPU and back. */
-static double segment_seconds(const struct run_parts *parts)
+static double segment_seconds(const kdk_job *job)
 {
-    const bool has_device = strncmp(parts->options->backend, "gpu", strlen("gpu")) == 0;
-    return has_device ? fmax(SEGMENT_SECONDS, fmin(DEVICE_SEGMENT_SECONDS, parts->options->checkpoint_every))
+    const bool has_device = strncmp(job->options.backend, "gpu", strlen("gpu")) == 0;
+    return has_device ? fmax(SEGMENT_SECONDS, fmin(DEVICE_SEGMENT_SECONDS, job->options.checkpoint_every))
                       : SEGMENT_SECONDS;
 }
 
 /* Ranks can pause on their own only if bodies need not be at one step. */
-static bool pauses_freely(const struct run_parts *parts)
+static bool pauses_freely(const kdk_job *job)
 {
-    return parts->options->checkpoint && parts->partition->ranks->count > 1 &&
-           parts->schedule->steps == NOT_GIVEN;
+    return job->options.checkpoint && job->ranks.count > 1 && job->schedule.steps == NOT_GIVEN;
 }
 
 static int observe(void *context, double fraction)
 {
-    struct driver *driver = context;
-    if (!kdkio_section_drain(driver->parts.section)) return true;
-    driver->fraction = driver->call_start + fraction * (driver->call_end - driver->call_start);
-    bool cancelled = is_cancelled(driver);
-    if (!driver->parts.options->checkpoint) return cancelled;
-    if (driver->parts.partition->ranks->count == 1) return cancelled || checkpoint_is_due(driver);
-    return pauses_freely(&driver->parts) &&
-           seconds_now() - driver->call_time >= segment_seconds(&driver->parts);
+    kdk_job *job = context;
+    if (!kdkio_section_drain(job)) return true;
+    job->fraction = job->call_start + fraction * (job->call_end - job->call_start);
+    bool cancelled = is_cancelled(job);
+    if (!job->options.checkpoint) return cancelled;
+    if (job->ranks.count == 1) return cancelled || checkpoint_is_due(job);
+    return pauses_freely(job) && seconds_now() - job->call_time >= segment_seconds(job);
 }
 
-static bool is_finished(const struct run_parts *parts)
+static bool is_finished(const kdk_job *job)
 {
-    return (size_t)parts->restart->frames_done >= parts->schedule->frames;
+    return (size_t)job->restart.frames_done >= job->schedule.frames;
 }
 
-static bool gather_warnings(const struct run_parts *parts)
+static bool gather_warnings(kdk_job *job)
 {
-    return kdkio_warnings_gather(&parts->restart->warnings, parts->partition->system,
-                                 parts->partition->ranks);
+    return kdkio_warnings_gather(&job->restart.warnings, job->partition.system, &job->ranks);
 }
 
-static bool save(struct driver *driver)
+static bool save(kdk_job *job)
 {
-    const struct run_parts *parts = &driver->parts;
-    bool saved = kdkio_journal_sync(&driver->journal, &parts->restart->snapshots) &&
-                 kdkio_section_sync(parts->section, &parts->restart->crossings) && gather_warnings(parts) &&
-                 kdkio_checkpoint_write(parts->options->checkpoint, parts->restart, is_finished(parts),
-                                        parts->partition, parts->start);
-    driver->checkpoint_time = seconds_now();
+    bool saved = kdkio_journal_sync(&job->journal, &job->restart.snapshots) && kdkio_section_sync(job) &&
+                 gather_warnings(job) &&
+                 kdkio_checkpoint_write(job->options.checkpoint, &job->restart, is_finished(job),
+                                        &job->partition, &job->start);
+    job->checkpoint_time = seconds_now();
     return saved;
 }
 
 /* Between two calls: answers a wish to cancel, and writes a checkpoint that is due. */
-static bool checkpoint_or_cancel(struct driver *driver)
+static bool checkpoint_or_cancel(kdk_job *job)
 {
-    if (!driver->parts.options->checkpoint) return goes_on(driver);
+    if (!job->options.checkpoint) return goes_on(job);
     enum { CANCELLED, DUE, REASONS };
-    double reasons[REASONS] = {is_cancelled(driver), checkpoint_is_due(driver)};
-    if (!kdkio_ranks_max(driver->parts.partition->ranks, reasons, REASONS) ||
-        ((reasons[CANCELLED] || reasons[DUE]) && !save(driver)))
+    double reasons[REASONS] = {is_cancelled(job), checkpoint_is_due(job)};
+    if (!kdkio_ranks_max(&job->ranks, reasons, REASONS) ||
+        ((reasons[CANCELLED] || reasons[DUE]) && !save(job)))
         return false;
     return !reasons[CANCELLED] || fail_cancelled();
 }
 
-static bool resize_segment(struct driver *driver, double seconds)
+static bool resize_segment(kdk_job *job, double seconds)
 {
-    if (!kdkio_ranks_max(driver->parts.partition->ranks, &seconds, 1)) return false;
+    if (!kdkio_ranks_max(&job->ranks, &seconds, 1)) return false;
     double growth =
-        fmin(fmin(segment_seconds(&driver->parts), driver->parts.options->checkpoint_every) / seconds,
-             MOST_SEGMENT_GROWTH);
-    driver->segment_steps = (int64_t)fmin(ceil(growth * (double)driver->segment_steps), MOST_SEGMENT_STEPS);
+        fmin(fmin(segment_seconds(job), job->options.checkpoint_every) / seconds, MOST_SEGMENT_GROWTH);
+    job->segment_steps = (int64_t)fmin(ceil(growth * (double)job->segment_steps), MOST_SEGMENT_STEPS);
     return true;
 }
 
@@ -134,203 +117,208 @@ static double fraction_done(const struct schedule *schedule, int64_t steps, int6
 }
 
 /* One call of the library, timed. A sample that there is already is moved on. */
-static kdk_status call_library(struct driver *driver, kdk_system *system, const struct goal *goal,
-                               kdk_system **sample)
+static kdk_status call_library(kdk_job *job, kdk_system *system, const struct goal *goal, kdk_system **sample)
 {
-    driver->call_time = seconds_now();
-    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - driver->parts.restart->steps)
-                        : !goal->final ? (*sample ? kdk_system_sample_again(system, goal->time, *sample)
-                                                  : kdk_system_sample(system, goal->time, sample))
-                        : options_give_ends(driver->parts.options) ? kdk_system_step_to_end(system)
-                                                                   : kdk_system_step_to(system, goal->time);
-    driver->seconds += seconds_now() - driver->call_time;
+    const double time = goal->time / scale_of(&job->partition, "T");
+    job->call_time = seconds_now();
+    kdk_status status = !goal->by_time ? kdk_system_step(system, goal->step - job->restart.steps)
+                        : !goal->final ? (*sample ? kdk_system_sample_again(system, time, *sample)
+                                                  : kdk_system_sample(system, time, sample))
+                        : options_give_ends(&job->options) ? kdk_system_step_to_end(system)
+                                                           : kdk_system_step_to(system, time);
+    job->seconds += seconds_now() - job->call_time;
     return status;
 }
 
-static kdk_status step_towards(struct driver *driver, const struct goal *goal, kdk_system **sample)
+static kdk_status step_towards(kdk_job *job, const struct goal *goal, kdk_system **sample)
 {
-    struct restart_info *restart = driver->parts.restart;
-    kdk_system *system = driver->parts.partition->system;
-    driver->call_start = fraction_done(driver->parts.schedule, restart->steps, restart->frames_done);
-    driver->call_end = fraction_done(driver->parts.schedule, goal->step, restart->frames_done + 1);
+    struct restart_info *restart = &job->restart;
+    kdk_system *system = job->partition.system;
+    job->call_start = fraction_done(&job->schedule, restart->steps, restart->frames_done);
+    job->call_end = fraction_done(&job->schedule, goal->step, restart->frames_done + 1);
     int64_t before = kdk_system_steps(system);
-    kdk_status status = call_library(driver, system, goal, sample);
-    int64_t after = pauses_freely(&driver->parts) ? NOT_GIVEN : kdk_system_steps(system);
+    kdk_status status = call_library(job, system, goal, sample);
+    int64_t after = pauses_freely(job) ? NOT_GIVEN : kdk_system_steps(system);
     /* The run meets a sample's crossings again by itself. */
     kdk_system_clear_crossings(*sample);
     restart->steps = after < 0 || restart->steps < 0 ? NOT_GIVEN : restart->steps + after - before;
-    if (status == KDK_OK) driver->fraction = driver->call_end;
+    if (status == KDK_OK) job->fraction = job->call_end;
     return status;
 }
 
 /* An adaptive sample holds work that is costly to do again, and a call that pauses would drop a new one. So
  * it is made at the start of the run, which takes no step, and is only moved on from there. */
-static bool begin_sampling(struct driver *driver, kdk_system **sample)
+static bool begin_sampling(kdk_job *job, kdk_system **sample)
 {
-    const struct run_parts *parts = &driver->parts;
-    if (*sample || !parts->options->adapts || !parts->options->checkpoint) return true;
-    kdk_system *system = parts->partition->system;
+    if (*sample || !job->options.adapts || !job->options.checkpoint) return true;
+    kdk_system *system = job->partition.system;
     kdk_system_observe(system, NULL, NULL);
-    const kdk_status status = kdk_system_sample(system, parts->schedule->period.start, sample);
-    kdk_system_observe(system, observe, driver);
+    const kdk_status status =
+        kdk_system_sample(system, job->schedule.period.start / scale_of(&job->partition, "T"), sample);
+    kdk_system_observe(system, observe, job);
     return kdkio_library_ok(status);
 }
 
-static bool reach(struct driver *driver, const struct goal *goal, kdk_system **sample)
+static bool reach(kdk_job *job, const struct goal *goal, kdk_system **sample)
 {
-    if (!goal->final && !begin_sampling(driver, sample)) return false;
+    if (!goal->final && !begin_sampling(job, sample)) return false;
     for (;;) {
-        struct goal segment = {.step = driver->parts.restart->steps + driver->segment_steps};
-        bool stops_short =
-            driver->parts.options->checkpoint && goal->step != NOT_GIVEN && segment.step < goal->step;
-        double seconds = driver->seconds;
-        kdk_status status = step_towards(driver, stops_short ? &segment : goal, sample);
+        struct goal segment = {.step = job->restart.steps + job->segment_steps};
+        bool stops_short = job->options.checkpoint && goal->step != NOT_GIVEN && segment.step < goal->step;
+        double seconds = job->seconds;
+        kdk_status status = step_towards(job, stops_short ? &segment : goal, sample);
         if (kdkio_has_failed() || (status != KDK_CANCELLED && !kdkio_library_ok(status)) ||
-            !kdkio_section_drain(driver->parts.section))
+            !kdkio_section_drain(job))
             return false;
         double unfinished = stops_short || status == KDK_CANCELLED;
-        if (pauses_freely(&driver->parts) && !kdkio_ranks_max(driver->parts.partition->ranks, &unfinished, 1))
-            return false;
+        if (pauses_freely(job) && !kdkio_ranks_max(&job->ranks, &unfinished, 1)) return false;
         if (!unfinished) return true;
-        if ((stops_short && !resize_segment(driver, driver->seconds - seconds)) ||
-            !checkpoint_or_cancel(driver))
+        if ((stops_short && !resize_segment(job, job->seconds - seconds)) || !checkpoint_or_cancel(job))
             return false;
     }
 }
 
 static bool write_block(void *context, const struct buffer *message)
 {
-    struct driver *driver = context;
-    const struct run_parts *parts = &driver->parts;
+    kdk_job *job = context;
     struct rows rows;
-    return goes_on(driver) &&
-           kdkio_frame_decode(parts->plan, parts->output->contents->schedule, message, &rows) &&
-           kdkio_output_write(parts->output, rows);
+    return goes_on(job) && kdkio_frame_decode(&job->plan, &job->schedule, message, &rows) &&
+           kdkio_output_write(&job->output, rows);
 }
 
 static bool keep_block(void *context, const struct buffer *message)
 {
-    struct driver *driver = context;
-    return driver->parts.options->checkpoint ? kdkio_journal_append(&driver->journal, message)
-                                             : write_block(driver, message);
+    kdk_job *job = context;
+    return job->options.checkpoint ? kdkio_journal_append(&job->journal, message) : write_block(job, message);
 }
 
 /* No checkpoint holds this side of the run, so the bodies at their start stay the last one. */
 static int observe_reverse_run(void *context, double fraction)
 {
-    struct driver *driver = context;
-    driver->fraction = driver->call_start + fraction * (driver->call_end - driver->call_start);
-    return is_cancelled(driver);
+    kdk_job *job = context;
+    job->fraction = job->call_start + fraction * (job->call_end - job->call_start);
+    return is_cancelled(job);
 }
 
-static bool reach_in_reverse(void *context, kdk_system *system, const struct goal *goal, kdk_system **sample)
+/* Makes a copy of the bodies, at their start, that goes the other way. */
+static bool reverse_copy(kdk_job *job, kdk_system **copy)
 {
-    struct driver *driver = context;
-    driver->call_start = driver->call_end;
-    driver->call_end += 1 / (double)driver->parts.schedule->frames;
-    kdk_system_observe(system, observe_reverse_run, driver);
-    kdk_status status = call_library(driver, system, goal, sample);
-    return status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status);
+    const double end = kdkio_schedule_goal(&job->schedule, 0).time / scale_of(&job->partition, "T");
+    if (!kdkio_library_ok(kdk_system_copy(copy, job->partition.system))) return false;
+    kdk_system_observe(*copy, observe_reverse_run, job);
+    return (!job->options.section || kdkio_library_ok(kdk_system_set_section(*copy, NULL))) &&
+           (!options_give_ends(&job->options) ||
+            kdkio_library_ok(kdk_system_set_end(*copy, end, -job->schedule.period.direction))) &&
+           (job->options.adapts || kdkio_multiply_field(&job->partition, *copy, KDK_DT, 1, -1));
+}
+
+/* That copy meets the snapshots on the other side of t0 in reverse order, so they wait in a journal. */
+static bool take_frames_behind(kdk_job *job)
+{
+    const size_t frames = job->schedule.behind;
+    kdk_system *system = NULL, *sample = NULL;
+    struct journal journal = {0};
+    uint64_t *ends = kdkio_allocate(frames + 1, sizeof *ends); /* of each frame in the journal */
+    bool done = ends && (!writes_files(job) || kdkio_journal_open_temporary(&journal, SNAPSHOTS, NULL)) &&
+                reverse_copy(job, &system);
+    for (size_t frame = frames; done && frame--;) {
+        const struct goal goal = kdkio_schedule_goal(&job->schedule, frame);
+        job->call_start = job->call_end;
+        job->call_end += 1 / (double)job->schedule.frames;
+        const kdk_status status = call_library(job, system, &goal, &sample);
+        done =
+            (status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status)) &&
+            kdkio_frame_collect(&job->plan, &job->partition, sample, frame, kdkio_journal_append, &journal);
+        ends[frame] = journal.summed.size;
+    }
+    done = done && kdkio_warnings_gather(&job->restart.warnings, system, &job->ranks);
+    for (size_t frame = 0; done && frame < frames; frame++)
+        done = kdkio_journal_replay(&journal, ends[frame + 1], ends[frame], keep_block, job);
+    if (done) job->restart.frames_done = (int64_t)frames;
+    kdk_system_destroy(sample);
+    kdk_system_destroy(system);
+    kdkio_journal_close(&journal);
+    free(ends);
+    return done;
 }
 
 /* Leaves the last frame in the system. */
-static bool step_through_frames(struct driver *driver)
+static bool step_through_frames(kdk_job *job)
 {
-    const struct run_parts *parts = &driver->parts;
-    if (parts->schedule->behind && !parts->restart->frames_done) {
-        if (!kdkio_take_reverse_frames(parts, reach_in_reverse, driver, keep_block, driver)) return false;
-        parts->restart->frames_done = (int64_t)parts->schedule->behind;
-    }
+    if (job->schedule.behind && !job->restart.frames_done && !take_frames_behind(job)) return false;
     kdk_system *sample = NULL;
     bool done = true;
-    while (done && !is_finished(parts)) {
-        size_t frame = (size_t)parts->restart->frames_done;
-        struct goal goal = kdkio_schedule_goal(parts->schedule, frame);
-        done = reach(driver, &goal, &sample) &&
+    while (done && !is_finished(job)) {
+        size_t frame = (size_t)job->restart.frames_done;
+        struct goal goal = kdkio_schedule_goal(&job->schedule, frame);
+        done = reach(job, &goal, &sample) &&
                (goal.final ||
-                kdkio_frame_collect(parts->plan, parts->partition, sample ? sample : parts->partition->system,
-                                    frame, keep_block, driver));
-        parts->restart->frames_done += done;
-        done = done && (goal.final || checkpoint_or_cancel(driver));
+                kdkio_frame_collect(&job->plan, &job->partition, sample ? sample : job->partition.system,
+                                    frame, keep_block, job));
+        job->restart.frames_done += done;
+        done = done && (goal.final || checkpoint_or_cancel(job));
     }
     kdk_system_destroy(sample);
     return done;
 }
 
-static bool writes_files(const struct run_parts *parts)
-{
-    return parts->partition->ranks->index == 0;
-}
-
 /* The agreement tells every rank of a failure before any starts on a long run. */
-static bool open_output(const struct run_parts *parts)
+static bool open_output(kdk_job *job)
 {
-    return (!writes_files(parts) || kdkio_output_open(parts->output)) &&
-           kdkio_ranks_agree(parts->partition->ranks);
+    return (!writes_files(job) || kdkio_output_open(&job->output)) && kdkio_ranks_agree(&job->ranks);
 }
 
-static bool finish_output(struct driver *driver)
+static bool finish_output(kdk_job *job)
 {
-    const struct run_parts *parts = &driver->parts;
-    const struct partition *partition = parts->partition;
-    driver->fraction = 1;
+
+    job->fraction = 1;
     /* Only rank 0 need have a sink. */
-    double wanted = parts->options->output || parts->output->sink;
-    if (is_cancelled(driver)) return fail_cancelled();
-    return kdkio_section_write(parts->section, goes_on, driver) &&
-           kdkio_ranks_max(partition->ranks, &wanted, 1) &&
-           (!wanted ||
-            (kdkio_journal_replay(&driver->journal, 0, driver->journal.summed.size, write_block, driver) &&
-             kdkio_frame_collect(parts->plan, partition, partition->system, parts->schedule->frames - 1,
-                                 write_block, driver) &&
-             kdkio_output_commit(parts->output))) &&
-           (!parts->options->section || kdkio_output_commit(parts->section->output));
+    double wanted = job->options.output || job->output.sink;
+    if (is_cancelled(job)) return fail_cancelled();
+    return kdkio_section_write(job, goes_on) && kdkio_ranks_max(&job->ranks, &wanted, 1) &&
+           (!wanted || (kdkio_journal_replay(&job->journal, 0, job->journal.summed.size, write_block, job) &&
+                        kdkio_frame_collect(&job->plan, &job->partition, job->partition.system,
+                                            job->schedule.frames - 1, write_block, job) &&
+                        kdkio_output_commit(&job->output))) &&
+           (!job->options.section || kdkio_output_commit(&job->events));
 }
 
 /* Another run may have written the checkpoint since we looked at it, and its journal must then stay as it is.
  */
-static bool claim_journal(struct driver *driver)
+static bool claim_journal(kdk_job *job)
 {
-    const struct run_parts *parts = &driver->parts;
-    const char *path = parts->options->checkpoint;
-    if (!kdkio_section_open(parts->section, parts->restart->crossings)) return false;
-    return !writes_files(parts) ||
-           ((parts->schedule->frames == 1 ||
-             kdkio_journal_open(&driver->journal, path, SNAPSHOTS, parts->restart->snapshots)) &&
-            (parts->resumed ? kdkio_checkpoint_check_unchanged(path, parts->restart)
-                            : kdkio_checkpoint_check(path)));
+    const char *path = job->options.checkpoint;
+    return !writes_files(job) ||
+           ((job->schedule.frames == 1 ||
+             kdkio_journal_open(&job->journal, path, SNAPSHOTS, job->restart.snapshots)) &&
+            (job->resumed ? kdkio_checkpoint_check_unchanged(path, &job->restart)
+                          : kdkio_checkpoint_check(path)));
 }
 
 /* A new run saves before it empties the journal, which an older checkpoint of that name still needs. Every
  * run saves before it writes its output, so that a failure there costs no steps. */
-static bool run_with_checkpoint(struct driver *driver)
+static bool run_with_checkpoint(kdk_job *job)
 {
-    const struct run_parts *parts = &driver->parts;
-    return claim_journal(driver) && (parts->resumed || save(driver)) &&
-           kdkio_journal_truncate(&driver->journal, parts->restart->snapshots) &&
-           (!writes_files(parts) ||
-            kdkio_journal_truncate(&parts->section->journal, parts->restart->crossings)) &&
-           (is_finished(parts) ||
-            (checkpoint_or_cancel(driver) && step_through_frames(driver) && save(driver))) &&
-           open_output(parts);
+    return claim_journal(job) && (job->resumed || save(job)) &&
+           kdkio_journal_truncate(&job->journal, job->restart.snapshots) &&
+           (!writes_files(job) || kdkio_journal_truncate(&job->section.journal, job->restart.crossings)) &&
+           (is_finished(job) || (checkpoint_or_cancel(job) && step_through_frames(job) && save(job))) &&
+           open_output(job);
 }
 
-bool kdkio_step_to_end(const struct run_parts *parts, double *seconds)
+bool kdkio_step_to_end(kdk_job *job)
 {
-    struct driver driver = {.parts = *parts, .segment_steps = 1, .checkpoint_time = seconds_now()};
-    driver.fraction = fraction_done(parts->schedule, parts->restart->steps, parts->restart->frames_done);
-    if (!gather_warnings(parts)) return false;
+    job->segment_steps = 1;
+    job->checkpoint_time = seconds_now();
+    job->fraction = fraction_done(&job->schedule, job->restart.steps, job->restart.frames_done);
+    if (!gather_warnings(job)) return false;
     /* The observer hears of the run before any file is written. */
-    is_cancelled(&driver);
-    kdk_system_observe(parts->partition->system, observe, &driver);
+    if (is_cancelled(job) && !job->options.checkpoint) return fail_cancelled();
+    kdk_system_observe(job->partition.system, observe, job);
     bool done =
-        (parts->options->checkpoint ? run_with_checkpoint(&driver)
-                                    : checkpoint_or_cancel(&driver) &&
-                                          kdkio_section_open(parts->section, parts->restart->crossings) &&
-                                          open_output(parts) && step_through_frames(&driver)) &&
-        finish_output(&driver) && gather_warnings(parts);
-    kdk_system_observe(parts->partition->system, NULL, NULL);
-    kdkio_journal_close(&driver.journal);
-    *seconds = driver.seconds;
+        kdkio_section_open(job) &&
+        (job->options.checkpoint ? run_with_checkpoint(job) : open_output(job) && step_through_frames(job)) &&
+        finish_output(job) && gather_warnings(job);
+    kdk_system_observe(job->partition.system, NULL, NULL);
     return done;
 }

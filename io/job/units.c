@@ -1,8 +1,8 @@
-#include "io/job/units.h"
+/* Settles which units a run has, if any, and brings its values and laws into them. */
+#include "io/job/parts.h"
 
 #include <stdlib.h>
 
-#include "io/base/failure.h"
 #include "io/base/paths.h"
 #include "io/description/description.h"
 #include "io/description/measures.h"
@@ -10,11 +10,17 @@
 
 #define CURE "give `units`, such as kpc,Myr"
 
-static bool state_has_units(const struct schema *schema)
+/* The first column of the state that has a unit, or that lacks one; or NO_COLUMN. */
+static int first_column(const struct schema *schema, bool has_unit)
 {
     for (int column = 0; column < kdkio_schema_state_columns(schema); column++)
-        if (schema->units[column]) return true;
-    return false;
+        if ((schema->units[column] != NULL) == has_unit) return column;
+    return NO_COLUMN;
+}
+
+static bool state_has_units(const struct schema *schema)
+{
+    return first_column(schema, true) != NO_COLUMN;
 }
 
 static bool carries_units(const struct options *options, const struct forces *forces)
@@ -66,21 +72,21 @@ static bool ignore_units(struct input *input, const char *bare_law, struct warni
 }
 
 /* Whoever gave km/s, and no `units`, would take the output's bare numbers for km/s too. */
-static bool warn_of_plain_output(const struct job_setup *setup, const struct units *units)
+static bool warn_of_plain_output(kdk_job *job, const struct units *units)
 {
-    const struct input *input = setup->input;
+    const struct input *input = &job->input;
     const struct schema *schema = &input->schema;
-    const char *output = setup->options->output;
-    const bool file_is_bare = !setup->options->units.text && output &&
+    const char *output = job->options.output;
+    const bool file_is_bare = !job->options.units.text && output &&
                               (kdkio_is_standard_stream(output) || kdkio_has_extension(output, ".csv"));
-    if (!input->reader || !(file_is_bare || setup->result_is_bare)) return true;
+    if (!input->reader || !(file_is_bare || job->result_is_bare)) return true;
     for (int column = 0; column < kdkio_schema_state_columns(schema); column++) {
         struct unit given, run;
         char spelt[KDK_UNIT_SIZE];
         if (schema->units[column] && kdkio_is_unit(schema->units[column], &given) &&
             kdkio_unit_for(units, column < schema->dimension ? "L" : "L/T", &run) &&
             kdkio_unit_ratio(&given, &run) != 1)
-            return kdkio_warn_of(&setup->restart->warnings, "%s has %s in %s, but the %s has it in %s, %s",
+            return kdkio_warn_of(&job->restart.warnings, "%s has %s in %s, but the %s has it in %s, %s",
                                  input->name, schema->names[column], schema->units[column],
                                  file_is_bare ? "output" : "result", kdkio_unit_spell(spelt, &run),
                                  file_is_bare ? "which only .ecsv and .h5 can say"
@@ -133,28 +139,18 @@ static bool take_files_units(const struct input *input, char text[2 * KDK_UNIT_S
     return true;
 }
 
-/* A bare number beside one with a unit could be in that unit, or in the run's. */
-static bool check_all_have_units(const struct input *input)
+/* A bare number beside one with a unit could be in that unit, or in the run's. With `units` that is no longer
+ * ambiguous, but seldom meant. */
+static bool check_bare_columns(const struct input *input, const char *units, struct warnings *warnings)
 {
-    const struct schema *schema = &input->schema;
-    for (int column = 0; column < kdkio_schema_state_columns(schema); column++)
-        if (!schema->units[column])
-            return fail(
-                "%s gives units, but none for %s; add it, or say with `units` what bare numbers are in",
-                input->name, schema->names[column]);
-    return true;
-}
-
-/* With `units` that is no longer ambiguous, but seldom meant. */
-static bool warn_of_bare_columns(const struct input *input, const struct units *units,
-                                 struct warnings *warnings)
-{
-    const struct schema *schema = &input->schema;
-    for (int column = 0; state_has_units(schema) && column < kdkio_schema_state_columns(schema); column++)
-        if (!schema->units[column])
-            return kdkio_warn_of(warnings, "%s gives units, but none for %s, which is taken to be in %s",
-                                 input->name, schema->names[column], units->text);
-    return true;
+    const int bare = first_column(&input->schema, false);
+    if (bare == NO_COLUMN || !state_has_units(&input->schema)) return true;
+    const char *name = input->schema.names[bare];
+    if (units)
+        return kdkio_warn_of(warnings, "%s gives units, but none for %s, which is taken to be in %s",
+                             input->name, name, units);
+    return fail("%s gives units, but none for %s; add it, or say with `units` what bare numbers are in",
+                input->name, name);
 }
 
 /* The other kind of generated bodies has bare numbers. */
@@ -172,10 +168,10 @@ static bool label_generated(const struct options *options, struct input *input)
 static bool choose_units(const struct forces *forces, const struct input *input, char text[2 * KDK_UNIT_SIZE])
 {
     const char *declared;
-    const bool in_file = state_has_units(&input->schema);
-    if (!kdkio_forces_units(forces, &declared) || (in_file && !check_all_have_units(input))) return false;
+
+    if (!kdkio_forces_units(forces, &declared)) return false;
     if (declared) return snprintf(text, (size_t)2 * KDK_UNIT_SIZE, "%s", declared) > 0;
-    return in_file
+    return state_has_units(&input->schema)
                ? take_files_units(input, text)
                : fail_conflict("a value has a unit, but neither the bodies nor a force say what the run's "
                                "are; " CURE);
@@ -224,23 +220,16 @@ static bool convert_laws(struct forces *forces, const struct units *units, struc
     return true;
 }
 
-/* A checkpoint and an .h5 file then hold the numbers that were run, and their units. */
-static bool keep_plain(struct restart_info *restart, json_t *plain)
+bool kdkio_settle_units(kdk_job *job)
 {
-    json_decref(restart->description);
-    return (restart->description = kdkio_description_overlay(plain, NULL)) != NULL;
-}
+    struct options *options = &job->options;
+    struct forces *forces = &job->forces;
+    struct input *input = &job->input;
+    struct restart_info *restart = &job->restart;
 
-bool kdkio_settle_units(const struct job_setup *setup)
-{
-    struct options *options = setup->options;
-    struct forces *forces = setup->forces;
-    struct input *input = setup->input;
-    struct restart_info *restart = setup->restart;
-    json_t **plain = setup->settled;
     struct units units = options->units;
     char chosen[2 * KDK_UNIT_SIZE];
-    const bool resumed = input->record_size, in_values = carries_units(options, forces);
+    const bool in_values = carries_units(options, forces);
     if (!units.text && !in_values && !state_has_units(&input->schema)) return true;
     const char *bare_law = dimensionless_law(forces);
     if (!units.text && !in_values && (bare_law || has_own_measures(forces, &input->schema)))
@@ -248,14 +237,19 @@ bool kdkio_settle_units(const struct job_setup *setup)
                ignore_units(input, bare_law, &restart->warnings);
     if (bare_law && !units.text)
         return fail_conflict("%s is dimensionless by nature, so no value can have a unit", bare_law);
-    if (!label_generated(options, input)) return false;
-    if (units.text && !warn_of_bare_columns(input, &units, &restart->warnings)) return false;
+    if (!label_generated(options, input) || !check_bare_columns(input, units.text, &restart->warnings))
+        return false;
     if (!units.text &&
         !(choose_units(forces, input, chosen) && kdkio_units_read("the run's `units`", chosen, &units)))
         return false;
-    return warn_of_plain_output(setup, &units) &&
-           (*plain = kdkio_description_in_units(setup->description, &units, forces)) &&
-           kdkio_description_set(*plain, "units", units.text) && kdkio_description_read(*plain, options) &&
-           convert_laws(forces, &options->units, &restart->warnings) &&
-           (resumed || keep_plain(restart, *plain));
+    if (!warn_of_plain_output(job, &units) ||
+        !(job->settled = kdkio_description_in_units(job->complete, &units, forces)) ||
+        !kdkio_description_set(job->settled, "units", units.text) ||
+        !kdkio_description_read(job->settled, options) ||
+        !convert_laws(forces, &options->units, &restart->warnings))
+        return false;
+    if (job->resumed) return true;
+    /* A checkpoint and an .h5 file hold the numbers that were run, and their units. */
+    json_decref(restart->description);
+    return (restart->description = kdkio_description_overlay(job->settled, NULL)) != NULL;
 }
