@@ -1,33 +1,32 @@
 # From argv to a job, which the fuzz target builds too.
 option_sources = \
-    cli/options/arguments.c cli/options/arguments.h \
-    cli/options/flags.c cli/options/flags.h \
-    cli/options/wording.c cli/options/wording.h \
+    cli/options/arguments.c cli/options/options.h \
+    cli/options/flags.c \
+    cli/options/wording.c \
     cli/terminal/report.c cli/terminal/report.h
 
 # kickdrift and kickdrift-mpi are this, and one implementation of ranks.h.
 noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(option_sources) $(self_test_sources) \
-    cli/commands/bodies.c cli/commands/bodies.h \
-    cli/commands/catalog.c cli/commands/catalog.h \
-    cli/commands/expand.c cli/commands/expand.h \
-    cli/commands/follow.c cli/commands/follow.h \
+    cli/commands/bodies.c \
+    cli/commands/catalog.c cli/commands/commands.h \
+    cli/commands/expand.c \
+    cli/commands/follow.c \
     cli/commands/help.c cli/commands/help.h \
-    cli/commands/plot.c cli/commands/plot.h \
-    cli/commands/run.c cli/commands/run.h \
-    cli/commands/summary.c cli/commands/summary.h \
-    cli/plot/cells.c cli/plot/cells.h \
+    cli/commands/plot.c \
+    cli/commands/run.c \
+    cli/commands/summary.c \
+    cli/plot/cells.c \
     cli/plot/chart.h \
-    cli/plot/draw.c cli/plot/draw.h \
+    cli/plot/draw.c \
     cli/plot/gnuplot.c cli/plot/gnuplot.h \
-    cli/plot/jumps.c cli/plot/jumps.h \
-    cli/plot/legend.c cli/plot/legend.h \
-    cli/plot/marks.c cli/plot/marks.h \
+    cli/plot/jumps.c \
+    cli/plot/legend.c \
+    cli/plot/marks.c \
     cli/plot/picture.c cli/plot/picture.h \
     cli/plot/quantity.c cli/plot/quantity.h \
-    cli/plot/request.c cli/plot/request.h \
-    cli/plot/section.c cli/plot/section.h \
-    cli/plot/view.c cli/plot/view.h \
+    cli/plot/section.c \
+    cli/plot/view.c \
     cli/ranks/ranks.h \
     cli/terminal/interrupt.c cli/terminal/interrupt.h \
     cli/terminal/progress.c cli/terminal/progress.h

@@ -1,10 +1,10 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/commands/help.h"
 #include "cli/ranks/ranks.h"
 #include "cli/terminal/interrupt.h"
-#include "cli/terminal/report.h"
 
 static bool is_help(const char *word)
 {
@@ -16,6 +16,20 @@ static bool asks_for_help(int argc, char **argv)
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
         if (is_help(argv[i])) return true;
     return false;
+}
+
+static void run_command(const struct command *command, const struct arguments *given)
+{
+    const char *name = command->name, *operand = command->operand;
+    if (given->file && !operand)
+        fail_usage("unexpected argument '%s'; see kickdrift %s --help", given->file, name);
+    else if (given->extra)
+        fail_usage("%s takes one %s, but both %s and %s were given", name, operand, given->file,
+                   given->extra);
+    else if (!given->file && command->needs_operand)
+        fail_usage("%s needs a %s; see kickdrift %s --help", name, operand, name);
+    else
+        command->run(given);
 }
 
 static int dispatch(int argc, char **argv)
@@ -42,7 +56,10 @@ static int dispatch(int argc, char **argv)
     }
     if (ranks()->count > 1 && !(command->flags & (FOR_RUN | FOR_RESUME)))
         return record_failure(EXIT_USAGE, "ranks share only run and resume; use kickdrift %s", command->name);
-    return command->run(argc, argv);
+    struct arguments arguments;
+    if (arguments_parse(&arguments, command->flags, argc, argv)) run_command(command, &arguments);
+    free(arguments.list);
+    return exit_status();
 }
 
 int main(int argc, char **argv)

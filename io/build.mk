@@ -27,14 +27,14 @@ io_sources = \
     io/description/description.c io/description/description.h \
     io/description/forces.c io/description/forces.h \
     io/description/key.h \
-    io/description/keys.c io/description/keys.h \
-    io/description/lists.c io/description/lists.h \
+    io/description/keys.c \
+    io/description/lists.c \
     io/description/measures.c io/description/measures.h \
     io/description/options.h \
     io/description/rules.c io/description/rules.h \
-    io/description/scalars.c io/description/scalars.h \
+    io/description/scalars.c \
     io/description/schedule.c io/description/schedule.h \
-    io/description/specs.c io/description/specs.h \
+    io/description/specs.c \
     io/table/arrays.c io/table/arrays.h \
     io/table/column_types.c io/table/column_types.h \
     io/table/contents.h \

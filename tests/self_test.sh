@@ -30,7 +30,7 @@ for job in {galaxy,pendulum}', '{float32,compensated,float64}; do
     same "$(grep -Eo '[0-9a-f]{16}' <<<"$line" | sort -u | wc -l)" 1
 done
 same "$(grep -Eo '[0-9a-f]{16}' verify.txt | sort -u | wc -l)" 6
-refuses 2 'plot' verify --fast
+refuses 2 'unknown or ambiguous flag --fast' verify --fast
 
 # It computes its figures: with another law under the name of spring, they are wrong.
 mkdir swapped

@@ -1,10 +1,7 @@
-#include "cli/commands/bodies.h"
+/* The file of bodies that a command reads without running a job. */
+#include "cli/commands/commands.h"
 
 #include <stdlib.h>
-
-#include <jansson.h>
-
-#include "cli/options/wording.h"
 
 kdk_table *open_bodies(const struct arguments *arguments, unsigned flags)
 {

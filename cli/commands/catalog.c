@@ -1,4 +1,5 @@
-#include "cli/commands/catalog.h"
+/* kickdrift forces, methods and info: what there is to choose from. */
+#include "cli/commands/commands.h"
 
 #include "config.h"
 
@@ -6,18 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <kickdrift/io_private.h>
-
-#include "cli/terminal/report.h"
-
-static bool takes_at_most(int most, int argc, char **argv)
-{
-    for (int i = 1; i < argc; i++)
-        if (i > most || argv[i][0] == '-')
-            return fail_usage("unexpected argument '%s'; see kickdrift %s --help", argv[i], argv[0]);
-    return true;
-}
 
 static const char *or_nothing(const char *text)
 {
@@ -84,22 +73,20 @@ static void list_force(void *context, const char *name)
     kdk_force_close(force);
 }
 
-int command_forces(int argc, char **argv)
+void command_forces(const struct arguments *arguments)
 {
     kdk_force *force;
-    if (!takes_at_most(1, argc, argv)) return exit_status();
-    if (argc == 1) {
+    if (!arguments->file) {
         library_ok(kdk_force_list(list_force, NULL));
-    } else if (library_ok(kdk_force_open(&force, argv[1]))) {
+    } else if (library_ok(kdk_force_open(&force, arguments->file))) {
         describe_force(force);
         kdk_force_close(force);
     }
-    return exit_status();
 }
 
-int command_methods(int argc, char **argv)
+void command_methods(const struct arguments *arguments)
 {
-    if (!takes_at_most(0, argc, argv)) return exit_status();
+    (void)arguments;
     const kdk_method_info *method;
     for (size_t i = 0; (method = kdk_method_at(i)); i++) {
         printf("%s%s", i ? "\n" : "", method->name);
@@ -109,7 +96,6 @@ int command_methods(int argc, char **argv)
                method->description);
         if (*or_nothing(method->source)) printf("  %s\n", method->source);
     }
-    return 0;
 }
 
 static void print_devices(void)
@@ -126,9 +112,9 @@ static void print_devices(void)
     kdk_system_destroy(none);
 }
 
-int command_info(int argc, char **argv)
+void command_info(const struct arguments *arguments)
 {
-    if (!takes_at_most(0, argc, argv)) return exit_status();
+    (void)arguments;
     printf("release      %s\nplugin ABI   %d\nbackends    ", kdk_version(), KDK_ABI_VERSION);
     size_t count = 0;
     while (kdk_backend_name(count)) printf(" %s", kdk_backend_name(count++));
@@ -142,5 +128,4 @@ int command_info(int argc, char **argv)
 #else
     puts("HDF5         no");
 #endif
-    return 0;
 }

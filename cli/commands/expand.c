@@ -1,13 +1,9 @@
-#include "cli/commands/expand.h"
+/* kickdrift expand: the table of the force `multipole`, from a file of bodies. */
+#include "cli/commands/commands.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <kickdrift/io_private.h>
-
-#include "cli/commands/bodies.h"
-#include "cli/options/wording.h"
 
 #define GM "L^3/T^2"
 
@@ -96,14 +92,6 @@ static bool take_bodies(struct expansion *made, kdk_table *table)
     return true;
 }
 
-static bool read_snapshot(struct expansion *made, const struct arguments *arguments)
-{
-    kdk_table *table = open_bodies(arguments, 0);
-    bool read = table && take_bodies(made, table);
-    kdk_table_close(table);
-    return read;
-}
-
 static bool expanded_ok(const struct expansion *made, kdk_status status)
 {
     return status == KDK_OK || fail("%s: %s", made->snapshot, kdk_error_message());
@@ -141,17 +129,15 @@ static bool write_expansion(struct expansion *made)
     return true;
 }
 
-int command_expand(int argc, char **argv)
+void command_expand(const struct arguments *arguments)
 {
-    struct arguments arguments;
     struct expansion made = {.degree = 6, .radius_count = 64};
-    if (arguments_parse(&arguments, FOR_EXPAND, argc, argv) && read_settings(&made, &arguments) &&
-        read_snapshot(&made, &arguments))
-        write_expansion(&made);
+    kdk_table *table = read_settings(&made, arguments) ? open_bodies(arguments, 0) : NULL;
+    const bool has_bodies = table && take_bodies(&made, table);
+    kdk_table_close(table);
+    if (has_bodies) write_expansion(&made);
     free(made.x);
     free(made.masses);
     free(made.radii);
     free(made.terms);
-    arguments_free(&arguments);
-    return exit_status();
 }

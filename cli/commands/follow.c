@@ -1,11 +1,9 @@
-#include "cli/commands/follow.h"
+/* Runs a job at a terminal: its progress, warnings, signals, picture and summary. */
+#include "cli/commands/commands.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/commands/summary.h"
-#include "cli/options/wording.h"
-#include "cli/plot/gnuplot.h"
 #include "cli/plot/picture.h"
 #include "cli/ranks/ranks.h"
 #include "cli/terminal/interrupt.h"
@@ -60,9 +58,9 @@ static void present(const struct monitor *monitor, bool json)
 {
     json_t *summary = json_loads(kdk_job_summary(monitor->job), 0, NULL);
     char title[MESSAGE_SIZE];
-    bool drawn = (summary || fail_memory()) &&
-                 (!monitor->picture || picture_draw(monitor->picture, summary_forces(summary, "free flight",
-                                                                                     title, sizeof title)));
+    bool drawn =
+        (summary || fail_memory()) &&
+        (!monitor->picture || picture_draw(monitor->picture, summary_forces(summary, "free flight", title)));
     if (drawn && monitor->request.path && !monitor->picture)
         warning("%s is not drawn, since there is no crossing to draw", monitor->request.path);
     if (drawn && json) print_summary_json(summary);
@@ -70,34 +68,28 @@ static void present(const struct monitor *monitor, bool json)
     json_decref(summary);
 }
 
-static bool has_snapshots(const char *description)
+static bool is_printed(const json_t *keys, const char *key)
 {
-    json_t *keys = json_loads(description, 0, NULL);
-    bool found = json_object_get(keys, "every") || json_object_get(keys, "at");
-    json_decref(keys);
-    return found;
+    const char *file = json_string_value(json_object_get(keys, key));
+    return file && strcmp(file, "-") == 0;
 }
 
 static bool prepare(struct monitor *monitor, kdk_job *job, bool json)
 {
-    const char *description;
-    if (!io_ok(kdk_job_description(job, &description))) return false;
-    const char *output = kdk_job_text(monitor->job, "output", 0),
-               *plot = kdk_job_text(monitor->job, "plot", 0);
-    bool prints_rows = output && strcmp(output, "-") == 0;
-    if (json && prints_rows)
+    const json_t *keys = kdk_job_keys(job);
+    if (json && is_printed(keys, "output"))
         return fail_usage("--json and -o - both write to standard output; send the bodies to a file");
-    const char *events = kdk_job_text(job, "events", 0);
-    if (json && events && strcmp(events, "-") == 0)
+    if (json && is_printed(keys, "events"))
         return fail_usage(
             "--json and --events - both write to standard output; send the crossings to a file");
-    monitor->rows_reach_terminal = prints_rows && isatty(STDOUT_FILENO) && has_snapshots(description);
+    monitor->rows_reach_terminal = is_printed(keys, "output") && isatty(STDOUT_FILENO) &&
+                                   (json_object_get(keys, "every") || json_object_get(keys, "at"));
     kdk_job_set_ranks(job, ranks());
     kdk_job_observe(job, observe, monitor);
-    if (plot)
-        (kdk_job_text(job, "section", 0) ? kdk_job_receive_crossings
-                                         : kdk_job_receive_frames)(job, add_to_picture, monitor);
-    return !plot || !monitor->speaks || (request_read(&monitor->request, job) && gnuplot_check(plot));
+    if (!json_object_get(keys, "plot")) return true;
+    (json_object_get(keys, "section") ? kdk_job_receive_crossings
+                                      : kdk_job_receive_frames)(job, add_to_picture, monitor);
+    return !monitor->speaks || request_read(&monitor->request, job);
 }
 
 void follow_job(kdk_job *job, bool json)
@@ -109,7 +101,7 @@ void follow_job(kdk_job *job, bool json)
     interrupts_watch(NULL);
     bool lost_pipe = status == KDK_ERROR_FILE && ferror(stdout);
     if (pending_interrupt() && (status == KDK_CANCELLED || lost_pipe))
-        fail_interrupted(kdk_job_text(job, "checkpoint", 0));
+        fail_interrupted(json_string_value(json_object_get(kdk_job_keys(job), "checkpoint")));
     /* Any other cancelling is for a failure that the picture or another rank has recorded. */
     if (status != KDK_CANCELLED) io_ok(status);
     progress_clear(&monitor.progress);

@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-#include "cli/commands/catalog.h"
-#include "cli/commands/expand.h"
-#include "cli/commands/plot.h"
-#include "cli/commands/run.h"
-#include "cli/self_test/check.h"
-#include "cli/self_test/verify.h"
-#include "cli/terminal/report.h"
-
 static const struct command commands[] = {
     {"run",
      "[BODIES] --force NAME[:KEY=VALUE,...]... (--dt DT | --method adaptive)\n                     (--steps "
@@ -19,45 +11,42 @@ static const struct command commands[] = {
      "x,y,z,vx,vy,vz, or fewer axes, or x0,x1,...,v0,v1,... Other columns pass through.\n"
      "With no bodies and no forces, the job is\n"
      "  --generate disc:n=1000000,seed=1 --force galaxy --dt 0.5 --steps 1000\n",
-     FOR_RUN, command_run},
+     FOR_RUN, command_run, "file", false},
     {"resume", "CHECKPOINT [FLAG]...", "finish a run from its checkpoint",
      "The result has the bits of the unbroken run, and goes where that run would have\n"
      "put it unless -o is given. The file of bodies is not needed.\n",
-     FOR_RESUME, command_resume},
+     FOR_RESUME, command_resume, "file", true},
     {"plot", "FILE -o PICTURE [FLAG]...", "draw a .csv or .h5 file of bodies",
      "Draws the density of many bodies, the tracks of a few, or a section, with gnuplot.\n", FOR_PLOT,
-     command_plot},
+     command_plot, "file", true},
     {"expand", "SNAPSHOT -o TABLE [FLAG]...", "turn a snapshot's masses into a smooth potential",
      "Takes the last frame of a .csv or .h5 file. Use the table as --force multipole:file=TABLE.\n",
-     FOR_EXPAND, command_expand},
+     FOR_EXPAND, command_expand, "file", true},
     {"forces", "[NAME]", "list the forces, or describe one",
      "NAME may be the path of a plugin. Names are looked up in KICKDRIFT_PLUGIN_PATH,\n"
      "then in the installed folder.\n",
-     0, command_forces},
+     0, command_forces, "force", false},
     {"methods", "", "list the methods", "Gives each one's order, force evaluations per step, and source.\n",
-     0, command_methods},
+     0, .run = command_methods},
     {"info", "", "show this machine's backends, GPUs, threads and folders",
-     "Also says whether this build reads and writes HDF5.\n", 0, command_info},
+     "Also says whether this build reads and writes HDF5.\n", 0, .run = command_info},
     {"verify", "[--plot FILE]", "run the numerical proofs on this machine",
-     "Prints each check with its figure and bound, and exits with 1 if one fails.\n"
-     "--plot draws the energy drift, the orders and an orbit to a .png or .svg file.\n",
-     0, command_verify},
+     "Prints each check with its figure and bound, and exits with 1 if one fails.\n", FOR_VERIFY,
+     .run = command_verify},
     {"check", "PLUGIN", "test a force plugin against the bit contract",
      "PLUGIN is a name or a path. It is run on every backend and in both widths, and the\n"
      "exit status is 1 if it breaks the contract.\n",
-     0, command_check},
+     0, command_check, "force", true},
 };
 
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands, LIST_SIZE = 128 };
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands, USAGE_SIZE = 128 };
 
 const struct command *find_command(const char *name)
 {
-    char choices[LIST_SIZE];
-    int used = 0;
+    char choices[MESSAGE_SIZE] = "";
     for (int i = 0; i < COMMAND_COUNT; i++) {
         if (strcmp(commands[i].name, name) == 0) return &commands[i];
-        used +=
-            snprintf(choices + used, sizeof choices - (size_t)used, "%s%s", i ? ", " : "", commands[i].name);
+        list_item(choices, ", ", commands[i].name);
     }
     fail_usage("unknown command '%s'; choose from %s", name, choices);
     return NULL;
@@ -84,7 +73,7 @@ void print_command_help(const struct command *command)
     const struct flag *flag;
     for (size_t i = 0; (flag = flag_at(i)); i++) {
         if (!(flag->commands & command->flags)) continue;
-        char usage[LIST_SIZE];
+        char usage[USAGE_SIZE];
         snprintf(usage, sizeof usage, "%s--%s %s", strcmp(flag->name, "output") == 0 ? "-o, " : "",
                  flag->name, flag->value ? flag->value : "");
         printf("  %-29s %s\n", usage, flag->help);

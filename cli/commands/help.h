@@ -4,13 +4,14 @@
 
 #include <stdio.h>
 
-#include "cli/options/flags.h"
+#include "cli/commands/commands.h"
 
 struct command {
     const char *name, *arguments, *summary, *details;
     unsigned flags; /* the command_set that it takes flags from */
-    /* argv[0] is the name. Gives the exit status, and leaves its failure for main to print. */
-    int (*run)(int argc, char **argv);
+    command_function *run;
+    const char *operand; /* what its one argument that is no flag is, or NULL */
+    bool needs_operand;
 };
 
 /* NULL, with a failure that lists the choices, if there is none. */

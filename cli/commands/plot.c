@@ -1,10 +1,8 @@
-#include "cli/commands/plot.h"
+/* kickdrift plot: a picture of a file. */
+#include "cli/commands/commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/bodies.h"
-#include "cli/options/wording.h"
 #include "cli/plot/gnuplot.h"
 #include "cli/plot/picture.h"
 
@@ -35,18 +33,14 @@ static bool read_flags(struct request *request, kdk_job *job, const struct argum
     }
     const char *output = arguments_find(arguments, "output");
     return (output || fail_usage("plot needs -o PICTURE, whose name ends with .png, .svg or .gif")) &&
-           io_ok(kdk_job_set(job, "plot", output)) && request_read(request, job);
+           io_ok(kdk_job_set(job, "plot", output)) && io_ok(kdk_job_description(job, &(const char *){0})) &&
+           request_read(request, job);
 }
 
-int command_plot(int argc, char **argv)
+void command_plot(const struct arguments *arguments)
 {
-    struct arguments arguments;
     struct request request;
     kdk_job *job = NULL;
-    if (arguments_parse(&arguments, FOR_PLOT, argc, argv) && io_ok(kdk_job_create(&job, NULL)) &&
-        read_flags(&request, job, &arguments) && gnuplot_check(request.path))
-        plot(&arguments, &request);
+    if (io_ok(kdk_job_create(&job, NULL)) && read_flags(&request, job, arguments)) plot(arguments, &request);
     kdk_job_destroy(job);
-    arguments_free(&arguments);
-    return exit_status();
 }

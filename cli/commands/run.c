@@ -1,11 +1,9 @@
-#include "cli/commands/run.h"
+/* kickdrift run and resume: a job from the command line, followed on the terminal. */
+#include "cli/commands/commands.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/follow.h"
-#include "cli/options/arguments.h"
-#include "cli/options/wording.h"
 #include "cli/ranks/ranks.h"
 
 enum { LONGEST_JOB_FILE = 64 << 20 };
@@ -41,36 +39,26 @@ static bool create_job(kdk_job **job, const struct arguments *arguments)
     return *job && (!arguments->file || io_ok(kdk_job_set(*job, "bodies", arguments->file)));
 }
 
-static void print_job(kdk_job *job)
+static void run_job(kdk_job *job, const struct arguments *arguments)
 {
     const char *description;
-    if (io_ok(kdk_job_description(job, &description)) && ranks()->index == 0) puts(description);
+    if (!arguments_apply(arguments, job) || !io_ok(kdk_job_description(job, &description))) return;
+    if (!arguments_find(arguments, "print-job"))
+        follow_job(job, arguments_find(arguments, "json") != NULL);
+    else if (ranks()->index == 0)
+        puts(description);
 }
 
-static int run_job(enum command_set command, int argc, char **argv)
+void command_run(const struct arguments *arguments)
 {
-    struct arguments arguments;
     kdk_job *job = NULL;
-    if (arguments_parse(&arguments, command, argc, argv) &&
-        (command == FOR_RUN ? create_job(&job, &arguments)
-                            : io_ok(kdk_job_resume(&job, arguments.file, NULL))) &&
-        arguments_apply(&arguments, job)) {
-        if (arguments_find(&arguments, "print-job"))
-            print_job(job);
-        else
-            follow_job(job, arguments_find(&arguments, "json") != NULL);
-    }
+    if (create_job(&job, arguments)) run_job(job, arguments);
     kdk_job_destroy(job);
-    arguments_free(&arguments);
-    return exit_status();
 }
 
-int command_run(int argc, char **argv)
+void command_resume(const struct arguments *arguments)
 {
-    return run_job(FOR_RUN, argc, argv);
-}
-
-int command_resume(int argc, char **argv)
-{
-    return run_job(FOR_RESUME, argc, argv);
+    kdk_job *job = NULL;
+    if (io_ok(kdk_job_resume(&job, arguments->file, NULL))) run_job(job, arguments);
+    kdk_job_destroy(job);
 }

@@ -1,9 +1,8 @@
-#include "cli/commands/summary.h"
+/* A finished job's summary: as text on standard error, or as JSON on standard output. */
+#include "cli/commands/commands.h"
 
 #include <math.h>
 #include <string.h>
-
-#include "cli/options/wording.h"
 
 bool print_summary_json(json_t *summary)
 {
@@ -36,14 +35,14 @@ static const char *plural(double count)
     return count == 1 ? "" : "s";
 }
 
-const char *summary_forces(const json_t *summary, const char *none, char *text, size_t size)
+const char *summary_forces(const json_t *summary, const char *none, char text[MESSAGE_SIZE])
 {
-    const json_t *forces = json_object_get(summary, "forces");
-    size_t used = 0;
-    for (size_t i = 0; i < json_array_size(forces) && used < size; i++)
-        used += (size_t)snprintf(text + used, size - used, "%s%s", i ? " + " : "",
-                                 text_of(json_array_get(forces, i), "name"));
-    return used ? text : none;
+    const json_t *force;
+    size_t i;
+    *text = '\0';
+    json_array_foreach(json_object_get(summary, "forces"), i, force)
+        list_item(text, " + ", text_of(force, "name"));
+    return *text ? text : none;
 }
 
 static void print_bodies(const json_t *summary)
@@ -87,7 +86,7 @@ void print_summary_text(const json_t *summary)
 {
     char forces[MESSAGE_SIZE];
     print_bodies(summary);
-    fprintf(stderr, "forces   %s\n", summary_forces(summary, "none", forces, sizeof forces));
+    fprintf(stderr, "forces   %s\n", summary_forces(summary, "none", forces));
     if (text_of(summary, "units")) fprintf(stderr, "units    %s\n", text_of(summary, "units"));
     const json_t *scale = json_object_get(summary, "scale");
     if (json_is_array(scale))

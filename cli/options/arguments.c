@@ -1,10 +1,9 @@
-#include "cli/options/arguments.h"
+/* A command's arguments, cut into flags and their values. */
+#include "cli/options/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "cli/options/wording.h"
 
 enum { FIRST_FLAG = 256 }; /* past the letters of short flags */
 
@@ -18,8 +17,10 @@ static bool refuse_flag(int code, char **argv)
     return fail_usage("unknown or ambiguous flag %s; see kickdrift %s --help", word, argv[0]);
 }
 
-static bool read_flags(struct arguments *arguments, enum command_set command, int argc, char **argv)
+bool arguments_parse(struct arguments *arguments, unsigned command, int argc, char **argv)
 {
+    *arguments = (struct arguments){.list = calloc((size_t)argc, sizeof *arguments->list)};
+    if (!arguments->list) return fail_memory();
     struct option list[MOST_FLAGS + 1] = {0}, *next = list;
     int output = 0;
     const struct flag *flag;
@@ -30,26 +31,16 @@ static bool read_flags(struct arguments *arguments, enum command_set command, in
             (struct option){flag->name, flag->value ? required_argument : no_argument, NULL, FIRST_FLAG + i};
     }
     optind = 0; /* restarts getopt_long */
-    for (int code; (code = getopt_long(argc, argv, ":o:", list, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, output ? ":o:" : ":", list, NULL)) != -1;) {
         if (code == 'o') code = output;
         if (code < FIRST_FLAG) return refuse_flag(code, argv);
         flag = flag_at((size_t)code - FIRST_FLAG);
         if (flag->value && !*optarg) return fail_usage("--%s needs a value, %s", flag->name, flag->value);
         arguments->list[arguments->count++] = (struct argument){flag, flag->value ? optarg : "true"};
     }
-    return true;
-}
-
-bool arguments_parse(struct arguments *arguments, enum command_set command, int argc, char **argv)
-{
-    *arguments = (struct arguments){.list = calloc((size_t)argc, sizeof *arguments->list)};
-    if (!(arguments->list || fail_memory()) || !read_flags(arguments, command, argc, argv)) return false;
-    if (argc - optind > 1)
-        return fail_usage("%s takes one file, but both %s and %s were given", argv[0], argv[optind],
-                          argv[optind + 1]);
     arguments->file = argv[optind];
-    return arguments->file || command == FOR_RUN ||
-           fail_usage("%s needs a file; see kickdrift %s --help", argv[0], argv[0]);
+    arguments->extra = arguments->file ? argv[optind + 1] : NULL;
+    return true;
 }
 
 const char *arguments_find(const struct arguments *arguments, const char *name)
@@ -64,9 +55,4 @@ bool arguments_apply(const struct arguments *arguments, kdk_job *job)
     for (const struct argument *given = arguments->list; given < arguments->list + arguments->count; given++)
         if (given->flag->key && !io_ok(kdk_job_set(job, given->flag->key, given->value))) return false;
     return true;
-}
-
-void arguments_free(struct arguments *arguments)
-{
-    free(arguments->list);
 }

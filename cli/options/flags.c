@@ -1,9 +1,8 @@
-#include "cli/options/flags.h"
+/* Every flag of the commands. */
+#include "cli/options/options.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#include <kickdrift/io_private.h>
 
 enum { FOR_BOTH = FOR_RUN | FOR_RESUME };
 
@@ -24,6 +23,7 @@ static const struct flag own_flags[] = {
     {"center", NULL, "X,Y,Z", FOR_EXPAND, "the point to expand about (0,0,0)"},
     {"degree", NULL, "L", FOR_EXPAND, "the highest degree of the harmonics, 0 to 15 (6)"},
     {"radii", NULL, "N", FOR_EXPAND, "the number of radii in the table (64)"},
+    {"plot", NULL, "FILE", FOR_VERIFY, "draw the energy drift, the orders and an orbit to .png or .svg"},
     {.key = "group", .commands = FOR_PLOT},
     {.key = "header", .commands = FOR_PLOT | FOR_EXPAND},
     {.key = "units", .commands = FOR_EXPAND},

@@ -1,8 +1,7 @@
-#include "cli/options/wording.h"
+/* What libkickdrift-io says, in the words of the command line. */
+#include "cli/options/options.h"
 
 #include <string.h>
-
-#include "cli/options/flags.h"
 
 char *with_flags(char worded[MESSAGE_SIZE], const char *message)
 {

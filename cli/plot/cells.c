@@ -1,8 +1,7 @@
-#include "cli/plot/cells.h"
+/* Many bodies as a grid. A cell shows how many it holds, or their mean value, or their commonest name. */
+#include "cli/plot/chart.h"
 
 #include <stdlib.h>
-
-#include "cli/terminal/report.h"
 
 enum { LONGEST_SIDE = 400 };
 
@@ -16,14 +15,14 @@ static size_t side_of(const struct chart *chart)
     return (size_t)fmin(sqrt((double)chart->bodies), LONGEST_SIDE);
 }
 
-static struct cell *fill_cells(const struct chart *chart, const struct view *view, size_t frame)
+static struct cell *fill_cells(const struct chart *chart, size_t frame)
 {
     size_t side = side_of(chart), place;
     struct cell *cells = calloc(side * side, sizeof *cells);
     if (!cells) fail_memory();
     for (size_t body = 0; cells && body < chart->bodies; body++) {
         size_t point = point_of(chart, body, frame);
-        if (!view_cell(view, chart->points[point], side, &place)) continue;
+        if (!view_cell(chart, point, side, &place)) continue;
         struct cell *cell = &cells[place];
         cell->bodies++;
         if (chart->colouring == BY_NAME) cell->named[chart->names[point]]++;
@@ -34,11 +33,11 @@ static struct cell *fill_cells(const struct chart *chart, const struct view *vie
     return cells;
 }
 
-bool cells_find_fullest(const struct chart *chart, const struct view *view, double *bodies)
+bool cells_find_fullest(const struct chart *chart, double *bodies)
 {
     *bodies = 0;
     for (size_t frame = 0; frame < chart->frames; frame++) {
-        struct cell *cells = fill_cells(chart, view, frame);
+        struct cell *cells = fill_cells(chart, frame);
         if (!cells) return false;
         for (size_t i = 0; i < side_of(chart) * side_of(chart); i++)
             *bodies = fmax(*bodies, (double)(cells[i].bodies * chart->weight));
@@ -57,10 +56,9 @@ static int commonest_name(const struct cell *cell)
 
 /* gnuplot reads a matrix as floats, so a value goes as its fraction of the scale. It warns of NaN, so an
  * empty cell is -1. */
-static void write_cell(FILE *script, const struct chart *chart, const struct view *view,
-                       const struct cell *cell)
+static void write_cell(FILE *script, const struct chart *chart, const struct cell *cell)
 {
-    struct range scale = view->ranges[COLOUR];
+    struct range scale = chart->view[COLOUR];
     if (chart->colouring == PLAIN)
         fprintf(script, "%zu ", cell->bodies * chart->weight);
     else if (!(chart->colouring == BY_NAME ? cell->bodies : cell->valued))
@@ -69,27 +67,28 @@ static void write_cell(FILE *script, const struct chart *chart, const struct vie
         fprintf(script, "%d ", commonest_name(cell));
     else
         fprintf(script, "%.6g ",
-                (view_clamp(view, cell->sum / cell->valued) - scale.low) / (scale.high - scale.low));
+                (view_clamp(chart, cell->sum / cell->valued) - scale.low) / (scale.high - scale.low));
 }
 
-bool cells_write(FILE *script, const struct chart *chart, const struct view *view, size_t frame)
+bool cells_write(const struct chart *chart)
 {
-    struct cell *cells = fill_cells(chart, view, frame);
+    FILE *script = chart->script;
+    struct cell *cells = fill_cells(chart, chart->frame);
     if (!cells) return false;
     size_t side = side_of(chart);
     fputs("$cells << END\n", script);
     for (size_t i = 0; i < side * side; i++) {
-        write_cell(script, chart, view, &cells[i]);
+        write_cell(script, chart, &cells[i]);
         if ((i + 1) % side == 0) fputc('\n', script);
     }
     free(cells);
     fputs("END\nplot $cells matrix using ", script);
     for (int axis = 0; axis < 2; axis++) {
-        struct range range = view->ranges[axis];
+        struct range range = chart->view[axis];
         fprintf(script, "(%.17e + ($%d + 0.5) * %.17e):", range.low, axis + 1,
                 (range.high - range.low) / (double)side);
     }
-    struct range scale = chart->colouring == BY_VALUE ? view->ranges[COLOUR] : (struct range){0, 1};
+    struct range scale = chart->colouring == BY_VALUE ? chart->view[COLOUR] : (struct range){0, 1};
     if (chart->colouring == PLAIN)
         fputs("($3 > 0 ? $3 : 0.5)", script);
     else

@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-#include "cli/options/wording.h"
+#include "cli/options/options.h"
 #include "cli/terminal/interrupt.h"
 
 enum { COULD_NOT_EXECUTE = 127 };

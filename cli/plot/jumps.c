@@ -1,4 +1,5 @@
-#include "cli/plot/jumps.h"
+/* Finds where a body left through one periodic wall and came back through the other. */
+#include "cli/plot/chart.h"
 
 #include <math.h>
 

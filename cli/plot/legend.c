@@ -1,4 +1,5 @@
-#include "cli/plot/legend.h"
+/* The names that a picture tells apart, and their colours. */
+#include "cli/plot/chart.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,59 +1,48 @@
-#include "cli/plot/marks.h"
+/* Bodies one by one: tracks, dots and crossings. */
+#include "cli/plot/chart.h"
 
 #include <stdlib.h>
-
-#include "cli/terminal/report.h"
 
 /* Crossings nearer than this part of the view hide each other, so only one of them is written. */
 enum { SPECKS_A_SIDE = 700 };
 
-struct pen {
-    FILE *script;
-    const struct chart *chart;
-    const struct view *view;
-    size_t frame;
-};
-
 /* A whole track has the name that its body has in the frame, so that it shows where that body came from. */
-static double colour_of(const struct pen *pen, size_t body, size_t point)
+static double colour_of(const struct chart *chart, size_t body, size_t point)
 {
-    const struct chart *chart = pen->chart;
-    if (chart->colouring == BY_VALUE) return view_clamp(pen->view, chart->values[point]);
-    if (chart->colouring == BY_NAME) return legend_colour(chart->names[point_of(chart, body, pen->frame)]);
+    if (chart->colouring == BY_VALUE) return view_clamp(chart, chart->values[point]);
+    if (chart->colouring == BY_NAME) return legend_colour(chart->names[point_of(chart, body, chart->frame)]);
     if (chart->colouring == BY_BODY) return distinct_colour(chart->values[point]);
     return distinct_colour(chart->kind == TRACKS ? (double)body : 0);
 }
 
-static void write_point(const struct pen *pen, size_t body, size_t frame)
+static void write_point(const struct chart *chart, size_t body, size_t frame)
 {
-    size_t point = point_of(pen->chart, body, frame);
-    const double *at = pen->chart->points[point];
-    if (is_drawn(pen->chart, point))
-        fprintf(pen->script, "%.17g %.17g %.15g", at[0], at[1], colour_of(pen, body, point));
-    fputc('\n', pen->script);
+    size_t point = point_of(chart, body, frame);
+    const double *at = chart->points[point];
+    if (is_drawn(chart, point))
+        fprintf(chart->script, "%.17g %.17g %.15g", at[0], at[1], colour_of(chart, body, point));
+    fputc('\n', chart->script);
 }
 
 /* A blank line parts two tracks, or two pieces of one. */
-static void write_tracks(const struct pen *pen, size_t since)
+static void write_tracks(const struct chart *chart, size_t since)
 {
-    for (size_t body = 0; body < pen->chart->bodies; body++) {
-        for (size_t frame = since; frame <= pen->frame; frame++) {
-            if (pen->chart->breaks[point_of(pen->chart, body, frame)]) fputc('\n', pen->script);
-            write_point(pen, body, frame);
+    for (size_t body = 0; body < chart->bodies; body++) {
+        for (size_t frame = since; frame <= chart->frame; frame++) {
+            if (chart->breaks[point_of(chart, body, frame)]) fputc('\n', chart->script);
+            write_point(chart, body, frame);
         }
-        fputc('\n', pen->script);
+        fputc('\n', chart->script);
     }
 }
 
-static bool write_dots(const struct pen *pen)
+static bool write_dots(const struct chart *chart)
 {
-    const struct chart *chart = pen->chart;
     bool *taken = calloc((size_t)SPECKS_A_SIDE * SPECKS_A_SIDE, sizeof *taken);
     if (!taken) return fail_memory();
     for (size_t body = 0, cell; body < chart->bodies; body++) {
-        if (!view_cell(pen->view, chart->points[point_of(chart, body, pen->frame)], SPECKS_A_SIDE, &cell))
-            continue;
-        if (!taken[cell]) write_point(pen, body, pen->frame);
+        if (!view_cell(chart, point_of(chart, body, chart->frame), SPECKS_A_SIDE, &cell)) continue;
+        if (!taken[cell]) write_point(chart, body, chart->frame);
         taken[cell] = chart->kind == CROSSINGS;
     }
     free(taken);
@@ -69,43 +58,43 @@ static double dot_size(const struct chart *chart)
 }
 
 /* What has no value goes first, in grey. */
-static void write_layer(const struct pen *pen, const char *block, const char *style)
+static void write_layer(const struct chart *chart, const char *block, const char *style)
 {
-    if (pen->chart->colouring == BY_VALUE)
-        fprintf(pen->script,
+    if (chart->colouring == BY_VALUE)
+        fprintf(chart->script,
                 "%s using 1:(valid(3) ? NaN : $2) with %s linecolor rgb '#%06x' notitle, "
                 "%s using 1:(valid(3) ? $2 : NaN):3 with %s linecolor palette notitle",
                 block, style, GREY, block, style);
     else
-        fprintf(pen->script, "%s using 1:2:3 with %s linecolor rgb variable notitle", block, style);
+        fprintf(chart->script, "%s using 1:2:3 with %s linecolor rgb variable notitle", block, style);
 }
 
 /* A point left of the view keeps gnuplot from finding no data. */
-static void end_block(const struct pen *pen)
+static void end_block(const struct chart *chart)
 {
-    const struct range *ranges = pen->view->ranges;
-    fprintf(pen->script, "\n%.17g %.17g %.17g\nEND\n", 2 * ranges[0].low - ranges[0].high, ranges[1].low,
+    const struct range *ranges = chart->view;
+    fprintf(chart->script, "\n%.17g %.17g %.17g\nEND\n", 2 * ranges[0].low - ranges[0].high, ranges[1].low,
             ranges[COLOUR].low);
 }
 
-bool marks_write(FILE *script, const struct chart *chart, const struct view *view, size_t since, size_t frame)
+bool marks_write(const struct chart *chart, size_t since)
 {
-    const struct pen pen = {script, chart, view, frame};
+    FILE *script = chart->script;
     fputs("$dots << END\n", script);
-    if (!write_dots(&pen)) return false;
-    end_block(&pen);
+    if (!write_dots(chart)) return false;
+    end_block(chart);
     if (chart->kind == TRACKS) {
         fputs("$tracks << END\n", script);
-        write_tracks(&pen, since);
-        end_block(&pen);
+        write_tracks(chart, since);
+        end_block(chart);
     }
     fputs("plot ", script);
     if (chart->kind == TRACKS) {
-        write_layer(&pen, "$tracks", "lines");
+        write_layer(chart, "$tracks", "lines");
         fputs(", ", script);
     }
     char style[64];
     snprintf(style, sizeof style, "points pointtype 7 pointsize %.2f", dot_size(chart));
-    write_layer(&pen, "$dots", style);
+    write_layer(chart, "$dots", style);
     return true;
 }

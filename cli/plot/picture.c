@@ -4,11 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/options/wording.h"
-#include "cli/plot/draw.h"
+#include <jansson.h>
+
 #include "cli/plot/gnuplot.h"
-#include "cli/plot/jumps.h"
-#include "cli/plot/section.h"
+#include "cli/plot/quantity.h"
 
 enum {
     MOST_DOTS = 5000,
@@ -23,14 +22,37 @@ enum { FIRST_VELOCITY = SCALES, TIME = FIRST_VELOCITY + 2, QUANTITIES };
 
 struct picture {
     const struct request *request;
-    struct quantity quantities[QUANTITIES];
-    bool is_read[QUANTITIES];
+    struct quantity quantities[QUANTITIES]; /* those that have a label are read */
+
     size_t bodies, frames;
-    size_t body_stride, frame_stride;
+    size_t frame_stride;
     struct chart chart;
     struct motion *motions; /* only for tracks */
     double values[QUANTITIES][BLOCK_ROWS];
 };
+
+static double end_of(const json_t *pair, size_t side)
+{
+    const json_t *end = json_array_get(pair, side);
+    return json_is_number(end) ? json_number_value(end) : NAN;
+}
+
+bool request_read(struct request *request, const kdk_job *job)
+{
+    const json_t *keys = kdk_job_keys(job), *axes = json_object_get(keys, "columns"),
+                 *ranges = json_object_get(keys, "range");
+    const size_t count = json_array_size(ranges);
+    request->path = json_string_value(json_object_get(keys, "plot"));
+    for (size_t scale = 0; scale < SCALES; scale++) {
+        const json_t *pair = json_array_get(ranges, count == 1 && scale != COLOUR ? 0 : scale);
+        request->ranges[scale] = (struct range){end_of(pair, 0), end_of(pair, 1)};
+        request->columns[scale] =
+            json_string_value(scale == COLOUR ? json_object_get(keys, "color") : json_array_get(axes, scale));
+    }
+    return (count < SCALES || request->columns[COLOUR] ||
+            fail_usage("a third --range is for the colours, and needs --color")) &&
+           gnuplot_check(request->path);
+}
 
 static size_t divide_up(size_t count, size_t size)
 {
@@ -48,17 +70,12 @@ static void choose_points(struct picture *picture, bool section)
     picture->frame_stride = divide_up(frames, most_frames);
     chart->frames = divide_up(frames, picture->frame_stride);
     size_t most_bodies = chart->frames > 1 ? MOST_ANIMATION_POINTS / chart->frames : MOST_BODIES;
-    chart->weight = picture->body_stride = divide_up(bodies, most_bodies);
-    chart->bodies = divide_up(bodies, picture->body_stride);
+    chart->weight = divide_up(bodies, most_bodies);
+    chart->bodies = divide_up(bodies, chart->weight);
     chart->kind = section                    ? CROSSINGS
                   : few && chart->frames > 1 ? TRACKS
                   : bodies <= MOST_DOTS      ? DOTS
                                              : CELLS;
-}
-
-static bool choose(struct picture *picture, const kdk_table *table, int place, const char *name)
-{
-    return picture->is_read[place] = quantity_find(&picture->quantities[place], table, name);
 }
 
 static bool choose_axes(struct picture *picture, const kdk_table *table)
@@ -68,13 +85,14 @@ static bool choose_axes(struct picture *picture, const kdk_table *table)
     const char *fallback[] = {alone ? "t" : info->names[0], info->names[!alone]};
     for (int axis = 0; axis < 2; axis++) {
         const char *name = picture->request->columns[axis];
-        if (!choose(picture, table, axis, name ? name : fallback[axis])) return false;
+        if (!quantity_find(&picture->quantities[axis], table, name ? name : fallback[axis])) return false;
         int column = picture->quantities[axis].column;
         if (picture->chart.kind != TRACKS || !picture->quantities[axis].is_position) continue;
         if (info->has_velocity)
-            choose(picture, table, FIRST_VELOCITY + axis, info->names[info->dimension + column]);
+            quantity_find(&picture->quantities[FIRST_VELOCITY + axis], table,
+                          info->names[info->dimension + column]);
     }
-    return picture->chart.kind != TRACKS || choose(picture, table, TIME, "t");
+    return picture->chart.kind != TRACKS || quantity_find(&picture->quantities[TIME], table, "t");
 }
 
 /* A column counts as numbers until a cell of it is none. */
@@ -83,7 +101,7 @@ static bool choose_colours(struct picture *picture, const kdk_table *table)
     struct chart *chart = &picture->chart;
     const char *name = picture->request->columns[COLOUR];
     if (!name && chart->kind != CROSSINGS) return true;
-    if (!choose(picture, table, COLOUR, name ? name : SECTION_BODY_COLUMN)) return false;
+    if (!quantity_find(&picture->quantities[COLOUR], table, name ? name : SECTION_BODY_COLUMN)) return false;
     chart->colouring = name ? BY_VALUE : BY_BODY;
     if (strcmp(picture->quantities[COLOUR].label, "status") == 0) legend_reserve_statuses(&chart->legend);
     return true;
@@ -96,7 +114,7 @@ static bool copy_labels(struct picture *picture)
     for (int scale = 0; scale < SCALES; scale++) {
         free(chart->labels[scale]);
         const struct quantity *quantity = &picture->quantities[scale];
-        const char *label = picture->is_read[scale] ? quantity->label : "";
+        const char *label = quantity->label ? quantity->label : "";
         char **copy = &chart->labels[scale];
         if ((*label && quantity->unit ? asprintf(copy, "%s (%s)", label, quantity->unit)
                                       : asprintf(copy, "%s", label)) < 0) {
@@ -151,11 +169,11 @@ struct picture *picture_create(const kdk_table *table, const struct request *req
     return NULL;
 }
 
-/* One row stands for each group of body_stride. Its place varies, or it could fall in step with a pattern in
- * the rows, such as an orbit's visits to a chain of islands. */
+/* One row stands for each group of the chart's weight. Its place varies, or it could fall in step with a
+ * pattern in the rows, such as an orbit's visits to a chain of islands. */
 static bool is_kept(const struct picture *picture, size_t body)
 {
-    size_t stride = picture->body_stride, group = body / stride, rest = picture->bodies - group * stride;
+    size_t stride = picture->chart.weight, group = body / stride, rest = picture->bodies - group * stride;
     uint64_t scattered = group * group * UINT64_C(0x9e3779b97f4a7c15) >> 32;
     return stride == 1 || body % stride == scattered % (rest < stride ? rest : stride);
 }
@@ -189,9 +207,10 @@ static bool read_block(struct picture *picture, const struct block *block)
         !(section_choose_axes(block, picture->quantities) && copy_labels(picture)))
         return false;
     for (int i = 0; i < QUANTITIES; i++) {
-        if (picture->is_read[i] && !quantity_read(&picture->quantities[i], block, picture->values[i]))
+        if (picture->quantities[i].label &&
+            !quantity_read(&picture->quantities[i], block, picture->values[i]))
             return false;
-        for (size_t row = 0; picture->motions && !picture->is_read[i] && row < block->count; row++)
+        for (size_t row = 0; picture->motions && !picture->quantities[i].label && row < block->count; row++)
             picture->values[i][row] = NAN;
     }
     return true;
@@ -214,7 +233,7 @@ static bool add_block(struct picture *picture, const struct block *block)
          i++, row = row ? skip_cells(row, info->columns - info->numbers) : NULL) {
         if (!is_kept(picture, block->first + i)) continue;
         size_t point =
-            point_of(chart, (block->first + i) / picture->body_stride, block->frame / picture->frame_stride);
+            point_of(chart, (block->first + i) / picture->chart.weight, block->frame / picture->frame_stride);
         for (int axis = 0; axis < 2; axis++) chart->points[point][axis] = values[axis][i];
         if (chart->values)
             add_colour(picture, block->table, point, values[COLOUR][i],
@@ -252,7 +271,7 @@ bool picture_add_all(struct picture *picture, kdk_table *table)
 bool picture_draw(struct picture *picture, const char *subject)
 {
     struct chart *chart = &picture->chart;
-    const char *path = picture->request->path;
+    const char *path = chart->path = picture->request->path;
     for (int axis = 0; picture->motions && axis < 2; axis++)
         if (picture->quantities[axis].is_position || picture->quantities[axis].period)
             mark_jumps(chart, picture->motions, axis, picture->quantities[axis].period);
@@ -262,7 +281,7 @@ bool picture_draw(struct picture *picture, const char *subject)
     char tally[TALLY_SIZE];
     snprintf(tally, sizeof tally, "%zu %s", picture->bodies,
              chart->kind == CROSSINGS ? (one ? "crossing" : "crossings") : (one ? "body" : "bodies"));
-    return chart_draw(chart, subject, tally, path);
+    return chart_draw(chart, subject, tally);
 }
 
 void picture_destroy(struct picture *picture)

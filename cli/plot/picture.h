@@ -2,7 +2,18 @@
 #ifndef CLI_PLOT_PICTURE_H
 #define CLI_PLOT_PICTURE_H
 
-#include "cli/plot/request.h"
+#include "cli/options/options.h"
+#include "cli/plot/chart.h"
+
+/* What the user asks of a picture. */
+struct request {
+    const char *path;
+    const char *columns[SCALES]; /* NULL for the default */
+    struct range ranges[SCALES];
+};
+
+/* From a complete job's keys, which must outlive it. Finds out whether the picture can be made. */
+bool request_read(struct request *request, const kdk_job *job);
 
 struct picture;
 

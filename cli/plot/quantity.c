@@ -4,17 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/options/wording.h"
-
-enum { LIST_SIZE = 1024 };
-
 static const double DEGREES = 180 / M_PI;
-
-/* There are three axes at least, with zeros for those that the bodies lack. */
-struct state {
-    int axes;
-    double x[KDK_MAX_DIMENSION], v[KDK_MAX_DIMENSION];
-};
 
 static double dot(const double *a, const double *b, int axes)
 {
@@ -23,89 +13,65 @@ static double dot(const double *a, const double *b, int axes)
     return sum;
 }
 
-static double radius(const struct state *s)
+enum {
+    RADIUS,
+    AXIAL_RADIUS,
+    AZIMUTH,
+    POLAR_ANGLE,
+    SPEED,
+    RADIAL_VELOCITY,
+    AXIAL_RADIAL_VELOCITY,
+    AZIMUTHAL_VELOCITY,
+    LX,
+    LY,
+    LZ,
+    MOMENTUM,
+    FORMULAS
+};
+
+static double cross(const double *x, const double *v, int axis)
 {
-    return sqrt(dot(s->x, s->x, s->axes));
+    return x[(axis + 1) % 3] * v[(axis + 2) % 3] - x[(axis + 2) % 3] * v[(axis + 1) % 3];
 }
 
-static double axial_radius(const struct state *s)
+/* There are three axes at least, with zeros for those that the bodies lack. */
+static double evaluate(int formula, const double *x, const double *v, int axes)
 {
-    return hypot(s->x[0], s->x[1]);
-}
-
-static double azimuth(const struct state *s)
-{
-    return DEGREES * atan2(s->x[1], s->x[0]);
-}
-
-static double polar_angle(const struct state *s)
-{
-    return DEGREES * atan2(axial_radius(s), s->x[2]);
-}
-
-static double speed(const struct state *s)
-{
-    return sqrt(dot(s->v, s->v, s->axes));
-}
-
-static double radial_velocity(const struct state *s)
-{
-    return dot(s->x, s->v, s->axes) / radius(s);
-}
-
-static double axial_radial_velocity(const struct state *s)
-{
-    return dot(s->x, s->v, 2) / axial_radius(s);
-}
-
-static double momentum_x(const struct state *s)
-{
-    return s->x[1] * s->v[2] - s->x[2] * s->v[1];
-}
-
-static double momentum_y(const struct state *s)
-{
-    return s->x[2] * s->v[0] - s->x[0] * s->v[2];
-}
-
-static double momentum_z(const struct state *s)
-{
-    return s->x[0] * s->v[1] - s->x[1] * s->v[0];
-}
-
-static double momentum(const struct state *s)
-{
-    return hypot(hypot(momentum_x(s), momentum_y(s)), momentum_z(s));
-}
-
-static double azimuthal_velocity(const struct state *s)
-{
-    return momentum_z(s) / axial_radius(s);
+    switch (formula) {
+    case RADIUS: return sqrt(dot(x, x, axes));
+    case AXIAL_RADIUS: return hypot(x[0], x[1]);
+    case AZIMUTH: return DEGREES * atan2(x[1], x[0]);
+    case POLAR_ANGLE: return DEGREES * atan2(hypot(x[0], x[1]), x[2]);
+    case SPEED: return sqrt(dot(v, v, axes));
+    case RADIAL_VELOCITY: return dot(x, v, axes) / sqrt(dot(x, x, axes));
+    case AXIAL_RADIAL_VELOCITY: return dot(x, v, 2) / hypot(x[0], x[1]);
+    case AZIMUTHAL_VELOCITY: return cross(x, v, 2) / hypot(x[0], x[1]);
+    case MOMENTUM: return hypot(hypot(cross(x, v, 0), cross(x, v, 1)), cross(x, v, 2));
+    default: return cross(x, v, formula - LX);
+    }
 }
 
 enum { LENGTH = 1, NEEDS_VELOCITY = 2, WRAPS = 4, IS_A_SPEED = 8 };
 
 static const struct formula {
     const char *name, *label;
-    double (*of)(const struct state *);
+
     int fewest_axes, most_axes;
     unsigned traits;
 } formulas[] = {
-    {"r", "r", radius, 1, KDK_MAX_DIMENSION, LENGTH},
-    {"R", "R", axial_radius, 2, 3, LENGTH},
-    {"phi", "phi (degrees)", azimuth, 2, 3, WRAPS},
-    {"theta", "theta (degrees)", polar_angle, 3, 3, 0},
-    {"speed", "speed", speed, 1, KDK_MAX_DIMENSION, NEEDS_VELOCITY | IS_A_SPEED},
-    {"vr", "vr", radial_velocity, 1, KDK_MAX_DIMENSION, NEEDS_VELOCITY | IS_A_SPEED},
-    {"vR", "vR", axial_radial_velocity, 2, 3, NEEDS_VELOCITY | IS_A_SPEED},
-    {"vphi", "vphi", azimuthal_velocity, 2, 3, NEEDS_VELOCITY | IS_A_SPEED},
-    {"lx", "lx", momentum_x, 3, 3, NEEDS_VELOCITY},
-    {"ly", "ly", momentum_y, 3, 3, NEEDS_VELOCITY},
-    {"lz", "lz", momentum_z, 2, 3, NEEDS_VELOCITY},
-    {"l", "l", momentum, 2, 3, NEEDS_VELOCITY},
+    [RADIUS] = {"r", "r", 1, KDK_MAX_DIMENSION, LENGTH},
+    [AXIAL_RADIUS] = {"R", "R", 2, 3, LENGTH},
+    [AZIMUTH] = {"phi", "phi (degrees)", 2, 3, WRAPS},
+    [POLAR_ANGLE] = {"theta", "theta (degrees)", 3, 3, 0},
+    [SPEED] = {"speed", "speed", 1, KDK_MAX_DIMENSION, NEEDS_VELOCITY | IS_A_SPEED},
+    [RADIAL_VELOCITY] = {"vr", "vr", 1, KDK_MAX_DIMENSION, NEEDS_VELOCITY | IS_A_SPEED},
+    [AXIAL_RADIAL_VELOCITY] = {"vR", "vR", 2, 3, NEEDS_VELOCITY | IS_A_SPEED},
+    [AZIMUTHAL_VELOCITY] = {"vphi", "vphi", 2, 3, NEEDS_VELOCITY | IS_A_SPEED},
+    [LX] = {"lx", "lx", 3, 3, NEEDS_VELOCITY},
+    [LY] = {"ly", "ly", 3, 3, NEEDS_VELOCITY},
+    [LZ] = {"lz", "lz", 2, 3, NEEDS_VELOCITY},
+    [MOMENTUM] = {"l", "l", 2, 3, NEEDS_VELOCITY},
 };
-
-enum { FORMULAS = sizeof formulas / sizeof *formulas };
 
 static bool applies(const struct formula *formula, const kdk_table_info *info)
 {
@@ -113,18 +79,12 @@ static bool applies(const struct formula *formula, const kdk_table_info *info)
            (info->has_velocity || !(formula->traits & NEEDS_VELOCITY));
 }
 
-static void add_to_list(char list[LIST_SIZE], const char *name)
-{
-    size_t used = strlen(list);
-    snprintf(list + used, LIST_SIZE - used, "%s%s", used ? ", " : "", name);
-}
-
 static bool refuse_name(const kdk_table_info *info, const char *name)
 {
-    char columns[LIST_SIZE] = "", derived[LIST_SIZE] = "";
-    for (int i = 0; i < info->columns; i++) add_to_list(columns, info->names[i]);
+    char columns[MESSAGE_SIZE] = "", derived[MESSAGE_SIZE] = "";
+    for (int i = 0; i < info->columns; i++) list_item(columns, ", ", info->names[i]);
     for (int i = 0; i < FORMULAS; i++)
-        if (applies(&formulas[i], info)) add_to_list(derived, formulas[i].name);
+        if (applies(&formulas[i], info)) list_item(derived, ", ", formulas[i].name);
     return fail_usage("there is no column '%s' to draw; choose from %s, or the derived %s", name, columns,
                       derived);
 }
@@ -179,11 +139,11 @@ static bool derive(const struct formula *formula, const struct block *block, dou
     double *rows = calloc(block->count * width + 1, sizeof *rows);
     bool read = (rows || fail_memory()) && io_ok(kdk_table_numbers(block->table, block->frame, block->first,
                                                                    block->count, width, columns, rows));
-    struct state state = {.axes = info->dimension};
+    double x[KDK_MAX_DIMENSION] = {0}, v[KDK_MAX_DIMENSION] = {0};
     for (size_t i = 0; read && i < block->count; i++) {
-        memcpy(state.x, rows + i * width, axes * sizeof *rows);
-        memcpy(state.v, rows + i * width + axes, (width - axes) * sizeof *rows);
-        values[i] = formula->of(&state);
+        memcpy(x, rows + i * width, axes * sizeof *rows);
+        memcpy(v, rows + i * width + axes, (width - axes) * sizeof *rows);
+        values[i] = evaluate((int)(formula - formulas), x, v, info->dimension);
     }
     free(rows);
     return read;

@@ -2,10 +2,9 @@
 #ifndef CLI_PLOT_QUANTITY_H
 #define CLI_PLOT_QUANTITY_H
 
-#include <stdbool.h>
 #include <string.h>
 
-#include <kickdrift/io.h>
+#include "cli/options/options.h"
 
 enum { NO_COLUMN = -1, BLOCK_ROWS = 4096 };
 
@@ -29,6 +28,13 @@ struct quantity {
 bool quantity_find(struct quantity *quantity, const kdk_table *table, const char *name);
 /* A value for each row; NaN for text that is no number. */
 bool quantity_read(const struct quantity *quantity, const struct block *block, double *values);
+
+#define SECTION_BODY_COLUMN "body_index"
+
+/* A section's rows are not bodies, but their crossings of a surface. */
+bool is_section(const kdk_table *table);
+/* If the rows share one position, replaces the default axes with two that lie in that surface. */
+bool section_choose_axes(const struct block *block, struct quantity axes[2]);
 
 static inline bool is_same_unit(const char *a, const char *b)
 {

@@ -1,8 +1,7 @@
-#include "cli/plot/section.h"
+/* A section is a table whose rows are not bodies, but their crossings of a surface. */
+#include "cli/plot/quantity.h"
 
 #include <math.h>
-
-#include "cli/options/wording.h"
 
 /* A crossing is this near its surface, relative to the largest position, even in float32. */
 static const double FLAT = 1e-5;

@@ -1,8 +1,7 @@
-#include "cli/plot/view.h"
+/* Chooses what part of each scale a chart shows. It is the same in every frame. */
+#include "cli/plot/chart.h"
 
 #include <stdlib.h>
-
-#include "cli/terminal/report.h"
 
 enum { QUANTILE_SAMPLE = 20000 };
 
@@ -80,7 +79,7 @@ static bool is_open(struct range wanted)
     return isnan(wanted.low) && isnan(wanted.high);
 }
 
-static bool find_axes(struct view *view, const struct chart *chart)
+static bool find_axes(struct chart *chart)
 {
     struct spread x, y;
     if (!find_spread(chart, 0, &x) || !find_spread(chart, 1, &y)) return false;
@@ -97,12 +96,12 @@ static bool find_axes(struct view *view, const struct chart *chart)
     double widths[] = {x.range.high - x.range.low, y.range.high - y.range.low};
     for (int axis = 0; axis < 2; axis++) {
         double width = chart->same_scale && open ? fmax(widths[0], widths[1]) : widths[axis];
-        view->ranges[axis] = overrule(widen(ranges[axis], width, MARGIN), chart->wanted[axis]);
+        chart->view[axis] = overrule(widen(ranges[axis], width, MARGIN), chart->wanted[axis]);
     }
     return true;
 }
 
-static bool find_colours(struct view *view, const struct chart *chart)
+static bool find_colours(struct chart *chart)
 {
     struct spread spread;
     if (!find_spread(chart, COLOUR, &spread)) return false;
@@ -115,28 +114,28 @@ static bool find_colours(struct view *view, const struct chart *chart)
     } else {
         range = overrule(widen(range, range.high - range.low, 0), wanted);
     }
-    view->ranges[COLOUR] = range;
-    view->logarithmic = lopsided || (wanted.low > 0 && range.high > LOPSIDED * LOPSIDED * range.low);
+    chart->view[COLOUR] = range;
+    chart->logarithmic = lopsided || (wanted.low > 0 && range.high > LOPSIDED * LOPSIDED * range.low);
     return true;
 }
 
-bool view_find(struct view *view, const struct chart *chart)
+bool view_find(struct chart *chart)
 {
-    *view = (struct view){0};
-    return find_axes(view, chart) && (chart->colouring != BY_VALUE || find_colours(view, chart));
+
+    return find_axes(chart) && (chart->colouring != BY_VALUE || find_colours(chart));
 }
 
-double view_clamp(const struct view *view, double value)
+double view_clamp(const struct chart *chart, double value)
 {
-    return isfinite(value) ? fmin(fmax(value, view->ranges[COLOUR].low), view->ranges[COLOUR].high) : NAN;
+    return isfinite(value) ? fmin(fmax(value, chart->view[COLOUR].low), chart->view[COLOUR].high) : NAN;
 }
 
-bool view_cell(const struct view *view, const double point[2], size_t side, size_t *cell)
+bool view_cell(const struct chart *chart, size_t point, size_t side, size_t *cell)
 {
     *cell = 0;
     for (int axis = 1; axis >= 0; axis--) {
-        struct range range = view->ranges[axis];
-        double fraction = (point[axis] - range.low) / (range.high - range.low);
+        struct range range = chart->view[axis];
+        double fraction = (chart->points[point][axis] - range.low) / (range.high - range.low);
         if (!(fraction >= 0 && fraction <= 1)) return false;
         *cell = *cell * side + (size_t)fmin(fraction * (double)side, (double)side - 1);
     }

@@ -1,17 +1,10 @@
 /* kickdrift check PLUGIN: holds any plugin to the bit contract, its own potential and its dimensions. */
-#include "cli/self_test/check.h"
-#include "check_event.h"
-#include "cli/terminal/report.h"
-#include "sample_tables.h"
-#include "trial.h"
-#include "verdict.h"
+#include "cli/self_test/self_test.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <kickdrift/io.h>
 
 #define GRADIENT_BOUND 1e-5
 #define WIDTH_BOUND 1e-4
@@ -91,7 +84,7 @@ static size_t against_plain_kernels(trial setup)
 }
 
 /* In both widths, with shared and per-body parameters, in the usual and the fewest dimensions. */
-static int check_bits(const kdk_force *force, const char *backend, const char *name, comparison *compare)
+static void check_bits(const kdk_force *force, const char *backend, const char *name, comparison *compare)
 {
     size_t differences[2] = {0, 0};
     for (int variant = 0; variant < 8 * count_forms(force); variant++) {
@@ -105,9 +98,10 @@ static int check_bits(const kdk_force *force, const char *backend, const char *n
     char title[64];
     snprintf(title, sizeof title, "%s: %s", backend, name);
     if (differences[0] + differences[1] == 0)
-        return verdict(true, title, "the same bits in float32 and float64");
-    return verdict(false, title, "%zu results differ in float32, and %zu in float64", differences[0],
-                   differences[1]);
+        verdict(true, title, "the same bits in float32 and float64");
+    else
+        verdict(false, title, "%zu results differ in float32, and %zu in float64", differences[0],
+                differences[1]);
 }
 
 static int by_value(const void *a, const void *b)
@@ -117,7 +111,7 @@ static int by_value(const void *a, const void *b)
 
 /* Compares the slopes in `found` with those in `expected`. A tenth of the bodies may miss, because some
  * will sit at a kink or where terms cancel; so may those outside the law's domain. */
-static int compare_slopes(const char *name, int axes, double bound)
+static void compare_slopes(const char *name, int axes, double bound)
 {
     double errors[BODY_COUNT];
     size_t count = 0;
@@ -129,13 +123,14 @@ static int compare_slopes(const char *name, int axes, double bound)
         }
         if (isfinite(size)) errors[count++] = gap == 0 ? 0 : isnan(gap) ? INFINITY : gap / size;
     }
-    if (count == 0)
-        return verdict(false, name,
-                       "the law is not finite at any of the points tried, all within 2 of the origin");
+    if (count == 0) {
+        verdict(false, name, "the law is not finite at any of the points tried, all within 2 of the origin");
+        return;
+    }
     qsort(errors, count, sizeof *errors, by_value);
     double most = errors[count * 9 / 10];
-    return verdict(most <= bound, name, "relative error %.1e at the 90th percentile (bound %.0e), worst %.1e",
-                   most, bound, errors[count - 1]);
+    verdict(most <= bound, name, "relative error %.1e at the 90th percentile (bound %.0e), worst %.1e", most,
+            bound, errors[count - 1]);
 }
 
 /* Central differences on one axis. Keeps them for the bodies where they agree better than those so far. */
@@ -161,43 +156,43 @@ static bool differentiate(trial setup, double shift, bool is_first)
 
 /* The longer difference is for laws whose own lengths are far above 1, where the shorter one is all rounding.
  */
-static int check_gradient(const kdk_force *force, int form)
+static void check_gradient(const kdk_force *force, int form)
 {
     trial setup = plain_trial(force, KDK_FLOAT64);
     setup.form = form;
     setup.per_body = true;
     for (setup.shifted_axis = 0; setup.shifted_axis < setup.dimension; setup.shifted_axis++)
-        if (!differentiate(setup, 1e-5, true) || !differentiate(setup, 0.1, false)) return 1;
-    return compare_slopes("gradient of the potential", setup.dimension, GRADIENT_BOUND);
+        if (!differentiate(setup, 1e-5, true) || !differentiate(setup, 0.1, false)) return;
+    compare_slopes("gradient of the potential", setup.dimension, GRADIENT_BOUND);
 }
 
-static int check_widths(const kdk_force *force, int form)
+static void check_widths(const kdk_force *force, int form)
 {
     trial narrow = plain_trial(force, KDK_FLOAT32), wide = plain_trial(force, KDK_FLOAT64);
     narrow.form = wide.form = form;
-    if (!run_trial(wide, expected) || !run_trial(narrow, found)) return 1;
-    return compare_slopes("float32 against float64", narrow.dimension, WIDTH_BOUND);
+    if (run_trial(wide, expected) && run_trial(narrow, found))
+        compare_slopes("float32 against float64", narrow.dimension, WIDTH_BOUND);
 }
 
-static int check_dimensions(const kdk_force *force, int form)
+static void check_dimensions(const kdk_force *force, int form)
 {
     const kdk_data *tables[KDK_MAX_TABLES];
     for (size_t i = 0; i < KDK_MAX_TABLES; i++) tables[i] = sample_table(force, i, form);
     const kdk_status status = kdk_force_check_dimensions(force, tables);
-    if (status == KDK_OK) return verdict(true, "dimensions", "it scales as its declarations say");
-    if (status != KDK_ERROR_CONFLICT) return verdict(false, "dimensions", "%s", kdk_error_message());
-    remark("dimensions", "note: %s", kdk_error_message());
-    return 0;
+    if (status == KDK_ERROR_CONFLICT)
+        remark("dimensions", "note: %s", kdk_error_message());
+    else
+        verdict(!status, "dimensions", "%s",
+                status ? kdk_error_message() : "it scales as its declarations say");
 }
 
-static int check_units(const kdk_force *force)
+static void check_units(const kdk_force *force)
 {
     const char *units = kdk_force_describe(force)->units;
     char length[KDK_UNIT_SIZE];
-    if (!*units || strcmp(units, KDK_NO_DIMENSIONS) == 0) return 0;
-    if (kdk_units_spell(units, "L", length) != KDK_OK)
-        return verdict(false, "units", "%s", kdk_io_error_message());
-    return verdict(true, "units", "%s", units);
+    if (!*units || strcmp(units, KDK_NO_DIMENSIONS) == 0) return;
+    const kdk_status status = kdk_units_spell(units, "L", length);
+    verdict(!status, "units", "%s", status ? kdk_io_error_message() : units);
 }
 
 static bool has_backend(const kdk_force *force, const char *backend)
@@ -212,19 +207,18 @@ static bool has_backend(const kdk_force *force, const char *backend)
     return has;
 }
 
-static int check_backend(const kdk_force *force, const char *backend)
+static void check_backend(const kdk_force *force, const char *backend)
 {
     char title[64];
     snprintf(title, sizeof title, "%s: speed", backend);
     if (!has_backend(force, backend)) {
         remark(backend, "not in this plugin, which will run on a narrower backend");
-        return 0;
+        return;
     }
-    int failures =
-        strcmp(backend, "scalar") ? check_bits(force, backend, "against scalar", against_scalar) : 0;
-    failures += check_bits(force, backend, "tails, bad neighbours", against_other_batches);
+    if (strcmp(backend, "scalar") != 0) check_bits(force, backend, "against scalar", against_scalar);
+    check_bits(force, backend, "tails, bad neighbours", against_other_batches);
     if (kdk_force_describe(force)->kernels[0]->fused)
-        failures += check_bits(force, backend, "fused against plain", against_plain_kernels);
+        check_bits(force, backend, "fused against plain", against_plain_kernels);
 
     double speeds[2];
     trial setup;
@@ -235,11 +229,10 @@ static int check_backend(const kdk_force *force, const char *backend)
     }
     remark(title, "%.3g body-steps/s in float32, %.3g in float64 (%s, one thread)", speeds[0], speeds[1],
            setup.method);
-    return failures;
 }
 
 /* A law that calls the device's own elementary functions can only come close. */
-static int check_device(const kdk_force *force, const kdk_device_info *device)
+static void check_device(const kdk_force *force, const kdk_device_info *device)
 {
     const kdk_plugin *law = kdk_force_describe(force);
     bool has_part = false, is_inexact = false;
@@ -247,9 +240,8 @@ static int check_device(const kdk_force *force, const kdk_device_info *device)
     if (device->unfit || !has_part) {
         remark(device->backend, "%s",
                device->unfit ? "unfit, and never used" : "not in this plugin; rebuild it to run there");
-        return 0;
+        return;
     }
-    int failures = 0;
     for (int variant = 0; variant < 2 * count_forms(force); variant++) {
         trial setup = plain_trial(force, widths[variant % 2]);
         setup.form = variant / 2;
@@ -261,7 +253,7 @@ static int check_device(const kdk_force *force, const kdk_device_info *device)
         snprintf(title, sizeof title, "%s: %s against scalar", device->backend,
                  kdk_precision_name(setup.precision));
         if (!is_inexact) {
-            failures += verdict(differences == 0, title, "%zu results differ in their bits", differences);
+            verdict(differences == 0, title, "%zu results differ in their bits", differences);
             continue;
         }
         for (size_t i = 0; i < BODY_COUNT; i++) {
@@ -270,36 +262,34 @@ static int check_device(const kdk_force *force, const kdk_device_info *device)
         }
         remark(device->backend,
                "the law calls the device's own functions, and is outside the bit contract there");
-        failures += compare_slopes(title, setup.dimension, variant % 2 ? 1e-12 : WIDTH_BOUND);
+        compare_slopes(title, setup.dimension, variant % 2 ? 1e-12 : WIDTH_BOUND);
     }
-    return failures;
 }
 
-static int check_law(const kdk_force *force)
+static void check_law(const kdk_force *force)
 {
-    int failures = 0;
-    for (size_t i = 0; kdk_backend_name(i); i++) failures += check_backend(force, kdk_backend_name(i));
-    for (size_t i = 0; kdk_device_at(i); i++) failures += check_device(force, kdk_device_at(i));
+    for (size_t i = 0; kdk_backend_name(i); i++) check_backend(force, kdk_backend_name(i));
+    for (size_t i = 0; kdk_device_at(i); i++) check_device(force, kdk_device_at(i));
     for (int form = 0; form < count_forms(force); form++) {
-        if (has_potential(kdk_force_describe(force))) failures += check_gradient(force, form);
-        failures += check_widths(force, form) + check_dimensions(force, form);
+        if (has_potential(kdk_force_describe(force))) check_gradient(force, form);
+        check_widths(force, form);
+        check_dimensions(force, form);
     }
-    return failures;
 }
 
-int command_check(int argc, char **argv)
+void command_check(const struct arguments *arguments)
 {
     kdk_force *force;
-    if (argc != 2 || argv[1][0] == '-') {
-        fail_usage("check takes one force: a name, or the path of a plugin");
-    } else if (library_ok(kdk_force_open(&force, argv[1]))) {
-        const kdk_plugin *law = kdk_force_describe(force);
-        printf("%s, from %s\n", law->name, kdk_force_path(force));
-        int failures =
-            law->kind == KDK_LAW_EVENT ? check_event(force) + check_dimensions(force, 0) : check_law(force);
-        failures += check_units(force);
-        if (failures) fail("%s fails %d of the checks", law->name, failures);
-        kdk_force_close(force);
+    if (!library_ok(kdk_force_open(&force, arguments->file))) return;
+    const kdk_plugin *law = kdk_force_describe(force);
+    printf("%s, from %s\n", law->name, kdk_force_path(force));
+    if (law->kind == KDK_LAW_EVENT) {
+        check_event(force);
+        check_dimensions(force, 0);
+    } else {
+        check_law(force);
     }
-    return exit_status();
+    check_units(force);
+    if (failed_checks()) fail("%s fails %d of the checks", law->name, failed_checks());
+    kdk_force_close(force);
 }

@@ -1,6 +1,5 @@
-#include "check_event.h"
-#include "cli/terminal/report.h"
-#include "verdict.h"
+/* Holds a plugin of KDK_EVENT to the bit contract. */
+#include "cli/self_test/self_test.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -35,39 +34,36 @@ static bool run_event(struct event_run *event_run, const kdk_force *event, const
            library_ok(kdk_system_crossings(system, &event_run->count, &event_run->crossings));
 }
 
-static int compare(const kdk_force *event, const char *backend, kdk_precision precision)
+static void compare(const kdk_force *event, const char *backend, kdk_precision precision)
 {
     struct event_run scalar = {0}, other = {0};
     const size_t row_size = (2 + 2 * (size_t)kdk_force_describe(event)->max_dimension) * sizeof(double);
     char title[64];
     snprintf(title, sizeof title, "%s: %s", backend, kdk_precision_name(precision));
-    int failures =
-        !run_event(&scalar, event, "scalar", precision) || !run_event(&other, event, backend, precision);
-    if (!failures && !scalar.count && !other.count) {
+    const bool ran =
+        run_event(&scalar, event, "scalar", precision) && run_event(&other, event, backend, precision);
+    if (ran && !scalar.count && !other.count) {
         remark(title, "note: no body crossed it, so there is nothing to compare");
-    } else if (!failures) {
+    } else if (ran) {
         const bool same =
             scalar.count == other.count &&
             memcmp((const char *)scalar.crossings, other.crossings, scalar.count * row_size) == 0;
-        failures = verdict(same, title, "%zu crossings %s the scalar backend's bits", other.count,
-                           same ? "have" : "lack");
+        verdict(same, title, "%zu crossings %s the scalar backend's bits", other.count,
+                same ? "have" : "lack");
     }
     kdk_system_destroy(scalar.system);
     kdk_system_destroy(other.system);
-    return failures;
 }
 
-int check_event(const kdk_force *event)
+void check_event(const kdk_force *event)
 {
     const kdk_parameter *parameter;
     for (size_t i = 0; (parameter = kdk_force_parameter(event, i)); i++) {
         if (!isnan(parameter->default_value)) continue;
         remark("backends", "note: they are not compared, since %s has no default", parameter->name);
-        return 0;
+        return;
     }
-    int failures = 0;
     for (size_t i = 1; kdk_backend_name(i); i++)
-        failures += compare(event, kdk_backend_name(i), KDK_FLOAT32) +
-                    compare(event, kdk_backend_name(i), KDK_FLOAT64);
-    return failures;
+        for (int wide = 0; wide < 2; wide++)
+            compare(event, kdk_backend_name(i), wide ? KDK_FLOAT64 : KDK_FLOAT32);
 }

@@ -1,6 +1,5 @@
-#include "sample_tables.h"
-
-#include "cli/terminal/report.h"
+/* Smooth tables for any law, on grids that some bodies of a trial are outside of. */
+#include "cli/self_test/self_test.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,6 @@
-#include "trial.h"
-
-#include "cli/terminal/report.h"
-#include "sample_tables.h"
+/* Runs any law on a fixed set of bodies, arranged in different ways, so that the outcomes can be compared.
+ */
+#include "cli/self_test/self_test.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,35 +1,33 @@
-#include "verdict.h"
+/* The lines that `check` and `verify` print: green or red on a terminal. */
+#include "cli/self_test/self_test.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static void print_line(const char *mark, int colour, const char *name, const char *format, va_list arguments)
+static int failures;
+
+void print_line(enum mark mark, const char *name, const char *format, ...)
 {
+    static const struct {
+        const char *word;
+        int colour;
+    } marks[] = {[FAILS] = {"FAIL", 31}, [HOLDS] = {"ok", 32}, [REMARK] = {"", 0}};
     if (isatty(STDOUT_FILENO) && !getenv("NO_COLOR"))
-        printf("\033[%dm%-4s\033[0m", colour, mark);
+        printf("\033[%dm%-4s\033[0m", marks[mark].colour, marks[mark].word);
     else
-        printf("%-4s", mark);
+        printf("%-4s", marks[mark].word);
     printf("  %-30s ", name);
+    va_list arguments;
+    va_start(arguments, format);
     vprintf(format, arguments);
+    va_end(arguments);
     putchar('\n');
+    failures += mark == FAILS;
 }
 
-int verdict(bool holds, const char *name, const char *format, ...)
+int failed_checks(void)
 {
-    enum { RED = 31, GREEN = 32 };
-    va_list arguments;
-    va_start(arguments, format);
-    print_line(holds ? "ok" : "FAIL", holds ? GREEN : RED, name, format, arguments);
-    va_end(arguments);
-    return !holds;
-}
-
-void remark(const char *name, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("", 0, name, format, arguments);
-    va_end(arguments);
+    return failures;
 }

@@ -1,10 +1,7 @@
 /* kickdrift verify: measures the methods' properties, and compares the backends, on this machine. */
-#include "cli/self_test/verify.h"
 #include "cli/plot/gnuplot.h"
-#include "cli/terminal/report.h"
-#include "properties.h"
-#include "verdict.h"
-#include "verify_plot.h"
+#include "cli/self_test/properties.h"
+#include "cli/self_test/self_test.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,7 +19,7 @@ static measurement measure_on(const property *property, const char *backend)
     return property->measure(&given);
 }
 
-static int verify_property(const property *property)
+static void verify_property(const property *property)
 {
     measurement found = measure_on(property, "scalar");
     bool agree = true;
@@ -34,8 +31,8 @@ static int verify_property(const property *property)
         size_t used = strlen(figures);
         snprintf(figures + used, sizeof figures - used, " %.4g", found.figures[i]);
     }
-    return verdict(found.holds && agree, property->name, "%s:%s (bound: %s)%s", property->figure, figures,
-                   property->bound, agree ? "" : "; the backends disagree");
+    verdict(found.holds && agree, property->name, "%s:%s (bound: %s)%s", property->figure, figures,
+            property->bound, agree ? "" : "; the backends disagree");
 }
 
 static uint64_t run_digest(const char *force, const char *method, kdk_precision precision,
@@ -54,7 +51,7 @@ static uint64_t run_digest(const char *force, const char *method, kdk_precision 
     return digest;
 }
 
-static int verify_backends(const char *force, kdk_precision precision)
+static void verify_backends(const char *force, kdk_precision precision)
 {
     uint64_t expected = run_digest(force, "yoshida4", precision, "scalar", 1);
     char name[64], found[256] = "";
@@ -66,12 +63,11 @@ static int verify_backends(const char *force, kdk_precision precision)
         agree &= digest == expected;
     }
     snprintf(name, sizeof name, "digest: %s, %s", force, kdk_precision_name(precision));
-    return verdict(agree, name, "%son two threads (bound: equal to scalar's on one)", found);
+    verdict(agree, name, "%son two threads (bound: equal to scalar's on one)", found);
 }
 
-static int verify_device(const kdk_device_info *device)
+static void verify_device(const kdk_device_info *device)
 {
-    int failures = 0;
     if (device->unfit) remark(device->backend, "unfit, and never used: %s", device->unfit);
     for (int i = 0; i < 4 && !device->unfit && !exit_status(); i++) {
         const char *method = i < 3 ? "yoshida4" : "adaptive";
@@ -79,33 +75,22 @@ static int verify_device(const kdk_device_info *device)
         const uint64_t digest = run_digest("galaxy", method, precision, device->backend, 1);
         char name[64];
         snprintf(name, sizeof name, "%s: %s, %s", device->backend, method, kdk_precision_name(precision));
-        failures += verdict(digest && digest == run_digest("galaxy", method, precision, "scalar", 1), name,
-                            "digest of galaxy %016" PRIx64 " (bound: equal to scalar's)", digest);
+        verdict(digest && digest == run_digest("galaxy", method, precision, "scalar", 1), name,
+                "digest of galaxy %016" PRIx64 " (bound: equal to scalar's)", digest);
     }
-    return failures;
 }
 
-static bool verify(const char *picture)
+void command_verify(const struct arguments *arguments)
 {
-    if (picture && !gnuplot_check(picture)) return false;
-    int failures = 0;
-    for (size_t i = 0; property_at(i) && !exit_status(); i++) failures += verify_property(property_at(i));
-    for (kdk_precision precision = KDK_FLOAT32; kdk_precision_name(precision) && !exit_status(); precision++)
-        failures += verify_backends("galaxy", precision) + verify_backends("pendulum", precision);
-    for (size_t i = 0; kdk_device_at(i); i++) failures += verify_device(kdk_device_at(i));
-    if (picture && !exit_status() && !plot_properties(picture)) return false;
-    return failures == 0 || fail("%d of the checks failed", failures);
-}
-
-int command_verify(int argc, char **argv)
-{
-    if (argc == 1)
-        verify(NULL);
-    else if (argc == 3 && strcmp(argv[1], "--plot") == 0)
-        verify(argv[2]);
-    else if (argc == 2 && strncmp(argv[1], "--plot=", strlen("--plot=")) == 0)
-        verify(strchr(argv[1], '=') + 1);
-    else
-        fail_usage("verify takes no arguments but --plot FILE.png or --plot FILE.svg");
-    return exit_status();
+    const char *picture = arguments_find(arguments, "plot");
+    if (picture && !gnuplot_check(picture)) return;
+    for (size_t i = 0; property_at(i) && !exit_status(); i++) verify_property(property_at(i));
+    for (kdk_precision precision = KDK_FLOAT32; kdk_precision_name(precision) && !exit_status();
+         precision++) {
+        verify_backends("galaxy", precision);
+        verify_backends("pendulum", precision);
+    }
+    for (size_t i = 0; kdk_device_at(i); i++) verify_device(kdk_device_at(i));
+    if (picture && !exit_status()) plot_properties(picture);
+    if (failed_checks()) fail("%d of the checks failed", failed_checks());
 }

@@ -1,7 +1,7 @@
-#include "verify_plot.h"
+#include "cli/self_test/self_test.h"
 
 #include "cli/plot/gnuplot.h"
-#include "properties.h"
+#include "cli/self_test/properties.h"
 
 #include <math.h>
 

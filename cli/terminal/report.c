@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct {
     int status;
@@ -62,4 +63,10 @@ void warning(const char *format, ...)
     format_message(message, format, arguments);
     va_end(arguments);
     fprintf(stderr, "kickdrift: warning: %s\n", message);
+}
+
+void list_item(char text[MESSAGE_SIZE], const char *separator, const char *item)
+{
+    const size_t used = strlen(text);
+    snprintf(text + used, MESSAGE_SIZE - used, "%s%s", used ? separator : "", item);
 }

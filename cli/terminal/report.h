@@ -37,5 +37,7 @@ void report_failure(void);
 void forget_failure(void);
 
 __attribute__((format(printf, 1, 2))) void warning(const char *format, ...);
+/* Adds to a text what fits of an item, after the separator unless it is the first. */
+void list_item(char text[MESSAGE_SIZE], const char *separator, const char *item);
 
 #endif

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "io/base/failure.h"
-#include "io/description/lists.h"
+#include "io/description/key.h"
 #include "io/units/events.h"
 
 /* Neighbouring ranks share a machine, so they take its fit devices in turn. */

@@ -6,7 +6,7 @@
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/bodies/energy.h"
-#include "io/description/lists.h"
+#include "io/description/key.h"
 #include "io/table/state_rules.h"
 
 enum { MAX_SHARED_SOURCES = 1024 };

@@ -6,7 +6,7 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
-#include "io/description/keys.h"
+#include "io/description/key.h"
 #include "io/description/measures.h"
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -54,7 +54,10 @@ bool kdkio_description_set(json_t *description, const char *name, const char *te
     const struct key *key = kdkio_key_named(name);
     char *copy = key ? kdkio_copy_string(text) : NULL;
     json_t *value =
-        copy ? kdkio_allocated(key->type->parse(key, copy, json_object_get(description, name))) : NULL;
+        !copy ? NULL
+              : kdkio_allocated(key->type->parse
+                                    ? key->type->parse(key, copy, json_object_get(description, name))
+                                    : key->type->convert(text));
     bool set = value && check_value(key, value) && kdkio_put_member(description, name, json_incref(value));
     json_decref(value);
     free(copy);
@@ -112,7 +115,7 @@ bool kdkio_description_read(const json_t *description, struct options *options)
         void *member = (char *)options + key->member;
         const json_t *value = json_object_get(description, key->info.key);
         if (value && !key->type->read(key, value, member)) return false;
-        if (!value && key->type->clear) key->type->clear(member);
+        if (!value && key->type->absent) memcpy(member, key->type->absent, sizeof(double));
     }
     /* The description keeps quiet about this default, since giving it says that the bodies' own time is
      * known. */

@@ -1,12 +1,10 @@
-#include "io/description/keys.h"
+/* Every key of the description, in the order in which it is printed. */
+#include "io/description/key.h"
 
 #include <pthread.h>
 #include <string.h>
 
 #include "io/base/failure.h"
-#include "io/description/lists.h"
-#include "io/description/scalars.h"
-#include "io/description/specs.h"
 
 /* A key with a member of that name, its type, and then the rest of its kdk_setting from `value` on. */
 #define KEY(name, value_type, ...)                                                                           \

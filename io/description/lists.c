@@ -1,11 +1,11 @@
-#include "io/description/lists.h"
+/* Keys whose value is a list, which the command line separates by commas. */
+#include "io/description/key.h"
 
 #include <string.h>
 
 #include "io/base/failure.h"
 #include "io/base/json.h"
 #include "io/base/number.h"
-#include "io/description/scalars.h"
 
 static const double open_ends[] = {-INFINITY, INFINITY};
 
@@ -16,18 +16,11 @@ bool kdkio_is_listed(const json_t *names, const char *name)
     return false;
 }
 
-static json_t *extend(const json_t *earlier, char *text, const char *separator,
-                      json_t *(*convert)(const char *))
+static json_t *parse_list(const struct key *key, char *text, const json_t *earlier)
 {
     json_t *list = earlier ? json_deep_copy(earlier) : json_array();
-    for (const char *item; (item = strsep(&text, separator));) kdkio_put_item(list, convert(item));
+    for (const char *item; (item = strsep(&text, ","));) kdkio_put_item(list, key->type->convert(item));
     return kdkio_unless_failed(list);
-}
-
-static json_t *parse_names(const struct key *key, char *text, const json_t *earlier)
-{
-    (void)key;
-    return extend(earlier, text, ",", json_string_nocheck);
 }
 
 static const char *source_in(const char *quantity)
@@ -73,12 +66,6 @@ static bool store_track(const struct key *key, const json_t *value, void *member
     return json_is_array(value) || kdkio_refuse_json(key, NULL, value, "a list of names");
 }
 
-static json_t *parse_times(const struct key *key, char *text, const json_t *earlier)
-{
-    (void)key;
-    return extend(earlier, text, ",", kdkio_number_or_text);
-}
-
 static bool store_times(const struct key *key, const json_t *value, void *member)
 {
     *(const json_t **)member = value;
@@ -88,84 +75,63 @@ static bool store_times(const struct key *key, const json_t *value, void *member
     return json_array_size(value) || kdkio_refuse_json(key, NULL, value, "a list of one or more times");
 }
 
+/* JSON has no infinity, so an open end is null. A range leaves it empty, and a box spells it out. */
+static json_t *convert_end(const struct key *key, const char *text, int side)
+{
+    double end;
+    const bool is_open =
+        key->type == &kdkio_range_value
+            ? !*text
+            : strpbrk(text, "iI") && kdkio_parse_number(text, &end) && end == open_ends[side];
+    return is_open ? json_null() : kdkio_number_or_text(text);
+}
+
 static json_t *parse_intervals(const struct key *key, char *text, const json_t *earlier)
 {
     (void)earlier;
-    json_t *box = json_array();
-    for (char *walls; (walls = strsep(&text, ","));) {
-        if (!strchr(walls, ':') || strchr(walls, ':') != strrchr(walls, ':'))
-            fail_usage("`%s` takes LO:HI, or one LO:HI for each axis, not '%s'", key->info.key, walls);
-        kdkio_put_item(box, extend(NULL, walls, ":", kdkio_number_or_text));
+    json_t *list = json_array();
+    for (char *high; (high = strsep(&text, ","));) {
+        if (!strchr(high, ':') || strchr(high, ':') != strrchr(high, ':')) {
+            fail_usage("`%s` takes LO:HI, or one LO:HI for each axis, not '%s'", key->info.key, high);
+            break;
+        }
+        const char *low = strsep(&high, ":");
+        kdkio_put_item(list, json_pack("[o, o]", convert_end(key, low, 0), convert_end(key, high, 1)));
     }
-    return kdkio_unless_failed(box);
+    return kdkio_unless_failed(list);
 }
 
-/* JSON has no infinity, so an open side is null. */
-static json_t *parse_box(const struct key *key, char *text, const json_t *earlier)
+static bool read_intervals(const struct key *key, const json_t *value, size_t most, const char *wanted,
+                           struct box *box)
 {
-    json_t *box = parse_intervals(key, text, earlier);
-    for (size_t i = 0; i < 2 * json_array_size(box); i++) {
-        json_t *walls = json_array_get(box, i / 2);
-        const char *wall = json_string_value(json_array_get(walls, i % 2));
-        double place;
-        if (wall && strpbrk(wall, "iI") && kdkio_parse_number(wall, &place) && place == open_ends[i % 2])
-            json_array_set_new(walls, i % 2, json_null());
-    }
-    return box;
-}
-
-static bool read_ends(const struct key *key, const json_t *pair, double ends[2])
-{
-    for (size_t side = 0; side < 2; side++) {
-        const json_t *end = json_array_get(pair, side);
-        ends[side] = open_ends[side];
-        if (!json_is_null(end) && !kdkio_read_finite(key, end, &ends[side])) return false;
+    const size_t count = json_array_size(value);
+    if (count < 1 || count > most) return kdkio_refuse_json(key, NULL, value, wanted);
+    box->axes = (int)count;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const json_t *pair = json_array_get(value, i / 2), *end = json_array_get(pair, i % 2);
+        if (json_array_size(pair) != 2) return kdkio_refuse_json(key, NULL, value, wanted);
+        box->walls[i / 2][i % 2] = open_ends[i % 2];
+        if (!json_is_null(end) && !kdkio_read_finite(key, end, &box->walls[i / 2][i % 2])) return false;
     }
     return true;
 }
 
 static bool store_box(const struct key *key, const json_t *value, void *member)
 {
-    static const char wanted[] = "a list of one [low, high], or of one for each axis";
-    struct box *box = member;
-    size_t axes = json_array_size(value);
-    if (axes < 1 || axes > KDK_MAX_DIMENSION) return kdkio_refuse_json(key, NULL, value, wanted);
-    box->axes = (int)axes;
-    for (size_t axis = 0; axis < axes; axis++) {
-        const json_t *walls = json_array_get(value, axis);
-        if (json_array_size(walls) != 2) return kdkio_refuse_json(key, NULL, value, wanted);
-        if (!read_ends(key, walls, box->walls[axis])) return false;
-    }
-    return true;
-}
-
-/* An end that is left empty is null. */
-static json_t *parse_range(const struct key *key, char *text, const json_t *earlier)
-{
-    json_t *ranges = parse_intervals(key, text, earlier);
-    for (size_t i = 0; i < 2 * json_array_size(ranges); i++) {
-        json_t *ends = json_array_get(ranges, i / 2);
-        const char *end = json_string_value(json_array_get(ends, i % 2));
-        if (end && !*end) json_array_set_new(ends, i % 2, json_null());
-    }
-    return ranges;
+    return read_intervals(key, value, KDK_MAX_DIMENSION, "a list of one [low, high], or of one for each axis",
+                          member);
 }
 
 static bool store_range(const struct key *key, const json_t *value, void *member)
 {
-    static const char wanted[] = "one [low, high] for both axes, or one for each and a third for the colours";
-    *(const json_t **)member = value;
-    size_t count = json_array_size(value);
-    if (count < 1 || count > 3) return kdkio_refuse_json(key, NULL, value, wanted);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *pair = json_array_get(value, i);
-        double ends[2];
-        if (json_array_size(pair) != 2) return kdkio_refuse_json(key, NULL, value, wanted);
-        if (!read_ends(key, pair, ends)) return false;
-        if (ends[0] >= ends[1])
+    struct box *view = member;
+    if (!read_intervals(key, value, 3,
+                        "one [low, high] for both axes, or one for each and a third for the colours", view))
+        return false;
+    for (int i = 0; i < view->axes; i++)
+        if (view->walls[i][0] >= view->walls[i][1])
             return fail_usage("`%s`: %.15g is not below %.15g; give the low end first", key->info.key,
-                              ends[0], ends[1]);
-    }
+                              view->walls[i][0], view->walls[i][1]);
     return true;
 }
 
@@ -186,8 +152,8 @@ static bool store_two_names(const struct key *key, const json_t *value, void *me
            kdkio_read_text(key, NULL, json_array_get(value, 1), &names[1]);
 }
 
-const struct value_type kdkio_track_value = {"names", parse_names, store_track, NULL};
-const struct value_type kdkio_times_value = {"times", parse_times, store_times, NULL};
-const struct value_type kdkio_box_value = {"box", parse_box, store_box, NULL};
-const struct value_type kdkio_range_value = {"other", parse_range, store_range, NULL};
-const struct value_type kdkio_two_names_value = {"other", parse_two_names, store_two_names, NULL};
+const struct value_type kdkio_track_value = {"names", store_track, json_string_nocheck, .parse = parse_list};
+const struct value_type kdkio_times_value = {"times", store_times, kdkio_number_or_text, .parse = parse_list};
+const struct value_type kdkio_box_value = {"box", store_box, .parse = parse_intervals};
+const struct value_type kdkio_range_value = {"other", store_range, .parse = parse_intervals};
+const struct value_type kdkio_two_names_value = {"other", store_two_names, .parse = parse_two_names};

@@ -3,7 +3,7 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
-#include "io/description/keys.h"
+#include "io/description/key.h"
 #include "io/units/laws.h"
 
 /* Any other text is left for the key to refuse. */

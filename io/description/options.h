@@ -73,10 +73,10 @@ struct options {
     double stop_beyond;
     struct quantity stop_within;
     const char *stop_when, *section, *events, *frame;
-    struct box box;
+    struct box box, range;
     const char *boundary;
     const char *output, *plot, *columns[2], *color;
-    const json_t *range;
+
     int64_t every, samples;
     const json_t *at;
     bool final_frame, defuse_formulas;

@@ -5,7 +5,7 @@
 #include "io/base/failure.h"
 #include "io/base/json.h"
 #include "io/description/description.h"
-#include "io/description/keys.h"
+#include "io/description/key.h"
 
 enum { KEY_SIZE = 64 };
 

@@ -1,4 +1,5 @@
-#include "io/description/scalars.h"
+/* Keys with one value, and the pieces that other values are made of. */
+#include "io/description/key.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -72,23 +73,10 @@ bool kdkio_is_quantity(const json_t *value, struct quantity *quantity)
     return quantity->column || json_is_number(value);
 }
 
-static json_t *parse_switch(const struct key *key, char *text, const json_t *earlier)
+static json_t *convert_switch(const char *text)
 {
-    (void)key, (void)earlier;
     bool on = strcmp(text, "true") == 0;
     return on || strcmp(text, "false") == 0 ? json_boolean(on) : json_string_nocheck(text);
-}
-
-static json_t *parse_text(const struct key *key, char *text, const json_t *earlier)
-{
-    (void)key, (void)earlier;
-    return json_string_nocheck(text);
-}
-
-static json_t *parse_scalar(const struct key *key, char *text, const json_t *earlier)
-{
-    (void)key, (void)earlier;
-    return kdkio_number_or_text(text);
 }
 
 static bool store_switch(const struct key *key, const json_t *value, void *member)
@@ -154,28 +142,24 @@ static bool store_units(const struct key *key, const json_t *value, void *member
 }
 
 /* A quantity starts with its number. */
-static void clear_number(void *member)
-{
-    *(double *)member = NAN;
-}
+static const double no_number = NAN;
+static const int64_t no_count = NOT_GIVEN;
 
-static void clear_whole(void *member)
-{
-    *(int64_t *)member = NOT_GIVEN;
-}
-
-const struct value_type kdkio_switch_value = {"switch", parse_switch, store_switch, NULL};
-const struct value_type kdkio_text_value = {"name", parse_text, store_text, NULL};
-const struct value_type kdkio_file_value = {"file", parse_text, store_text, NULL};
-const struct value_type kdkio_event_value = {"event", parse_text, store_text, NULL};
-const struct value_type kdkio_time_value = {"quantity", parse_scalar, store_time, clear_number};
-const struct value_type kdkio_positive_value = {"positive", parse_scalar, store_positive, clear_number};
-const struct value_type kdkio_radius_value = {"quantity", parse_scalar, store_radius, clear_number};
-const struct value_type kdkio_whole_value = {"count", parse_scalar, store_whole, clear_whole};
-const struct value_type kdkio_step_value = {"quantity", parse_scalar, store_step, clear_number};
-const struct value_type kdkio_precision_value = {"name", parse_text, store_precision, NULL};
-const struct value_type kdkio_length_and_time_value = {"name", parse_text, store_units, NULL};
-static const struct value_type number_value = {"number", parse_scalar, store_number, clear_number};
+const struct value_type kdkio_switch_value = {"switch", store_switch, .convert = convert_switch};
+const struct value_type kdkio_text_value = {"name", store_text, .convert = json_string_nocheck};
+const struct value_type kdkio_file_value = {"file", store_text, .convert = json_string_nocheck};
+const struct value_type kdkio_event_value = {"event", store_text, .convert = json_string_nocheck};
+const struct value_type kdkio_time_value = {"quantity", store_time, kdkio_number_or_text, NULL, &no_number};
+const struct value_type kdkio_positive_value = {"positive", store_positive, kdkio_number_or_text, NULL,
+                                                &no_number};
+const struct value_type kdkio_radius_value = {"quantity", store_radius, kdkio_number_or_text, NULL,
+                                              &no_number};
+const struct value_type kdkio_whole_value = {"count", store_whole, kdkio_number_or_text, NULL, &no_count};
+const struct value_type kdkio_step_value = {"quantity", store_step, kdkio_number_or_text, NULL, &no_number};
+const struct value_type kdkio_precision_value = {"name", store_precision, .convert = json_string_nocheck};
+const struct value_type kdkio_length_and_time_value = {"name", store_units, .convert = json_string_nocheck};
+static const struct value_type number_value = {"number", store_number, kdkio_number_or_text, NULL,
+                                               &no_number};
 
 const struct value_type *kdkio_type_of_kind(const char *kind)
 {

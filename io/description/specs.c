@@ -1,11 +1,11 @@
-#include "io/description/specs.h"
+/* Keys whose values have a name and parameters: NAME[:KEY=VALUE,...] on the command line. */
+#include "io/description/key.h"
 
 #include <string.h>
 
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
-#include "io/description/scalars.h"
 
 enum { DEFAULT_BODIES = 1000000, DEFAULT_SEED = 1, PART_SIZE = 1024 };
 
@@ -123,5 +123,5 @@ static bool store_generator(const struct key *key, const json_t *value, void *me
            (!seed || kdkio_read_whole(key, "seed", seed, 0, INT64_MAX, &generator->seed));
 }
 
-const struct value_type kdkio_forces_value = {"other", parse_force, store_forces, NULL};
-const struct value_type kdkio_generator_value = {"other", parse_generator, store_generator, NULL};
+const struct value_type kdkio_forces_value = {"other", store_forces, .parse = parse_force};
+const struct value_type kdkio_generator_value = {"other", store_generator, .parse = parse_generator};

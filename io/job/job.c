@@ -208,10 +208,9 @@ kdk_status kdk_job_description(kdk_job *job, const char **description)
     return kdkio_conclude();
 }
 
-const char *kdk_job_text(const kdk_job *job, const char *key, size_t index)
+const json_t *kdk_job_keys(const kdk_job *job)
 {
-    const json_t *value = job && key ? json_object_get(job->complete, key) : NULL;
-    return json_string_value(json_is_array(value) || index ? json_array_get(value, index) : value);
+    return job ? job->complete : NULL;
 }
 
 static bool check_ranks_table(const kdk_ranks *ranks)

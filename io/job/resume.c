@@ -6,7 +6,7 @@
 #include "io/base/checksum.h"
 #include "io/base/paths.h"
 #include "io/description/description.h"
-#include "io/description/keys.h"
+#include "io/description/key.h"
 #include "io/units/events.h"
 
 static const char *name_of(const json_t *forces, size_t index)

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/options/arguments.h"
+#include "cli/options/options.h"
 #include "cli/terminal/report.h"
 
 enum { MOST_ARGUMENTS = 64 };
@@ -82,7 +82,7 @@ static void read_arguments(char *text)
     require(read == !exit_status());
     if (read) complete(job);
     kdk_job_destroy(job);
-    arguments_free(&arguments);
+    free(arguments.list);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

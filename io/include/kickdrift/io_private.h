@@ -8,6 +8,8 @@
 
 #include <kickdrift/io.h>
 
+struct json_t;
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -21,9 +23,8 @@ int kdk_key_is_resumable(size_t index);
 
 /* Before kdk_job_set_bodies: calls the axes x0, x1, … even if there are three or fewer. */
 void kdk_job_number_axes(kdk_job *job);
-/* After kdk_job_description, the bytes of a key whose value is text (index 0) or a list of texts; NULL if
- * there are none. */
-const char *kdk_job_text(const kdk_job *job, const char *key, size_t index);
+/* After kdk_job_description, that description as Jansson's object, whose strings may hold any bytes. */
+const struct json_t *kdk_job_keys(const kdk_job *job);
 /* For a signal handler that is about to end the process: removes the running job's unfinished output. */
 void kdk_job_abandon(const kdk_job *job);
 

@@ -1,10 +1,30 @@
-/* Runs any law on a fixed set of bodies, arranged in different ways, so that the outcomes can be compared.
- */
-#ifndef CLI_TRIAL_H
-#define CLI_TRIAL_H
+/* What `check` and `verify` are made of. */
+#ifndef CLI_SELF_TEST_SELF_TEST_H
+#define CLI_SELF_TEST_SELF_TEST_H
 
-#include <kickdrift.h>
-#include <stdbool.h>
+#include "cli/commands/commands.h"
+
+/* ---- verdict.c ---- */
+
+enum mark { FAILS, HOLDS, REMARK };
+
+__attribute__((format(printf, 3, 4))) void print_line(enum mark mark, const char *name, const char *format,
+                                                      ...);
+#define verdict(holds, ...) print_line((holds) ? HOLDS : FAILS, __VA_ARGS__)
+#define remark(...) print_line(REMARK, __VA_ARGS__)
+/* So far. */
+int failed_checks(void);
+
+/* ---- sample_tables.c ---- */
+
+/* The most forms that a table of the force has, and at least 1. */
+int count_forms(const kdk_force *force);
+/* NULL for a table that the plugin brings, and past the last. Valid until the next call with this index. */
+const kdk_data *sample_table(const kdk_force *force, size_t index, int form);
+/* Gives force number `index` each table that its plugin does not bring, in that form or else in its last. */
+bool set_sample_tables(kdk_system *system, size_t index, const kdk_force *force, int form);
+
+/* ---- trial.c ---- */
 
 /* Under a pair law the first SOURCE_COUNT of the set are the sources, and take part in every trial. */
 enum { BODY_COUNT = 100, SOURCE_COUNT = 19 };
@@ -41,5 +61,10 @@ static inline bool has_potential(const kdk_plugin *law)
 {
     return law->kernels[0]->potential && law->kind != KDK_LAW_RATE;
 }
+
+/* Holds a plugin of KDK_EVENT to the bit contract. */
+void check_event(const kdk_force *event);
+/* Draws the energy drift, the order lines and the orbit of the properties. */
+bool plot_properties(const char *file);
 
 #endif
