@@ -47,16 +47,13 @@ io_sources = \
     io/table/state_rules.c io/table/state_rules.h \
     io/csv/cell.c io/csv/cell.h \
     io/csv/columns.c io/csv/columns.h \
-    io/csv/data.c io/csv/data.h \
     io/csv/decimal.c io/csv/decimal.h \
     io/csv/ecsv.c io/csv/ecsv.h \
     io/csv/header.c io/csv/header.h \
-    io/csv/header_writer.c io/csv/header_writer.h \
     io/csv/horizons.c io/csv/horizons.h \
     io/csv/labels.c io/csv/labels.h \
     io/csv/lines.c io/csv/lines.h \
     io/csv/reader.c io/csv/reader.h \
-    io/csv/frame_cache.c io/csv/frame_cache.h \
     io/csv/split.c io/csv/split.h \
     io/csv/totals.c io/csv/totals.h \
     io/csv/writer.c io/csv/writer.h \
@@ -100,7 +97,6 @@ io_sources = \
     io/job/diagnostics.c \
     io/job/summary.c
 h5md_sources = \
-    io/h5md/box.c io/h5md/box.h \
     io/h5md/column.c io/h5md/column.h \
     io/h5md/common.c io/h5md/common.h \
     io/h5md/data.c io/h5md/data.h \
@@ -110,10 +106,8 @@ h5md_sources = \
     io/h5md/objects.c io/h5md/objects.h \
     io/h5md/reader.c io/h5md/reader.h \
     io/h5md/slot_map.c io/h5md/slot_map.h \
-    io/h5md/sampling.c io/h5md/sampling.h \
     io/h5md/state.c io/h5md/state.h \
     io/h5md/storage.c io/h5md/storage.h \
-    io/h5md/units.c io/h5md/units.h \
     io/h5md/writer.c io/h5md/writer.h
 
 # Apart, so that the library is linked as C.

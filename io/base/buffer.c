@@ -1,7 +1,6 @@
 #include "io/base/buffer.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/failure.h"
@@ -53,12 +52,4 @@ void kdkio_buffer_free(struct buffer *buffer)
 {
     free(buffer->bytes);
     *buffer = (struct buffer){0};
-}
-
-bool kdkio_pump_messages(message_source *source, void *source_context, message_sink *sink, void *sink_context)
-{
-    struct buffer message = {0};
-    while (source(source_context, &message) && message.size && sink(sink_context, &message)) message.size = 0;
-    kdkio_buffer_free(&message);
-    return !kdkio_has_failed();
 }

@@ -3,7 +3,21 @@
 #define IO_BASE_BUFFER_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* For a local variable: calls `release` with its address when the block ends, by whichever way. */
+#define SCOPED(release) __attribute__((cleanup(release)))
+
+static inline void free_memory(void *pointer)
+{
+    free(*(void **)pointer);
+}
+
+static inline void close_stream(FILE **file)
+{
+    if (*file) fclose(*file);
+}
 
 /* Zeroed, and never NULL for a count of 0. */
 void *kdkio_allocate(size_t count, size_t size);
@@ -27,7 +41,5 @@ void kdkio_buffer_free(struct buffer *buffer);
 /* Fills an empty buffer with the next message, or leaves it empty after the last. */
 typedef bool message_source(void *context, struct buffer *message);
 typedef bool message_sink(void *context, const struct buffer *message);
-bool kdkio_pump_messages(message_source *source, void *source_context, message_sink *sink,
-                         void *sink_context);
 
 #endif

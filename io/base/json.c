@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/buffer.h"
@@ -30,8 +29,7 @@ json_t *kdkio_unless_failed(json_t *value)
 
 bool kdkio_is_utf8(const char *text)
 {
-    json_t *checked = json_string(text);
-    json_decref(checked);
+    json_auto_t *checked = json_string(text);
     return checked != NULL;
 }
 
@@ -55,28 +53,24 @@ static json_t *bytes_as_string(const json_t *value)
 {
     const json_t *bytes = json_object_size(value) == 1 ? json_object_get(value, "bytes") : NULL;
     size_t size = json_array_size(bytes);
-    char *text = size ? kdkio_allocate(size + 1, 1) : NULL;
+    SCOPED(free_memory) char *text = size ? kdkio_allocate(size + 1, 1) : NULL;
     for (size_t i = 0; text && i < size; i++) {
         json_int_t byte = json_integer_value(json_array_get(bytes, i));
         if (byte < 1 || byte > UCHAR_MAX) fail_usage("\"bytes\" takes integers from 1 to %d", UCHAR_MAX);
         text[i] = (char)byte;
     }
-    json_t *string = json_string_nocheck(text);
-    free(text);
-    return string;
+    return json_string_nocheck(text);
 }
 
 json_t *kdkio_parse_json(const char *text, size_t size, const char *what)
 {
     USE_C_LOCALE;
     json_error_t error;
-    json_t *written = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    json_auto_t *written = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
     if (!written)
         fail_usage("%s is not valid JSON: line %d, column %d: %s%s", what, error.line, error.column,
                    error.text, strstr(error.text, "integer") ? "; write it with an exponent" : "");
-    json_t *value = written ? kdkio_unless_failed(rewrite(written, bytes_as_string, 0)) : NULL;
-    json_decref(written);
-    return value;
+    return written ? kdkio_unless_failed(rewrite(written, bytes_as_string, 0)) : NULL;
 }
 
 static json_t *as_written(const json_t *value)
@@ -91,25 +85,17 @@ static json_t *as_written(const json_t *value)
     return kdkio_allocated(json_pack("{s:o}", "bytes", bytes));
 }
 
-static bool reads_back(const char *text, const json_t *value)
-{
-    json_t *again = json_loads(text, 0, NULL);
-    bool same = json_equal(again, value);
-    json_decref(again);
-    return same;
-}
-
 char *kdkio_print_json(const json_t *value)
 {
     USE_C_LOCALE;
-    json_t *written = kdkio_unless_failed(rewrite((json_t *)value, as_written, 0));
+    json_auto_t *written = kdkio_unless_failed(rewrite((json_t *)value, as_written, 0));
     char *text = NULL;
     for (int digits = FEWEST_DIGITS; written && digits <= MOST_DIGITS; digits++) {
         free(text);
         text = kdkio_allocated(json_dumps(written, JSON_INDENT(2) | JSON_REAL_PRECISION(digits)));
-        if (!text || reads_back(text, written)) break;
+        json_auto_t *again = json_loads(text, 0, NULL);
+        if (!text || json_equal(again, written)) break;
     }
-    json_decref(written);
     return text;
 }
 
@@ -117,12 +103,11 @@ json_t *kdkio_legible_string(const char *text)
 {
     if (kdkio_is_utf8(text)) return json_string(text);
     enum { ESCAPE_SIZE = sizeof "\\xE9" };
-    char *spelled = kdkio_allocate(strlen(text) + 1, ESCAPE_SIZE), *end = spelled;
+    SCOPED(free_memory) char *spelled = kdkio_allocate(strlen(text) + 1, ESCAPE_SIZE);
+    char *end = spelled;
     for (const unsigned char *c = (const unsigned char *)text; spelled && *c; c++)
         end += snprintf(end, ESCAPE_SIZE, *c > SCHAR_MAX ? "\\x%02X" : "%c", *c);
-    json_t *string = json_string(spelled);
-    free(spelled);
-    return string;
+    return json_string(spelled);
 }
 
 json_t *kdkio_number_or_null(double value)

@@ -8,11 +8,6 @@
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
-struct sender {
-    const kdk_ranks *ranks;
-    bool turned_away;
-};
-
 static bool reached_all(int result)
 {
     return result == 0 || fail_with(KDK_CANCELLED, "another rank has failed");
@@ -82,19 +77,9 @@ static bool offer(const kdk_ranks *ranks, uint64_t size)
            reached_all(ranks->receive(ranks->context, 0, &wanted, sizeof wanted)) && wanted;
 }
 
-static bool send_message(void *context, const struct buffer *message)
-{
-    struct sender *sender = context;
-    const kdk_ranks *ranks = sender->ranks;
-    if (message->size > INT_MAX)
-        return fail("a block of bodies is too large to send; use shorter text columns");
-    sender->turned_away = !offer(ranks, message->size);
-    return !sender->turned_away && reached_all(ranks->send(ranks->context, 0, message->bytes, message->size));
-}
-
 static void receive_messages(const kdk_ranks *ranks, int sender, message_sink *sink, void *context)
 {
-    struct buffer message = {0};
+    SCOPED(kdkio_buffer_free) struct buffer message = {0};
     for (uint64_t size; reached_all(ranks->receive(ranks->context, sender, &size, sizeof size));) {
         message.size = 0;
         char wanted = (char)(size && !kdkio_has_failed() && kdkio_buffer_extend(&message, size));
@@ -103,21 +88,24 @@ static void receive_messages(const kdk_ranks *ranks, int sender, message_sink *s
             break;
         sink(context, &message);
     }
-    kdkio_buffer_free(&message);
 }
 
 bool kdkio_ranks_collect(const kdk_ranks *ranks, message_source *source, void *source_context,
                          message_sink *sink, void *sink_context)
 {
     if (!kdkio_ranks_agree(ranks)) return false;
-    if (ranks->index == 0) {
-        kdkio_pump_messages(source, source_context, sink, sink_context);
-        for (int sender = 1; sender < ranks->count; sender++)
-            receive_messages(ranks, sender, sink, sink_context);
-    } else {
-        struct sender sender = {ranks, false};
-        kdkio_pump_messages(source, source_context, send_message, &sender);
-        if (!sender.turned_away) offer(ranks, 0);
-    }
+    SCOPED(kdkio_buffer_free) struct buffer message = {0};
+    bool is_wanted = true;
+    for (; is_wanted && !kdkio_has_failed() && source(source_context, &message) && message.size;
+         message.size = 0)
+        if (ranks->index == 0)
+            is_wanted = sink(sink_context, &message);
+        else if (message.size > INT_MAX)
+            fail("a block of bodies is too large to send; use shorter text columns");
+        else if ((is_wanted = offer(ranks, message.size)))
+            reached_all(ranks->send(ranks->context, 0, message.bytes, message.size));
+    if (ranks->index != 0 && is_wanted) offer(ranks, 0);
+    for (int sender = 1; ranks->index == 0 && sender < ranks->count; sender++)
+        receive_messages(ranks, sender, sink, sink_context);
     return kdkio_ranks_agree(ranks);
 }

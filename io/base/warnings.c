@@ -18,14 +18,11 @@ bool kdkio_warn_of(struct warnings *warnings, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    json_t *text = kdkio_legible_string(message);
+    json_auto_t *text = kdkio_legible_string(message);
     for (size_t i = 0; i < json_array_size(warnings->texts); i++)
-        if (json_equal(json_array_get(warnings->texts, i), text)) {
-            json_decref(text);
-            return true;
-        }
+        if (json_equal(json_array_get(warnings->texts, i), text)) return true;
     if (!warnings->texts) warnings->texts = json_array();
-    return kdkio_put_item(warnings->texts, text);
+    return kdkio_put_item(warnings->texts, json_incref(text));
 }
 
 bool kdkio_warnings_add(struct warnings *warnings, const struct warnings *more)

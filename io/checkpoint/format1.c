@@ -1,6 +1,5 @@
 #include "io/checkpoint/format1.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/failure.h"
@@ -20,43 +19,22 @@ struct old_notes {
 
 _Static_assert(sizeof(struct old_notes) == 208, "the layout is part of the file format");
 
-/* The flags of that release's run. Never add one: it would change what a stored abbreviation means. */
-static const struct old_flag {
-    const char *name, *key;
-} old_flags[] = {
-    {"generate", "generate"},
-    {"force", "forces"},
-    {"dt", "dt"},
-    {"steps", "steps"},
-    {"until", "until"},
-    {"t0", "t0"},
-    {"method", "method"},
-    {"precision", "precision"},
-    {"backend", "backend"},
-    {"threads", "threads"},
-    {"tolerance", "tolerance"},
-    {"max-halvings", "max_halvings"},
-    {"track", "track"},
-    {"stop-beyond", "stop_beyond"},
-    {"stop-within", "stop_within"},
-    {"box", "box"},
-    {"boundary", "boundary"},
-    {"output", "output"},
-    {"every", "every"},
-    {"at", "at"},
-    {"checkpoint", "checkpoint"},
-    {"checkpoint-every", "checkpoint_every"},
-    {"plot", "plot"},
-    {"columns", "columns"},
-    {"json", NULL},
-};
+/* The flags of that release's run, as the keys that they set. Never add one: it would change what a stored
+ * abbreviation means. */
+static const char *const old_keys[] = {
+    "generate",         "forces",  "dt",       "steps",     "until",        "t0",    "method",
+    "precision",        "backend", "threads",  "tolerance", "max_halvings", "track", "stop_beyond",
+    "stop_within",      "box",     "boundary", "output",    "every",        "at",    "checkpoint",
+    "checkpoint_every", "plot",    "columns",  "json"};
 
 /* The run accepted the word, so it is a flag's name, or else the start of only one. No name starts an earlier
  * one. */
-static const struct old_flag *find_flag(const char *word, size_t length)
+static const char *find_key(const char *word, size_t length)
 {
-    for (size_t i = 0; i < sizeof old_flags / sizeof *old_flags; i++)
-        if (strncmp(old_flags[i].name, word, length) == 0) return &old_flags[i];
+    for (size_t i = 0; i < sizeof old_keys / sizeof *old_keys; i++)
+        for (size_t same = 0; same == length || old_keys[i][same] == (word[same] == '-' ? '_' : word[same]);
+             same++)
+            if (same == length) return old_keys[i];
     return NULL;
 }
 
@@ -74,9 +52,8 @@ static bool parse_arguments(json_t *description, const char *word, const char *e
             value = word[2] ? word + 2 : (word = kdkio_skip_cells(word, 1));
         } else if (!flags_ended && strncmp(word, "--", 2) == 0) {
             size_t length = strcspn(word, "=");
-            const struct old_flag *flag = find_flag(word + 2, length - 2);
-            if (!flag) return false;
-            if (!(key = flag->key)) continue;
+            if (!(key = find_key(word + 2, length - 2))) return false;
+            if (strcmp(key, "json") == 0) continue;
             value = word[length] ? word + length + 1 : (word = kdkio_skip_cells(word, 1));
         }
         if (value >= end || !kdkio_description_set(description, key, value)) return false;
@@ -111,9 +88,7 @@ bool kdkio_format1_read(FILE *file, uint64_t size, struct restart_info *restart,
                                      .source_energy = {old.source_energy, 0}};
     memcpy(restart->plugin_checksums, old.plugin_checksums, sizeof old.plugin_checksums);
     input->record_size = old.record_size;
-    char *strings = kdkio_allocate(old.strings_size, 1);
-    bool read = strings && fread(strings, 1, old.strings_size, file) == old.strings_size &&
-                read_strings(&old, strings, restart, &input->schema);
-    free(strings);
-    return read;
+    SCOPED(free_memory) char *strings = kdkio_allocate(old.strings_size, 1);
+    return strings && fread(strings, 1, old.strings_size, file) == old.strings_size &&
+           read_strings(&old, strings, restart, &input->schema);
 }

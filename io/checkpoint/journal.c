@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "io/base/atomic_file.h"
@@ -84,29 +83,24 @@ bool kdkio_journal_read(const struct journal *journal, uint64_t start, size_t si
            fail("cannot read %s back", journal->path);
 }
 
-static bool read_message(void *context, struct buffer *message)
-{
-    struct journal *journal = context;
-    FILE *file = journal->summed.file;
-    uint64_t size;
-    if ((uint64_t)ftello(file) == journal->replay_end) return true;
-    return (fread(&size, sizeof size, 1, file) == 1 && size <= journal->summed.size &&
-            kdkio_buffer_extend(message, size) && fread(message->bytes, size, 1, file) == 1) ||
-           fail("cannot read %s back", journal->path);
-}
-
 bool kdkio_journal_replay(struct journal *journal, uint64_t start, uint64_t end, message_sink *sink,
                           void *context)
 {
-    if (!journal->summed.file) return true;
-    journal->replay_end = end;
-    return (fseeko(journal->summed.file, (off_t)start, SEEK_SET) == 0 ||
-            fail_file("cannot write %s: %m", journal->path)) &&
-           kdkio_pump_messages(read_message, journal, sink, context);
+    FILE *file = journal->summed.file;
+    if (file && fseeko(file, (off_t)start, SEEK_SET) != 0)
+        return fail_file("cannot write %s: %m", journal->path);
+    SCOPED(kdkio_buffer_free) struct buffer message = {0};
+    for (uint64_t size; file && start < end; start += sizeof size + size, message.size = 0) {
+        if (fread(&size, sizeof size, 1, file) != 1 || size > end - start ||
+            !kdkio_buffer_extend(&message, size) || fread(message.bytes, size, 1, file) != 1)
+            return fail("cannot read %s back", journal->path);
+        if (!sink(context, &message)) return false;
+    }
+    return true;
 }
 
 void kdkio_journal_close(struct journal *journal)
 {
-    if (journal->summed.file) fclose(journal->summed.file);
+    close_stream(&journal->summed.file);
     journal->summed = (struct summed_file){0};
 }

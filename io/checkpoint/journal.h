@@ -12,7 +12,6 @@
 struct journal {
     struct summed_file summed; /* its file is NULL if it is not needed */
     char path[PATH_MAX];
-    uint64_t replay_end;
 };
 
 #define SNAPSHOTS "snapshots"

@@ -1,6 +1,5 @@
 #include "io/checkpoint/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -65,7 +64,7 @@ static bool read_rows(struct input *input, struct rows *rows)
 static void close_reader(void *context)
 {
     struct checkpoint_reader *reader = context;
-    if (reader->file) fclose(reader->file);
+    close_stream(&reader->file);
     kdkio_buffer_free(&reader->records);
     kdkio_buffer_free(&reader->text);
     free(reader);
@@ -133,11 +132,10 @@ bool kdkio_checkpoint_open(const char *path, struct restart_info *restart, struc
 
 bool kdkio_checkpoint_check_unchanged(const char *path, const struct restart_info *restart)
 {
-    FILE *file = fopen(path, "rbe");
+    SCOPED(close_stream) FILE *file = fopen(path, "rbe");
     if (!file) return fail_file("cannot read %s: %m", path);
     uint32_t checksum;
     bool same = fseeko(file, -(off_t)sizeof checksum, SEEK_END) == 0 &&
                 fread(&checksum, sizeof checksum, 1, file) == 1 && checksum == restart->checksum;
-    fclose(file);
     return same || fail("another run has written %s since this one read it; resume it again", path);
 }

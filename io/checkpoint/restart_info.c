@@ -1,7 +1,6 @@
 #include "io/checkpoint/restart_info.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 #include "io/base/failure.h"
 #include "io/description/description.h"
@@ -40,7 +39,7 @@ char *kdkio_restart_info_print(const struct restart_info *restart, const struct 
         kdkio_put_item(checksums, json_integer(restart->plugin_checksums[i]));
         kdkio_put_item(tables, json_integer((json_int_t)restart->table_checksums[i]));
     }
-    json_t *notes = json_pack(
+    json_auto_t *notes = json_pack(
         "{s:O, s:o, s:o, s:i, s:b, s:b, s:o, s:o, s:I, s:o, s:o, s:O*}", "job", restart->description,
         "folder", json_string_nocheck(restart->folder), "plugin_checksums", checksums, "axes",
         schema->dimension, "velocities", schema->has_velocity, "numbered_axes", schema->numbered, "columns",
@@ -54,9 +53,7 @@ char *kdkio_restart_info_print(const struct restart_info *restart, const struct 
     for (size_t i = 0; i < COUNTERS; i++)
         kdkio_put_member(notes, counters[i].name,
                          json_integer(*(const int64_t *)((const char *)restart + counters[i].member)));
-    char *text = kdkio_has_failed() ? NULL : kdkio_print_json(notes);
-    json_decref(notes);
-    return text;
+    return kdkio_has_failed() ? NULL : kdkio_print_json(notes);
 }
 
 static bool read_lists(struct restart_info *restart, const json_t *notes, struct schema *schema)
@@ -91,8 +88,10 @@ static bool read_lists(struct restart_info *restart, const json_t *notes, struct
     return true;
 }
 
-static bool read_notes(struct restart_info *restart, json_t *notes, struct input *input)
+bool kdkio_restart_info_parse(struct restart_info *restart, const char *text, size_t size,
+                              struct input *input)
 {
+    json_auto_t *notes = kdkio_parse_json(text, size, input->name);
     const char *folder, *layout;
     int axes, velocities, numbered, record_size;
     if (json_unpack(notes, "{s:O, s:s, s:i, s:b, s:b, s:s, s:i}", "job", &restart->description, "folder",
@@ -108,15 +107,6 @@ static bool read_notes(struct restart_info *restart, json_t *notes, struct input
            (input->layout = kdkio_copy_string(layout)) &&
            kdkio_schema_start(&input->schema, axes, velocities, numbered) &&
            read_lists(restart, notes, &input->schema);
-}
-
-bool kdkio_restart_info_parse(struct restart_info *restart, const char *notes, size_t size,
-                              struct input *input)
-{
-    json_t *parsed = kdkio_parse_json(notes, size, input->name);
-    bool read = parsed && read_notes(restart, parsed, input);
-    json_decref(parsed);
-    return read;
 }
 
 void kdkio_restart_info_free(struct restart_info *restart)

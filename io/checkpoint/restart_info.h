@@ -33,7 +33,7 @@ struct restart_info {
 char *kdkio_restart_info_print(const struct restart_info *restart, const struct schema *schema,
                                const char *layout, size_t record_size);
 /* Fills the input's schema, record size and layout as well. */
-bool kdkio_restart_info_parse(struct restart_info *restart, const char *notes, size_t size,
+bool kdkio_restart_info_parse(struct restart_info *restart, const char *text, size_t size,
                               struct input *input);
 void kdkio_restart_info_free(struct restart_info *restart);
 

@@ -1,6 +1,5 @@
 #include "io/checkpoint/writer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/atomic_file.h"
@@ -25,11 +24,10 @@ struct entry_sink {
 bool kdkio_checkpoint_check(const char *path)
 {
     if (!kdkio_atomic_file_check(path)) return false;
-    FILE *file = fopen(path, "rbe");
+    SCOPED(close_stream) FILE *file = fopen(path, "rbe");
     if (!file) return true;
     struct checkpoint_header header = {0};
     size_t size = fread(&header, 1, sizeof header, file);
-    fclose(file);
     if (size && memcmp(header.magic, CHECKPOINT_MAGIC, sizeof header.magic) != 0)
         return fail("%s exists and is not a checkpoint; give `checkpoint` another name", path);
     return !size || header.finished ||
@@ -87,14 +85,13 @@ static bool write_start(struct summed_file *summed, const struct restart_info *r
     struct checkpoint_header header = {
         .version = CHECKPOINT_VERSION, .finished = finished, .count = partition->total};
     memcpy(header.magic, CHECKPOINT_MAGIC, sizeof header.magic);
+    SCOPED(free_memory)
     char *notes =
         kdkio_restart_info_print(restart, partition->schema, kdk_system_saved_layout(partition->system),
                                  kdk_system_saved_size(partition->system));
     uint64_t size = notes ? strlen(notes) : 0;
-    bool written = notes && kdkio_summed_write(summed, &header, sizeof header) &&
-                   kdkio_summed_write(summed, &size, sizeof size) && kdkio_summed_write(summed, notes, size);
-    free(notes);
-    return written;
+    return notes && kdkio_summed_write(summed, &header, sizeof header) &&
+           kdkio_summed_write(summed, &size, sizeof size) && kdkio_summed_write(summed, notes, size);
 }
 
 static bool write_end(struct summed_file *summed, kdk_atomic_file *destination)

@@ -36,14 +36,12 @@ static bool map_state(const char *file, struct csv_columns *columns, struct sche
 static bool map_other_columns(const char *file, struct csv_columns *columns, struct schema *schema)
 {
     const struct cells *cells = &columns->header.names;
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < columns->cells; i++, cell = kdkio_skip_cells(cell, 1)) {
+    for (int i = 0; i < columns->cells; i++) {
         if (columns->column_of_cell[i] != NO_COLUMN) continue;
         char invented[KDK_NUMBER_SIZE];
         snprintf(invented, sizeof invented, "column%d", i + 1);
-        const char *name = *cell                                                        ? cell
-                           : i == 0 && kdkio_csv_find_cell(cells, "index") == NO_COLUMN ? "index"
-                                                                                        : invented;
+        const char *name = cells->at[i];
+        if (!*name) name = i == 0 && kdkio_csv_find_cell(cells, "index") == NO_COLUMN ? "index" : invented;
         int namesake = kdkio_schema_find(schema, name);
         if (namesake != NO_COLUMN &&
             (namesake < schema->numbers || strcmp(schema->names[namesake], name) == 0))
@@ -77,9 +75,8 @@ static bool map_columns(const char *file, bool is_table, struct csv_columns *col
     for (int i = 0; i < columns->cells; i++) columns->column_of_cell[i] = NO_COLUMN;
     if (!(is_table || map_state(file, columns, schema)) || !map_other_columns(file, columns, schema))
         return false;
-    const char *unit = header->units.text.bytes;
-    for (int i = 0; i < header->units.count && i < columns->cells; i++, unit = kdkio_skip_cells(unit, 1))
-        if (!kdkio_schema_set_unit(schema, columns->column_of_cell[i], unit)) return false;
+    for (int i = 0; i < header->units.count && i < columns->cells; i++)
+        if (!kdkio_schema_set_unit(schema, columns->column_of_cell[i], header->units.at[i])) return false;
     return is_table || check_elements(file, columns, schema);
 }
 
@@ -163,15 +160,14 @@ static bool is_body_in_comment(const char *line, const struct csv_columns *colum
                                const struct schema *schema)
 {
     if (!schema->numbers || columns->column_of_cell[0] < schema->numbers) return false;
-    struct cells cells = {0};
+    SCOPED(kdkio_csv_free_cells) struct cells cells = {0};
     bool body = kdkio_csv_split(line, columns->header.separator, &cells) && cells.count == columns->cells;
     const int e = kdkio_schema_find(schema, "e");
     const bool has_orbit = body && e != NO_COLUMN && kdkio_is_element_column(schema, e) &&
-                           kdkio_csv_is_number(kdkio_csv_cell_at(&cells, columns->cell_of_column[e]));
+                           kdkio_csv_is_number(cells.at[columns->cell_of_column[e]]);
     for (int column = 0; body && !has_orbit && column < schema->numbers; column++)
         body = columns->cell_of_column[column] != NO_COLUMN &&
-               kdkio_csv_is_number(kdkio_csv_cell_at(&cells, columns->cell_of_column[column]));
-    kdkio_buffer_free(&cells.text);
+               kdkio_csv_is_number(cells.at[columns->cell_of_column[column]]);
     return body;
 }
 

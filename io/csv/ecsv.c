@@ -77,10 +77,9 @@ static void parse_units(const char *file, const struct buffer *yaml, json_t *uni
 json_t *kdkio_ecsv_read_units(struct csv_lines *lines)
 {
     json_t *units = kdkio_allocated(json_array());
-    struct buffer yaml = {0};
+    SCOPED(kdkio_buffer_free) struct buffer yaml = {0};
     if (units && starts_with(kdkio_csv_preview(lines), SIGNATURE) && gather_yaml(lines, &yaml))
         parse_units(lines->name, &yaml, units);
-    kdkio_buffer_free(&yaml);
     return kdkio_unless_failed(units);
 }
 

@@ -33,9 +33,7 @@ int kdkio_csv_count_elements(const struct cells *cells)
         (kdkio_csv_find_cell(cells, "a") == NO_COLUMN && kdkio_csv_find_cell(cells, "q") == NO_COLUMN))
         return 0;
     int count = 0;
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
-        count += kdkio_element_named(cell) != ELEMENTS;
+    for (int i = 0; i < cells->count; i++) count += kdkio_element_named(cells->at[i]) != ELEMENTS;
     return count > 3 ? count : 0;
 }
 
@@ -49,9 +47,8 @@ int kdkio_csv_count_axes(const struct cells *cells, bool velocity, int *axes)
 {
     bool numbered = kdkio_csv_find_cell(cells, "x") == NO_COLUMN;
     int count = 0;
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1)) {
-        int axis = kdkio_axis_of(cell, numbered, velocity);
+    for (int i = 0; i < cells->count; i++) {
+        int axis = kdkio_axis_of(cells->at[i], numbered, velocity);
         count += axis != NO_COLUMN;
         if (axis >= *axes) *axes = axis + 1;
     }
@@ -163,7 +160,7 @@ static bool is_text(const char *line)
 static bool end_search(struct search *self, bool found)
 {
     kdkio_csv_free_header(&self->trial);
-    kdkio_buffer_free(&self->row.text);
+    kdkio_csv_free_cells(&self->row);
     kdkio_buffer_free(&self->above);
     return found && !kdkio_has_failed();
 }
@@ -196,7 +193,7 @@ static bool is_body(struct search *self, const char *line)
     return kdkio_csv_starts_with_error(line, self->best->separator) ||
            ((lead > 0 || !kdkio_csv_comment(line)) &&
             kdkio_csv_split(line, self->best->separator, &self->row) && lead < self->row.count &&
-            kdkio_csv_is_number(kdkio_csv_cell_at(&self->row, lead)));
+            kdkio_csv_is_number(self->row.at[lead]));
 }
 
 static bool search_bodies(struct search *self)
@@ -314,6 +311,6 @@ bool kdkio_csv_find_first_row(struct csv_lines *lines, int state_columns, struct
 
 void kdkio_csv_free_header(struct csv_header *header)
 {
-    kdkio_buffer_free(&header->names.text);
-    kdkio_buffer_free(&header->units.text);
+    kdkio_csv_free_cells(&header->names);
+    kdkio_csv_free_cells(&header->units);
 }

@@ -1,7 +1,5 @@
 #include "io/csv/horizons.h"
 
-#include <stdlib.h>
-
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/csv/cell.h"
@@ -74,8 +72,7 @@ static bool note_titles(struct translator *self, char *line)
     if (!split(self, line)) return false;
     for (int cell = 0; cell < kdkio_csv_count_filled(&self->cells); cell++, self->titles++)
         for (int i = 0; i < STATE; i++)
-            if (strcmp(kdkio_csv_cell_at(&self->cells, cell), state_names[i]) == 0)
-                self->places[i] = self->titles;
+            if (strcmp(self->cells.at[cell], state_names[i]) == 0) self->places[i] = self->titles;
     return true;
 }
 
@@ -142,7 +139,7 @@ static bool take_values(struct translator *self, char *line)
     if (!split(self, line)) return false;
     for (int cell = 0; cell < kdkio_csv_count_filled(&self->cells); cell++, self->values++)
         for (int i = 0; i < STATE; i++) {
-            const char *value = kdkio_csv_cell_at(&self->cells, cell);
+            const char *value = self->cells.at[cell];
             if (self->places[i] == self->values &&
                 (!kdkio_parse_number(value, &(double){0}) ||
                  snprintf(self->state[i], KDK_NUMBER_SIZE, "%s", value) >= KDK_NUMBER_SIZE))
@@ -172,7 +169,7 @@ bool kdkio_horizons_translate(struct csv_lines *lines, FILE *csv, struct warning
 {
     struct translator self = {.lines = lines, .csv = csv};
     while (kdkio_csv_next_line(lines) && take_line(&self, lines->text)) fputc('\n', csv);
-    kdkio_buffer_free(&self.cells.text);
+    kdkio_csv_free_cells(&self.cells);
     if (self.in_table) fail("%s ends before " END ", so its table may have been cut short", lines->name);
     return !kdkio_has_failed() &&
            (!self.has_several_dates ||

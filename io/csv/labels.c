@@ -1,23 +1,12 @@
 #include "io/csv/labels.h"
 
-#include <stdlib.h>
-
 #include "io/base/c_locale.h"
-#include "io/base/failure.h"
 #include "io/csv/lines.h"
-#include "io/table/rows.h"
+#include "io/table/schema.h"
 #include "io/units/parse.h"
 
-struct label {
-    const char *whole;
-    char *name, *unit; /* the unit is NULL unless the label ends in brackets */
-    bool is_split;
-};
-
-struct labels {
-    struct label *at;
-    int count;
-};
+/* A line with more is not looked into, and can only be refused. */
+enum { MOST_CELLS = 2 * MAX_COLUMNS };
 
 /* Ends the text before the brackets that it ends with, and gives what they hold; or NULL. */
 static char *cut_brackets(char *text)
@@ -34,7 +23,7 @@ static char *cut_brackets(char *text)
     return inside;
 }
 
-static bool is_unit(const char *text)
+static bool is_unit(char *text)
 {
     return text && !kdkio_csv_is_number(text) && kdkio_is_unit(text, &(struct unit){0});
 }
@@ -57,73 +46,33 @@ static bool is_of_state(const char *name)
     return velocity_called(name);
 }
 
-static const char *name_of(const struct label *label)
+static bool has_name(const struct cells *names, const char *name)
 {
-    return label->is_split ? label->name : label->whole;
+    return kdkio_csv_find_cell(names, name) != NO_COLUMN;
 }
 
-static bool has_name(struct labels labels, const char *name)
+static bool has_namesake(const struct cells *names, int cell)
 {
-    for (int i = 0; i < labels.count; i++)
-        if (kdkio_same_name(name_of(&labels.at[i]), name)) return true;
+    for (int other = 0; other < names->count; other++)
+        if (other != cell && strcmp(names->at[other], names->at[cell]) == 0) return true;
     return false;
 }
 
-static bool has_namesake(struct labels labels, const struct label *label)
+/* Cuts those names down to their stems whose brackets hold a unit. Beside a bare x, "y (mag)" is no position.
+ * Without one, an unknown unit is kept to be refused by name. */
+static void cut_names(struct cells *names, const struct cells *stems, char *const *brackets, unsigned rules)
 {
-    for (const struct label *other = labels.at; other < labels.at + labels.count; other++)
-        if (other != label && strcmp(other->name, label->name) == 0) return true;
-    return false;
-}
-
-/* Beside a bare x, "y (mag)" is no position. Without one, an unknown unit is kept to be refused by name. */
-static void choose_splits(struct labels labels, unsigned rules)
-{
-    const bool has_bare_state = has_name(labels, "x") || has_name(labels, "x0");
-    if (!has_bare_state && has_name(labels, "e")) rules |= TAKES_ALL_UNITS; /* orbital elements */
-    for (struct label *label = labels.at; label < labels.at + labels.count; label++)
-        if (label->unit && is_of_state(label->name) && !has_name(labels, label->name) &&
-            (!has_bare_state || is_unit(label->unit))) {
-            label->is_split = true;
+    const bool has_bare_state = has_name(names, "x") || has_name(names, "x0");
+    if (!has_bare_state && has_name(names, "e")) rules |= TAKES_ALL_UNITS; /* orbital elements */
+    for (int i = 0; i < stems->count; i++)
+        if (brackets[i] && is_of_state(stems->at[i]) && !has_name(names, stems->at[i]) &&
+            (!has_bare_state || is_unit(brackets[i]))) {
+            names->at[i][strlen(stems->at[i])] = '\0';
             rules |= TAKES_ALL_UNITS;
         }
-    for (struct label *label = labels.at; rules & TAKES_ALL_UNITS && label < labels.at + labels.count;
-         label++)
-        label->is_split |=
-            *label->name && !is_of_state(label->name) && is_unit(label->unit) && !has_namesake(labels, label);
-}
-
-static bool add_cell(struct cells *cells, const char *text)
-{
-    cells->count++;
-    return kdkio_buffer_append_string(&cells->text, text);
-}
-
-static void empty(struct cells *cells)
-{
-    cells->count = 0;
-    cells->text.size = 0;
-}
-
-/* `wholes` and `parts` are two copies of the names, and the second is cut up. */
-static bool take_apart(const char *wholes, char *parts, struct labels labels, unsigned rules,
-                       struct cells *names, struct cells *units)
-{
-    for (int i = 0; i < labels.count; i++) {
-        const size_t size = strlen(wholes) + 1;
-        labels.at[i] = (struct label){wholes, parts, cut_brackets(parts), false};
-        wholes += size, parts += size;
-    }
-    choose_splits(labels, rules);
-    const bool renames = rules & TAKES_VELOCITY_ALIASES && !has_name(labels, "vx") && has_name(labels, "x");
-    empty(names);
-    for (const struct label *label = labels.at; label < labels.at + labels.count; label++) {
-        const char *usual = renames ? velocity_called(name_of(label)) : NULL;
-        if (!add_cell(names, usual ? usual : name_of(label)) ||
-            !add_cell(units, label->is_split ? label->unit : ""))
-            return false;
-    }
-    return true;
+    for (int i = 0; rules & TAKES_ALL_UNITS && i < stems->count; i++)
+        if (*stems->at[i] && !is_of_state(stems->at[i]) && is_unit(brackets[i]) && !has_namesake(stems, i))
+            names->at[i][strlen(stems->at[i])] = '\0';
 }
 
 /* Of the cells from this one on, those in a pair of brackets. Gives them as one text. */
@@ -141,67 +90,62 @@ static int count_bracketed(const char *cell, int left, char joined[KDK_UNIT_SIZE
 }
 
 /* Spaces also part a name from its unit, but "[Fe/H]" is a column of its own. */
-static void rejoin(struct cells *cells, bool follows_name)
+static bool split_outside_brackets(const char *line, char separator, bool has_names, struct cells *cells)
 {
-    char *cell = cells->text.bytes, *previous = NULL;
+    if (!kdkio_csv_split(line, separator, cells)) return false;
+    if (separator != ' ' || (has_names && cells->count > MOST_CELLS)) return true;
+    int kept = 0;
     bool has_units = false;
-    for (int left = cells->count, count; left; left -= count) {
+    for (int i = 0, count; i < cells->count; i += count) {
         char joined[KDK_UNIT_SIZE];
-        count = count_bracketed(cell, left, joined);
-        const bool is_label = count && follows_name && previous && !strpbrk(previous, ")]") &&
+        count = count_bracketed(cells->at[i], cells->count - i, joined);
+        const bool is_label = count && has_names && kept && !strpbrk(cells->at[kept - 1], ")]") &&
                               (has_units || is_unit(cut_brackets(joined)));
-        if (!count || (follows_name && !is_label)) count = 1;
+        if (!count || (has_names && !is_label)) count = 1;
         has_units |= is_label;
-        cells->count -= count - 1 + is_label;
-        if (is_label) cell[-1] = ' ';
-        if (!is_label) previous = cell;
-        for (int i = 1; i < count; i++) *strchr(cell, '\0') = ' ';
-        cell += strlen(cell) + 1;
+        for (int k = !is_label; k < count; k++) cells->at[i + k][-1] = ' ';
+        if (!is_label) cells->at[kept++] = cells->at[i];
     }
+    cells->count = kept;
+    return true;
 }
 
+/* The units start as a second copy of the labels, which is cut into stems and brackets. */
 bool kdkio_csv_split_labels(const char *line, char separator, unsigned rules, struct cells *names,
                             struct cells *units)
 {
-    empty(units);
-    if (!kdkio_csv_split(line, separator, names)) return false;
-    if (!names->count || names->count > 2 * MAX_COLUMNS) return true;
-    if (separator == ' ') rejoin(names, true);
-    const size_t size = names->text.size;
-    const struct labels labels = {kdkio_allocate((size_t)names->count, sizeof(struct label)), names->count};
-    char *copies = kdkio_allocate(2, size);
-    const bool taken =
-        labels.at && copies &&
-        take_apart(memcpy(copies, names->text.bytes, size), memcpy(copies + size, names->text.bytes, size),
-                   labels, rules, names, units);
-    free(labels.at);
-    free(copies);
-    return taken;
+    if (!split_outside_brackets(line, separator, true, names) ||
+        !split_outside_brackets(line, separator, true, units))
+        return false;
+    if (units->count > MOST_CELLS) units->count = 0;
+    char *brackets[MOST_CELLS] = {0};
+    for (int i = 0; i < units->count; i++) brackets[i] = cut_brackets(units->at[i]);
+    cut_names(names, units, brackets, rules);
+    const bool renames = rules & TAKES_VELOCITY_ALIASES && !has_name(names, "vx") && has_name(names, "x");
+    for (int i = 0; i < units->count; i++) {
+        const bool is_cut = brackets[i] && strcmp(names->at[i], units->at[i]) == 0;
+        units->at[i] = is_cut ? brackets[i] : strchr(units->at[i], '\0');
+        const char *usual = renames ? velocity_called(names->at[i]) : NULL;
+        if (usual) memcpy(names->at[i], usual, sizeof "vx");
+    }
+    return true;
 }
 
 bool kdkio_csv_split_units(const char *line, char separator, struct cells *units)
 {
-    struct cells written = {0};
-    empty(units);
-    bool split = kdkio_csv_split(line, separator, &written);
-    if (split && separator == ' ') rejoin(&written, false);
-    char *next = written.text.bytes;
-    for (int i = 0; split && i < written.count; i++) {
-        char *cell = next;
-        next += strlen(cell) + 1;
-        const char *inside = *cell && strchr("([", *cell) ? cut_brackets(cell) : NULL,
-                   *unit = inside ? inside : cell;
-        split = add_cell(units, unit[strspn(unit, "-")] ? unit : "");
+    if (!split_outside_brackets(line, separator, false, units)) return false;
+    for (int i = 0; i < units->count; i++) {
+        char *cell = units->at[i], *inside = *cell && strchr("([", *cell) ? cut_brackets(cell) : NULL,
+             *unit = inside ? inside : cell;
+        units->at[i] = unit[strspn(unit, "-")] ? unit : strchr(unit, '\0');
     }
-    kdkio_buffer_free(&written.text);
-    return split;
+    return true;
 }
 
 int kdkio_csv_count_units(const struct cells *cells)
 {
     int count = 0;
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1)) count += is_unit(cell);
+    for (int i = 0; i < cells->count; i++) count += is_unit(cells->at[i]);
     return count;
 }
 

@@ -1,7 +1,5 @@
 #include "io/csv/lines.h"
 
-#include <string.h>
-
 #include "io/base/failure.h"
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -33,7 +31,8 @@ static const char *read_ending(struct csv_lines *lines)
 const char *kdkio_csv_preview(struct csv_lines *lines)
 {
     peek(lines);
-    return lines->ahead + (starts_with(lines->ahead, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    if (!lines->read && starts_with(lines->ahead, byte_order_mark)) lines->read = strlen(byte_order_mark);
+    return lines->ahead + lines->read;
 }
 
 bool kdkio_csv_next_line(struct csv_lines *lines)
@@ -60,11 +59,6 @@ bool kdkio_csv_next_line(struct csv_lines *lines)
     }
     if (ferror(lines->file)) return fail_file("cannot read %s: %m", lines->name);
     lines->text[length] = '\0';
-    size_t mark = sizeof byte_order_mark - 1;
-    if (lines->number == 1 && strncmp(lines->text, byte_order_mark, mark) == 0) {
-        length -= mark;
-        memmove(lines->text, lines->text + mark, length + 1);
-    }
     lines->length = length;
     lines->ending = read_ending(lines);
     return c != EOF || length > 0;

@@ -22,7 +22,7 @@ struct csv_lines {
     bool repeats;        /* the next line is this one again */
 };
 
-/* Before the first line: the start of the file, by which its kind is known. */
+/* Call this before the first line. It skips a byte order mark, and gives the start of the file. */
 const char *kdkio_csv_preview(struct csv_lines *lines);
 /* False at the end of the file, and on a failure. */
 bool kdkio_csv_next_line(struct csv_lines *lines);

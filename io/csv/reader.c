@@ -1,16 +1,12 @@
 #include "io/csv/reader.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <csv.h>
 
-#include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/csv/columns.h"
 #include "io/csv/decimal.h"
-#include "io/csv/frame_cache.h"
 #include "io/csv/horizons.h"
 #include "io/csv/totals.h"
 
@@ -18,12 +14,20 @@ struct row_start {
     size_t line, text;
 };
 
+/* The buffers that make up the rows in memory. */
+enum { NUMBERS, TEXT, STARTS, PARTS };
+
+struct place {
+    off_t offset;
+    size_t sizes[PARTS];
+};
+
 struct csv_reader {
     struct input *input;
     struct csv_lines lines;
     struct csv_columns columns;
     struct decimal_marks marks;
-    struct buffer numbers, text, starts;
+    struct buffer held[PARTS];
     size_t rows;
 
     /* The row being parsed. */
@@ -36,9 +40,10 @@ struct csv_reader {
     /* A series of snapshots. */
     int snapshot_column;
     struct buffer snapshot;
-    size_t frame_rows; /* so far in the present frame */
-    struct frame_cache cache;
-    size_t frame_held; /* if the frames are in the cache */
+    size_t frame_rows;    /* so far in the present frame */
+    FILE *cache;          /* of all frames, if they are wanted and only one is held */
+    struct buffer places; /* of each frame in it */
+    size_t frame_held;    /* if the frames are in the cache */
 };
 
 static void take_cell(void *bytes, size_t size, void *context)
@@ -74,10 +79,26 @@ static bool holds_one_frame(const struct input *input)
     return input->count > KDK_FEW_BODIES;
 }
 
+static void drop_rows(struct csv_reader *reader)
+{
+    reader->rows = reader->held[NUMBERS].size = reader->held[TEXT].size = reader->held[STARTS].size = 0;
+}
+
+static bool fail_cache(void)
+{
+    return fail_file("cannot keep the frames of a CSV file in a temporary file: %m; an .h5 file needs none");
+}
+
 static bool cache_frame(struct csv_reader *reader)
 {
-    return kdkio_frame_cache_put(&reader->cache,
-                                 (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts});
+    if (!reader->cache && !(reader->cache = tmpfile())) return fail_cache();
+    struct place place = {.offset = ftello(reader->cache)};
+    for (int part = 0; part < PARTS; part++) {
+        const size_t size = place.sizes[part] = reader->held[part].size;
+        if (fwrite(reader->held[part].bytes, 1, size, reader->cache) != size) return fail_cache();
+    }
+    return (fflush(reader->cache) == 0 || fail_cache()) &&
+           kdkio_buffer_append(&reader->places, &place, sizeof place);
 }
 
 static bool close_frame(struct csv_reader *reader)
@@ -102,7 +123,7 @@ static bool follow_snapshots(struct csv_reader *reader)
     if (reader->snapshot.size && !close_frame(reader)) return false;
     if (holds_one_frame(reader->input)) {
         if (reader->input->wants_all_frames && !cache_frame(reader)) return false;
-        reader->rows = reader->numbers.size = reader->text.size = reader->starts.size = 0;
+        drop_rows(reader);
     }
     reader->snapshot.size = 0;
     return kdkio_buffer_append_string(&reader->snapshot, snapshot);
@@ -129,11 +150,11 @@ static void take_row(int terminator, void *context)
         return;
     }
     if (!follow_snapshots(reader)) return;
-    struct row_start start = {reader->row_line, reader->text.size};
-    kdkio_buffer_append(&reader->starts, &start, sizeof start);
-    kdkio_buffer_append(&reader->numbers, reader->state,
+    struct row_start start = {reader->row_line, reader->held[TEXT].size};
+    kdkio_buffer_append(&reader->held[STARTS], &start, sizeof start);
+    kdkio_buffer_append(&reader->held[NUMBERS], reader->state,
                         (size_t)reader->input->schema.numbers * sizeof(double));
-    kdkio_buffer_append(&reader->text, reader->row_text.bytes, reader->row_text.size);
+    kdkio_buffer_append(&reader->held[TEXT], reader->row_text.bytes, reader->row_text.size);
     reader->rows++;
     reader->frame_rows++;
 }
@@ -146,10 +167,23 @@ static void begin_row(struct csv_reader *reader)
     reader->cell = 0;
 }
 
+/* Without quotes or blanks to trim there is nothing to parse, and libcsv would take a third of the time. */
+static bool take_plain_row(struct csv_reader *reader)
+{
+    for (char *cell = reader->lines.text, *end = cell; end <= reader->lines.text + reader->lines.length;
+         cell = ++end) {
+        *(end = strchrnul(cell, reader->columns.header.separator)) = '\0';
+        take_cell(cell, (size_t)(end - cell), reader);
+    }
+    take_row(0, reader);
+    return !kdkio_has_failed();
+}
+
 /* A dump's atoms come in any order and number, so only its last frame is kept. */
 static bool drop_dumped_frame(struct csv_reader *reader)
 {
-    reader->frame_rows = reader->rows = reader->numbers.size = reader->text.size = reader->starts.size = 0;
+    drop_rows(reader);
+    reader->frame_rows = 0;
     return kdkio_csv_find_dump_columns(&reader->lines);
 }
 
@@ -165,6 +199,7 @@ static bool parse_line(struct csv_reader *reader, struct csv_parser *parser)
         if (reader->columns.header.separator == ' ')
             lines->length = kdkio_csv_squeeze_spaces(lines->text, reader->columns.cells);
         begin_row(reader);
+        if (!reader->columns.header.padded && !strchr(lines->text, '"')) return take_plain_row(reader);
     }
     reader->row_bytes += lines->length + (lines->number > reader->row_line);
     if (reader->row_bytes > MAX_ROW_BYTES)
@@ -201,17 +236,19 @@ static size_t first_row_of(const struct input *input, size_t frame)
 static const struct row_start *start_of(const struct input *input, size_t frame, size_t row)
 {
     const struct csv_reader *reader = input->reader;
-    return (const struct row_start *)reader->starts.bytes + first_row_of(input, frame) + row;
+    return (const struct row_start *)reader->held[STARTS].bytes + first_row_of(input, frame) + row;
 }
 
 static bool hold_frame(struct csv_reader *reader, size_t frame)
 {
-    if (!reader->cache.file || frame == reader->frame_held) return true;
+    if (!reader->cache || frame == reader->frame_held) return true;
     reader->frame_held = SIZE_MAX;
-    if (!kdkio_frame_cache_get(&reader->cache, frame,
-                               (struct buffer *[]){&reader->numbers, &reader->text, &reader->starts}))
-        return false;
-    kdkio_respell_decimal_commas(reader->text.bytes, reader->rows, reader->input->schema.texts,
+    const struct place *place = (const struct place *)reader->places.bytes + frame;
+    if (fseeko(reader->cache, place->offset, SEEK_SET) != 0) return fail_cache();
+    for (int part = 0; part < PARTS; part++) /* each buffer has held this frame before, and never shrinks */
+        if (fread(reader->held[part].bytes, 1, place->sizes[part], reader->cache) != place->sizes[part])
+            return fail_cache();
+    kdkio_respell_decimal_commas(reader->held[TEXT].bytes, reader->rows, reader->input->schema.texts,
                                  &reader->marks, reader->columns.header.separator);
     reader->frame_held = frame;
     return true;
@@ -223,8 +260,8 @@ static bool read_rows(struct input *input, struct rows *rows)
     if (!hold_frame(reader, rows->frame)) return false;
     size_t row = first_row_of(input, rows->frame) + rows->first;
     rows->time = NAN;
-    rows->numbers = (const double *)reader->numbers.bytes + row * (size_t)input->schema.numbers;
-    rows->text = reader->text.bytes + start_of(input, rows->frame, rows->first)->text;
+    rows->numbers = (const double *)reader->held[NUMBERS].bytes + row * (size_t)input->schema.numbers;
+    rows->text = reader->held[TEXT].bytes + start_of(input, rows->frame, rows->first)->text;
     return true;
 }
 
@@ -238,12 +275,11 @@ static void locate(const struct input *input, size_t row, int column, char place
 static void close_reader(void *context)
 {
     struct csv_reader *reader = context;
-    kdkio_buffer_free(&reader->numbers);
-    kdkio_buffer_free(&reader->text);
-    kdkio_buffer_free(&reader->starts);
+    for (int part = 0; part < PARTS; part++) kdkio_buffer_free(&reader->held[part]);
     kdkio_buffer_free(&reader->row_text);
     kdkio_buffer_free(&reader->snapshot);
-    kdkio_frame_cache_free(&reader->cache);
+    kdkio_buffer_free(&reader->places);
+    close_stream(&reader->cache);
     free(reader);
 }
 
@@ -262,21 +298,34 @@ static struct csv_reader *open_reader(struct input *input, FILE *file)
     return reader;
 }
 
-bool kdkio_csv_columns_open(struct input *input, FILE *file)
+/* Every column is read as text. A cell that is no number gives NaN, which is refused only in a column that
+ * the force reads. */
+bool kdkio_csv_read_data(struct data *data, FILE *file)
 {
-    struct csv_reader *reader = open_reader(input, file);
-    return reader && kdkio_csv_read_columns(&reader->lines, true, &reader->columns, input) &&
-           parse_rows(reader) && close_frame(reader);
-}
-
-size_t kdkio_csv_line_of(const struct input *input, size_t row)
-{
-    return start_of(input, 0, row)->line;
-}
-
-char kdkio_csv_separator(const struct input *input)
-{
-    return ((const struct csv_reader *)input->reader)->columns.header.separator;
+    SCOPED(kdkio_input_close) struct input input = {.name = data->view.origin};
+    struct csv_reader *reader = open_reader(&input, file);
+    if (!reader || !kdkio_csv_read_columns(&reader->lines, true, &reader->columns, &input) ||
+        !parse_rows(reader))
+        return false;
+    const struct schema *schema = &input.schema;
+    double *columns[MAX_COLUMNS];
+    size_t *lines = kdkio_allocate(reader->rows, sizeof *lines);
+    if (!(data->view.lines = lines)) return false;
+    for (int i = 0; i < schema->texts; i++)
+        if (!(columns[i] = kdkio_data_add(data, schema->names[i], schema->units[i], 1, &reader->rows)))
+            return false;
+    char *cell = reader->held[TEXT].bytes;
+    for (size_t row = 0; row < reader->rows; row++) {
+        lines[row] = start_of(&input, 0, row)->line;
+        for (int i = 0; i < schema->texts; i++, cell += strlen(cell) + 1) {
+            struct decimal_marks noted = reader->marks;
+            if (kdkio_read_decimal(cell, lines[row], &noted, &columns[i][row]))
+                reader->marks = noted;
+            else
+                columns[i][row] = NAN;
+        }
+    }
+    return kdkio_check_decimal_marks(&reader->marks, reader->columns.header.separator, input.name);
 }
 
 static bool read_bodies(struct csv_reader *reader)
@@ -286,27 +335,25 @@ static bool read_bodies(struct csv_reader *reader)
     if (!kdkio_csv_read_columns(&reader->lines, false, &reader->columns, input)) return false;
     if (kdkio_schema_is_series(schema)) reader->snapshot_column = kdkio_schema_find(schema, SNAPSHOT_COLUMN);
     char separator = reader->columns.header.separator;
-    if (!parse_rows(reader) || !close_frame(reader) || (reader->cache.file && !cache_frame(reader)) ||
+    if (!parse_rows(reader) || !close_frame(reader) || (reader->cache && !cache_frame(reader)) ||
         !kdkio_check_decimal_marks(&reader->marks, separator, input->name))
         return false;
     reader->frame_held = input->frames - 1;
-    kdkio_respell_decimal_commas(reader->text.bytes, reader->rows, schema->texts, &reader->marks, separator);
+    kdkio_respell_decimal_commas(reader->held[TEXT].bytes, reader->rows, schema->texts, &reader->marks,
+                                 separator);
     return kdkio_csv_warn_of_totals(input);
 }
 
 static bool read_horizons(struct csv_reader *reader)
 {
-    char *text = NULL;
+    SCOPED(free_memory) char *text = NULL;
     size_t size = 0;
     FILE *csv = kdkio_allocated(open_memstream(&text, &size));
     if (!csv) return false;
     const bool translated = kdkio_horizons_translate(&reader->lines, csv, &reader->input->warnings);
-    csv = fclose(csv) == 0 && translated ? fmemopen(text, size, "r") : NULL;
-    reader->lines = (struct csv_lines){.file = csv, .name = reader->input->name};
-    const bool read = kdkio_allocated(csv) && read_bodies(reader);
-    if (csv) fclose(csv);
-    free(text);
-    return read;
+    SCOPED(close_stream) FILE *file = fclose(csv) == 0 && translated ? fmemopen(text, size, "r") : NULL;
+    reader->lines = (struct csv_lines){.file = file, .name = reader->input->name};
+    return kdkio_allocated(file) && read_bodies(reader);
 }
 
 bool kdkio_csv_input_open(struct input *input, FILE *file)

@@ -1,15 +1,12 @@
 #include "io/csv/split.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include <csv.h>
 
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
-#include "io/base/number.h"
+#include "io/csv/decimal.h"
 #include "io/csv/lines.h"
-#include "io/table/rows.h"
+#include "io/table/schema.h"
 
 static void keep_cell(void *bytes, size_t size, void *context)
 {
@@ -22,7 +19,7 @@ bool kdkio_csv_split(const char *line, char separator, struct cells *cells)
 {
     cells->count = 0;
     cells->text.size = 0;
-    char *copy = kdkio_copy_string(line);
+    SCOPED(free_memory) char *copy = kdkio_copy_string(line);
     if (!copy) return false;
     size_t length = separator == ' ' ? kdkio_csv_squeeze_spaces(copy, MAX_COLUMNS) : strlen(copy);
     struct csv_parser parser;
@@ -31,47 +28,42 @@ bool kdkio_csv_split(const char *line, char separator, struct cells *cells)
     csv_parse(&parser, copy, length, keep_cell, NULL, cells);
     csv_fini(&parser, keep_cell, NULL, cells);
     csv_free(&parser);
-    free(copy);
+    free((void *)cells->at);
+    if (!(cells->at = kdkio_allocate((size_t)cells->count, sizeof *cells->at))) cells->count = 0;
+    for (int i = 0; i < cells->count; i++)
+        cells->at[i] = i ? strchr(cells->at[i - 1], '\0') + 1 : cells->text.bytes;
     return !kdkio_has_failed();
 }
 
-const char *kdkio_csv_cell_at(const struct cells *cells, int index)
+void kdkio_csv_free_cells(struct cells *cells)
 {
-    return kdkio_skip_cells(cells->text.bytes, (size_t)index);
+    free((void *)cells->at);
+    kdkio_buffer_free(&cells->text);
+    *cells = (struct cells){0};
 }
 
-bool kdkio_csv_is_number(const char *cell)
+bool kdkio_csv_is_number(char *cell)
 {
-    char copy[2 * KDK_NUMBER_SIZE];
-    snprintf(copy, sizeof copy, "%s", cell);
-    char *comma = strchr(copy, ',');
-    if (comma) *comma = '.';
-    double value;
-    return kdkio_parse_number(copy, &value);
+    return kdkio_read_decimal(cell, 0, &(struct decimal_marks){0}, &(double){0});
 }
 
 int kdkio_csv_count_numbers(const struct cells *cells)
 {
     int numbers = 0;
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
-        numbers += kdkio_csv_is_number(cell);
+    for (int i = 0; i < cells->count; i++) numbers += kdkio_csv_is_number(cells->at[i]);
     return numbers;
 }
 
 int kdkio_csv_count_filled(const struct cells *cells)
 {
-    int count = 0;
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
-        if (*cell) count = i + 1;
+    int count = cells->count;
+    while (count && !*cells->at[count - 1]) count--;
     return count;
 }
 
 int kdkio_csv_find_cell(const struct cells *cells, const char *name)
 {
-    const char *cell = cells->text.bytes;
-    for (int i = 0; i < cells->count; i++, cell = kdkio_skip_cells(cell, 1))
-        if (kdkio_same_name(cell, name)) return i;
+    for (int i = 0; i < cells->count; i++)
+        if (kdkio_same_name(cells->at[i], name)) return i;
     return NO_COLUMN;
 }

@@ -1,15 +1,12 @@
 #include "io/csv/writer.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "io/base/digits.h"
 #include "io/base/failure.h"
 #include "io/base/paths.h"
 #include "io/csv/cell.h"
-#include "io/csv/data.h"
-#include "io/csv/header_writer.h"
+#include "io/csv/ecsv.h"
 #include "io/csv/reader.h"
 
 /* With its comma: the widest number, as in -1.2345678901234567e-308, and the narrowest. */
@@ -22,6 +19,29 @@ struct csv_writer {
     FILE *file;
     const char *name;
 };
+
+/* In plain CSV, a unit follows its name in brackets. The columns' names are of no use afterwards. */
+static bool write_names(FILE *file, bool is_ecsv, bool defuse, struct ecsv_column *columns, size_t count)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(columns[i].name) + (columns[i].unit ? strlen(columns[i].unit) : 0) + sizeof "' ()";
+    SCOPED(free_memory) char *labels = kdkio_allocate(size, 1);
+    if (!labels) return false;
+    char *end = labels;
+    for (struct ecsv_column *column = columns; column < columns + count; column++, end++) {
+        const char *name = column->name;
+        column->name = end;
+        end += sprintf(end, "%s%s", defuse && kdkio_csv_is_formula(name) ? "'" : "", name);
+        if (column->unit && !is_ecsv) end += sprintf(end, " (%s)", column->unit);
+    }
+    if (is_ecsv && !kdkio_ecsv_write_metadata(file, columns, count)) return false;
+    for (size_t i = 0; i < count; i++) {
+        kdkio_csv_write_cell(file, columns[i].name, false);
+        fputc(i + 1 < count ? ',' : '\n', file);
+    }
+    return true;
+}
 
 static int leading_columns(const struct contents *contents)
 {
@@ -59,15 +79,15 @@ static bool write_header(FILE *file, const struct contents *contents)
     const struct options *options = contents->options;
     struct ecsv_column columns[MAX_COLUMNS + 2] = {{SNAPSHOT_COLUMN, NULL, "int64"},
                                                    {BODY_INDEX_COLUMN, NULL, "int64"}};
-    struct output_header header = {kdkio_has_extension(options->output, ".ecsv"), options->defuse_formulas,
-                                   (size_t)leading_columns(contents), columns};
+    const bool is_ecsv = kdkio_has_extension(options->output, ".ecsv");
+    size_t count = (size_t)leading_columns(contents);
     for (int place = 0; place < schema->numbers + schema->texts; place++) {
         const int column = column_in(contents, place);
-        const bool shows_unit = header.is_ecsv || (column >= schema->numbers && options->units.text);
-        columns[header.count++] = (struct ecsv_column){
+        const bool shows_unit = is_ecsv || (column >= schema->numbers && options->units.text);
+        columns[count++] = (struct ecsv_column){
             schema->names[column], shows_unit ? schema->units[column] : NULL, datatype_of(contents, column)};
     }
-    return kdkio_csv_write_header(file, &header);
+    return write_names(file, is_ecsv, options->defuse_formulas, columns, count);
 }
 
 /* Gives the end of the text. */
@@ -147,24 +167,22 @@ static bool finish(void *context)
 static bool check_header(const struct contents *contents)
 {
     const struct schema *schema = contents->schema;
-    char *text = NULL;
+    SCOPED(free_memory) char *text = NULL;
     size_t size = 0;
     FILE *file = kdkio_allocated(open_memstream(&text, &size));
     if (!file) return false;
     write_header(file, contents);
     for (int i = 0; i < leading_columns(contents) + schema->numbers + schema->texts; i++)
         fputs(i ? ",0" : "0", file);
-    file = kdkio_allocated(fclose(file) == 0 ? fmemopen(text, size, "r") : NULL);
+    SCOPED(close_stream) FILE *again = kdkio_allocated(fclose(file) == 0 ? fmemopen(text, size, "r") : NULL);
     const struct options reading = {.is_first_order = !schema->has_velocity};
+    SCOPED(kdkio_input_close)
     struct input trial = {
         .options = &reading,
         .name = "the output could not be read back, so write .h5 or mend the columns: its header"};
-    if (file && !kdkio_has_failed() && kdkio_csv_input_open(&trial, file) &&
+    if (!kdkio_has_failed() && kdkio_csv_input_open(&trial, again) &&
         trial.schema.numbers != kdkio_schema_state_columns(schema))
         fail("%s has a column whose name would pass for a position's or a velocity's", trial.name);
-    kdkio_input_close(&trial);
-    if (file) fclose(file);
-    free(text);
     return !kdkio_has_failed();
 }
 
@@ -205,9 +223,49 @@ static size_t least_row_size(const struct contents *contents)
     return numbers * FEWEST_NUMBER_BYTES + (size_t)schema->texts;
 }
 
-const struct format kdkio_csv_format = {
-    kdkio_csv_input_open, check, least_row_size, false, create, write_rows, finish, kdkio_csv_read_data,
-    kdkio_csv_write_data};
-const struct format kdkio_ecsv_format = {
-    kdkio_csv_input_open, check, least_row_size, true, create, write_rows, finish, kdkio_csv_read_data,
-    kdkio_csv_write_data};
+/* The first arrays are the axes of the others, unless all are columns. */
+static bool find_rows(const kdk_data *data, size_t *axes, size_t *rows)
+{
+    const kdk_array *last = &data->arrays[data->count - 1];
+    *axes = last->rank > 1 ? last->rank : 0;
+    *rows = kdkio_array_size(last);
+    for (size_t i = 0; i < data->count; i++) {
+        const kdk_array *array = &data->arrays[i];
+        if (i < *axes ? array->rank != 1 || array->shape[0] != last->shape[i]
+                      : array->rank != last->rank ||
+                            memcmp(array->shape, last->shape, last->rank * sizeof *last->shape) != 0)
+            return fail("%s cannot be written as CSV: the shape of %s does not fit that of %s; put the axes "
+                        "first, or use .h5",
+                        data->origin, array->name, last->name);
+    }
+    return (double)*rows * (double)data->count <= MAX_TABLE_CELLS ||
+           fail("%s would have more than %d cells as CSV, which is the limit; use .h5", data->origin,
+                MAX_TABLE_CELLS);
+}
+
+static bool write_data(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units)
+{
+    size_t axes, rows;
+    SCOPED(free_memory) struct ecsv_column *columns = kdkio_allocate(data->count, sizeof *columns);
+    if (!columns || !find_rows(data, &axes, &rows)) return false;
+    for (size_t i = 0; i < data->count; i++)
+        columns[i] = (struct ecsv_column){data->arrays[i].name, units ? units[i] : NULL, "float64"};
+    if (!write_names(destination->file, kdkio_has_extension(destination->name, ".ecsv"), false, columns,
+                     data->count))
+        return false;
+    char number[KDK_NUMBER_SIZE];
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t i = 0, step = rows; i < data->count; i++) {
+            const kdk_array *array = &data->arrays[i];
+            size_t index = i < axes ? row / (step /= array->shape[0]) % array->shape[0] : row;
+            fputs(kdk_io_format_number(number, array->values[index]), destination->file);
+            fputc(i + 1 < data->count ? ',' : '\n', destination->file);
+        }
+    }
+    return !ferror(destination->file) || fail_file("cannot write %s: %m", destination->name);
+}
+
+const struct format kdkio_csv_format = {kdkio_csv_input_open, check,  least_row_size,      false,     create,
+                                        write_rows,           finish, kdkio_csv_read_data, write_data};
+const struct format kdkio_ecsv_format = {kdkio_csv_input_open, check,  least_row_size,      true,      create,
+                                         write_rows,           finish, kdkio_csv_read_data, write_data};

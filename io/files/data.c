@@ -7,14 +7,13 @@
 kdk_data *kdkio_read_data(const char *path)
 {
     kdk_io_reserve_standard_descriptors();
-    FILE *file = fopen(path, "rbe");
-    if (!file) fail_file("cannot read %s: %m", path);
-    const struct format *format = file ? kdkio_format_to_read(path) : NULL;
+    SCOPED(close_stream) FILE *file = fopen(path, "rbe");
+    const struct format *format =
+        file || fail_file("cannot read %s: %m", path) ? kdkio_format_to_read(path) : NULL;
     struct data *data = format ? kdkio_data_create(path) : NULL;
-    bool read = data && format->read_data(data, file);
-    if (file) fclose(file);
-    if (!read) kdk_data_free((kdk_data *)data);
-    return read ? &data->view : NULL;
+    if (data && format->read_data(data, file)) return &data->view;
+    kdk_data_free((kdk_data *)data);
+    return NULL;
 }
 
 kdk_status kdk_data_read(kdk_data **data, const char *path)

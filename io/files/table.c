@@ -1,25 +1,18 @@
 #include "io/files/table.h"
 
-#include <stdlib.h>
-
 #include "io/base/failure.h"
 #include "io/description/description.h"
 #include "io/files/formats.h"
 #include "io/table/column_types.h"
 
-struct file {
-    char *path;
-    json_t *description;
-    struct options options;
-    struct input input;
-};
-
 struct kdk_table {
     kdk_table_info info;
     const struct schema *schema;
-    struct file *file; /* or else */
-    const struct rows *block;
-    double periods[KDK_MAX_DIMENSION];
+    const struct rows *block; /* of a job's frames, whose input stays closed and holds only their periods */
+    struct input input;
+    char *path;
+    json_t *description;
+    struct options options;
 };
 
 static void describe(kdk_table *table, const struct schema *schema, size_t bodies, size_t frames)
@@ -32,7 +25,7 @@ static void describe(kdk_table *table, const struct schema *schema, size_t bodie
                                    schema->numbers,
                                    schema->numbers + schema->texts,
                                    (const char *const *)schema->names,
-                                   table->periods,
+                                   table->input.periods,
                                    (const char *const *)schema->units};
 }
 
@@ -42,7 +35,7 @@ kdk_table *kdkio_table_of_blocks(const struct contents *contents, size_t frames)
     if (!table) return NULL;
     describe(table, contents->schema, contents->bodies, frames);
     for (int axis = 0; axis < contents->schema->dimension; axis++)
-        table->periods[axis] = options_period(contents->options, axis);
+        table->input.periods[axis] = options_period(contents->options, axis);
     return table;
 }
 
@@ -51,24 +44,16 @@ void kdkio_table_show(kdk_table *table, const struct rows *block)
     table->block = block;
 }
 
-static bool open_file(kdk_table *table, const char *path, const char *description, unsigned flags)
-{
-    struct file *file = table->file = kdkio_allocate(1, sizeof *file);
-    if (!file || !(file->path = kdkio_copy_string(path)) ||
-        !(file->description = kdkio_description_parse(description)) ||
-        !kdkio_description_read(file->description, &file->options) ||
-        !kdkio_input_open(&file->input, file->path, &file->options, flags & KDK_ALL_FRAMES))
-        return false;
-    describe(table, &file->input.schema, file->input.count, file->input.frames);
-    table->info.periods = file->input.periods;
-    return true;
-}
-
 kdk_status kdk_table_open(kdk_table **table, const char *path, const char *description, unsigned flags)
 {
-    if (given(table && path) && (*table = kdkio_allocate(1, sizeof **table)) &&
-        !open_file(*table, path, description, flags)) {
-        kdk_table_close(*table);
+    kdk_table *made = given(table && path) ? *table = kdkio_allocate(1, sizeof *made) : NULL;
+    if (made && (made->path = kdkio_copy_string(path)) &&
+        (made->description = kdkio_description_parse(description)) &&
+        kdkio_description_read(made->description, &made->options) &&
+        kdkio_input_open(&made->input, made->path, &made->options, flags & KDK_ALL_FRAMES)) {
+        describe(made, &made->input.schema, made->input.count, made->input.frames);
+    } else if (made) {
+        kdk_table_close(made);
         *table = NULL;
     }
     return kdkio_conclude();
@@ -76,12 +61,10 @@ kdk_status kdk_table_open(kdk_table **table, const char *path, const char *descr
 
 void kdk_table_close(kdk_table *table)
 {
-    if (table && table->file) {
-        kdkio_input_close(&table->file->input);
-        json_decref(table->file->description);
-        free(table->file->path);
-        free(table->file);
-    }
+    if (!table) return;
+    kdkio_input_close(&table->input);
+    json_decref(table->description);
+    free(table->path);
     free(table);
 }
 
@@ -92,7 +75,7 @@ const kdk_table_info *kdk_table_describe(const kdk_table *table)
 
 const char *kdk_table_warning(const kdk_table *table, size_t index)
 {
-    return table && table->file ? kdkio_warning_at(&table->file->input.warnings, index) : NULL;
+    return table ? kdkio_warning_at(&table->input.warnings, index) : NULL;
 }
 
 int kdk_table_find(const kdk_table *table, const char *name)
@@ -110,7 +93,7 @@ static bool check_range(const kdk_table *table, size_t frame, size_t first, size
 
 static bool read_rows(kdk_table *table, struct rows *rows)
 {
-    if (table->file) return table->file->input.read(&table->file->input, rows);
+    if (table->input.reader) return table->input.read(&table->input, rows);
     const struct rows *block = table->block;
     if (!block || rows->frame != block->frame || rows->first < block->first ||
         rows->first + rows->count > block->first + block->count)

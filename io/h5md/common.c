@@ -1,9 +1,7 @@
 #include "io/h5md/common.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "io/base/buffer.h"
 #include "io/base/failure.h"
 
 enum { ESCAPE_LENGTH = 3 };
@@ -21,12 +19,10 @@ hid_t kdkio_h5_file_access(void)
 
 hid_t kdkio_h5_open_file(const char *path)
 {
-    hid_t access = kdkio_h5_file_access();
+    SCOPED_ID access = kdkio_h5_file_access();
     /* A data file never causes code to load, and HDF5's filter plugins are code. */
     H5PLset_loading_state(0);
-    hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-    H5Pclose(access);
-    return file;
+    return H5Fopen(path, H5F_ACC_RDONLY, access);
 }
 
 bool kdkio_h5_damaged(const char *name)
@@ -36,19 +32,16 @@ bool kdkio_h5_damaged(const char *name)
 
 hid_t kdkio_h5_open_attribute(hid_t object, const char *name, size_t count)
 {
-    hid_t attribute = H5Aopen(object, name, H5P_DEFAULT), space = H5Aget_space(attribute);
-    bool fits = H5Sget_simple_extent_npoints(space) == (hssize_t)count;
-    H5Sclose(space);
-    if (!fits) H5Aclose(attribute);
-    return fits ? attribute : H5I_INVALID_HID;
+    SCOPED_ID attribute = H5Aopen(object, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    const bool fits = H5Sget_simple_extent_npoints(space) == (hssize_t)count;
+    return fits && H5Iinc_ref(attribute) > 0 ? attribute : H5I_INVALID_HID;
 }
 
 bool kdkio_h5_read_number(hid_t object, const char *name, double *value)
 {
-    hid_t attribute = kdkio_h5_open_attribute(object, name, 1);
+    SCOPED_ID attribute = kdkio_h5_open_attribute(object, name, 1);
     if (attribute < 0) return H5Aexists(object, name) >= 0;
     H5Aread(attribute, H5T_NATIVE_DOUBLE, value);
-    H5Aclose(attribute);
     return true;
 }
 
@@ -60,22 +53,19 @@ hid_t kdkio_h5_text_type(size_t size, bool is_utf8)
     return type;
 }
 
-struct h5_slab kdkio_h5_select(hid_t dataset, bool per_frame, const struct rows *rows)
+bool kdkio_h5_transfer(hid_t dataset, bool per_frame, struct rows rows, hid_t type, const void *from,
+                       void *to)
 {
-    hid_t space = H5Dget_space(dataset);
-    hsize_t start[H5S_MAX_RANK] = {rows->frame}, count[H5S_MAX_RANK];
-    int rank = H5Sget_simple_extent_dims(space, count, NULL);
+    SCOPED_ID stored = H5Dget_space(dataset);
+    hsize_t start[H5S_MAX_RANK] = {rows.frame}, count[H5S_MAX_RANK];
+    int rank = H5Sget_simple_extent_dims(stored, count, NULL);
     count[0] = 1;
-    start[per_frame] = rows->first;
-    count[per_frame] = rows->count;
-    H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, count, NULL);
-    return (struct h5_slab){space, H5Screate_simple(rank, count, NULL)};
-}
-
-void kdkio_h5_deselect(struct h5_slab slab)
-{
-    H5Sclose(slab.file_space);
-    H5Sclose(slab.memory_space);
+    start[per_frame] = rows.first;
+    count[per_frame] = rows.count;
+    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, count, NULL);
+    SCOPED_ID memory = H5Screate_simple(rank, count, NULL);
+    return (from ? H5Dwrite(dataset, type, memory, stored, H5P_DEFAULT, from)
+                 : H5Dread(dataset, type, memory, stored, H5P_DEFAULT, to)) >= 0;
 }
 
 char *kdkio_h5_escape(const char *name)

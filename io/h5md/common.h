@@ -4,12 +4,21 @@
 
 #include <hdf5.h>
 
+#include "io/base/buffer.h"
 #include "io/table/rows.h"
 
 enum { H5_FORMAT_VERSION = 1 };
 
 #define H5_SETTINGS "/parameters/kickdrift"
 #define H5_COLUMNS "/kickdrift/columns"
+
+static inline void close_id(const hid_t *id)
+{
+    if (*id > 0) H5Idec_ref(*id);
+}
+
+/* The type of an id of any kind that is closed when the block ends. */
+#define SCOPED_ID SCOPED(close_id) const hid_t
 
 /* A file access list. The caller closes it. */
 hid_t kdkio_h5_file_access(void);
@@ -27,12 +36,10 @@ bool kdkio_h5_read_number(hid_t object, const char *name, double *value);
  * the type. */
 hid_t kdkio_h5_text_type(size_t size, bool is_utf8);
 
-/* The rows of one frame in a dataset of the shape [frame][body][axis], where frame and axis may be absent. */
-struct h5_slab {
-    hid_t file_space, memory_space;
-};
-struct h5_slab kdkio_h5_select(hid_t dataset, bool per_frame, const struct rows *rows);
-void kdkio_h5_deselect(struct h5_slab slab);
+/* Writes `from`, or else reads into `to`, the rows of one frame in a dataset of the shape
+ * [frame][body][axis], where frame and axis may be absent. */
+bool kdkio_h5_transfer(hid_t dataset, bool per_frame, struct rows rows, hid_t type, const void *from,
+                       void *to);
 
 /* A column's name as a link's: '/', '%' and a leading '.' become %XX. The caller frees it. */
 char *kdkio_h5_escape(const char *name);

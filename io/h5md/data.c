@@ -1,13 +1,12 @@
 #include "io/h5md/data.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "io/base/failure.h"
+#include "io/h5md/column.h"
 #include "io/h5md/metadata.h"
 #include "io/h5md/objects.h"
 #include "io/h5md/storage.h"
-#include "io/h5md/units.h"
 
 struct data_reader {
     struct data *data;
@@ -16,47 +15,29 @@ struct data_reader {
     bool only_counts;
 };
 
-static bool holds_numbers(hid_t dataset)
-{
-    hid_t type = H5Dget_type(dataset);
-    H5T_class_t kind = H5Tget_class(type);
-    H5Tclose(type);
-    return kind == H5T_INTEGER || kind == H5T_FLOAT;
-}
-
-static bool count_array(struct data_reader *reader, const char *name, int rank, const hsize_t *shape)
-{
-    const char *file = reader->input.name;
-    double size = 1;
-    for (int i = 0; i < rank; i++) size *= (double)shape[i];
-    /* The axes are no part of a table's size. */
-    return (reader->numbers += size) <= KDK_MAX_TABLE_SIZE + KDK_MAX_TABLE_AXES * KDK_MAX_TABLE_POINTS ||
-           fail("%s: with %s it has %.0f numbers; a table has at most %d", file, name, reader->numbers,
-                KDK_MAX_TABLE_SIZE);
-}
-
 /* Skips text, single numbers, and arrays of too many axes. */
-static bool read_array(struct data_reader *reader, const char *name, hid_t *dataset)
+static bool read_array(struct data_reader *reader, hid_t root, const char *name)
 {
-    hsize_t extent[H5S_MAX_RANK];
-    hid_t space = H5Dget_space(*dataset);
-    int rank = H5Sget_simple_extent_dims(space, extent, NULL);
-    bool is_empty = H5Sget_simple_extent_npoints(space) == 0;
-    H5Sclose(space);
-    if (rank < 1 || rank > KDK_MAX_TABLE_AXES || is_empty || !holds_numbers(*dataset)) return true;
-    if (reader->only_counts) return count_array(reader, name, rank, extent);
-
     const char *file = reader->input.name;
-    if (!kdkio_h5_ready_dataset(&reader->input, name, false, dataset)) return false;
-    if (!kdkio_h5_is_written(*dataset, false, 0))
-        return fail("%s: %s has a gap: some of its values were never written", file, name);
+    SCOPED(kdkio_h5_close_element) struct h5_element array;
+    if (!kdkio_h5_find_element(&reader->input, root, name, &array)) return false;
+    if (array.rank < 1 || array.rank > KDK_MAX_TABLE_AXES || !array.has_numbers) return true;
     size_t shape[KDK_MAX_TABLE_AXES];
-    for (int i = 0; i < rank; i++) shape[i] = extent[i];
+    double size = 1;
+    for (int i = 0; i < array.rank; i++) size *= (double)(shape[i] = array.shape[i]);
+    /* The axes are no part of a table's size. */
+    if (reader->only_counts)
+        return (reader->numbers += size) <= KDK_MAX_TABLE_SIZE + KDK_MAX_TABLE_AXES * KDK_MAX_TABLE_POINTS ||
+               fail("%s: with %s it has %.0f numbers; a table has at most %d", file, name, reader->numbers,
+                    KDK_MAX_TABLE_SIZE);
+
     char unit[KDK_UNIT_SIZE];
-    if (!kdkio_h5_read_unit(&reader->input, *dataset, unit)) return false;
-    double *values = kdkio_data_add(reader->data, name, unit, (size_t)rank, shape);
-    return values && (H5Dread(*dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 ||
-                      kdkio_h5_damaged(file));
+    if (!kdkio_h5_ready_element(&array, NULL) || !kdkio_h5_read_unit(&array, unit)) return false;
+    if (!kdkio_h5_is_written(array.dataset, false, 0))
+        return fail("%s: %s has a gap: some of its values were never written", file, name);
+    double *values = kdkio_data_add(reader->data, name, unit, (size_t)array.rank, shape);
+    return values &&
+           kdkio_h5_read_values(&array, (struct rows){.count = shape[0]}, H5T_NATIVE_DOUBLE, values);
 }
 
 static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *link, void *context)
@@ -65,36 +46,24 @@ static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *link, 
     if (link->type != H5L_TYPE_HARD && link->type != H5L_TYPE_SOFT)
         return fail("%s: %s is a link to another file; copy it in", reader->input.name, name) ? 0 : -1;
     hid_t object = H5Oopen(group, name, H5P_DEFAULT);
-    bool read = object >= 0 && (H5Iget_type(object) != H5I_DATASET || read_array(reader, name, &object));
-    H5Oclose(object);
-    return read ? 0 : -1;
-}
-
-static bool visit_root(struct data_reader *reader, hid_t file, bool only_counts)
-{
-    reader->only_counts = only_counts;
-    hid_t root = H5Gopen2(file, "/", H5P_DEFAULT);
-    bool visited = H5Literate(root, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_link, reader) >= 0;
-    H5Gclose(root);
-    return visited || kdkio_h5_damaged(reader->input.name);
+    const bool is_array = H5Iget_type(object) == H5I_DATASET;
+    return H5Oclose(object) >= 0 && (!is_array || read_array(reader, group, name)) ? 0 : -1;
 }
 
 bool kdkio_h5_read_data(struct data *data, FILE *stream)
 {
     (void)stream;
-    struct data_reader *reader = kdkio_allocate(1, sizeof *reader);
-    if (!reader) return false;
-    reader->data = data;
-    reader->input.name = data->view.origin;
-    hid_t file = kdkio_h5_open_file(data->view.origin);
-    bool read = (file >= 0 || fail("%s is not an HDF5 file, or it is damaged", data->view.origin)) &&
-                visit_root(reader, file, true) && visit_root(reader, file, false) &&
-                (data->view.count ||
-                 fail("%s has no array of numbers in its root group; write a run as CSV to use it as a path",
-                      data->view.origin));
-    H5Fclose(file);
-    free(reader);
-    return read;
+    const char *name = data->view.origin;
+    SCOPED_ID file = kdkio_h5_open_file(name), root = H5Gopen2(file, "/", H5P_DEFAULT);
+    if (file < 0) return fail("%s is not an HDF5 file, or it is damaged", name);
+    struct data_reader reader = {data, .input.name = name};
+    for (int pass = 0; pass < 2; pass++) {
+        reader.only_counts = pass == 0;
+        if (H5Literate(root, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_link, &reader) < 0)
+            return kdkio_h5_damaged(name);
+    }
+    return data->view.count ||
+           fail("%s has no array of numbers in its root group; write a run as CSV to use it as a path", name);
 }
 
 /* One chunk for each plane, under a checksum. */

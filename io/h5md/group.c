@@ -14,22 +14,24 @@ static herr_t add_choice(hid_t particles, const char *name, const H5L_info_t *li
 {
     (void)link;
     struct choices *choices = context;
-    hid_t group;
-    if (!kdkio_h5_find(choices->input, particles, name, &group)) return -1;
+    SCOPED_ID group = kdkio_h5_find(choices->input, particles, name);
+    if (group < 0) return -1;
     htri_t has_position = H5Iget_type(group) == H5I_GROUP ? H5Lexists(group, "position", H5P_DEFAULT) : 0;
-    if (has_position > 0 && choices->used < sizeof choices->list)
+    if (has_position <= 0) return has_position;
+    if (choices->used < sizeof choices->list)
         choices->used += (size_t)snprintf(choices->list + choices->used, sizeof choices->list - choices->used,
                                           "%s%s", choices->count ? ", " : "", name);
-    if (has_position > 0 && choices->count++ == 0)
-        choices->first = group;
-    else
-        H5Oclose(group);
-    return has_position < 0 ? -1 : 0;
+    if (choices->count++ == 0) H5Iinc_ref(choices->first = group);
+    return 0;
 }
 
-static bool choose_unaided(const struct input *input, hid_t particles, hid_t *bodies)
+bool kdkio_h5_choose_group(const struct input *input, hid_t file, hid_t *bodies)
 {
     const char *wanted = input->options->group;
+    SCOPED_ID particles = kdkio_h5_find(input, file, "particles");
+    if (particles < 0) return false;
+    const hid_t parent = !wanted ? 0 : *wanted == '/' ? file : particles;
+    if (parent && (*bodies = kdkio_h5_find(input, parent, wanted))) return *bodies > 0;
     struct choices choices = {.input = input};
     bool listed = H5Iget_type(particles) != H5I_GROUP ||
                   H5Literate(particles, H5_INDEX_NAME, H5_ITER_INC, NULL, add_choice, &choices) >= 0;
@@ -41,17 +43,4 @@ static bool choose_unaided(const struct input *input, hid_t particles, hid_t *bo
     if (!choices.count) return fail("%s is not H5MD: it has no /particles/GROUP/position", input->name);
     return choices.count == 1 ||
            fail("%s has several groups in /particles; name one with `group`: %s", input->name, choices.list);
-}
-
-bool kdkio_h5_choose_group(const struct input *input, hid_t file, hid_t *bodies)
-{
-    const char *wanted = input->options->group;
-    hid_t particles, parent;
-    *bodies = 0;
-    if (!kdkio_h5_find(input, file, "particles", &particles)) return false;
-    parent = wanted && *wanted == '/' ? file : particles;
-    bool chosen = (!wanted || !parent || kdkio_h5_find(input, parent, wanted, bodies)) &&
-                  (*bodies || choose_unaided(input, particles, bodies));
-    if (particles) H5Oclose(particles);
-    return chosen;
 }

@@ -1,7 +1,6 @@
 #include "io/h5md/metadata.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/json.h"
@@ -11,29 +10,22 @@
 /* A count of 0 makes a scalar. */
 static bool set_attribute(hid_t object, const char *name, hid_t type, hsize_t count, const void *values)
 {
-    hid_t space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
-    hid_t attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
-    bool written = H5Awrite(attribute, type, values) >= 0;
-    H5Aclose(attribute);
-    H5Sclose(space);
-    return written;
+    SCOPED_ID space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
+    SCOPED_ID attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+    return H5Awrite(attribute, type, values) >= 0;
 }
 
 static bool set_text(hid_t object, const char *name, const char *text)
 {
-    hid_t type = kdkio_h5_text_type(H5T_VARIABLE, kdkio_is_utf8(text));
-    bool written = set_attribute(object, name, type, 0, (const void *)&text);
-    H5Tclose(type);
-    return written;
+    SCOPED_ID type = kdkio_h5_text_type(H5T_VARIABLE, kdkio_is_utf8(text));
+    return set_attribute(object, name, type, 0, (const void *)&text);
 }
 
 /* H5MD's own attributes have a fixed length. Each word takes `size` bytes, its NUL included. */
 static bool set_words(hid_t object, const char *name, hsize_t count, size_t size, const char *words)
 {
-    hid_t type = kdkio_h5_text_type(size, false);
-    bool written = set_attribute(object, name, type, count, words);
-    H5Tclose(type);
-    return written;
+    SCOPED_ID type = kdkio_h5_text_type(size, false);
+    return set_attribute(object, name, type, count, words);
 }
 
 static bool set_word(hid_t object, const char *name, const char *word)
@@ -56,11 +48,8 @@ static bool set_quantity(hid_t object, const char *name, struct quantity quantit
 {
     if (quantity.file) return set_text(object, name, quantity.file);
     if (!quantity.column) return set_number(object, name, quantity.value);
-    char *text;
-    if (asprintf(&text, "@%s", quantity.column) < 0) return false;
-    bool written = set_text(object, name, text);
-    free(text);
-    return written;
+    SCOPED(free_memory) char *text = kdkio_allocate(strlen(quantity.column) + sizeof "@", 1);
+    return text && sprintf(text, "@%s", quantity.column) && set_text(object, name, text);
 }
 
 bool kdkio_h5_write_unit(hid_t dataset, const char *unit)

@@ -7,25 +7,20 @@ enum { SHARED_CHUNK_SIZE = 16384 };
 
 hid_t kdkio_h5_make_file(const char *path)
 {
-    hid_t access = kdkio_h5_file_access(), creation = H5Pcreate(H5P_FILE_CREATE);
+    SCOPED_ID access = kdkio_h5_file_access(), creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
     /* The first format in which headers, links and the indices of chunks all have checksums. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
     H5Pset_obj_track_times(creation, false);
-    hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
-    H5Pclose(creation);
-    H5Pclose(access);
-    return file;
+    return H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
 }
 
 hid_t kdkio_h5_make_group(hid_t parent, const char *name)
 {
-    hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
+    SCOPED_ID creation = H5Pcreate(H5P_GROUP_CREATE);
     H5Pset_obj_track_times(creation, false);
     H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
-    hid_t group = H5Gcreate2(parent, name, H5P_DEFAULT, creation, H5P_DEFAULT);
-    H5Pclose(creation);
-    return group;
+    return H5Gcreate2(parent, name, H5P_DEFAULT, creation, H5P_DEFAULT);
 }
 
 /* The last chunk takes as much room as the others, so all are made about equally full. */
@@ -54,8 +49,8 @@ static size_t choose_chunk(hid_t type, bool per_frame, int rank, const hsize_t *
 hid_t kdkio_h5_make_dataset(hid_t parent, const char *name, hid_t type, bool per_frame, int rank,
                             const hsize_t *shape)
 {
-    hid_t link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
-    hid_t access = H5Pcreate(H5P_DATASET_ACCESS), space = H5Screate_simple(rank, shape, NULL);
+    SCOPED_ID link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
+    SCOPED_ID access = H5Pcreate(H5P_DATASET_ACCESS), space = H5Screate_simple(rank, shape, NULL);
     if (kdkio_is_utf8(name)) H5Pset_char_encoding(link, H5T_CSET_UTF8);
     H5Pset_obj_track_times(creation, false);
     /* HDF5 keeps text of any length in a heap, which no filter reaches. */
@@ -65,10 +60,5 @@ hid_t kdkio_h5_make_dataset(hid_t parent, const char *name, hid_t type, bool per
         H5Pset_chunk(creation, rank, chunk);
         H5Pset_fletcher32(creation);
     }
-    hid_t dataset = H5Dcreate2(parent, name, type, space, link, creation, access);
-    H5Sclose(space);
-    H5Pclose(access);
-    H5Pclose(creation);
-    H5Pclose(link);
-    return dataset;
+    return H5Dcreate2(parent, name, type, space, link, creation, access);
 }

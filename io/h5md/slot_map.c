@@ -1,10 +1,6 @@
 #include "io/h5md/slot_map.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "io/base/buffer.h"
-#include "io/base/failure.h"
 
 struct entry {
     int64_t id;
@@ -15,7 +11,7 @@ static int64_t *read_ids(const struct h5_slot_map *slot_map, size_t sample)
 {
     int64_t *ids = kdkio_allocate(slot_map->slots, sizeof *ids);
     struct rows all = {.frame = sample, .count = slot_map->slots};
-    if (ids && kdkio_h5_read_values(&slot_map->id, &all, slot_map->type, ids)) return ids;
+    if (ids && kdkio_h5_read_values(&slot_map->id, all, slot_map->type, ids)) return ids;
     free(ids);
     return NULL;
 }
@@ -28,32 +24,29 @@ static bool is_body(const struct h5_slot_map *slot_map, int64_t id)
 /* Only a fill value that the writer chose marks an empty slot: HDF5's own, 0, is a common id. */
 static bool inspect_ids(struct h5_slot_map *slot_map)
 {
-    hid_t type = H5Dget_type(slot_map->id.dataset), creation = H5Dget_create_plist(slot_map->id.dataset);
+    SCOPED_ID type = H5Dget_type(slot_map->id.dataset), creation = H5Dget_create_plist(slot_map->id.dataset);
     bool integers = H5Tget_class(type) == H5T_INTEGER;
     H5D_fill_value_t fill;
     slot_map->type = integers && H5Tget_sign(type) == H5T_SGN_NONE ? H5T_NATIVE_UINT64 : H5T_NATIVE_INT64;
     slot_map->has_fill = integers && H5Pfill_value_defined(creation, &fill) >= 0 &&
                          fill == H5D_FILL_VALUE_USER_DEFINED &&
                          H5Pget_fill_value(creation, slot_map->type, &slot_map->fill) >= 0;
-    H5Pclose(creation);
-    H5Tclose(type);
     return integers;
 }
 
-bool kdkio_h5_open_slot_map(struct input *input, hid_t bodies, const struct h5_sampling *reference,
-                            size_t last_sample, struct h5_slot_map *slot_map)
+bool kdkio_h5_open_slot_map(const struct h5_state *state, struct h5_slot_map *slot_map)
 {
+    struct input *input = state->input;
     *slot_map =
-        (struct h5_slot_map){.slots = input->count, .bodies = input->count, .last_sample = last_sample};
-    if (!kdkio_h5_find_element(input, bodies, "id", &slot_map->id)) return false;
+        (struct h5_slot_map){.slots = input->count, .bodies = input->count, .last_sample = state->last};
+    if (!kdkio_h5_find_element(input, state->bodies, "id", &slot_map->id)) return false;
     if (slot_map->id.rank != 1 || slot_map->id.shape[0] != slot_map->slots || !inspect_ids(slot_map)) {
         kdkio_h5_close_element(&slot_map->id);
         return true;
     }
-    if (!kdkio_h5_ready_element(input, &slot_map->id) || !kdkio_h5_align(input, reference, &slot_map->id))
-        return false;
+    if (!kdkio_h5_ready_element(&slot_map->id, &state->reference)) return false;
     if (!slot_map->has_fill) return true;
-    if (!(slot_map->last_ids = read_ids(slot_map, last_sample))) return kdkio_h5_damaged(input->name);
+    if (!(slot_map->last_ids = read_ids(slot_map, state->last))) return false;
     for (size_t slot = 0; slot < slot_map->slots; slot++)
         slot_map->bodies -= !is_body(slot_map, slot_map->last_ids[slot]);
     input->count = slot_map->bodies;
@@ -69,7 +62,7 @@ static int compare_entries(const void *a, const void *b)
 /* Takes each body's slot in the last frame to its slot among these ids. */
 static bool follow_bodies(const struct h5_slot_map *slot_map, const int64_t *ids, size_t *slots)
 {
-    struct entry *entries = kdkio_allocate(slot_map->slots, sizeof *entries);
+    SCOPED(free_memory) struct entry *entries = kdkio_allocate(slot_map->slots, sizeof *entries);
     if (!entries) return false;
     for (size_t slot = 0; slot < slot_map->slots; slot++) entries[slot] = (struct entry){ids[slot], slot};
     qsort(entries, slot_map->slots, sizeof *entries, compare_entries);
@@ -80,7 +73,6 @@ static bool follow_bodies(const struct h5_slot_map *slot_map, const int64_t *ids
             bsearch(&wanted, entries, slot_map->slots, sizeof wanted, compare_entries);
         *slot = found ? found->slot : H5_NO_SLOT;
     }
-    free(entries);
     return true;
 }
 
@@ -100,31 +92,23 @@ bool kdkio_h5_find_slots(struct h5_slot_map *slot_map, size_t sample, size_t **s
         return slot_map->bodies == slot_map->slots || list_last_slots(slot_map, slots);
     if (!slot_map->last_ids && !(slot_map->last_ids = read_ids(slot_map, slot_map->last_sample)))
         return false;
-    int64_t *ids = read_ids(slot_map, sample);
+    SCOPED(free_memory) int64_t *ids = read_ids(slot_map, sample);
     if (!ids) return false;
     bool moved = memcmp(ids, slot_map->last_ids, slot_map->slots * sizeof *ids) != 0;
-    bool found = (!moved && slot_map->bodies == slot_map->slots) ||
-                 (list_last_slots(slot_map, slots) && (!moved || follow_bodies(slot_map, ids, *slots)));
-    free(ids);
-    return found;
+    return (!moved && slot_map->bodies == slot_map->slots) ||
+           (list_last_slots(slot_map, slots) && (!moved || follow_bodies(slot_map, ids, *slots)));
 }
 
-bool kdkio_h5_loses_track(const struct h5_slot_map *slot_map, const struct h5_element *element, bool *lost)
+bool kdkio_h5_loses_track(const struct h5_slot_map *slot_map, const struct h5_element *element)
 {
-    *lost = false;
-    if (!slot_map->id.per_frame || !element->matches) return true;
-    int64_t *before = NULL;
-    bool read = true;
-    for (size_t sample = 0; read && !*lost && sample <= slot_map->last_sample; sample++) {
-        int64_t *ids = read_ids(slot_map, sample);
-        read = ids != NULL;
-        *lost = ids && before && !kdkio_h5_match(element, sample).exact &&
-                memcmp(ids, before, slot_map->slots * sizeof *ids) != 0;
-        free(before);
-        before = ids;
+    for (size_t sample = 1; slot_map->id.per_frame && element->matches && sample <= slot_map->last_sample;
+         sample++) {
+        if (kdkio_h5_match(element, sample).exact) continue;
+        SCOPED(free_memory)
+        int64_t *before = read_ids(slot_map, sample - 1), *ids = read_ids(slot_map, sample);
+        if (!before || !ids || memcmp(ids, before, slot_map->slots * sizeof *ids) != 0) return true;
     }
-    free(before);
-    return read;
+    return false;
 }
 
 void kdkio_h5_close_slot_map(struct h5_slot_map *slot_map)

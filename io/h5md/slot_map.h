@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "io/h5md/sampling.h"
+#include "io/h5md/state.h"
 
 #define H5_NO_SLOT SIZE_MAX
 
@@ -18,14 +18,13 @@ struct h5_slot_map {
     int64_t *last_ids; /* read when first needed */
 };
 
-/* Takes an input whose count is that of the slots, and lowers it to that of the bodies. */
-bool kdkio_h5_open_slot_map(struct input *input, hid_t bodies, const struct h5_sampling *reference,
-                            size_t last_sample, struct h5_slot_map *slot_map);
+/* Lowers the input's count from that of the slots to that of the bodies. */
+bool kdkio_h5_open_slot_map(const struct h5_state *state, struct h5_slot_map *slot_map);
 /* Each body's slot in a sample of the reference, for the caller to free; NULL if body i is in slot i. */
 bool kdkio_h5_find_slots(struct h5_slot_map *slot_map, size_t sample, size_t **slots);
-/* Finds whether the element lacks a sample at some step, in a file whose bodies change slots. Nothing then
- * says whose its values are. */
-bool kdkio_h5_loses_track(const struct h5_slot_map *slot_map, const struct h5_element *element, bool *lost);
+/* Whether the element lacks a sample at some step, in a file whose bodies change slots. Nothing then
+ * says whose its values are. True after a failure too. */
+bool kdkio_h5_loses_track(const struct h5_slot_map *slot_map, const struct h5_element *element);
 void kdkio_h5_close_slot_map(struct h5_slot_map *slot_map);
 
 #endif

@@ -21,10 +21,8 @@ struct survey {
 
 static int get_shape(hid_t dataset, hsize_t shape[H5S_MAX_RANK])
 {
-    hid_t space = H5Dget_space(dataset);
-    int rank = H5Sget_simple_extent_dims(space, shape, NULL);
-    H5Sclose(space);
-    return rank;
+    SCOPED_ID space = H5Dget_space(dataset);
+    return H5Sget_simple_extent_dims(space, shape, NULL);
 }
 
 static double count_values(hid_t dataset)
@@ -40,10 +38,9 @@ static void size_cache(struct survey *survey, hid_t dataset, hid_t creation)
     hsize_t shape[H5S_MAX_RANK], chunk[H5S_MAX_RANK];
     int rank = get_shape(dataset, shape);
     if (H5Pget_chunk(creation, H5S_MAX_RANK, chunk) != rank) return;
-    hid_t type = H5Dget_type(dataset);
+    SCOPED_ID type = H5Dget_type(dataset);
     /* Text of any length is stored as a reference, which is twice as large as its pointer. */
     double bytes = (double)H5Tget_size(type) * (H5Tis_variable_str(type) > 0 ? 2 : 1), block = 1, frame = 1;
-    H5Tclose(type);
     for (int axis = 0; axis < rank; axis++) {
         bytes *= (double)chunk[axis];
         if (axis < survey->per_frame) continue;
@@ -103,10 +100,8 @@ static bool expand(char name[PATH_MAX], const char *pattern, size_t member)
 /* Negative for a mapping that grows with its source. */
 static double count_mapped(hid_t creation, size_t mapping)
 {
-    hid_t space = H5Pget_virtual_vspace(creation, mapping);
-    hssize_t values = H5Sget_select_npoints(space);
-    H5Sclose(space);
-    return (double)values;
+    SCOPED_ID space = H5Pget_virtual_vspace(creation, mapping);
+    return (double)H5Sget_select_npoints(space);
 }
 
 static bool survey_dataset(struct survey *survey, hid_t dataset, int depth);
@@ -120,15 +115,13 @@ static bool survey_source(struct survey *survey, hid_t dataset, hid_t creation, 
     for (size_t member = 0;; member++) {
         bool is_series = expand(file_name, patterns[0], member);
         is_series |= expand(source_name, patterns[1], member);
-        hid_t file = open_source_file(dataset, file_name), source = H5Dopen2(file, source_name, H5P_DEFAULT);
-        bool found = source >= 0 && count_values(source) >= count_mapped(creation, mapping);
-        bool sound = found && survey_dataset(survey, source, depth + 1);
-        H5Dclose(source);
-        H5Fclose(file);
-        if (!found)
+        SCOPED_ID file = open_source_file(dataset, file_name),
+                  source = H5Dopen2(file, source_name, H5P_DEFAULT);
+        if (source < 0 || count_values(source) < count_mapped(creation, mapping))
             return member > 0 ||
                    fail("%s: %s is a virtual dataset, and its source %s in %s is missing or too short",
                         survey->input->name, survey->label, source_name, file_name);
+        const bool sound = survey_dataset(survey, source, depth + 1);
         if (!sound || !is_series) return sound;
     }
 }
@@ -140,7 +133,7 @@ static bool survey_dataset(struct survey *survey, hid_t dataset, int depth)
     if (depth > DEEPEST_SOURCE)
         return fail("%s: %s is a virtual dataset whose sources go round in a circle, or more than %d deep",
                     name, survey->label, DEEPEST_SOURCE);
-    hid_t creation = H5Dget_create_plist(dataset);
+    SCOPED_ID creation = H5Dget_create_plist(dataset);
     bool sound = H5Pget_external_count(creation) <= 0 ||
                  fail("%s: %s is in external storage, which could be any file of yours; if you trust it, "
                       "h5repack -l CONTI makes a copy that holds the values",
@@ -149,7 +142,6 @@ static bool survey_dataset(struct survey *survey, hid_t dataset, int depth)
     if (H5Pget_layout(creation) == H5D_CHUNKED) size_cache(survey, dataset, creation);
     if (H5Pget_layout(creation) == H5D_VIRTUAL) H5Pget_virtual_count(creation, &mappings);
     for (size_t i = 0; sound && i < mappings; i++) sound = survey_source(survey, dataset, creation, i, depth);
-    H5Pclose(creation);
     return sound;
 }
 
@@ -158,15 +150,13 @@ bool kdkio_h5_ready_dataset(const struct input *input, const char *label, bool p
     struct survey survey = {input, label, per_frame, 0, 0};
     if (!survey_dataset(&survey, *dataset, 0)) return false;
     if (!survey.chunks) return true;
-    hid_t file = H5Iget_file_id(*dataset), access = H5Pcreate(H5P_DATASET_ACCESS);
+    SCOPED_ID file = H5Iget_file_id(*dataset), access = H5Pcreate(H5P_DATASET_ACCESS);
     hobj_ref_t place;
     H5Rcreate(&place, *dataset, ".", H5R_OBJECT, H5I_INVALID_HID);
     H5Pset_chunk_cache(access, FEWEST_SLOTS + SLOTS_PER_CHUNK * (size_t)fmin(survey.chunks, 0x1p20),
                        (size_t)fmin(survey.bytes, 0x1p40), 0);
     H5Dclose(*dataset);
     *dataset = H5Rdereference2(file, access, H5R_OBJECT, &place);
-    H5Pclose(access);
-    H5Fclose(file);
     return *dataset >= 0 || kdkio_h5_damaged(input->name);
 }
 
@@ -199,11 +189,9 @@ static bool is_all_mapped(hid_t dataset, hid_t creation)
 
 bool kdkio_h5_is_written(hid_t dataset, bool per_frame, hsize_t sample)
 {
-    hid_t creation = H5Dget_create_plist(dataset);
+    SCOPED_ID creation = H5Dget_create_plist(dataset);
     H5D_layout_t layout = H5Pget_layout(creation);
-    bool written = layout == H5D_CHUNKED   ? has_chunks(dataset, creation, per_frame, sample)
-                   : layout == H5D_VIRTUAL ? is_all_mapped(dataset, creation)
-                                           : H5Dget_storage_size(dataset) > 0;
-    H5Pclose(creation);
-    return written;
+    return layout == H5D_CHUNKED   ? has_chunks(dataset, creation, per_frame, sample)
+           : layout == H5D_VIRTUAL ? is_all_mapped(dataset, creation)
+                                   : H5Dget_storage_size(dataset) > 0;
 }

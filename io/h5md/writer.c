@@ -2,10 +2,8 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/h5md/data.h"
@@ -22,13 +20,12 @@ struct h5_writer {
     const struct contents *contents;
     const char *name;
     size_t frames;
-    double *scratch; /* room for one vector of a block of bodies */
     hid_t file, step, time, true_time, edges;
     hid_t datasets[MAX_COLUMNS]; /* at the first column of each */
     const char *cells[BLOCK_ROWS];
-    _Alignas(double) char values[BLOCK_ROWS * WIDEST_TEXT]; /* of one column */
-    struct rows waiting;                                    /* for the rest of their chunk */
-    struct buffer numbers, text;                            /* of those rows */
+    struct rows waiting;            /* for the rest of their chunk */
+    struct buffer numbers, text;    /* of those rows */
+    _Alignas(double) char values[]; /* of one dataset, for a block of bodies */
 };
 
 static bool failed(const char *name)
@@ -51,35 +48,49 @@ static hid_t make_element(struct h5_writer *writer, hid_t parent, const char *na
     return kdkio_h5_make_dataset(element, "value", type, true, rank, shape);
 }
 
-static hid_t make_status(struct h5_writer *writer, hid_t bodies, const hsize_t *shape)
+/* An enumeration, unless its names would not fit in the header of a dataset. */
+static hid_t named_type(json_t *labels)
+{
+    size_t size = 0;
+    const char *digits;
+    const json_t *label;
+    json_object_foreach(labels, digits, label) size += json_string_length(label) + MEMBER_SIZE;
+    if (size > LARGEST_ENUMERATION) return H5Tcopy(H5T_NATIVE_INT64);
+    hid_t type = H5Tenum_create(H5T_NATIVE_INT64);
+    int64_t code;
+    json_object_foreach(labels, digits, label)
+        if (kdkio_parse_exact_integer(digits, &code)) H5Tenum_insert(type, json_string_value(label), &code);
+    return type;
+}
+
+static hid_t status_type(void)
 {
     hid_t type = H5Tenum_create(H5T_NATIVE_UINT8);
     for (uint8_t status = 0; kdk_body_status_name(status); status++)
         H5Tenum_insert(type, kdk_body_status_name(status), &status);
-    hid_t dataset = make_element(writer, bodies, "status", type, 2, shape);
-    H5Tclose(type);
-    return dataset;
+    return type;
 }
 
-/* An enumeration, unless its names would not fit in the header of a dataset. */
-static hid_t make_named(struct h5_writer *writer, hid_t bodies, int column, const hsize_t *shape)
+/* As a column is stored. The caller closes it. */
+static hid_t type_of(const struct contents *contents, int column)
 {
-    const struct schema *schema = writer->contents->schema;
-    size_t size = 0;
-    const char *digits;
-    const json_t *label;
-    json_object_foreach(schema->labels[column], digits, label)
-        size += json_string_length(label) + MEMBER_SIZE;
-    const bool fits = size <= LARGEST_ENUMERATION;
-    hid_t type = fits ? H5Tenum_create(H5T_NATIVE_INT64) : H5Tcopy(H5T_NATIVE_INT64);
-    json_object_foreach(schema->labels[column], digits, label) {
-        int64_t code;
-        if (fits && kdkio_parse_exact_integer(digits, &code))
-            H5Tenum_insert(type, json_string_value(label), &code);
+    const struct schema *schema = contents->schema;
+    if (column >= schema->numbers) {
+        const struct column_stats stats = contents->stats[column - schema->numbers];
+        const kdk_column_type kind = kdkio_narrowest_type(stats);
+        const size_t size = (size_t)stats.longest + 1;
+        return kind == KDK_COLUMN_TEXT
+                   ? kdkio_h5_text_type(size <= WIDEST_TEXT ? size : H5T_VARIABLE, !stats.not_utf8)
+                   : H5Tcopy(kind == KDK_COLUMN_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
     }
-    hid_t dataset = make_element(writer, bodies, schema->names[column], type, 2, shape);
-    H5Tclose(type);
-    return dataset;
+    switch (schema->kinds[column]) {
+    case LANE_NUMBER:
+        return H5Tcopy(contents->options->precision == KDK_FLOAT32 ? H5T_IEEE_F32LE : H5T_IEEE_F64LE);
+    case TIME_NUMBER: return H5Tcopy(H5T_IEEE_F64LE);
+    case COUNT_NUMBER: return H5Tcopy(H5T_STD_I64LE);
+    case NAMED_NUMBER: return named_type(schema->labels[column]);
+    default: return status_type();
+    }
 }
 
 static int width_of(const struct contents *contents, int column)
@@ -91,23 +102,12 @@ static bool make_elements(struct h5_writer *writer, hid_t bodies)
 {
     const struct contents *contents = writer->contents;
     hsize_t shape[] = {writer->frames, contents->bodies, (hsize_t)contents->schema->dimension};
-    hid_t real = contents->options->precision == KDK_FLOAT32 ? H5T_IEEE_F32LE : H5T_IEEE_F64LE;
     for (int column = 0; column < contents->schema->numbers; column += width_of(contents, column)) {
-        const char *name = contents->schema->names[column];
+        const bool is_vector = column < kdkio_schema_state_columns(contents->schema);
+        const char *name = !is_vector ? contents->schema->names[column] : column ? "velocity" : "position";
+        SCOPED_ID type = type_of(contents, column);
         hid_t *dataset = &writer->datasets[column];
-        enum number_kind kind = contents->schema->kinds[column];
-        if (column < kdkio_schema_state_columns(contents->schema))
-            *dataset = make_element(writer, bodies, column ? "velocity" : "position", real, 3, shape);
-        else if (kind == STATUS_NUMBER)
-            *dataset = make_status(writer, bodies, shape);
-        else if (kind == NAMED_NUMBER)
-            *dataset = make_named(writer, bodies, column, shape);
-        else
-            *dataset = make_element(writer, bodies, name,
-                                    kind == LANE_NUMBER   ? real
-                                    : kind == TIME_NUMBER ? H5T_IEEE_F64LE
-                                                          : H5T_STD_I64LE,
-                                    2, shape);
+        *dataset = make_element(writer, bodies, name, type, 2 + is_vector, shape);
         if (*dataset < 0 || !kdkio_h5_write_unit(*dataset, contents->schema->units[column])) return false;
     }
     hid_t box = kdkio_h5_make_group(bodies, "box");
@@ -119,31 +119,20 @@ static bool make_elements(struct h5_writer *writer, hid_t bodies)
            kdkio_h5_describe_box(box, contents);
 }
 
-static hid_t type_of(struct column_stats stats)
-{
-    kdk_column_type kind = kdkio_narrowest_type(stats);
-    if (kind != KDK_COLUMN_TEXT)
-        return H5Tcopy(kind == KDK_COLUMN_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
-    size_t size = (size_t)stats.longest + 1;
-    return kdkio_h5_text_type(size <= WIDEST_TEXT ? size : H5T_VARIABLE, !stats.not_utf8);
-}
-
 static bool make_own_datasets(struct h5_writer *writer, hid_t own)
 {
     const struct schema *frame = writer->contents->schema;
     writer->true_time =
         kdkio_h5_make_dataset(own, "time", H5T_IEEE_F64LE, true, 1, (hsize_t[]){writer->frames});
     hid_t columns = kdkio_h5_make_group(own, "columns");
-    for (int i = 0; i < frame->texts; i++) {
-        char *link = kdkio_h5_escape(frame->names[frame->numbers + i]);
+    for (int column = frame->numbers; column < frame->numbers + frame->texts; column++) {
+        SCOPED(free_memory) char *link = kdkio_h5_escape(frame->names[column]);
         if (!link) return false;
-        hid_t type = type_of(writer->contents->stats[i]);
-        hid_t dataset =
+        SCOPED_ID type = type_of(writer->contents, column);
+        hid_t *dataset = &writer->datasets[column];
+        *dataset =
             kdkio_h5_make_dataset(columns, link, type, false, 1, (hsize_t[]){writer->contents->bodies});
-        H5Tclose(type);
-        free(link);
-        if (dataset < 0 || !kdkio_h5_write_unit(dataset, frame->units[frame->numbers + i])) return false;
-        writer->datasets[frame->numbers + i] = dataset;
+        if (*dataset < 0 || !kdkio_h5_write_unit(*dataset, frame->units[column])) return false;
     }
     return writer->true_time >= 0;
 }
@@ -170,22 +159,22 @@ static bool finish(void *context)
     bool closed = (H5Fclose(writer->file) >= 0 && flushed) || failed(writer->name);
     kdkio_buffer_free(&writer->numbers);
     kdkio_buffer_free(&writer->text);
-    free(writer->scratch);
     free(writer);
     return closed;
 }
 
 static void *create(const kdk_atomic_file *file, const struct contents *contents)
 {
-    struct h5_writer *writer = kdkio_allocate(1, sizeof *writer);
+    struct h5_writer *writer = kdkio_allocate(
+        1,
+        sizeof *writer + BLOCK_ROWS * (WIDEST_TEXT + sizeof(double) * (size_t)contents->schema->dimension));
     if (!writer) return NULL;
     writer->contents = contents;
     writer->name = file->name;
     writer->frames = contents->schedule->written;
-    writer->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)contents->schema->dimension, sizeof(double));
     errno = 0;
     writer->file = kdkio_h5_make_file(file->partial);
-    if (writer->scratch && kdkio_h5_describe_run(writer->file, contents) &&
+    if (kdkio_h5_describe_run(writer->file, contents) &&
         make_elements(writer,
                       kdkio_h5_make_group(kdkio_h5_make_group(writer->file, "particles"), "trajectory")) &&
         make_own_datasets(writer, kdkio_h5_make_group(writer->file, "kickdrift")) && label_times(writer))
@@ -193,14 +182,6 @@ static void *create(const kdk_atomic_file *file, const struct contents *contents
     failed(writer->name);
     finish(writer);
     return NULL;
-}
-
-static bool write_slab(hid_t dataset, bool per_frame, const struct rows *rows, hid_t type, const void *values)
-{
-    struct h5_slab slab = kdkio_h5_select(dataset, per_frame, rows);
-    bool written = H5Dwrite(dataset, type, slab.memory_space, slab.file_space, H5P_DEFAULT, values) >= 0;
-    kdkio_h5_deselect(slab);
-    return written;
 }
 
 /* H5MD wants steps and times that increase and that a frame's bodies share. The true time is our own. */
@@ -217,37 +198,26 @@ static bool write_frame_header(const struct h5_writer *writer, const struct rows
     double edges[KDK_MAX_DIMENSION];
     for (int axis = 0; axis < contents->schema->dimension; axis++) edges[axis] = options_edge(options, axis);
     struct rows entry = {.first = rows->frame, .count = 1};
-    return write_slab(writer->step, false, &entry, H5T_NATIVE_INT64, &step) &&
-           write_slab(writer->time, false, &entry, H5T_NATIVE_DOUBLE, &time) &&
-           write_slab(writer->true_time, false, &entry, H5T_NATIVE_DOUBLE, &goal.time) &&
-           (!writer->edges || write_slab(writer->edges, false, &entry, H5T_NATIVE_DOUBLE, edges));
+    return kdkio_h5_transfer(writer->step, false, entry, H5T_NATIVE_INT64, &step, NULL) &&
+           kdkio_h5_transfer(writer->time, false, entry, H5T_NATIVE_DOUBLE, &time, NULL) &&
+           kdkio_h5_transfer(writer->true_time, false, entry, H5T_NATIVE_DOUBLE, &goal.time, NULL) &&
+           (!writer->edges || kdkio_h5_transfer(writer->edges, false, entry, H5T_NATIVE_DOUBLE, edges, NULL));
 }
 
+/* HDF5 converts doubles to any type but an enumeration, whose code is the low bytes of an integer. */
 static bool write_numbers(struct h5_writer *writer, const struct rows *rows, int column)
 {
-    const struct contents *contents = writer->contents;
-    hid_t dataset = writer->datasets[column];
-    size_t width = (size_t)width_of(contents, column), stride = (size_t)contents->schema->numbers;
-    const double *first = rows->numbers + column;
-    const enum number_kind kind = contents->schema->kinds[column];
-    if (kind != STATUS_NUMBER && kind != NAMED_NUMBER) {
-        for (size_t i = 0; i < rows->count; i++)
-            memcpy(writer->scratch + i * width, first + i * stride, width * sizeof(double));
-        return write_slab(dataset, true, rows, H5T_NATIVE_DOUBLE, writer->scratch);
+    const struct schema *schema = writer->contents->schema;
+    SCOPED_ID type = H5Dget_type(writer->datasets[column]);
+    const bool is_code = H5Tget_class(type) == H5T_ENUM;
+    const size_t size =
+        is_code ? H5Tget_size(type) : (size_t)width_of(writer->contents, column) * sizeof(double);
+    for (size_t i = 0; i < rows->count; i++) {
+        const double *value = rows->numbers + i * (size_t)schema->numbers + column;
+        memcpy(writer->values + i * size, is_code ? (const void *)&(int64_t){(int64_t)*value} : value, size);
     }
-    union {
-        uint8_t statuses[BLOCK_ROWS];
-        int64_t named[BLOCK_ROWS];
-    } codes;
-    for (size_t i = 0; i < rows->count; i++)
-        if (kind == STATUS_NUMBER)
-            codes.statuses[i] = (uint8_t)first[i * stride];
-        else
-            codes.named[i] = (int64_t)first[i * stride];
-    hid_t type = H5Dget_type(dataset);
-    bool written = write_slab(dataset, true, rows, type, &codes);
-    H5Tclose(type);
-    return written;
+    return kdkio_h5_transfer(writer->datasets[column], true, *rows, is_code ? type : H5T_NATIVE_DOUBLE,
+                             writer->values, NULL);
 }
 
 /* Puts the next cell of each row into the values. */
@@ -278,13 +248,11 @@ static bool write_texts(struct h5_writer *writer, const struct rows *rows)
     const char *row = rows->text;
     for (size_t i = 0; i < rows->count; i++, row = kdkio_skip_cells(row, (size_t)frame->texts))
         writer->cells[i] = row;
-    for (int column = 0; column < frame->texts; column++) {
-        hid_t type = type_of(writer->contents->stats[column]);
+    for (int column = frame->numbers; column < frame->numbers + frame->texts; column++) {
+        SCOPED_ID type = type_of(writer->contents, column);
         convert_cells(writer, rows->count, type);
-        bool written =
-            write_slab(writer->datasets[frame->numbers + column], false, rows, type, writer->values);
-        H5Tclose(type);
-        if (!written) return false;
+        if (!kdkio_h5_transfer(writer->datasets[column], false, *rows, type, writer->values, NULL))
+            return false;
     }
     return true;
 }

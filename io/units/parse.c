@@ -45,8 +45,8 @@ static void map_spellings(name_mapper *map, const char *prefixes, const char *st
 /* The unit's own symbol is its place in our lists. */
 static void define(ut_system *system, int word_index, int prefix_index)
 {
-    const struct word *word = kdkio_word_at(word_index);
-    const struct prefix *prefix = kdkio_prefix_at(prefix_index);
+    const struct word *word = &kdkio_words[word_index];
+    const struct prefix *prefix = &kdkio_prefixes[prefix_index];
     char place[NAME_SIZE];
     snprintf(place, sizeof place, "%d", word_index * MOST_PREFIXES + prefix_index);
     ut_unit *unit = ut_new_base_unit(system);
@@ -60,9 +60,9 @@ static void define(ut_system *system, int word_index, int prefix_index)
 static ut_system *make_vocabulary(void)
 {
     ut_system *system = ut_new_system();
-    for (int prefix = 0; system && kdkio_prefix_at(prefix); prefix++)
-        for (int word = 0; kdkio_word_at(word); word++)
-            if (!prefix || kdkio_word_at(word)->traits & TAKES_PREFIXES) define(system, word, prefix);
+    for (int prefix = 0; system && kdkio_prefixes[prefix].symbols; prefix++)
+        for (int word = 0; kdkio_words[word].symbols; word++)
+            if (!prefix || kdkio_words[word].traits & TAKES_PREFIXES) define(system, word, prefix);
     return system;
 }
 

@@ -33,7 +33,7 @@ kdk_dimension kdkio_unit_dimension(const struct unit *unit)
 {
     kdk_dimension sum = {0};
     for (const struct part *part = unit->parts; part < unit->parts + unit->count; part++) {
-        const kdk_dimension own = kdkio_word_at(part->word)->dimension;
+        const kdk_dimension own = kdkio_words[part->word].dimension;
         sum.length += part->power * own.length;
         sum.time += part->power * own.time;
         sum.mass += part->power * own.mass;
@@ -46,7 +46,7 @@ double kdkio_unit_size(const struct unit *unit)
 {
     double sides[2] = {unit->number, 1};
     for (const struct part *part = unit->parts; part < unit->parts + unit->count; part++)
-        raise_onto(sides, kdkio_prefix_at(part->prefix)->size * kdkio_word_at(part->word)->size, part->power);
+        raise_onto(sides, kdkio_prefixes[part->prefix].size * kdkio_words[part->word].size, part->power);
     return sides[0] / sides[1];
 }
 
@@ -59,7 +59,7 @@ double kdkio_unit_ratio(const struct unit *from, const struct unit *to)
 bool kdkio_unit_is_si(const struct unit *unit)
 {
     for (int i = 0; i < unit->count; i++)
-        if (!(kdkio_word_at(unit->parts[i].word)->traits & IS_SI)) return false;
+        if (!(kdkio_words[unit->parts[i].word].traits & IS_SI)) return false;
     return true;
 }
 
@@ -76,8 +76,8 @@ char *kdkio_unit_spell(char text[KDK_UNIT_SIZE], const struct unit *unit)
         for (const struct part *part = unit->parts; part < unit->parts + unit->count; part++) {
             if (sign * part->power < 0) continue;
             if (end > text) *end++ = ' ';
-            end = append_first(end, kdkio_prefix_at(part->prefix)->symbols);
-            end = append_first(end, kdkio_word_at(part->word)->symbols);
+            end = append_first(end, kdkio_prefixes[part->prefix].symbols);
+            end = append_first(end, kdkio_words[part->word].symbols);
             if (part->power != 1) end += sprintf(end, "%d", part->power);
         }
     *end = '\0';

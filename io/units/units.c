@@ -65,7 +65,7 @@ bool kdkio_unit_for(const struct units *units, const char *dimension, struct uni
 static bool has_hertz(const struct unit *unit)
 {
     for (int i = 0; i < unit->count; i++)
-        if (strcmp(kdkio_word_at(unit->parts[i].word)->symbols, "Hz") == 0) return true;
+        if (strcmp(kdkio_words[unit->parts[i].word].symbols, "Hz") == 0) return true;
     return false;
 }
 

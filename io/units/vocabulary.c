@@ -19,7 +19,7 @@ enum { SI = TAKES_PREFIXES | IS_SI };
 #define FLUX_DENSITY {.mass = 1, .charge = -1, .time = -1}
 #define NUMBER {0}
 
-static const struct word words[] = {
+const struct word kdkio_words[] = {
     {"m", "meter metre", 1, LENGTH, SI},
     {"au AU", "astronomical_unit", AU, LENGTH, 0},
     {"pc", "parsec", AU * 648000 / M_PI, LENGTH, TAKES_PREFIXES},
@@ -69,22 +69,14 @@ static const struct word words[] = {
     {"ka", "", 1e3 * JULIAN_YEAR, TIME, 0},
     {"Ma", "", 1e6 * JULIAN_YEAR, TIME, 0},
     {"Ga", "", 1e9 * JULIAN_YEAR, TIME, 0},
+    {0},
 };
 
-static const struct prefix prefixes[] = {
+const struct prefix kdkio_prefixes[] = {
     {"", "", 1},
     {"a", "atto", 1e-18}, {"f", "femto", 1e-15}, {"p", "pico", 1e-12}, {"n", "nano", 1e-9},
     {"u µ μ", "micro", 1e-6}, {"m", "milli", 1e-3}, {"c", "centi", 1e-2}, {"d", "deci", 1e-1},
     {"k", "kilo", 1e3}, {"M", "mega", 1e6}, {"G", "giga", 1e9}, {"T", "tera", 1e12}, {"P", "peta", 1e15},
+    {0},
 };
 /* clang-format on */
-
-const struct word *kdkio_word_at(int index)
-{
-    return (size_t)index < sizeof words / sizeof *words ? &words[index] : NULL;
-}
-
-const struct prefix *kdkio_prefix_at(int index)
-{
-    return (size_t)index < sizeof prefixes / sizeof *prefixes ? &prefixes[index] : NULL;
-}

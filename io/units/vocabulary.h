@@ -2,8 +2,6 @@
 #ifndef IO_UNITS_VOCABULARY_H
 #define IO_UNITS_VOCABULARY_H
 
-#include <stdbool.h>
-
 #include <kickdrift.h>
 
 /* CODATA 2018 and 2022. The IAU fixes the Sun's and the planets' GM, so their masses follow from this. */
@@ -25,8 +23,8 @@ struct prefix {
     double size;
 };
 
-/* NULL past the last. The first prefix is none. */
-const struct word *kdkio_word_at(int index);
-const struct prefix *kdkio_prefix_at(int index);
+/* Each ends with zeros. The first prefix is none. */
+extern const struct word kdkio_words[];
+extern const struct prefix kdkio_prefixes[];
 
 #endif
