@@ -39,7 +39,9 @@ static const char *respell(const char *text, char plain[LONGEST_RESPELLED_NUMBER
 bool kdkio_parse_number(const char *text, double *value)
 {
     char plain[LONGEST_RESPELLED_NUMBER];
-    const char *rest = kdk_io_parse_leading_number(respell(text + strspn(text, " \t"), plain), value);
+    const char *rest = kdk_io_parse_leading_number(text, value);
+    if (rest && !*rest) return true;
+    rest = kdk_io_parse_leading_number(respell(text + strspn(text, " \t"), plain), value);
     return rest && !rest[strspn(rest, " \t")];
 }
 

@@ -20,7 +20,8 @@ bool kdkio_csv_find_body_header(struct csv_lines *lines, unsigned rules, struct 
 bool kdkio_csv_find_table_header(struct csv_lines *lines, struct csv_header *header);
 /* For names that stand on no line above the rows. The second skips any titles, and takes the separator from
  * the first row. */
-bool kdkio_csv_parse_header(const char *file, const char *names, unsigned rules, struct csv_header *header);
+__attribute__((nonnull)) bool kdkio_csv_parse_header(const char *file, const char *names, unsigned rules,
+                                                     struct csv_header *header);
 bool kdkio_csv_find_first_row(struct csv_lines *lines, int state_columns, struct csv_header *header,
                               struct warnings *warnings);
 void kdkio_csv_free_header(struct csv_header *header);
