@@ -7,7 +7,6 @@ and libkickdrift-io reads and writes the files.
 from ._callback import callback_force
 from ._catalog import Device, Method, backends, devices, force_names, library_version, methods
 from ._compile import CompileError, compile_force
-from ._crossings import Crossings
 from ._data import History, Table
 from ._elements import from_elements, to_elements
 from ._exceptions import Cancelled, KickdriftWarning
@@ -23,7 +22,7 @@ from ._models.model import Model, tabulate
 from ._read import Bodies, read
 from ._result import Result
 from ._system import System
-from ._trajectory import Trajectory
+from ._trajectory import Crossings, Trajectory
 from ._units import Units
 
 __all__ = [

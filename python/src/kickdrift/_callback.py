@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from ctypes import byref, c_void_p
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,8 @@ from numpy.ctypeslib import as_array
 from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, numbers
-from ._force import Force, Parameter
-from ._library import MAX_DIMENSION, READS_TIME, READS_VELOCITY, Callback, ForcePointer, lib
+from ._force import Force, Law
+from ._library import READS_TIME, READS_VELOCITY, Callback, ForcePointer, lib
 from ._runner import Runner
 
 Acceleration = Callable[..., ArrayLike]
@@ -22,26 +21,10 @@ def _rows(axes: CArray, shape: tuple[int, int]) -> Doubles:
     return np.stack([as_array(axes[axis], shape[:1]) for axis in range(shape[1])], axis=1)
 
 
-class _Function:
-    dimensions = range(1, MAX_DIMENSION + 1)
-    is_field_in_space = False
-    has_sources = False
-    units: str | None = None
-
+class _Function(Law):
     def __init__(self, function: Acceleration, flags: int) -> None:
         self._function, self._flags = function, flags
-        self.name: str = getattr(function, "__name__", type(function).__name__)
-        self.reference = self.name
-        self.description, self.formula = "A Python function", ""
-        self.path: Path | None = None
-        self.parameters: dict[str, Parameter] = {}
-        self.tables: dict[str, str] = {}
-
-    def check(self, parameter: str, values: Doubles) -> None:
-        raise ValueError(f"the force {self.name} is a Python function, and has no parameter {parameter!r}")
-
-    def array_dimension(self, name: str) -> str | None:
-        return None
+        self.name = self.reference = getattr(function, "__name__", type(function).__name__)
 
     def _evaluate(self, shape: tuple[int, int], t: CArray, x: CArray, v: CArray) -> Doubles:
         extras = {}

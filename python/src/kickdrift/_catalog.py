@@ -1,11 +1,9 @@
 """What there is to choose from."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from ._library import NameVisitor, decoded, lib, listed
+from ._library import NameVisitor, decoded, described, lib, listed
 
 
 @dataclass(frozen=True)
@@ -27,19 +25,10 @@ class Method:
 
 def methods() -> dict[str, Method]:
     """Every method, by name."""
-    return {
-        decoded(info.name): Method(
-            decoded(info.name),
-            tuple(filter(None, decoded(info.aliases).split(", "))),
-            decoded(info.description),
-            decoded(info.source),
-            info.order,
-            info.evaluations,
-            bool(info.symplectic),
-            bool(info.adaptive),
-        )
-        for info in (pointer.contents for pointer in listed(lib.kdk_method_at))
-    }
+    found = described(
+        Method, lib.kdk_method_at, aliases=lambda names: tuple(decoded(names).replace(",", "").split())
+    )
+    return {method.name: method for method in found}
 
 
 _IN_FLOAT64 = tuple(decoded(info[0].name) for info in listed(lib.kdk_method_at) if info[0].wants_float64)
@@ -53,6 +42,7 @@ def wants_float64(method: object) -> bool:
 class Setting:
     """A kdk_setting. What it lacks is empty."""
 
+    key: str
     kind: str
     dimension: str
     needs: str
@@ -63,15 +53,8 @@ class Setting:
         return self.value.split("|") if "|" in self.value else []
 
 
-def settings_of(entry_at: Callable[[int], Any]) -> dict[str, Setting]:
-    return {
-        decoded(info.key): Setting(*map(decoded, (info.kind, info.dimension, info.needs, info.value)))
-        for info in (pointer.contents for pointer in listed(entry_at))
-    }
-
-
 # A system's, in the order in which they are applied.
-SETTINGS = settings_of(lib.kdk_setting_at)
+SETTINGS = {setting.key: setting for setting in described(Setting, lib.kdk_setting_at)}
 
 
 def backends() -> list[str]:
@@ -93,17 +76,7 @@ class Device:
 
 def devices() -> list[Device]:
     """The OpenCL devices of this machine, GPUs first."""
-    return [
-        Device(
-            decoded(info.backend),
-            decoded(info.name),
-            decoded(info.platform),
-            info.unfit and decoded(info.unfit),
-            int(info.memory),
-            bool(info.is_cpu),
-        )
-        for info in (pointer.contents for pointer in listed(lib.kdk_device_at))
-    ]
+    return described(Device, lib.kdk_device_at, unfit=lambda reason: reason and decoded(reason))
 
 
 def force_names() -> list[str]:

@@ -16,29 +16,17 @@ from numpy.typing import NDArray
 
 from ._arguments import Doubles, FileName, doubles, file_name, text
 from ._io_library import io, pointer_type
-from ._library import decoded, members
+from ._library import decoded, structure
 from ._quantities import is_quantity, joined, split
 
 IN_MEMORY = "memory:"
 _MAX_AXES = 3
-
-
-class _Array(ctypes.Structure):
-    _fields_ = (
-        members(c_char_p, "name")
-        + members(c_size_t, "rank")
-        + members(c_size_t * _MAX_AXES, "shape")
-        + members(c_void_p, "values")
-    )
-
-
-class _Data(ctypes.Structure):
-    _fields_ = (
-        members(c_char_p, "origin")
-        + members(c_size_t, "count")
-        + members(POINTER(_Array), "arrays")
-        + members(POINTER(c_size_t), "lines")
-    )
+_Array = structure(
+    (c_char_p, "name"), (c_size_t, "rank"), (c_size_t * _MAX_AXES, "shape"), (c_void_p, "values")
+)
+_Data = structure(
+    (c_char_p, "origin"), (c_size_t, "count"), (POINTER(_Array), "arrays"), (POINTER(c_size_t), "lines")
+)
 
 
 class Named(Protocol):

@@ -63,8 +63,7 @@ def event_values(keywords: Mapping[str, Any]) -> dict[str, list[float | str]]:
     return {key: [*map(_number_or_text, re.findall(rb"=([^,:]*)", spelt))] for key, spelt in texts.items()}
 
 
-def without_values(event: Event | None) -> Event | None:
-    """For resuming, when a plugin's values and direction come from the checkpoint."""
+def without_values(event: object) -> object:
     surface = event[0] if isinstance(event, tuple) else event
     return Force(surface._law, {}) if isinstance(surface, Force) else event
 

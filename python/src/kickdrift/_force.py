@@ -1,19 +1,20 @@
 """A law, with values for its parameters."""
 
-import copy
 import math
 import os
-from collections.abc import Iterable, Mapping
-from ctypes import byref, c_void_p
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from ctypes import byref, c_void_p, create_string_buffer
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Doubles, address, doubles, is_column_name, one_or_each, text
+from ._arguments import Doubles, doubles, is_column_name, one_or_each, text
+from ._attributes import ReadOnly
 from ._data import History, Table, TableLike, as_history, as_table
 from ._handle import Handle
 from ._io_library import io
@@ -27,6 +28,7 @@ from ._library import (
     Field,
     ForcePointer,
     decoded,
+    described,
     lib,
     listed,
 )
@@ -47,62 +49,49 @@ class Parameter:
     maximum: float
 
 
-class Law(Protocol):
-    """What a plugin and a Python function have in common."""
+class Law(ABC):
+    """A plugin or a Python function. The defaults are those of a function."""
 
     name: str
     reference: str  # what a job's description calls it
-    description: str
-    formula: str
-    path: Path | None
-    units: str | None
-    parameters: dict[str, Parameter]
-    tables: dict[str, str]  # the forms of each
-    dimensions: range
-    is_field_in_space: bool  # an acceleration of one body that follows from a 3-D position
-    has_sources: bool  # a pair law, whose first parameter is by default the column of its name
+    description, formula = "A Python function", ""
+    path: Path | None = None
+    units: str | None = None
+    parameters: Mapping[str, Parameter] = {}
+    tables: Sequence[str] = ()
+    dimensions = range(1, MAX_DIMENSION + 1)
+    is_field_in_space = False  # an acceleration of one body that follows from a 3-D position
+    has_sources = False  # a pair law, whose first parameter is by default the column of its name
 
-    def check(self, parameter: str, values: Doubles) -> None: ...
+    def check(self, parameter: str, values: Doubles) -> None:
+        raise ValueError(f"the force {self.name} is a Python function, and has no parameter {parameter!r}")
 
-    def array_dimension(self, name: str) -> str | None: ...
+    def array_dimension(self, name: str) -> str | None:
+        """Of an array in its tables, if it declares one."""
+        return None
 
+    @abstractmethod
     def open_for(self, runner: Runner) -> c_void_p: ...
 
 
-class Plugin:
-    path: Path | None
-
+class Plugin(Law):
     def __init__(self, name_or_path: str) -> None:
-        self._pointer = ForcePointer()
-        lib.kdk_force_open(byref(self._pointer), text("a force's name", name_or_path))
-        info = lib.kdk_force_describe(self._pointer).contents
+        self._pointer = pointer = ForcePointer()
+        lib.kdk_force_open(byref(pointer), text("a force's name", name_or_path))
+        info = lib.kdk_force_describe(pointer).contents
         self.name, self.description, self.formula = map(decoded, (info.name, info.description, info.formula))
-        self.path = Path(os.fsdecode(lib.kdk_force_path(self._pointer))).absolute()
+        self.path = Path(os.fsdecode(lib.kdk_force_path(pointer))).absolute()
         self.reference = str(self.path) if "/" in name_or_path else name_or_path
-        self.units = decoded(info.units) if info.units else None
-        per_axis = info.flags & PER_AXIS
-        self.dimensions = (
-            range(1, MAX_DIMENSION + 1) if per_axis else range(info.min_dimension, info.max_dimension + 1)
-        )
-        self.is_field_in_space = (
-            info.kind == LAW_ACCELERATION
-            and not info.flags & (PER_AXIS | READS_VELOCITY)
-            and 3 in self.dimensions
-        )
+        self.units = decoded(info.units) or None
+        if not info.flags & PER_AXIS:
+            self.dimensions = range(info.min_dimension, info.max_dimension + 1)
+            is_field = info.kind == LAW_ACCELERATION and not info.flags & READS_VELOCITY
+            self.is_field_in_space = is_field and 3 in self.dimensions
         self.has_sources = info.kind == LAW_PAIR
-        specs = (pointer.contents for pointer in listed(partial(lib.kdk_force_table, self._pointer)))
-        self.tables = {decoded(spec.name): decoded(spec.forms) for spec in specs}
-        self.parameters = {}
-        for pointer in listed(lambda index: lib.kdk_force_parameter(self._pointer, index)):
-            entry = pointer.contents
-            self.parameters[decoded(entry.name)] = Parameter(
-                decoded(entry.name),
-                decoded(entry.dimension),
-                decoded(entry.description),
-                None if math.isnan(entry.default) else entry.default,
-                entry.minimum,
-                entry.maximum,
-            )
+        self.tables = [decoded(table[0].name) for table in listed(partial(lib.kdk_force_table, pointer))]
+        parameter_at = partial(lib.kdk_force_parameter, pointer)
+        found = described(Parameter, parameter_at, default=lambda value: None if math.isnan(value) else value)
+        self.parameters = {parameter.name: parameter for parameter in found}
 
     def __reduce__(self) -> tuple[type["Plugin"], tuple[str], dict[str, str]]:
         return Plugin, (str(self.path),), {"reference": self.reference}
@@ -112,13 +101,12 @@ class Plugin:
             lib.kdk_force_check_value(self._pointer, text("a parameter's name", parameter), extreme)
 
     def array_dimension(self, name: str) -> str | None:
-        """Of an array in its tables, if it declares one."""
         dimension = Dimension()
         try:
             lib.kdk_force_array_dimension(self._pointer, text("an array's name", name), byref(dimension))
         except ValueError:
             return None
-        return str(dimension)
+        return decoded(lib.kdk_dimension_format(create_string_buffer(64), dimension))
 
     def open_for(self, runner: Runner) -> c_void_p:
         return self._pointer
@@ -132,47 +120,24 @@ Value = Doubles | str | Table | History
 ValueLike = ArrayLike | TableLike | History
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Force:
     """A law and its values, from `force`, `compile_force` or `callback_force`. It never changes."""
 
+    _law: Law
+    _values: Mapping[str, Value]
     _values_in: str | None = None  # the units of its bare values, if it was made of a potential that has some
-    _is_left_handed = False  # whether it is on galpy's axes, and would differ on astropy's
+    _is_left_handed: bool = False  # whether it is on galpy's axes, and would differ on astropy's
 
-    def __init__(self, law: Law, values: Mapping[str, Value]) -> None:
-        self._law = law
-        self._values = values
+    name = ReadOnly[str]()
+    description = ReadOnly[str]()
+    formula = ReadOnly[str]()
+    path = ReadOnly[Path | None]("The plugin's file, which the command takes too. None for a function.")
+    units = ReadOnly[str | None]('Its defaults\', such as "kpc,Myr"; "1" if it is dimensionless; or None.')
+    parameters = ReadOnly[dict[str, Parameter]]("The parameters that the law has.")
 
-    def _but(self, **changes: object) -> "Force":
-        clone = copy.copy(self)
-        vars(clone).update({f"_{name}": value for name, value in changes.items()})
-        return clone
-
-    @property
-    def name(self) -> str:
-        return self._law.name
-
-    @property
-    def description(self) -> str:
-        return self._law.description
-
-    @property
-    def formula(self) -> str:
-        return self._law.formula
-
-    @property
-    def path(self) -> Path | None:
-        """The plugin's file, which the command takes as a force too. None for a Python function."""
-        return self._law.path
-
-    @property
-    def units(self) -> str | None:
-        """Those of its defaults, such as "kpc,Myr"; "1" if it is dimensionless by nature; or else None."""
-        return self._law.units
-
-    @property
-    def parameters(self) -> dict[str, Parameter]:
-        """The parameters that the law has."""
-        return dict(self._law.parameters)
+    def _read(self, name: str) -> object:
+        return dict(self._law.parameters) if name == "parameters" else getattr(self._law, name)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -181,7 +146,10 @@ class Force:
 
     def with_values(self, /, **values: ValueLike) -> "Force":
         """The same law with some values replaced; see `force`."""
-        return self._but(values={**self._values, **{key: self._checked(key, values[key]) for key in values}})
+        return self._with({key: self._checked(key, values[key]) for key in values})
+
+    def _with(self, values: Mapping[str, Value]) -> "Force":
+        return replace(self, _values={**self._values, **values}) if values else self
 
     def _checked(self, name: str, value: Any) -> Value:  # noqa: ANN401
         law = self._law
@@ -225,12 +193,8 @@ class Force:
 
     def _as_in(self, system: Handle, index: int) -> "Force":
         """With the values that the system has for each body now, since bodies come and go."""
-        arrays = {name: value for name, value in self._values.items() if isinstance(value, np.ndarray)}
-        own = {name: np.empty(system.count) for name, array in arrays.items() if array.ndim}
-        for name, values in own.items():
-            system.call(lib.kdk_system_get_column, _column(name, index), 0, system.count, address(values))
-            values.flags.writeable = False
-        return self._but(values={**self._values, **own}) if own else self
+        own = (name for name, value in self._values.items() if isinstance(value, np.ndarray) and value.ndim)
+        return self._with({name: system.column(_column(name, index)) for name in own})
 
     def _for_bodies(self, names: Iterable[str], count: int) -> dict[str, Value]:
         values = {name: self._values[name] for name in names}
@@ -251,7 +215,7 @@ class Force:
                 system.call(lib.kdk_system_set_center, index, value._for_c())
             elif value.ndim:
                 column = _column(name, index)
-                system.call(lib.kdk_system_set_column, column, 0, system.count, address(value))
+                system.set_column(column, value)
                 system.call(lib.kdk_system_bind_parameter, index, key, column)
             else:
                 system.call(lib.kdk_system_set_parameter, index, key, value.item())

@@ -1,6 +1,7 @@
 """The units of a force's values and tables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ._data import History, Table
@@ -87,4 +88,4 @@ def in_units(force: Force, units: Units | None) -> Force:
     if not (has_units(force) or any(map(is_measure, values.values())) or (units and force._values_in)):
         return force
     changed: dict[str, Any] = {name: _converted(force, units, name, values[name]) for name in values}
-    return force.with_values(**changed)._but(values_in=force._values_in and (units or force._values_in))
+    return replace(force.with_values(**changed), _values_in=force._values_in and (units or force._values_in))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from ctypes import POINTER, byref, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import ref
 
@@ -10,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Doubles, Floats, address, integer, packed, text
-from ._crossings import Crossings, crossings_of
-from ._library import OUTPUT_BODY, VECTOR_FIELDS, Field, SystemPointer, decoded, lib, listed
-from ._progress import RESUME_WATCHER
+from ._library import OUTPUT_BODY, VECTOR_FIELDS, Field, SystemPointer, described, lib
 from ._runner import Runner
+from ._trajectory import Crossings
 
 
 @dataclass(eq=False)
@@ -24,9 +24,18 @@ class Memory:
     owner: object
 
 
+@dataclass(frozen=True)
+class Output:
+    """A kdk_output."""
+
+    name: str
+    kind: int
+    dimension: str
+
+
 class Handle(Runner):
     def __init__(self, shape: tuple[int, int], precision: str) -> None:
-        super().__init__(SystemPointer())
+        super().__init__(SystemPointer(), lib.kdk_system_observe, lib.kdk_system_warning)
         self.shape = shape
         self.count, self.dimension = shape
         self.precision = precision
@@ -49,53 +58,51 @@ class Handle(Runner):
         clone.keeps_accelerations = self.keeps_accelerations
         return clone
 
-    def _observe(self, watching: object) -> None:
-        lib.kdk_system_observe(self.pointer, RESUME_WATCHER, watching)
-
-    def _warning(self, index: int) -> bytes | None:
-        message: bytes | None = lib.kdk_system_warning(self.pointer, index)
-        return message
-
-    def output_names(self) -> list[str]:
-        outputs = listed(lambda index: self.call(lib.kdk_system_output, index))
-        return [decoded(output.contents.name) for output in outputs]
-
-    def output_dimensions(self) -> dict[str, str]:
-        outputs = (one.contents for one in listed(lambda index: self.call(lib.kdk_system_output, index)))
-        return {decoded(output.name): decoded(output.dimension) for output in outputs if output.dimension}
-
-    def output(self, name: str) -> NDArray[Any]:
-        """Doubles, or integers if they are indices of bodies."""
-        values = np.empty(self.count)
-        self.call(lib.kdk_system_get_output, text("a name", name), 0, self.count, address(values))
-        outputs = (one.contents for one in listed(lambda index: self.call(lib.kdk_system_output, index)))
-        if any(one.kind == OUTPUT_BODY and decoded(one.name) == name for one in outputs):
-            values = values.astype(np.intp)
-        values.flags.writeable = False
-        return values
+    def outputs(self) -> list[Output]:
+        return described(Output, partial(self.call, lib.kdk_system_output))
 
     def crossings(self) -> Crossings:
         def copy(system: c_void_p) -> Crossings:
             count, first = c_size_t(), POINTER(c_double)()
             lib.kdk_system_crossings(system, byref(count), byref(first))
             shape = count.value, 2 + 2 * self.dimension
-            rows = np.ctypeslib.as_array(first, shape) if count.value else np.empty(shape)
-            return crossings_of(rows, self.dimension, not lib.kdk_system_is_first_order(system), self.dtype)
+            return self.crossings_of(np.ctypeslib.as_array(first, shape) if count.value else np.empty(shape))
 
         found: Crossings = self.call(copy)
         return found
 
-    def get(self, which: Field) -> Doubles:
+    def crossings_of(self, rows: Doubles) -> Crossings:
+        """Copies rows of the body's index, t, x and v."""
+        x, v = (part.astype(self.dtype) for part in np.hsplit(rows[:, 2:], [self.dimension]))
+        is_first_order = lib.kdk_system_is_first_order(self.pointer)
+        return Crossings(rows[:, 1].copy(), x, None if is_first_order else v, rows[:, 0].astype(np.intp))
+
+    def _copied(self, function: Callable[..., None], which: Field | bytes) -> Doubles:
         values = np.empty(self.shape if which in VECTOR_FIELDS else self.count)
-        evaluates_forces = Field.ACCELERATION <= which <= Field.ENERGY
-        (self.run if evaluates_forces else self.call)(
-            lib.kdk_system_get, which, 0, self.count, address(values)
-        )
+        evaluates_forces = which in range(Field.ACCELERATION, Field.ENERGY + 1)
+        (self.run if evaluates_forces else self.call)(function, which, 0, self.count, address(values))
         values.flags.writeable = False  # writing to this copy would look like a change to the system
         return values
 
-    def set(self, which: Field, values: NDArray[Any]) -> None:
-        self.call(lib.kdk_system_set, which, 0, self.count, address(packed(values, np.float64)))
+    def get(self, which: Field) -> Doubles:
+        return self._copied(lib.kdk_system_get, which)
+
+    def column(self, name: bytes) -> Doubles:
+        return self._copied(lib.kdk_system_get_column, name)
+
+    def output(self, output: Output) -> NDArray[Any]:
+        """Doubles, or integers if they are indices of bodies."""
+        values: NDArray[Any] = self._copied(lib.kdk_system_get_output, output.name.encode())
+        if output.kind == OUTPUT_BODY:
+            values = values.astype(np.intp)
+            values.flags.writeable = False
+        return values
+
+    def set(self, which: Field, values: NDArray[Any], first: int = 0) -> None:
+        self.call(lib.kdk_system_set, which, first, len(values), address(packed(values, np.float64)))
+
+    def set_column(self, name: bytes, values: Doubles) -> None:
+        self.call(lib.kdk_system_set_column, name, 0, len(values), address(values))
 
     def state(self, which: Field) -> Floats:
         """Positions or velocities: a view, except in compensated precision, where each is a sum of two."""

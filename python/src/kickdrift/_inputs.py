@@ -14,7 +14,7 @@ from ._quantities import bare, is_quantity, joined, spelled
 from ._read import Bodies, is_from_a_file
 from ._system import default_precision, state_arrays
 from ._units import is_measure
-from ._views.columns import PassedColumns, axis_names
+from ._views.columns import axis_names
 
 BodiesLike = ArrayLike | Bodies | FileName
 Columns = Mapping[str, ArrayLike]
@@ -54,10 +54,10 @@ class Inputs:
             if is_quantity(column):
                 self.units[name] = spelled(column.unit)
 
-    def passed(self) -> PassedColumns:
-        """Copies, since a result never changes."""
+    def passed(self) -> dict[str, Any]:
+        """What a result keeps of the columns: copies, since it never changes."""
         units = {name: unit for name, unit in self.units.items() if name in self.columns}
-        return PassedColumns({name: values.copy() for name, values in self.columns.items()}, units)
+        return {"_passed": {name: one.copy() for name, one in self.columns.items()}, "_passed_units": units}
 
     def _label_state(self, x: Any, v: Any) -> None:  # noqa: ANN401
         for part, names in zip((x, v), axis_names(self.x.shape[1]), strict=True):

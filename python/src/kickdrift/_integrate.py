@@ -4,23 +4,29 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from . import _layout
 from ._astro.arguments import Arguments, in_run_units
-from ._description import Description
+from ._description import Description, as_json, description_of
 from ._exceptions import warn
-from ._force import Force
 from ._inputs import BodiesLike, Inputs
-from ._jobs import job_of, need_plugins, run_keywords
+from ._io_library import io
+from ._job_handle import Job
+from ._jobs import need_plugins
 from ._progress import Progress
 from ._result import Result
 
 
-def _job_parts(call: Arguments) -> tuple[Inputs, list[Force], dict[str, Any]]:
-    keywords = dict(call.keywords)
-    forces = keywords.pop("forces")
-    final_frame = keywords.pop("final_frame", False)
+def _job_of(inputs: Inputs, call: Arguments) -> Job:
+    keywords = {
+        key: value for key, value in call.keywords.items() if key not in ("extra_columns", "final_frame")
+    }
     if keywords.get("every") is not None or keywords.get("at") is not None:
-        keywords["final_frame"] = final_frame
-    return Inputs(call.x, call.v, keywords.pop("extra_columns", None)), forces, keywords
+        keywords["final_frame"] = call.keywords.get("final_frame", False)
+    job = Job(io().kdk_job_create, as_json(description_of(inputs, call.forces, keywords)))
+    if inputs.file is None:
+        job.give_bodies(inputs)
+    job.give_tables(call.forces)
+    return job
 
 
 def integrate(
@@ -52,8 +58,20 @@ def integrate(
     frame="turning", the result's state and trajectory are turned too.
     """
     call = in_run_units(x, v, keywords)
-    units_are_implicit = keywords.get("units") is None and call.result_units is None
-    return run_keywords(*_job_parts(call), progress, units_are_implicit)._with_units(call.result_units)
+    inputs, forces = Inputs(call.x, call.v, keywords.get("extra_columns")), call.forces
+    if has_checkpoint := keywords.get("checkpoint") is not None:
+        need_plugins(forces, "a checkpoint")
+    passed = inputs.passed()  # before the description adds its own
+    if inputs.are_bare_arrays:
+        inputs.mark_nonfinite()
+    with _layout.explaining_refusals(inputs.array_shape, forces):
+        job = _job_of(inputs, call)
+        if keywords.get("units") is None and call.result_units is None:
+            job.call(io().kdk_job_expect_bare_numbers)
+        if not has_checkpoint:  # which names its plugins, for another process to load
+            job.give_forces(forces)
+        _layout.warn_if_transposed(inputs.array_shape, forces, *inputs.columns.values())
+        return job.finish(progress, **passed)._with_units(call.result_units)
 
 
 def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Any) -> Description:  # noqa: ANN401
@@ -63,8 +81,8 @@ def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Any) -> Desc
     """
     if keywords.get("sky_frame") is not None:
         warn("a description does not hold sky_frame: give it to `run` instead")
-    inputs, forces, others = _job_parts(in_run_units(x, v, keywords))
-    need_plugins(forces, "a description")
-    if any(table.path is None for force in forces for table in force._tables()):
+    call = in_run_units(x, v, keywords)
+    need_plugins(call.forces, "a description")
+    if any(table.path is None for force in call.forces for table in force._tables()):
         raise ValueError("a description cannot hold a table: write it to a file, and give the force its name")
-    return job_of(inputs, forces, others).description
+    return _job_of(Inputs(call.x, call.v, keywords.get("extra_columns")), call).description

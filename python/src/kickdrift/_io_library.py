@@ -2,38 +2,34 @@
 
 import ctypes
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object
-from enum import IntEnum
 from functools import cache
 from typing import Any
 
 from ._installation import load_library
-from ._library import STATUS, Observer, SettingInfo, declare, decoded, exception_for, members, owning_pointer
+from ._library import (
+    STATUS,
+    Observer,
+    SettingInfo,
+    declare,
+    decoded,
+    exception_for,
+    owning_pointer,
+    structure,
+)
 
 ALL_FRAMES = 1
 UNIT_SIZE = 400
 _ERROR_FILE = 8
+COLUMN_INTEGER, COLUMN_REAL = 0, 1
 
-
-class ColumnType(IntEnum):
-    INTEGER = 0
-    REAL = 1
-    TEXT = 2
-
-
-class TableInfo(ctypes.Structure):
-    _fields_ = (
-        members(c_size_t, "bodies frames")
-        + members(c_int, "dimension has_velocity numbers columns")
-        + members(POINTER(c_char_p), "names")
-        + members(c_void_p, "periods")
-        + members(POINTER(c_char_p), "units")
-    )
-
-
-class TrajectoryInfo(ctypes.Structure):
-    _fields_ = members(c_size_t, "frames bodies dimension") + members(c_void_p, "t x v")
-
-
+TableInfo = structure(
+    (c_size_t, "bodies frames"),
+    (c_int, "dimension has_velocity numbers columns"),
+    (POINTER(c_char_p), "names"),
+    (c_void_p, "periods"),
+    (POINTER(c_char_p), "units"),
+)
+TrajectoryInfo = structure((c_size_t, "frames bodies dimension"), (c_void_p, "t x v"))
 FrameSink = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t, c_size_t, c_size_t)
 
 _POINTER = c_void_p

@@ -10,47 +10,25 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._arguments import Doubles, address, packed, text
-from ._crossings import Crossings, crossings_of
 from ._description import Description
 from ._exceptions import Absent, warn
 from ._force import Force
 from ._handle import Handle, Memory
 from ._inputs import Inputs
 from ._io_library import FrameSink, TrajectoryInfo, io, pointer_type
-from ._progress import RESUME_WATCHER, Progress
+from ._progress import Progress
 from ._result import Result
-from ._runner import Guard, Runner
+from ._runner import Runner
 from ._system import System
 from ._table import FrameTable
 from ._trajectory import Trajectory
 from ._units import Units
 
-
-class _Section:
-    """Takes the blocks of crossings that a job hands over."""
-
-    def __init__(self, guard: Guard, dtype: DTypeLike) -> None:
-        self._guard, self._dtype = guard, dtype
-        self.crossings: Crossings | Absent = Absent(
-            "this run's crossings are in its `events` file, for kickdrift.read"
-        )
-
-    def receive(self, _context: None, pointer: int, frame: int, first: int, count: int) -> bool:
-        try:
-            self._take(FrameTable(c_void_p(pointer)), frame, range(first, first + count))
-        except BaseException as failure:
-            self._guard.fail(failure)
-        return bool(self._guard.failures)
-
-    def _take(self, table: FrameTable, frame: int, rows: range) -> None:
-        columns = [table.names.index("body_index"), table.names.index("t"), *table.state_columns]
-        if rows:
-            self._rows[rows.start : rows.stop] = table.numbers(frame, rows, columns)
-        else:
-            self._rows: Doubles = np.empty((table.bodies, len(columns)))
-        if rows.stop == table.bodies:
-            self.crossings = crossings_of(self._rows, table.dimension, table.has_velocity, self._dtype)
-            del self._rows
+_NO_CROSSINGS = "this run's crossings are in its `events` file, for kickdrift.read"
+_NO_TRAJECTORY = (
+    "this run kept no trajectory: give integrate `every` or `at`, or `samples`; with an `output` "
+    "the frames are in that file, for kickdrift.read"
+)
 
 
 def _trajectory_in(pointer: c_void_p, dtype: DTypeLike) -> Trajectory:
@@ -69,19 +47,12 @@ def _trajectory_in(pointer: c_void_p, dtype: DTypeLike) -> Trajectory:
 class Job(Runner):
     def __init__(self, start: Callable[..., None], *arguments: bytes) -> None:
         """start: kdk_job_create or kdk_job_resume."""
-        super().__init__(pointer_type("kdk_job_destroy")())
+        super().__init__(pointer_type("kdk_job_destroy")(), io().kdk_job_observe, io().kdk_job_warning)
         start(byref(self.pointer), *arguments)
         self._lent: list[object] = []  # what the library reads during the run
         # Until the description shows where the rows go, the job must know that they have somewhere.
         self.call(io().kdk_job_receive_frames, io().kdk_trajectory_fill, None)
         self.call(io().kdk_job_receive_crossings, io().kdk_trajectory_fill, None)
-
-    def _observe(self, watching: object) -> None:
-        io().kdk_job_observe(self.pointer, RESUME_WATCHER, watching)
-
-    def _warning(self, index: int) -> bytes | None:
-        message: bytes | None = io().kdk_job_warning(self.pointer, index)
-        return message
 
     def _lend(self, values: Any) -> c_void_p:  # noqa: ANN401
         pointer = address(None if values is None else packed(values, np.float64))
@@ -119,32 +90,53 @@ class Job(Runner):
         description: Description = json.loads(written.value or b"")
         return description
 
-    def finish(self, progress: Progress) -> Result:
+    def _crossings_into(self, blocks: list[Doubles]) -> object:
+        """A sink that appends rows of the body's index, t, x and v."""
+        guard = self.guard
+
+        def receive(_context: None, pointer: int, frame: int, first: int, count: int) -> bool:
+            try:
+                table = FrameTable(c_void_p(pointer))
+                columns = [table.names.index("body_index"), table.names.index("t"), *table.state_columns]
+                blocks.append(table.numbers(frame, range(first, first + count), columns))
+            except BaseException as failure:
+                guard.fail(failure)
+            return bool(guard.failures)
+
+        self.callbacks.append(sink := FrameSink(receive))
+        return sink
+
+    def finish(self, progress: Progress, **facts: object) -> Result:
         description = self.description
         if description.get("plot"):
             warn(f"only the command draws a job's `plot`, so {description['plot']} is not written")
-        dtype = np.float32 if description["precision"] == "float32" else np.float64
-        frames, section = pointer_type("kdk_trajectory_destroy")(), _Section(self.guard, dtype)
+        frames, blocks = pointer_type("kdk_trajectory_destroy")(), list[Doubles]()
         if not description.get("output") and description.keys() & {"every", "at", "samples"}:
-            io().kdk_trajectory_create(byref(frames), dtype is np.float32)
+            io().kdk_trajectory_create(byref(frames), description["precision"] == "float32")
         self.call(io().kdk_job_receive_frames, io().kdk_trajectory_fill if frames else None, frames)
         keeps_crossings = "section" in description and "events" not in description
-        sink = FrameSink(section.receive) if keeps_crossings else FrameSink()
-        self.callbacks += [sink] if keeps_crossings else []
-        self.call(io().kdk_job_receive_crossings, sink, None)
+        self.call(
+            io().kdk_job_receive_crossings, self._crossings_into(blocks) if keeps_crossings else None, None
+        )
         self.run(io().kdk_job_run, progress=progress)
+
         summary = json.loads(self.call(io().kdk_job_summary))
         handle = Handle((summary["bodies"], summary["dimension"]), summary["precision"])
         handle.succeed(self)
         handle.pointer.value = self.call(io().kdk_job_take_system)
-        units = Units(summary["units"]) if summary["units"] else None
-        system, facts = System._around(handle, units), {"description": description, "summary": summary}
+        system = System._around(handle, Units(summary["units"]) if summary["units"] else None)
+        facts = {"_passed": {}, "_passed_units": {}, "description": description, "summary": summary} | facts
+        facts["trajectory"] = _trajectory_in(frames, handle.dtype) if frames else Absent(_NO_TRAJECTORY)
+        facts["frame"] = description.get("frame", "inertial")
         if not system.is_adaptive:
             facts["steps"] = summary["steps"]
-        if "section" in description:
-            facts["crossings"] = section.crossings
-        if description.get("frame") == "turning":
-            facts["x"] = system.turning_x.astype(dtype)
+        if keeps_crossings:
+            rows, blocks[:] = np.concatenate(blocks), []  # the sink outlives the job
+            facts["crossings"] = handle.crossings_of(rows)
+        elif "section" in description:
+            facts["crossings"] = Absent(_NO_CROSSINGS)
+        if facts["frame"] == "turning":
+            facts["x"] = system.turning_x.astype(handle.dtype)
             if not system.is_first_order:
-                facts["v"] = system.turning_v.astype(dtype)
-        return Result(system, _trajectory_in(frames, dtype) if frames else None, facts)
+                facts["v"] = system.turning_v.astype(handle.dtype)
+        return Result(system, facts)

@@ -1,4 +1,4 @@
-"""Runs that go through libkickdrift-io's driver: from keywords, a description or a checkpoint."""
+"""Runs from a description or a checkpoint."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -7,13 +7,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from . import _layout
 from ._arguments import FileName, file_name
 from ._astro.bodies import unpacked
 from ._astro.result_units import ResultUnits, units_of_state
 from ._astro.sky import Sky, checked_frame
-from ._description import as_json, description_of, force_entry, keys_of
-from ._events import Event, without_values
+from ._description import as_json, force_entry, keys_of
+from ._events import without_values
 from ._force import Force
 from ._force_lists import ForceLike, as_forces
 from ._force_units import has_units, in_units
@@ -23,39 +22,6 @@ from ._job_handle import Job
 from ._progress import Progress
 from ._result import Result
 from ._units import Units
-
-
-def job_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any]) -> Job:
-    job = Job(io().kdk_job_create, as_json(description_of(inputs, forces, keywords)))
-    if inputs.file is None:
-        job.give_bodies(inputs)
-    job.give_tables(forces)
-    return job
-
-
-def run_keywords(
-    inputs: Inputs,
-    forces: list[Force],
-    keywords: Mapping[str, Any],
-    progress: Progress,
-    units_are_implicit: bool,
-) -> Result:
-    has_checkpoint = keywords.get("checkpoint") is not None
-    if has_checkpoint:
-        need_plugins(forces, "a checkpoint")
-    passed = inputs.passed()  # before the description adds its own
-    if inputs.are_bare_arrays:
-        inputs.mark_nonfinite()
-    with _layout.explaining_refusals(inputs.array_shape, forces):
-        job = job_of(inputs, forces, keywords)
-        if units_are_implicit:
-            job.call(io().kdk_job_expect_bare_numbers)
-        if not has_checkpoint:  # which names its plugins, for another process to load
-            job.give_forces(forces)
-        _layout.warn_if_transposed(inputs.array_shape, forces, *inputs.columns.values())
-        result = job.finish(progress)
-    result._passed = passed
-    return result
 
 
 def need_plugins(forces: list[Force], holder: str) -> None:
@@ -101,17 +67,9 @@ def resume(
     checkpoint: FileName,
     *,
     forces: ForceLike | Iterable[ForceLike] = (),
-    section: Event | None = None,
-    stop_when: Event | None = None,
-    output: FileName | None = None,
-    events: FileName | None = None,
-    defuse_formulas: bool | None = None,
-    checkpoint_every: float | None = None,
-    backend: str | None = None,
-    threads: int | None = None,
-    allow_changed_force: bool = False,
     sky_frame: object = None,
     progress: Progress = False,
+    **keywords: Any,  # noqa: ANN401
 ) -> Result:
     """Finishes a run from its checkpoint, whether Python, the command or a C program wrote that.
 
@@ -120,23 +78,13 @@ def resume(
         tables that are in no file.
     section, stop_when: likewise, those of the run's events that are plugins.
     output, events: by default, where the run was to put them.
+    defuse_formulas, checkpoint_every, backend, threads, allow_changed_force: a job's keys that may change.
     sky_frame: the frame whose axes the run is on, which a checkpoint does not hold. The result then has
         Quantities.
     """
     sky = None if sky_frame is None else Sky(checked_frame(sky_frame))
-    changes = keys_of(
-        {
-            "section": without_values(section),
-            "stop_when": without_values(stop_when),
-            "output": output,
-            "events": events,
-            "defuse_formulas": defuse_formulas,
-            "checkpoint_every": checkpoint_every,
-            "backend": backend,
-            "threads": threads,
-            "allow_changed_force": allow_changed_force or None,
-        }
-    )
+    # The values and the direction of a plugin's event come from the checkpoint.
+    changes = keys_of({key: without_values(value) for key, value in keywords.items()})
     given = as_forces(forces, right_handed=sky is not None)
     need_plugins(given, "a checkpoint")
     changes["forces"] = [force_entry(force) for force in given if "/" in force._law.reference] or None

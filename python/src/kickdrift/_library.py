@@ -11,17 +11,21 @@ from ctypes import (
     c_int64,
     c_size_t,
     c_uint,
+    c_uint32,
     c_uint64,
     c_void_p,
 )
+from dataclasses import fields
 from enum import IntEnum
 from functools import partial
 from itertools import count, takewhile
 from types import MethodType
-from typing import Any
+from typing import Any, TypeVar
 
 from ._exceptions import Cancelled
 from ._installation import load_library
+
+T = TypeVar("T")
 
 
 class Field(IntEnum):
@@ -55,62 +59,34 @@ MAX_DIMENSION = 64
 _EXCEPTIONS: dict[int, type[Exception]] = {1: Cancelled, 4: MemoryError}
 
 
-def members(kind: type, names: str) -> list[tuple[str, type]]:
-    return [(name, kind) for name in names.split()]
+def structure(*members: tuple[type, str]) -> Any:  # noqa: ANN401
+    """A C struct, from each type with the names of the members that have it, in their order."""
+    declared = [(name, kind) for kind, names in members for name in names.split()]
+    return type("Structure", (ctypes.Structure,), {"_fields_": declared})
 
 
 # The library may append to these, so they are only ever reached through its pointers.
-class MethodInfo(ctypes.Structure):
-    _fields_ = members(c_char_p, "name aliases description source") + members(
-        c_int, "order evaluations symplectic adaptive wants_float64"
-    )
-
-
-class DeviceInfo(ctypes.Structure):
-    _fields_ = (
-        members(c_char_p, "backend name platform unfit")
-        + members(c_double, "memory")
-        + members(c_int, "is_cpu")
-    )
-
-
-class ParameterInfo(ctypes.Structure):
-    _fields_ = members(c_char_p, "name dimension description") + members(c_double, "default minimum maximum")
-
-
-class PluginInfo(ctypes.Structure):
-    _fields_ = (
-        members(ctypes.c_uint32, "abi_version size")
-        + members(c_char_p, "name description formula")
-        + members(ctypes.c_uint32, "kind flags min_dimension max_dimension")
-        + members(ctypes.c_uint32, "parameter_count parameter_size")
-        + members(c_void_p, "parameters")
-        + members(ctypes.c_uint32, "kernels_count kernels_size")
-        + members(c_void_p, "kernels")
-        + members(ctypes.c_uint32, "table_count table_size")
-        + members(c_void_p, "tables")
-        + members(c_char_p, "units")
-    )
-
-
-class TableSpec(ctypes.Structure):
-    _fields_ = members(c_char_p, "name forms description")
-
-
-class Dimension(ctypes.Structure):
-    _fields_ = members(c_int, "length time mass charge")
-
-    def __str__(self) -> str:
-        return decoded(lib.kdk_dimension_format(ctypes.create_string_buffer(64), self))
-
-
-class SettingInfo(ctypes.Structure):
-    _fields_ = members(c_char_p, "key kind value help dimension needs") + members(c_double, "minimum maximum")
-
-
-class OutputInfo(ctypes.Structure):
-    _fields_ = members(c_char_p, "name") + members(c_int, "kind") + members(c_char_p, "dimension")
-
+MethodInfo = structure(
+    (c_char_p, "name aliases description source"),
+    (c_int, "order evaluations symplectic adaptive wants_float64"),
+)
+DeviceInfo = structure((c_char_p, "backend name platform unfit"), (c_double, "memory"), (c_int, "is_cpu"))
+ParameterInfo = structure((c_char_p, "name dimension description"), (c_double, "default minimum maximum"))
+PluginInfo = structure(
+    (c_uint32, "abi_version size"),
+    (c_char_p, "name description formula"),
+    (c_uint32, "kind flags min_dimension max_dimension parameter_count parameter_size"),
+    (c_void_p, "parameters"),
+    (c_uint32, "kernels_count kernels_size"),
+    (c_void_p, "kernels"),
+    (c_uint32, "table_count table_size"),
+    (c_void_p, "tables"),
+    (c_char_p, "units"),
+)
+TableSpec = structure((c_char_p, "name"))
+SettingInfo = structure((c_char_p, "key kind value help dimension needs"))
+OutputInfo = structure((c_char_p, "name"), (c_int, "kind"), (c_char_p, "dimension"))
+Dimension = structure((c_int, "length time mass charge"))
 
 _AXES = POINTER(POINTER(c_double))
 Callback = CFUNCTYPE(None, c_void_p, c_size_t, c_int, POINTER(c_double), _AXES, _AXES, _AXES)
@@ -234,6 +210,15 @@ def decoded(text: bytes | None) -> str:
 def listed(entry_at: Callable[[int], Any]) -> Iterator[Any]:
     """The entries of one of the library's lists, which end with NULL."""
     return takewhile(bool, map(entry_at, count()))
+
+
+def described(kind: type[T], entry_at: Callable[[int], Any], **readers: Callable[[Any], object]) -> list[T]:
+    """Such a list as dataclasses. Each field is the struct's member of that name, in the field's type."""
+    usual: dict[str, Any] = {one.name: decoded if one.type is str else one.type for one in fields(kind)}  # type: ignore[arg-type]
+    return [
+        kind(**{name: read(getattr(entry.contents, name)) for name, read in (usual | readers).items()})
+        for entry in listed(entry_at)
+    ]
 
 
 def owning_pointer(release: Callable[[c_void_p], None]) -> type[c_void_p]:

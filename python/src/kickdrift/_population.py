@@ -5,7 +5,7 @@ from ctypes import byref, c_size_t
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import INT64, address, doubles, integer, packed, plain_array
+from ._arguments import INT64, address, doubles, integer, plain_array
 from ._library import Field, lib
 from ._settings import ConfiguredState
 from ._units import DIMENSIONS, plain
@@ -46,7 +46,7 @@ class Population(ConfiguredState):
         self.resize(first + count)
         try:
             for field, part in zip((Field.POSITION, Field.VELOCITY), parts, strict=False):
-                self._handle.call(lib.kdk_system_set, field, first, count, address(packed(part, np.float64)))
+                self._handle.set(field, part, first)
         except ValueError:
             self.resize(first)
             raise

@@ -4,18 +4,21 @@ import json
 import os
 from collections.abc import Sequence
 from ctypes import byref
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import INT64, FileName, Floats, file_name, integer, text
+from ._attributes import ReadOnly
 from ._exceptions import warn
-from ._io_library import ALL_FRAMES, ColumnType, io, pointer_type
+from ._io_library import ALL_FRAMES, COLUMN_INTEGER, COLUMN_REAL, io, pointer_type
 from ._table import FrameTable
 from ._trajectory import Trajectory
 
 
+@dataclass(eq=False, repr=False)
 class Bodies:
     """What `read` gives, and `integrate` takes in place of x and v.
 
@@ -23,32 +26,22 @@ class Bodies:
     The arrays are read-only.
     """
 
-    def __init__(
-        self,
-        trajectory: Trajectory,
-        columns: dict[str, NDArray[Any]],
-        cells: dict[str, list[bytes]],
-        numbered_axes: bool,
-        units: dict[str, str],
-    ) -> None:
-        self.trajectory = trajectory
-        self._columns = columns
-        self._cells = cells  # as the file spells them, which is how they pass through
-        self._numbered_axes = numbered_axes
-        self._units = units
-        for array in (trajectory.t, trajectory.x, trajectory._v, *columns.values()):
+    trajectory: Trajectory
+    _columns: dict[str, NDArray[Any]]
+    _cells: dict[str, list[bytes]]  # as the file spells them, which is how they pass through
+    _numbered_axes: bool
+    _units: dict[str, str]
+
+    def __post_init__(self) -> None:
+        for array in (self.trajectory.t, self.trajectory.x, self.trajectory._v, *self._columns.values()):
             if array is not None:
                 array.flags.writeable = False
 
-    @property
-    def x(self) -> Floats:
-        x: Floats = self.trajectory.x[-1]
-        return x
+    def _read(self, name: str) -> object:
+        return getattr(self.trajectory, name)[-1]
 
-    @property
-    def v(self) -> Floats:
-        v: Floats = self.trajectory.v[-1]
-        return v
+    x = ReadOnly[Floats]()
+    v = ReadOnly[Floats]()
 
     @property
     def t(self) -> float:
@@ -111,15 +104,15 @@ def _typed_columns(
     table: FrameTable, frame: int, others: dict[str, int], cells: dict[int, list[bytes]]
 ) -> dict[str, NDArray[Any]]:
     types = table.types()
-    reals = [index for index in others.values() if types[index] is ColumnType.REAL]
+    reals = [index for index in others.values() if types[index] == COLUMN_REAL]
     numbers = dict(zip(reals, table.numbers(frame, range(table.bodies), reals).T.copy(), strict=True))
 
     def column(index: int) -> NDArray[Any]:
-        if types[index] is ColumnType.INTEGER:  # a double would round a long identifier
+        if types[index] == COLUMN_INTEGER:  # a double would round a long identifier
             return np.fromiter(map(int, cells[index]), np.int64)
-        if types[index] is ColumnType.TEXT:
-            return np.array(os.fsdecode(b"\0".join(cells[index])).split("\0"), str)
-        return np.asarray(numbers[index])
+        if types[index] == COLUMN_REAL:
+            return np.asarray(numbers[index])
+        return np.array(os.fsdecode(b"\0".join(cells[index])).split("\0"), str)
 
     return {name: column(index) for name, index in others.items()}
 
@@ -168,6 +161,6 @@ def read(
         trajectory,
         _typed_columns(table, chosen[-1], others, cells),
         {name: cells[index] for name, index in others.items() if index in cells},
-        numbered_axes=table.names[0] == "x0",
-        units={name: unit for name, unit in zip(table.names, table.units, strict=True) if unit},
+        _numbered_axes=table.names[0] == "x0",
+        _units={name: unit for name, unit in zip(table.names, table.units, strict=True) if unit},
     )

@@ -1,40 +1,25 @@
 """The end of a run."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Doubles, Floats
 from ._astro.result_units import ResultUnits, UnitsOfResult
-from ._crossings import Crossings
+from ._attributes import ReadOnly, WithOutputs
 from ._exceptions import Absent
-from ._state import absent_output
+from ._extras import optional
 from ._system import System
-from ._trajectory import Trajectory
+from ._trajectory import Crossings, States, Trajectory
 from ._units import DIMENSIONS, Units, rescaled
-from ._views import notebook, plot, tables
-from ._views.columns import Columns, PassedColumns, frame_columns, state_columns, units_of
-
-T = TypeVar("T")
+from ._views import notebook, plot
+from ._views.columns import Columns, frame_columns, state_columns
 
 
-class _Final(Generic[T]):
-    """The system's attribute of that name, read on first use, since most cost a pass over the bodies."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, result: "Result", owner: type) -> T:
-        value: T = self if result is None else result._read(self._name)
-        return value
-
-    def __set__(self, result: "Result", value: None) -> None:
-        raise AttributeError("a Result cannot be changed")
-
-
-class Result:
+class Result(WithOutputs):
     """What `integrate` gives: the attributes of the `System` at the end, and any trajectory.
 
     The arrays are read-only, so they always agree with the digest. A quantity that the run does not have,
@@ -42,47 +27,44 @@ class Result:
     If the run was given Quantities, whatever has a dimension is one.
     """
 
-    _result_units: ResultUnits | None = None
-    _quantities: dict[str, Any]
-    _passed: PassedColumns = PassedColumns()
+    x = ReadOnly[Floats]()
+    v = ReadOnly[Floats]()
+    t = ReadOnly[float]()
+    body_t = ReadOnly[Doubles]()
+    dt = ReadOnly[Doubles]()
+    status = ReadOnly[NDArray[np.str_]]()
+    digest = ReadOnly[str]()
+    energy = ReadOnly[Doubles]()
+    outputs = ReadOnly[dict[str, Doubles]]()
+    crossings = ReadOnly[Crossings]()
+    steps = ReadOnly[int | NDArray[np.int64] | None]()
+    body_steps = ReadOnly[int]()
+    method = ReadOnly[str]()
+    precision = ReadOnly[str]()
+    backend = ReadOnly[str]()
+    threads_used = ReadOnly[int]()
+    units = ReadOnly[Units | None]()
+    dimensions = ReadOnly[dict[str, str]]()
+    description = ReadOnly[dict[str, Any]]()
+    summary = ReadOnly[dict[str, Any]]()
+    trajectory = ReadOnly[Trajectory]("The frames of a run with `samples`, `every` or `at`.")
+    frame = ReadOnly[str]('Whether the states are "inertial", or "turning" with the forces.')
+    _passed = ReadOnly[Columns]("The columns that came with bodies in memory, such as their names.")
+    _passed_units = ReadOnly[dict[str, str]]()
 
-    x = _Final[Floats]()
-    v = _Final[Floats]()
-    t = _Final[float]()
-    body_t = _Final[Doubles]()
-    dt = _Final[Doubles]()
-    status = _Final[NDArray[np.str_]]()
-    digest = _Final[str]()
-    energy = _Final[Doubles]()
-    outputs = _Final[dict[str, Doubles]]()
-    crossings = _Final[Crossings]()
-    steps = _Final[int | NDArray[np.int64] | None]()
-    body_steps = _Final[int]()
-    method = _Final[str]()
-    precision = _Final[str]()
-    backend = _Final[str]()
-    threads_used = _Final[int]()
-    units = _Final[Units | None]()
-    dimensions = _Final[dict[str, str]]()
-    description = _Final[dict[str, Any]]()
-    summary = _Final[dict[str, Any]]()
-
-    def __init__(self, system: System, trajectory: Trajectory | None, facts: dict[str, Any]) -> None:
-        self._system = system
-        self._trajectory = trajectory
-        self._known = dict(facts)  # what only a job knows, and then whatever has been read
+    def __init__(
+        self, system: System | None, known: dict[str, Any], units: ResultUnits | None = None
+    ) -> None:
+        self._system, self._result_units = system, units
+        self._known = known  # what only a job knows, and then whatever has been read from the system
+        self._quantities: dict[str, Any] = {}
 
     def _with_units(self, wanted: UnitsOfResult | None) -> "Result":
         """A copy whose values are Quantities, if the run has units at all."""
-        if wanted is None or not (units := getattr(self, "units", None)):
+        if wanted is None or not self.units:
             return self
-        result_units, clone = (
-            replace(wanted(units), is_inertial=self.frame == "inertial"),
-            object.__new__(Result),
-        )
-        vars(clone).update(vars(self), _result_units=result_units, _quantities={})
-        clone._trajectory = self._trajectory and self._trajectory._with_units(result_units)
-        return clone
+        units = replace(wanted(self.units), is_inertial=self.frame == "inertial")
+        return Result(self._system, self._known, units)
 
     def _in_quantities(self) -> "Result":
         return self if self._result_units else self._with_units(ResultUnits)
@@ -95,28 +77,17 @@ class Result:
             raise Absent('this run has no units, so no SkyCoord: give integrate some, as units="kpc,Myr"')
         return result._result_units.skycoord(result.x, result.v)
 
-    @property
-    def trajectory(self) -> Trajectory:
-        """The frames of a run with `samples`, `every` or `at`."""
-        if self._trajectory is None:
-            raise Absent(
-                "this run kept no trajectory: give integrate `every` or `at`, or `samples`; with an `output` "
-                "the frames are in that file, for kickdrift.read"
-            )
-        return self._trajectory
-
-    @property
-    def frame(self) -> str:
-        """Whether `x`, `v`, the trajectory and the crossings are "inertial" or "turning" with the forces."""
-        return str(self.description.get("frame", "inertial"))
-
     def to_table(self, *, frames: bool = False) -> Any:  # noqa: ANN401
         """An astropy QTable with a row for each body, or with `frames` for each body in each frame."""
-        return tables.to_table(*self._in_quantities()._table(frames))
+        columns, units, facts = self._in_quantities()._table(frames)
+        return optional("astropy.table", "to_table").QTable(columns, units=units, meta=facts, copy=False)
 
     def to_pandas(self, *, frames: bool = False) -> Any:  # noqa: ANN401
         """The same as a DataFrame of bare numbers: in `attrs["units"]`, or else in the run's `units`."""
-        return tables.to_pandas(*self._table(frames))
+        columns, units, facts = self._table(frames)
+        table = optional("pandas", "to_pandas").DataFrame(columns, copy=False)
+        table.attrs = facts | {"units": units}
+        return table
 
     def plot(
         self,
@@ -135,11 +106,11 @@ class Result:
         bodies: those to draw, as indices, a slice or a mask.
         style: for matplotlib's LineCollection or scatter.
         """
-        frames = {} if self._trajectory is None else self._columns(frames=True)
+        frames = self._columns(frames=True) if hasattr(self, "trajectory") else {}
         return plot.plot(self._columns(), frames, (x, y), by, bodies, ax, style)
 
     def _repr_html_(self) -> str:
-        frames = None if self._trajectory is None else len(self._trajectory.t)
+        frames = len(self.trajectory.t) if hasattr(self, "trajectory") else None
         return notebook.as_html(self._columns(), repr(self)[1:-1], frames, self.digest)
 
     def _columns(self, frames: bool = False) -> Columns:
@@ -148,71 +119,65 @@ class Result:
             return frame_columns(self.trajectory.t, self.trajectory.x, self.trajectory._v)
         state = state_columns(self.x, getattr(self, "v", None))
         own = {**state, "t": self.body_t, "status": self.status, **self.outputs}
-        return own | {name: values for name, values in self._passed.values.items() if name not in own}
+        return own | {name: values for name, values in self._passed.items() if name not in own}
 
     def _table(self, frames: bool) -> tuple[Columns, dict[str, str], dict[str, str]]:
-        """The columns, their units, and how the run went."""
+        """The columns as bare rows, their units, and how the run went."""
         columns = self._columns(frames)
         if self.frame != "inertial":  # as in a file, which a run then refuses to start from
             columns["reference_frame"] = np.full(columns["t"].shape, self.frame)
+        units = {
+            name: unit for name, unit in self._passed_units.items() if columns.get(name) is self._passed[name]
+        }
+        units |= {name: str(values.unit) for name, values in columns.items() if hasattr(values, "unit")}
         facts = {"method": self.method, "precision": self.precision, "digest": self.digest}
-        return columns, units_of(columns, self._passed), facts
+        return {name: np.asarray(values).flatten() for name, values in columns.items()}, units, facts
 
-    def __getattr__(self, name: str) -> Doubles:
-        value: Doubles
-        if hasattr(Result, name) or name.startswith("_"):
-            # Python comes here after an `Absent` too, whose reason this raises again.
-            value = object.__getattribute__(self, name)
-        elif name in self.outputs:
-            value = self.outputs[name]
-        else:
-            raise absent_output(self, name)
-        return value
+    def _output_names(self) -> dict[str, Doubles]:
+        return self.outputs
 
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *getattr(self, "outputs", ())})
+    def _output(self, name: str) -> Doubles:
+        return self.outputs[name]
 
-    def _at_own_scale(self, name: str, value: Any) -> object:  # noqa: ANN401
-        """Takes a value of the system, which a job may have rescaled."""
-        scale = self._known["summary"]["scale"]
-        if scale and name == "outputs":
-            return {output: self._at_own_scale(output, values) for output, values in value.items()}
-        dimension = scale and self._system.dimensions.get(name)
-        return rescaled(value, dimension, *scale) if scale and dimension else value
+    def _converted(self, name: str, value: Any, convert: Callable[[Any, str], object]) -> Any:  # noqa: ANN401
+        """Hands a value that has a dimension to `convert`, with that."""
+        if name == "outputs":
+            return {output: self._converted(output, values, convert) for output, values in value.items()}
+        dimension = name != "dimensions" and self.dimensions.get(name)
+        return convert(value, dimension) if dimension else value
 
     def _fetch(self, name: str) -> object:
+        """On first use, since most values cost a pass over the bodies. A job may have rescaled its system."""
         if name not in self._known:
             try:
-                self._known[name] = self._at_own_scale(name, getattr(self._system, name))
+                value = getattr(self._system, name)
+                if scale := self.summary["scale"]:
+                    value = self._converted(name, value, lambda *measure: rescaled(*measure, *scale))
             except ValueError as error:
-                self._known[name] = Absent(f"this run has no {name}: {error}")
+                value = Absent(f"this run has no {name}: {error}")
+            self._known[name] = value
         return self._known[name]
 
-    def _read(self, name: str) -> Any:  # noqa: ANN401
-        value = self._fetch(name)
+    def _read(self, name: str) -> object:
+        value, units = self._fetch(name), self._result_units
         if isinstance(value, ValueError):
             raise Absent(*value.args)
         if isinstance(value, np.ndarray):
             value.flags.writeable = False
-        if self._result_units is None or name not in {"outputs", "crossings", *DIMENSIONS}:
+        if units is None or name not in {"outputs", "crossings", "trajectory", *DIMENSIONS}:
             return value
         if name not in self._quantities:
-            self._quantities[name] = self._quantity(self._result_units, name, value)
+            self._quantities[name] = (
+                value._with_units(units)
+                if isinstance(value, States)
+                else self._converted(name, value, units.quantity)
+            )
         return self._quantities[name]
 
-    def _quantity(self, result_units: ResultUnits, name: str, value: Any) -> Any:  # noqa: ANN401
-        if name == "crossings":
-            return value._with_units(result_units)
-        if name == "outputs":
-            return {output: self._quantity(result_units, output, values) for output, values in value.items()}
-        return result_units.quantity(value, self.dimensions[name])
-
-    def __getstate__(self) -> dict[str, object]:
+    def __reduce__(self) -> tuple[type["Result"], tuple[object, ...]]:
         """A pickle holds every value in place of the system, so that it can leave a worker process."""
-        names = (name for name, attribute in vars(Result).items() if isinstance(attribute, _Final))
-        known = {name: self._fetch(name) for name in names}
-        kept = {name: getattr(self, name) for name in ("_trajectory", "_result_units", "_passed")}
-        return kept | {"_known": known, "_quantities": {}}
+        names = (name for name, attribute in vars(Result).items() if isinstance(attribute, ReadOnly))
+        return Result, (None, {name: self._fetch(name) for name in names}, self._result_units)
 
     def __repr__(self) -> str:
         return f"<Result of {len(self.x)} bodies at t = {self.t}, {self.method}, {self.precision}>"

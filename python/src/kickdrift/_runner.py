@@ -1,16 +1,16 @@
 """Calls the library on a system or a job, and carries exceptions and warnings out of it."""
 
 import threading
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_void_p
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ._exceptions import Cancelled, warn
 from ._library import decoded, listed
-from ._progress import Progress, Report, reporter, watcher
+from ._progress import RESUME_WATCHER, Progress, Report, reporter, watcher
 
 
 @dataclass
@@ -25,18 +25,15 @@ class Guard:
             self.failures.append(failure)
 
 
-class Runner(ABC):
-    def __init__(self, pointer: c_void_p) -> None:
-        self.pointer = pointer
+class Runner:
+    def __init__(
+        self, pointer: c_void_p, observe: Callable[..., None], warning: Callable[..., bytes]
+    ) -> None:
+        """observe, warning: the library's functions of those names, for what the pointer owns."""
+        self.pointer, self._observe, self._warning = pointer, observe, warning
         self.guard = Guard()
         self.callbacks: list[object] = []  # which must outlive what the pointer owns
         self.warned: set[bytes] = set()
-
-    @abstractmethod
-    def _observe(self, watching: object) -> None: ...
-
-    @abstractmethod
-    def _warning(self, index: int) -> bytes | None: ...
 
     def succeed(self, earlier: "Runner") -> None:
         """Prepares to own a system that comes from `earlier`."""
@@ -92,7 +89,7 @@ class Runner(ABC):
         with self.guard.lock:
             watching = watcher(report, failures)
             next(watching)
-            self._observe(watching)
+            self._observe(self.pointer, RESUME_WATCHER, watching)
             try:
                 self.guard.running, self.guard.failures = True, failures
                 function(self.pointer, *arguments)
@@ -103,4 +100,6 @@ class Runner(ABC):
                 self.guard.running, self.guard.failures = False, []
             if failures:
                 raise failures[0]
-            return list(listed(self._warning)) if self._warning(0) else []
+            return (
+                list(listed(partial(self._warning, self.pointer))) if self._warning(self.pointer, 0) else []
+            )

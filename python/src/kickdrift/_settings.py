@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from ._arguments import INT64, Doubles, address, doubles, integer, number, one_or_each, text
 from ._catalog import SETTINGS
-from ._crossings import Crossings
 from ._elements import Elements, orbits_of
 from ._events import Event, plain_event
 from ._exceptions import Absent
@@ -17,9 +16,10 @@ from ._force_lists import ForceLike, as_forces
 from ._force_units import in_units
 from ._library import ALL_AXES, Field, decoded, lib
 from ._state import State
+from ._trajectory import Crossings
 from ._units import DIMENSIONS, Units, plain
 
-_RADII = b"stop_within"  # a column
+RADII = b"stop_within"  # a column
 
 
 class ConfiguredState(State):
@@ -27,7 +27,7 @@ class ConfiguredState(State):
 
     __slots__ = ("_calls", "_forces")
     _forces: list[Force]
-    _calls: dict[tuple[str, object], tuple[object, ...]]
+    _calls: dict[tuple[str, object], tuple[Any, ...]]
 
     def _remember(self, function: str, *arguments: object, subject: object = None) -> None:
         """Keeps the last call that set each thing, in order, for a pickle to make again."""
@@ -71,7 +71,7 @@ class ConfiguredState(State):
     def dimensions(self) -> dict[str, str]:
         """Of x, v, t and the other attributes that hold numbers, outputs included: "L", "L/T", "1", "deg"."""
         own = {name: DIMENSIONS[name] for name in ("x", "v", "t", "body_t", "dt", "energy")}
-        return own | self._output_dimensions()
+        return own | {name: one.dimension for name, one in self._output_names().items() if one.dimension}
 
     @property
     def method(self) -> str:
@@ -112,9 +112,7 @@ class ConfiguredState(State):
         changed = in_units(self._forces[index].with_values(**values), self._units)
         for name, value in changed._for_bodies(values, len(self)).items():
             changed._send(self._handle, index, {name: value})
-            self._forces[index] = changed._but(
-                values=self._forces[index].values | {name: changed.values[name]}
-            )
+            self._forces[index] = self._forces[index]._with({name: changed.values[name]})
 
     def set_threads(self, threads: int) -> None:
         """The most threads to use; 0 is one per CPU."""
@@ -164,18 +162,8 @@ class ConfiguredState(State):
     def _stop_within_sources(self, radii: Doubles) -> None:
         if not np.all(np.isfinite(radii) & (radii >= 0)):
             raise ValueError("stop_within must hold finite radii that are not negative; 0 is none")
-        self._set_radii(radii)
-        self._remember("stop_within_sources", _RADII)
-
-    def _set_radii(self, radii: Doubles) -> None:
-        self._handle.call(lib.kdk_system_set_column, _RADII, 0, len(self), address(radii))
-
-    def _radii(self) -> Doubles | None:
-        if ("stop_within_sources", None) not in self._calls:
-            return None
-        radii = np.empty(len(self))
-        self._handle.call(lib.kdk_system_get_column, _RADII, 0, len(self), address(radii))
-        return radii
+        self._handle.set_column(RADII, radii)
+        self._remember("stop_within_sources", RADII)
 
     def stop_when(self, event: Event | None) -> None:
         """Freezes a body, as "stopped", at an event as `set_section` takes."""
@@ -249,7 +237,3 @@ class ConfiguredState(State):
         self._remember("set_end", np.nan if ends.ndim else ends.item(), heading)
         if ends.ndim:
             self._handle.set(Field.END_TIME, ends)
-
-    def _has_own_ends(self) -> bool:
-        shared_end, *_ = self._calls.get(("set_end", None), (0,))
-        return isinstance(shared_end, float) and bool(np.isnan(shared_end))

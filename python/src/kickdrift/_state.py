@@ -1,60 +1,36 @@
 """The bodies' state and clocks, and what follows from them."""
 
+from collections.abc import Callable
 from ctypes import byref, c_double
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Doubles, Floats, number, numbers, one_or_each, plain_array
+from ._attributes import ReadOnly, WithOutputs
 from ._exceptions import Absent
-from ._handle import Handle
+from ._handle import Handle, Output
 from ._library import Field, decoded, lib, listed
 from ._trajectory import NO_VELOCITIES
 from ._units import DIMENSIONS, Units, plain
 
+T = TypeVar("T")
 _STATUS_NAMES = [decoded(name) for name in listed(lib.kdk_body_status_name)]
 # `energy` is the energy itself here, and its drift in a file.
 _OUTPUT_ATTRIBUTES = {"energy": "energy_drift"}
 
 
-class _Reading:
-    """An attribute that is a read-only copy of one of the library's per-body fields."""
-
-    def __init__(self, field: Field, doc: str) -> None:
-        self._field, self.__doc__ = field, doc
-
-    def __get__(self, state: "State", owner: type) -> Doubles:
-        return self if state is None else self._read(state)
-
-    def _read(self, state: "State") -> Doubles:
-        return state._handle.get(self._field)
-
-    def __set__(self, state: "State", value: None) -> None:
-        raise AttributeError("this quantity is computed, and cannot be set")
+def _asked(kind: Callable[[Any], T], doc: str) -> ReadOnly[T]:
+    """An attribute that the library's function of the same name gives."""
+    return ReadOnly(doc, lambda state, name: kind(state._handle.call(getattr(lib, f"kdk_system_{name}"))))
 
 
-class _SecondOrder(_Reading):
-    def _read(self, state: "State") -> Doubles:
-        state._need_velocities()
-        return super()._read(state)
+def _copy_of(field: Field, doc: str) -> ReadOnly[Doubles]:
+    return ReadOnly(doc, lambda state, _name: state._get(field))
 
 
-class _Energy(_Reading):
-    def _read(self, state: "State") -> Doubles:
-        try:
-            return super()._read(state)
-        except ValueError as reason:
-            raise Absent(*reason.args) from None
-
-
-def absent_output(owner: object, name: str) -> Absent:
-    return Absent(
-        f"this {type(owner).__name__} has no {name}: beside its usual attributes it has only what is being "
-        "tracked, and `error` after step halving or with `estimate_error`"
-    )
-
-
-class State:
+class State(WithOutputs):
     """The part of a `System` that stepping changes."""
 
     __slots__ = ("_earlier_work", "_handle", "_units")
@@ -68,28 +44,16 @@ class State:
     def __len__(self) -> int:
         return self._handle.count
 
-    @property
-    def dimension(self) -> int:
-        return self._handle.dimension
+    def _read(self, name: str) -> object:
+        return getattr(self._handle, name)
 
-    @property
-    def precision(self) -> str:
-        return self._handle.precision
-
-    @property
-    def is_first_order(self) -> bool:
-        """Whether the forces are the rates of a system that has positions only."""
-        return bool(self._handle.call(lib.kdk_system_is_first_order))
-
-    @property
-    def is_adaptive(self) -> bool:
-        """Whether the method lets each body choose its own steps."""
-        return bool(self._handle.call(lib.kdk_system_is_adaptive))
-
-    @property
-    def conserves_energy(self) -> bool:
-        """Whether the laws keep each body's `energy` constant, so that its change measures the error."""
-        return bool(self._handle.call(lib.kdk_system_conserves_energy))
+    dimension = ReadOnly[int]()
+    precision = ReadOnly[str]()
+    is_first_order = _asked(bool, "Whether the forces are the rates of a system that has positions only.")
+    is_adaptive = _asked(bool, "Whether the method lets each body choose its own steps.")
+    conserves_energy = _asked(
+        bool, "Whether the laws keep each body's `energy`, so that a change is an error."
+    )
 
     @property
     def x(self) -> Floats:
@@ -175,38 +139,34 @@ class State:
         """
         return self._handle.status_codes()
 
-    body_t = _Reading(Field.TIME, "Each body's time; for a stopped body, when it stopped.")
-    acceleration = _SecondOrder(Field.ACCELERATION, "dv/dt now.")
-    rate = _Reading(Field.RATE, "dx/dt now, which differs from v under a kinetic rule.")
-    turning_x = _Reading(Field.TURNING_POSITION, "The positions in the frame that turns with the forces.")
-    turning_v = _SecondOrder(Field.TURNING_VELOCITY, "The velocities in that frame.")
-    potential_energy = _Energy(Field.POTENTIAL_ENERGY, "Each body's potential energy per unit mass.")
-    energy = _Energy(Field.ENERGY, "Each body's kinetic plus potential energy per unit mass.")
+    def _get(self, field: Field) -> Doubles:
+        if field in (Field.ACCELERATION, Field.TURNING_VELOCITY):
+            self._need_velocities()
+        try:
+            return self._handle.get(field)
+        except ValueError as reason:
+            if field in (Field.POTENTIAL_ENERGY, Field.ENERGY):
+                raise Absent(*reason.args) from None
+            raise
 
-    def _output_names(self) -> dict[str, str]:
-        return {_OUTPUT_ATTRIBUTES.get(name, name): name for name in self._handle.output_names()}
+    body_t = _copy_of(Field.TIME, "Each body's time; for a stopped body, when it stopped.")
+    acceleration = _copy_of(Field.ACCELERATION, "dv/dt now.")
+    rate = _copy_of(Field.RATE, "dx/dt now, which differs from v under a kinetic rule.")
+    turning_x = _copy_of(Field.TURNING_POSITION, "The positions in the frame that turns with the forces.")
+    turning_v = _copy_of(Field.TURNING_VELOCITY, "The velocities in that frame.")
+    potential_energy = _copy_of(Field.POTENTIAL_ENERGY, "Each body's potential energy per unit mass.")
+    energy = _copy_of(Field.ENERGY, "Each body's kinetic plus potential energy per unit mass.")
 
-    def _output_dimensions(self) -> dict[str, str]:
-        return {
-            _OUTPUT_ATTRIBUTES.get(name, name): one for name, one in self._handle.output_dimensions().items()
-        }
+    def _output_names(self) -> dict[str, Output]:
+        return {_OUTPUT_ATTRIBUTES.get(output.name, output.name): output for output in self._handle.outputs()}
+
+    def _output(self, name: str) -> Doubles:
+        return self._handle.output(self._output_names()[name])
 
     @property
     def outputs(self) -> dict[str, Doubles]:
         """What tracking and a tolerance add for each body, such as `rmin`. Each is an attribute too."""
-        return {attribute: self._handle.output(name) for attribute, name in self._output_names().items()}
-
-    def __getattr__(self, attribute: str) -> Doubles:
-        if hasattr(type(self), attribute) or attribute.startswith("_"):
-            # Python comes here after an `Absent` too, whose reason this raises again.
-            absent: Doubles = object.__getattribute__(self, attribute)
-            return absent
-        if name := self._output_names().get(attribute):
-            return self._handle.output(name)
-        raise absent_output(self, attribute)
-
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *self._output_names()})
+        return {name: self._handle.output(output) for name, output in self._output_names().items()}
 
     @property
     def source_energy(self) -> float:
@@ -226,7 +186,7 @@ class State:
     @property
     def steps(self) -> int | NDArray[np.int64] | None:
         """The steps taken so far: each body's if they are adaptive, and else None if bodies differ."""
-        return self._handle.output("steps").astype(np.int64) if self.is_adaptive else self._shared_steps()
+        return self._output("steps").astype(np.int64) if self.is_adaptive else self._shared_steps()
 
     def _shared_steps(self) -> int | None:
         steps: int = self._handle.call(lib.kdk_system_steps)

@@ -17,6 +17,7 @@ from ._library import Field, lib
 from ._population import Population
 from ._progress import Progress
 from ._quantities import bare, is_quantity
+from ._settings import RADII
 from ._trajectory import Trajectory
 from ._units import Units, plain
 
@@ -89,7 +90,7 @@ class System(Population):
         given = settings | {key: value for key, value in own.items() if value is not None}
         _check_needs(given)
         call = in_run_units(x, v, given | {"forces": forces})
-        forces, units = call.keywords["forces"], call.keywords.get("units")
+        forces, units = call.forces, call.keywords.get("units")
         x, v = state_arrays(call.x, call.v)
         if precision is None:
             precision = "float64" if wants_float64(settings.get("method")) else default_precision(x, v)
@@ -197,9 +198,12 @@ class System(Population):
     # ---- Copies ----
 
     def _empty_clone(self) -> Self:
-        clone = object.__new__(type(self))
-        clone._handle, clone._earlier_work = self._handle.empty_clone(), self._earlier_work
-        clone._forces, clone._calls, clone._units = list(self._forces), dict(self._calls), self._units
+        clone = self._around(self._handle.empty_clone(), self._units)
+        clone._forces, clone._calls, clone._earlier_work = (
+            [*self._forces],
+            {**self._calls},
+            self._earlier_work,
+        )
         return clone
 
     def copy(self) -> Self:
@@ -236,14 +240,15 @@ class System(Population):
         self._handle.call(_saved.restore, len(self), memoryview(saved).tobytes())
 
     def __getstate__(self) -> dict[str, Any]:
+        shared_end, *_ = self._calls.get(("set_end", None), (0,))
         return {
             "shape": self._handle.shape,
             "precision": self.precision,
             "units": self._units,
             "forces": self.forces,
             "calls": self._calls,
-            "radii": self._radii(),
-            "ends": self._handle.get(Field.END_TIME) if self._has_own_ends() else None,
+            "radii": self._handle.column(RADII) if ("stop_within_sources", None) in self._calls else None,
+            "ends": self._handle.get(Field.END_TIME) if np.isnan(shared_end) else None,
             "saved": self.save(),
             "work": (self._shared_steps(), self.body_steps),
             "warned": self._handle.warned,
@@ -251,23 +256,19 @@ class System(Population):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         count, dimension = state["shape"]
-        self._own(Handle.create(count, dimension, state["precision"]), state.get("units"))
+        self._own(Handle.create(count, dimension, state["precision"]), state["units"])
         for one in state["forces"]:
             self.add_force(one)
-        if state.get("radii") is not None:
-            self._set_radii(state["radii"])
+        if state["radii"] is not None:
+            self._handle.set_column(RADII, state["radii"])
         for (function, subject), arguments in state["calls"].items():
             # Another CPU may lack the backend, and its own gives the same bits.
             name = arguments[-1].decode() if subject == "backend" else "gpu"
             if name.startswith("gpu") or name in backends():
                 self._remember(function, *arguments, subject=subject)
-        if state["ends"] is not None:
-            ends = state["ends"]  # a body that was appended has none
-            for first, last in np.flatnonzero(
-                np.diff(np.isfinite(ends), prepend=False, append=False)
-            ).reshape(-1, 2):
-                self._handle.call(
-                    lib.kdk_system_set, Field.END_TIME, first, last - first, address(ends[first:last])
-                )
+        if (ends := state["ends"]) is not None:
+            edges = np.diff(np.isfinite(ends), prepend=False, append=False)  # an appended body has no end
+            for first, last in np.flatnonzero(edges).reshape(-1, 2):
+                self._handle.set(Field.END_TIME, ends[first:last], first)
         self.restore(state["saved"])
         self._earlier_work, self._handle.warned = state["work"], state["warned"]

@@ -1,15 +1,15 @@
 """Reads the rows of a kdk_table into arrays."""
 
-import itertools
 import os
 from collections.abc import Iterator, Sequence
 from ctypes import byref, c_char, c_double, c_int, c_size_t, c_void_p
+from functools import partial
 
 import numpy as np
 
 from ._arguments import Doubles, address
-from ._io_library import ColumnType, io
-from ._library import decoded
+from ._io_library import io
+from ._library import decoded, listed
 
 
 class FrameTable:
@@ -26,14 +26,14 @@ class FrameTable:
         self.text_columns = range(info.numbers, info.columns)
 
     def warnings(self) -> Iterator[str]:
-        messages = (io().kdk_table_warning(self._pointer, index) for index in itertools.count())
-        return map(decoded, itertools.takewhile(bool, messages))
+        return map(decoded, listed(partial(io().kdk_table_warning, self._pointer)))
 
     def numbers(self, frame: int, bodies: range, columns: Sequence[int]) -> Doubles:
         values, chosen = np.empty((len(bodies), len(columns))), (c_int * len(columns))(*columns)
-        io().kdk_table_numbers(
-            self._pointer, frame, bodies.start, len(bodies), len(columns), chosen, address(values)
-        )
+        if bodies:
+            io().kdk_table_numbers(
+                self._pointer, frame, bodies.start, len(bodies), len(columns), chosen, address(values)
+            )
         return values
 
     def cells(self, frame: int) -> dict[int, list[bytes]]:
@@ -49,7 +49,8 @@ class FrameTable:
         io().kdk_table_time(self._pointer, frame, byref(time))
         return time.value
 
-    def types(self) -> list[ColumnType]:
+    def types(self) -> list[int]:
+        """The kdk_column_type of each."""
         types = (c_int * len(self.names))()
         io().kdk_table_types(self._pointer, types)
-        return [ColumnType(code) for code in types]
+        return list(types)

@@ -1,7 +1,10 @@
-"""Frames that were recorded or read."""
+"""States at many times: the frames that were recorded or read, and the crossings of a section."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ._arguments import Doubles, Floats
 from ._astro.result_units import ResultUnits
@@ -11,19 +14,27 @@ NO_VELOCITIES = "a first-order system has no velocities"
 
 
 @dataclass(frozen=True, eq=False)
-class Trajectory:
-    """x and v have the shape (frames, n, dim). t has one time a frame: NaN where the bodies' times differ."""
-
+class States:
     t: Doubles
     x: Floats
     _v: Floats | None
-    _result_units: ResultUnits | None = field(default=None, repr=False)
+    _result_units: ResultUnits | None = field(default=None, repr=False, kw_only=True)
 
     @property
     def v(self) -> Floats:
         if self._v is None:
             raise Absent(NO_VELOCITIES)
         return self._v
+
+    def _with_units(self, units: ResultUnits) -> Self:
+        t, x = units.quantity(self.t, "T"), units.quantity(self.x, "L")
+        v = None if self._v is None else units.quantity(self._v, "L/T")
+        return replace(self, t=t, x=x, _v=v, _result_units=units)
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory(States):
+    """x and v have the shape (frames, n, dim). t has one time a frame: NaN where the bodies' times differ."""
 
     @property
     def skycoord(self) -> Any:  # noqa: ANN401
@@ -32,8 +43,12 @@ class Trajectory:
             raise Absent("these frames are bare numbers: for a SkyCoord, give integrate one, or Quantities")
         return self._result_units.skycoord(self.x, self.v)
 
-    def _with_units(self, result_units: ResultUnits) -> "Trajectory":
-        v = None if self._v is None else result_units.quantity(self._v, "L/T")
-        return Trajectory(
-            result_units.quantity(self.t, "T"), result_units.quantity(self.x, "L"), v, result_units
-        )
+
+@dataclass(frozen=True, eq=False)
+class Crossings(States):
+    """One row each, by body and then in the order of the run. x and v have the shape (rows, dim)."""
+
+    body_index: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.t)

@@ -28,8 +28,9 @@ def _radii(given: ArrayLike | None, units: str | None) -> tuple[float, float]:
     return _GALACTIC_RADII[0] * kpc, _GALACTIC_RADII[1] * kpc
 
 
-def _marked(model: Model, **facts: object) -> Model:
-    return replace(model, forces=tuple(one._but(**facts) for one in model))
+def _marked(model: Model, units: str | None, is_left_handed: bool = False) -> Model:
+    forces = (replace(one, _values_in=units, _is_left_handed=is_left_handed) for one in model)
+    return replace(model, forces=tuple(forces))
 
 
 def _galpy_members(potential: Any) -> list[Any]:  # noqa: ANN401
@@ -71,7 +72,7 @@ def _of_galpy(
         scales = scales_of(f"{ro!r} kpc,{vo!r} km/s", units)
     parts = galpy_parts(members, scales)
     model = convert([*map(mirrored, parts)] if right_handed else parts, _radii(radii, units), accuracy)
-    return _marked(model, values_in=units, is_left_handed=not right_handed and any(map(is_handed, parts)))
+    return _marked(model, units, is_left_handed=not right_handed and any(map(is_handed, parts)))
 
 
 def from_galpy(
@@ -120,7 +121,7 @@ def from_gala(
         scales = scales_of(own, units)
     elif units is not None:
         raise ValueError(f"the potential has no units, so it cannot be put in {units}")
-    return _marked(convert(gala_parts(potential, scales), _radii(radii, units), accuracy), values_in=units)
+    return _marked(convert(gala_parts(potential, scales), _radii(radii, units), accuracy), units)
 
 
 def as_model(potentials: list[Any], *, right_handed: bool = False, orbit: object = None) -> Model:

@@ -1,20 +1,11 @@
 """A result's values by the names of their columns in a file."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Columns = dict[str, NDArray[Any]]
-
-
-@dataclass(frozen=True)
-class PassedColumns:
-    """Those that came with bodies in memory, such as their names."""
-
-    values: Columns = field(default_factory=dict)
-    units: dict[str, str] = field(default_factory=dict)
 
 
 def axis_names(dimension: int) -> tuple[list[str], list[str]]:
@@ -38,9 +29,3 @@ def frame_columns(t: NDArray[Any], x: NDArray[Any], v: NDArray[Any] | None) -> C
     snapshot, body_index = np.arange(shape[0])[:, None], np.arange(shape[1])
     columns = {"snapshot": snapshot, "body_index": body_index, **state_columns(x, v), "t": t[:, None]}
     return {name: np.broadcast_to(values, shape, subok=True) for name, values in columns.items()}
-
-
-def units_of(columns: Columns, passed: PassedColumns) -> dict[str, str]:
-    """Of those that have one."""
-    given = {name: unit for name, unit in passed.units.items() if columns.get(name) is passed.values[name]}
-    return given | {name: str(values.unit) for name, values in columns.items() if hasattr(values, "unit")}
