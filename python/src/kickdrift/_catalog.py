@@ -31,11 +31,7 @@ def methods() -> dict[str, Method]:
     return {method.name: method for method in found}
 
 
-_IN_FLOAT64 = tuple(decoded(info[0].name) for info in listed(lib.kdk_method_at) if info[0].wants_float64)
-
-
-def wants_float64(method: object) -> bool:
-    return isinstance(method, str) and method in _IN_FLOAT64
+IN_FLOAT64 = tuple(decoded(info[0].name) for info in listed(lib.kdk_method_at) if info[0].wants_float64)
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from ._arguments import INT64, doubles, file_name, integer, number, numbers, text
-from ._catalog import Setting, wants_float64
+from ._catalog import Setting
 from ._data import History, Table
 from ._events import event_text
 from ._force import Force
 from ._inputs import Inputs
 from ._io_library import io
 from ._library import described
+from ._system import default_precision
 from ._units import has_measure
 
 Description = dict[str, Any]
@@ -89,10 +90,10 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
         keys[key] = quantity(key, inputs.merged(key, keys[key]) if is_clock else keys[key])
     if keys.get("tolerance") == 0:  # as for a System
         del keys["tolerance"]
-    if not wants_float64(keywords.get("method")):
-        keys.setdefault("precision", inputs.precision)
     bodies = None if inputs.file is None else file_name("bodies", inputs.file)
-    return {"version": VERSION, "bodies": bodies, "forces": entries} | keys
+    method = keywords.get("method")
+    precision = default_precision(inputs.x, inputs.v, method) if bodies is None else "float64"
+    return {"version": VERSION, "bodies": bodies, "precision": precision, "forces": entries} | keys
 
 
 def _plain(value: object) -> object:

@@ -1,7 +1,7 @@
 """Orbital elements, to and from states."""
 
 from collections.abc import Mapping
-from typing import Any, NotRequired, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,17 +18,17 @@ _DIMENSIONS = dict(zip(_MEMBERS, ("L", "1", "deg", "deg", "deg", "deg", "L", "T"
 _DIMENSIONS |= {"gm": "L^3/T^2", "x": "L", "v": "L/T"}
 
 
-class Elements(TypedDict):
+class Elements(TypedDict, total=False):
     """The keywords of `from_elements`, for type checkers."""
 
-    a: NotRequired[ArrayLike]
-    q: NotRequired[ArrayLike]
-    e: NotRequired[ArrayLike]
-    inc: NotRequired[ArrayLike]
-    node: NotRequired[ArrayLike]
-    peri: NotRequired[ArrayLike]
-    mean_anomaly: NotRequired[ArrayLike]
-    elapsed: NotRequired[ArrayLike]
+    a: ArrayLike
+    q: ArrayLike
+    e: ArrayLike
+    inc: ArrayLike
+    node: ArrayLike
+    peri: ArrayLike
+    mean_anomaly: ArrayLike
+    elapsed: ArrayLike
 
 
 def _broadcast(arrays: dict[str, Doubles]) -> list[Doubles]:
@@ -61,6 +61,10 @@ def _bare(units: Units | None, name: str, value: ArrayLike) -> Doubles:
     return doubles(name, plain(units, name, value, _DIMENSIONS[name]))
 
 
+def _shown(units: Units | None, name: str, values: Doubles) -> Doubles:
+    return ResultUnits(units).quantity(values, _DIMENSIONS[name]) if units else values
+
+
 def orbits_of(elements: Elements, units: Units | None) -> Doubles:
     """An array of kdk_elements, which has at least one axis for the bodies."""
     given: dict[str, ArrayLike] = dict(elements)  # type: ignore[arg-type]
@@ -88,7 +92,7 @@ def from_elements(gm: ArrayLike, **elements: Unpack[Elements]) -> tuple[Doubles,
     orbits = np.ascontiguousarray(np.broadcast_to(orbits, (*masses.shape, len(_MEMBERS))))
     x, v = np.empty((2, *masses.shape, 3))
     lib.kdk_elements_to_states(masses.size, address(orbits), address(masses), address(x), address(v))
-    return (ResultUnits(units).quantity(x, "L"), ResultUnits(units).quantity(v, "L/T")) if units else (x, v)
+    return _shown(units, "x", x), _shown(units, "v", v)
 
 
 def to_elements(gm: ArrayLike, x: ArrayLike, v: ArrayLike) -> dict[str, Doubles]:
@@ -110,9 +114,4 @@ def to_elements(gm: ArrayLike, x: ArrayLike, v: ArrayLike) -> dict[str, Doubles]
     lib.kdk_states_to_elements(
         masses.size, address(state[0]), address(state[1]), address(masses), address(orbits)
     )
-    found = {name: orbits[..., i].copy() for i, name in enumerate(_MEMBERS[:6])}
-    return (
-        {name: ResultUnits(units).quantity(found[name], _DIMENSIONS[name]) for name in found}
-        if units
-        else found
-    )
+    return {name: _shown(units, name, orbits[..., i].copy()) for i, name in enumerate(_MEMBERS[:6])}

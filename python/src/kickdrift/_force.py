@@ -133,7 +133,7 @@ class Force:
     description = ReadOnly[str]()
     formula = ReadOnly[str]()
     path = ReadOnly[Path | None]("The plugin's file, which the command takes too. None for a function.")
-    units = ReadOnly[str | None]('Its defaults\', such as "kpc,Myr"; "1" if it is dimensionless; or None.')
+    units = ReadOnly[str | None]('Of its defaults, such as "kpc,Myr"; "1" if it is dimensionless; or None.')
     parameters = ReadOnly[dict[str, Parameter]]("The parameters that the law has.")
 
     def _read(self, name: str) -> object:

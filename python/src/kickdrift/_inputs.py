@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arguments import Doubles, FileName, doubles, is_column_name, one_or_each, plain_array, text
 from ._quantities import bare, is_quantity, joined, spelled
 from ._read import Bodies, is_from_a_file
-from ._system import default_precision, state_arrays
+from ._system import state_arrays
 from ._units import is_measure
 from ._views.columns import axis_names
 
@@ -30,7 +30,7 @@ class Inputs:
         self.columns: dict[str, NDArray[Any]] = {}
         self._cells: dict[str, list[bytes]] = {}
         self.units: dict[str, str] = {}  # of the state's columns and the others
-        self.precision, self.numbered_axes = "float64", False
+        self.numbered_axes = False
         self.are_bare_arrays = not is_from_a_file(x) and not is_quantity(x)
         self.array_shape: tuple[int, ...] = (0, 0)  # only arrays can be transposed
         if is_from_a_file(x) and v is not None:
@@ -47,7 +47,7 @@ class Inputs:
         else:
             self.x, self.v = state_arrays(x, v)
             self._label_state(x, v)
-            self.precision, self.array_shape = default_precision(self.x, self.v), self.x.shape
+            self.array_shape = self.x.shape
         for name, values in ({} if columns is None else columns).items():
             column = joined(f"the column {name}", values)
             self._add(name, plain_array(f"the column {name}", bare(column)))

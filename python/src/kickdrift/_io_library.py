@@ -11,15 +11,12 @@ from ._library import (
     Observer,
     SettingInfo,
     declare,
-    decoded,
-    exception_for,
     owning_pointer,
     structure,
 )
 
 ALL_FRAMES = 1
 UNIT_SIZE = 400
-_ERROR_FILE = 8
 COLUMN_INTEGER, COLUMN_REAL = 0, 1
 
 TableInfo = structure(
@@ -78,17 +75,10 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _raise_failure(status: int, *_call: object) -> None:
-    if status:
-        reason, message = ctypes.get_errno(), decoded(io().kdk_io_error_message())
-        raise OSError(reason, message) if status == _ERROR_FILE else exception_for(status)(message)
-
-
 @cache
 def io() -> ctypes.CDLL:
     library = load_library("libkickdrift-io", use_errno=True)
-    for name, signature in _FUNCTIONS.items():
-        declare(getattr(library, f"kdk_{name}"), _raise_failure, *signature)
+    declare(library, library.kdk_io_error_message, _FUNCTIONS)
     return library
 
 

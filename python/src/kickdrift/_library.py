@@ -56,6 +56,7 @@ LAW_ACCELERATION, LAW_PAIR = 0, 4
 OUTPUT_BODY = 3
 ALL_AXES = -1
 MAX_DIMENSION = 64
+_ERROR_FILE = 8
 _EXCEPTIONS: dict[int, type[Exception]] = {1: Cancelled, 4: MemoryError}
 
 
@@ -226,26 +227,27 @@ def owning_pointer(release: Callable[[c_void_p], None]) -> type[c_void_p]:
     return type("OwningPointer", (c_void_p,), {"__del__": property(partial(MethodType, release))})
 
 
-def exception_for(status: int) -> type[Exception]:
-    return _EXCEPTIONS.get(status, ValueError)
+def declare(
+    library: ctypes.CDLL, message: Callable[[], bytes], functions: dict[str, tuple[Any, ...]]
+) -> None:
+    """message: the library's function that says why a call failed."""
+
+    def raise_failure(status: int, *_call: object) -> None:
+        if status == _ERROR_FILE:
+            raise OSError(ctypes.get_errno(), decoded(message()))
+        if status:
+            raise _EXCEPTIONS.get(status, ValueError)(decoded(message()))
+
+    for name, (result, *arguments) in functions.items():
+        function = getattr(library, f"kdk_{name}")
+        function.argtypes, function.restype = arguments, c_int if result is STATUS else result
+        if result is STATUS:
+            function.errcheck = raise_failure
 
 
-def _raise_failure(status: int, *_call: object) -> None:
-    if status:
-        raise exception_for(status)(decoded(lib.kdk_error_message()))
-
-
-def declare(function: Any, raise_failure: Callable[..., None], result: object, *arguments: type) -> None:  # noqa: ANN401
-    function.argtypes = arguments
-    function.restype = c_int if result is STATUS else result
-    if result is STATUS:
-        function.errcheck = raise_failure
-
-
-for _name, _signature in _FUNCTIONS.items():
-    declare(getattr(lib, f"kdk_{_name}"), _raise_failure, *_signature)
 for _name, (_result, *_arguments) in _SYSTEM_FUNCTIONS.items():
-    declare(getattr(lib, f"kdk_system_{_name}"), _raise_failure, _result, _POINTER, *_arguments)
+    _FUNCTIONS[f"system_{_name}"] = (_result, _POINTER, *_arguments)
+declare(lib, lib.kdk_error_message, _FUNCTIONS)
 
 SystemPointer = owning_pointer(lib.kdk_system_destroy)
 ForcePointer = owning_pointer(lib.kdk_force_close)

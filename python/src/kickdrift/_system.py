@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _layout, _saved
 from ._arguments import INT64, Floats, address, doubles, integer, numbers
 from ._astro.arguments import in_run_units
-from ._catalog import SETTINGS, backends, wants_float64
+from ._catalog import IN_FLOAT64, SETTINGS, backends
 from ._force_lists import ForceLike
 from ._handle import Handle
 from ._library import Field, lib
@@ -42,9 +42,9 @@ def _check_needs(given: Mapping[str, Any]) -> None:
             raise ValueError(f"`{key}` needs `{needed}` {value}".rstrip())
 
 
-def default_precision(x: NDArray[Any], v: NDArray[Any] | None) -> str:
+def default_precision(x: NDArray[Any], v: NDArray[Any] | None, method: object) -> str:
     narrow = all(part is None or (part.dtype.kind == "f" and part.itemsize <= 4) for part in (x, v))
-    return "float32" if narrow else "float64"
+    return "float32" if narrow and method not in IN_FLOAT64 else "float64"
 
 
 class System(Population):
@@ -93,7 +93,7 @@ class System(Population):
         forces, units = call.forces, call.keywords.get("units")
         x, v = state_arrays(call.x, call.v)
         if precision is None:
-            precision = "float64" if wants_float64(settings.get("method")) else default_precision(x, v)
+            precision = default_precision(x, v, settings.get("method"))
         with _layout.explaining_refusals(x.shape, forces):
             self._own(
                 Handle.create(x.shape[0], x.shape[1], precision), None if units is None else Units(units)
