@@ -75,10 +75,8 @@ static bool set_walls(kdk_system *system, const struct options *options, double 
 static bool set_tracking(const struct partition *partition, const struct options *options)
 {
     const char *name, *source = kdkio_closest_source(options->track);
-    for (size_t i = 0; (name = kdk_tracked_name(i)); i++)
-        if (kdkio_is_listed(options->track, name) &&
-            !kdkio_library_ok(kdk_system_track(partition->system, name)))
-            return false;
+    for (size_t i = 0; (name = json_string_value(json_array_get(options->track, i))); i++)
+        if (!strchr(name, ':') && !kdkio_library_ok(kdk_system_track(partition->system, name))) return false;
     if (!source) return true;
     size_t row;
     if (!kdkio_sources_find(&partition->sources, "`track` " CLOSEST, source, &row)) return false;

@@ -67,13 +67,14 @@ static bool get_one_term(const struct energies *start, const struct partition *p
      */
     const bool is_wide = kdk_system_precision(partition->system) == KDK_FLOAT64;
     const size_t first = partition->sources_before + done;
-    memset(partition->scratch, 0, count * sizeof(double));
+    double *sums = memset(partition->scratch, 0, count * sizeof *sums);
     for (int axis = 0; axis < kdk_system_dimension(partition->system); axis++) {
         const void *row = kdk_system_view(partition->system, KDK_VELOCITY, axis);
-        for (size_t i = 0; i < count; i++) {
-            const double v = is_wide ? ((const double *)row)[first + i] : ((const float *)row)[first + i];
-            partition->scratch[i] += 0.5 * v * v;
-        }
+        const double *wide = row;
+        const float *narrow = row;
+        for (size_t i = first; is_wide && i < first + count; i++) sums[i - first] += 0.5 * wide[i] * wide[i];
+        for (size_t i = first; !is_wide && i < first + count; i++)
+            sums[i - first] += 0.5 * narrow[i] * narrow[i];
     }
     return true;
 }

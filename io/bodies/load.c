@@ -1,6 +1,7 @@
 /* Brings bodies into a rank's system, a block at a time. */
 #include "io/bodies/bodies.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "io/base/failure.h"
@@ -42,11 +43,16 @@ static bool load_vector(const struct partition *partition, const struct rows *ro
 {
     const size_t axes = (size_t)partition->schema->dimension, width = (size_t)partition->schema->numbers;
     const size_t first = field == KDK_VELOCITY ? axes : 0;
+    /* The full check takes several times as long, and can fault only a cell of text or an extreme number. */
+    bool is_plain = !partition->schema->texts || field == KDK_VELOCITY;
+    double *values = partition->scratch;
     for (size_t axis = 0; axis < axes; axis++)
-        for (size_t i = 0; i < rows->count; i++)
-            partition->scratch[i * axes + axis] =
-                rows->numbers[i * width + first + axis] * factors[first + axis];
-    return kdkio_library_ok(kdk_system_set(partition->system, field, place, rows->count, partition->scratch));
+        for (size_t i = 0; i < rows->count; i++) {
+            values[i * axes + axis] = rows->numbers[i * width + first + axis] * factors[first + axis];
+            is_plain &= fabs(values[i * axes + axis]) <= FLT_MAX;
+        }
+    return (is_plain || kdkio_check_state(partition->input, rows, factors, partition->options->precision)) &&
+           kdkio_library_ok(kdk_system_set(partition->system, field, place, rows->count, values));
 }
 
 static bool read_bound_cell(const struct partition *partition, const struct binding *binding, size_t row,
@@ -96,8 +102,7 @@ static bool load_block(struct partition *partition, const struct rows *rows, siz
                        const double *factors)
 {
     if (rows->numbers &&
-        !(kdkio_check_state(partition->input, rows, factors, partition->options->precision) &&
-          load_vector(partition, rows, place, KDK_POSITION, factors) &&
+        !(load_vector(partition, rows, place, KDK_POSITION, factors) &&
           (!partition->schema->has_velocity || load_vector(partition, rows, place, KDK_VELOCITY, factors))))
         return false;
     for (int i = 0; i < partition->bound; i++)

@@ -82,29 +82,23 @@ void kdkio_forces_close(struct forces *forces)
     kdkio_buffer_free(&forces->attached);
 }
 
-bool kdkio_forces_read_time(const struct forces *forces)
-{
-    for (int i = 0; i < forces->list->count; i++) {
-        const kdk_force *law = forces->laws[i];
-        if (kdk_force_describe(law)->flags & KDK_READS_TIME) return true;
-        FOR_ASSIGNMENTS(set, &forces->list->entries[i])
-            if (set->quantity.file ? kdkio_table_source(law, set).use != AS_TABLE
-                                   : !find_parameter(law, set->parameter) && set->quantity.value != 0)
-                return true;
-    }
-    return false;
-}
-
 bool kdkio_force_has_sources(const struct forces *forces, int force)
 {
     return kdk_force_describe(forces->laws[force])->kind == KDK_LAW_PAIR;
 }
 
+const struct quantity *kdkio_assigned(const struct force_entry *entry, const char *parameter)
+{
+    FOR_ASSIGNMENTS(set, entry)
+        if (strcmp(set->parameter, parameter) == 0) return &set->quantity;
+    return NULL;
+}
+
 struct quantity kdkio_force_parameter(const struct forces *forces, int force, size_t index)
 {
     const kdk_parameter *parameter = kdk_force_parameter(forces->laws[force], index);
-    FOR_ASSIGNMENTS(set, &forces->list->entries[force])
-        if (strcmp(set->parameter, parameter->name) == 0) return set->quantity;
+    const struct quantity *given = kdkio_assigned(&forces->list->entries[force], parameter->name);
+    if (given) return *given;
     /* A source's strength, and what a star's light does to a body, are each body's own. */
     const bool is_about_star = kdk_force_describe(forces->laws[force])->flags & KDK_ABOUT_SOURCE;
     const bool is_own = index == 0 && (kdkio_force_has_sources(forces, force) ||
@@ -124,13 +118,6 @@ bool kdkio_parameter_at_scale(const struct forces *forces, int force, const char
     if (!kdkio_describe_parameter(forces->laws[force], name, dimension, what)) return false;
     *value /= kdkio_scale_of(forces->scale, dimension);
     return true;
-}
-
-bool kdkio_is_assigned(const struct force_entry *entry, const char *parameter)
-{
-    for (int i = 0; i < entry->count; i++)
-        if (strcmp(entry->assignments[i].parameter, parameter) == 0) return true;
-    return false;
 }
 
 bool kdkio_forces_units(const struct forces *forces, const char **declared)

@@ -40,14 +40,13 @@ void kdkio_forces_close(struct forces *forces);
 struct quantity kdkio_force_parameter(const struct forces *forces, int force, size_t index);
 /* Whether it is one of the law's own parameters. */
 bool kdkio_is_parameter(const kdk_force *law, const char *name);
-/* Whether some force reads the time, moves, turns or changes. */
-bool kdkio_forces_read_time(const struct forces *forces);
 /* Whether the force is between bodies. Its first parameter is then each source's strength. */
 bool kdkio_force_has_sources(const struct forces *forces, int force);
 /* The law's own, however it was found. */
 const char *kdkio_force_name(const struct forces *forces, int force);
 
-bool kdkio_is_assigned(const struct force_entry *entry, const char *parameter);
+/* NULL if the parameter was given nothing. */
+const struct quantity *kdkio_assigned(const struct force_entry *entry, const char *parameter);
 /* Whether what looks like a file is a number with a unit. */
 bool kdkio_carries_unit(const kdk_force *law, const struct assignment *set);
 /* The units that the laws declare, or NULL. Fails if they differ. */

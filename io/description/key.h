@@ -71,9 +71,6 @@ bool kdkio_is_quantity(const json_t *value, struct quantity *quantity);
 extern const struct value_type kdkio_track_value, kdkio_times_value, kdkio_box_value, kdkio_range_value,
     kdkio_two_names_value;
 
-/* Whether a list of strings has this one. */
-bool kdkio_is_listed(const json_t *names, const char *name);
-
 #define CLOSEST "closest"
 /* The SOURCE of closest:SOURCE in `track`, or NULL. */
 const char *kdkio_closest_source(const json_t *track);

@@ -9,13 +9,6 @@
 
 static const double open_ends[] = {-INFINITY, INFINITY};
 
-bool kdkio_is_listed(const json_t *names, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(names); i++)
-        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0) return true;
-    return false;
-}
-
 static json_t *parse_list(const struct key *key, char *text, const json_t *earlier)
 {
     json_t *list = earlier ? json_deep_copy(earlier) : json_array();

@@ -1,3 +1,4 @@
+/* Runs a complete job: loads the forces and the bodies, steps them, and sums up. */
 #include "io/job/parts.h"
 
 #include <math.h>
@@ -24,7 +25,8 @@ static bool open_bodies(struct input *input, const struct options *options)
 static bool warn_of_start(kdk_job *job)
 {
     struct input *input = &job->input;
-    if (json_object_get(job->complete, "t0") || !kdkio_forces_read_time(&job->forces) || !input->reader)
+    if (job->resumed || json_object_get(job->complete, "t0") ||
+        !kdk_system_reads_time(job->partition.system) || !input->reader)
         return true;
     struct rows rows = {.frame = input->frames - 1, .count = 1};
     if (!input->read(input, &rows)) return false;
@@ -42,7 +44,7 @@ static bool begin_afresh(kdk_job *job)
         job->options.forces.count && kdk_force_describe(job->forces.laws[0])->kind == KDK_LAW_RATE;
     return (job->restart.folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
            open_bodies(&job->input, &job->options) &&
-           kdkio_warnings_add(&job->restart.warnings, &job->input.warnings) && warn_of_start(job);
+           kdkio_warnings_add(&job->restart.warnings, &job->input.warnings);
 }
 
 static bool check_schedule_and_files(kdk_job *job)
@@ -83,7 +85,7 @@ static void plan_tracks(kdk_job *job)
 static bool load(kdk_job *job)
 {
     if (!job->resumed) plan_tracks(job);
-    const bool loaded = kdkio_load_in_range(job);
+    const bool loaded = kdkio_load_in_range(job) && warn_of_start(job);
     kdkio_input_release(&job->input);
     return loaded && kdkio_warnings_add(&job->restart.warnings, &job->input.warnings) &&
            (!job->partition.has_orbits ||

@@ -270,7 +270,6 @@ static bool open_output(kdk_job *job)
 
 static bool finish_output(kdk_job *job)
 {
-
     job->fraction = 1;
     /* Only rank 0 need have a sink. */
     double wanted = job->options.output || job->output.sink;

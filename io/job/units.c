@@ -26,8 +26,8 @@ static bool state_has_units(const struct schema *schema)
 static bool carries_units(const struct options *options, const struct forces *forces)
 {
     for (int i = 0; i < forces->list->count; i++)
-        for (int k = 0; k < forces->list->entries[i].count; k++)
-            if (kdkio_carries_unit(forces->laws[i], &forces->list->entries[i].assignments[k])) return true;
+        FOR_ASSIGNMENTS(set, &forces->list->entries[i])
+            if (kdkio_carries_unit(forces->laws[i], set)) return true;
     return options->awaits_units;
 }
 
@@ -38,31 +38,28 @@ static const char *dimensionless_law(const struct forces *forces)
     return NULL;
 }
 
-/* Beside a law that declares units, a file's are not to be ignored. */
-static bool check_none_declares_units(const struct forces *forces, const struct input *input,
-                                      const char *bare_law)
+static bool knows_a_unit(const struct schema *schema)
 {
+    for (int column = 0; column < kdkio_schema_state_columns(schema); column++)
+        if (schema->units[column] && kdkio_is_unit(schema->units[column], &(struct unit){0})) return true;
+    return false;
+}
+
+/* A file's units are dropped if a law is dimensionless, or if all are its own, such as the sigma and tau of a
+ * Lennard-Jones fluid. But beside a law that declares units, they are not to be ignored. */
+static bool ignores_units(kdk_job *job, const char *bare_law)
+{
+    const struct forces *forces = &job->forces;
+    struct input *input = &job->input;
     for (int i = 0; i < forces->list->count; i++)
         if (kdkio_law_units(forces->laws[i]))
-            return fail_conflict("%s is dimensionless by nature, but %s is in %s and %s has units to convert",
+            return bare_law &&
+                   fail_conflict("%s is dimensionless by nature, but %s is in %s and %s has units to convert",
                                  bare_law, kdkio_force_name(forces, i), kdkio_law_units(forces->laws[i]),
                                  input->name);
-    return true;
-}
-
-/* Such as the sigma and tau of a Lennard-Jones fluid, which nothing else in the run could be at odds with. */
-static bool has_own_measures(const struct forces *forces, const struct schema *schema)
-{
-    for (int i = 0; i < forces->list->count; i++)
-        if (kdkio_law_units(forces->laws[i])) return false;
-    for (int column = 0; column < kdkio_schema_state_columns(schema); column++)
-        if (schema->units[column] && kdkio_is_unit(schema->units[column], &(struct unit){0})) return false;
-    return true;
-}
-
-static bool ignore_units(struct input *input, const char *bare_law, struct warnings *warnings)
-{
+    if (!bare_law && knows_a_unit(&input->schema)) return false;
     kdkio_schema_forget_units(&input->schema);
+    struct warnings *warnings = &job->restart.warnings;
     return bare_law ? kdkio_warn_of(warnings, "%s is dimensionless by nature, so the units in %s are ignored",
                                     bare_law, input->name)
                     : kdkio_warn_of(
@@ -186,7 +183,7 @@ static bool warn_of_bare_defaults(const struct forces *forces, int force, const 
         kdk_dimension dimension;
         struct unit unit;
         char spelt[KDK_UNIT_SIZE];
-        if (kdkio_is_assigned(&forces->list->entries[force], parameter->name) ||
+        if (kdkio_assigned(&forces->list->entries[force], parameter->name) ||
             !isnormal(parameter->default_value) || kdk_dimension_parse(parameter->dimension, &dimension) ||
             same_dimension(dimension, (kdk_dimension){0}))
             continue;
@@ -232,9 +229,8 @@ bool kdkio_settle_units(kdk_job *job)
     const bool in_values = carries_units(options, forces);
     if (!units.text && !in_values && !state_has_units(&input->schema)) return true;
     const char *bare_law = dimensionless_law(forces);
-    if (!units.text && !in_values && (bare_law || has_own_measures(forces, &input->schema)))
-        return (!bare_law || check_none_declares_units(forces, input, bare_law)) &&
-               ignore_units(input, bare_law, &restart->warnings);
+    if (!units.text && !in_values && (ignores_units(job, bare_law) || kdkio_has_failed()))
+        return !kdkio_has_failed();
     if (bare_law && !units.text)
         return fail_conflict("%s is dimensionless by nature, so no value can have a unit", bare_law);
     if (!label_generated(options, input) || !check_bare_columns(input, units.text, &restart->warnings))
