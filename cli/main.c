@@ -26,8 +26,8 @@ static void run_command(const struct command *command, const struct arguments *g
     else if (given->extra)
         fail_usage("%s takes one %s, but both %s and %s were given", name, operand, given->file,
                    given->extra);
-    else if (!given->file && command->needs_operand)
-        fail_usage("%s needs a %s; see kickdrift %s --help", name, operand, name);
+    else if (!given->file && command->needs)
+        fail_usage("%s needs %s; see kickdrift %s --help", name, command->needs, name);
     else
         command->run(given);
 }

@@ -11,21 +11,21 @@ static const struct command commands[] = {
      "x,y,z,vx,vy,vz, or fewer axes, or x0,x1,...,v0,v1,... Other columns pass through.\n"
      "With no bodies and no forces, the job is\n"
      "  --generate disc:n=1000000,seed=1 --force galaxy --dt 0.5 --steps 1000\n",
-     FOR_RUN, command_run, "file", false},
+     FOR_RUN, command_run, "file", NULL},
     {"resume", "CHECKPOINT [FLAG]...", "finish a run from its checkpoint",
      "The result has the bits of the unbroken run, and goes where that run would have\n"
      "put it unless -o is given. The file of bodies is not needed.\n",
-     FOR_RESUME, command_resume, "file", true},
+     FOR_RESUME, command_resume, "file", "a file"},
     {"plot", "FILE -o PICTURE [FLAG]...", "draw a .csv or .h5 file of bodies",
      "Draws the density of many bodies, the tracks of a few, or a section, with gnuplot.\n", FOR_PLOT,
-     command_plot, "file", true},
+     command_plot, "file", "a file"},
     {"expand", "SNAPSHOT -o TABLE [FLAG]...", "turn a snapshot's masses into a smooth potential",
      "Takes the last frame of a .csv or .h5 file. Use the table as --force multipole:file=TABLE.\n",
-     FOR_EXPAND, command_expand, "file", true},
+     FOR_EXPAND, command_expand, "file", "a file"},
     {"forces", "[NAME]", "list the forces, or describe one",
      "NAME may be the path of a plugin. Names are looked up in KICKDRIFT_PLUGIN_PATH,\n"
      "then in the installed folder.\n",
-     0, command_forces, "force", false},
+     0, command_forces, "force", NULL},
     {"methods", "", "list the methods", "Gives each one's order, force evaluations per step, and source.\n",
      0, .run = command_methods},
     {"info", "", "show this machine's backends, GPUs, threads and folders",
@@ -36,7 +36,7 @@ static const struct command commands[] = {
     {"check", "PLUGIN", "test a force plugin against the bit contract",
      "PLUGIN is a name or a path. It is run on every backend and in both widths, and the\n"
      "exit status is 1 if it breaks the contract.\n",
-     0, command_check, "force", true},
+     0, command_check, "force", "one force: a name, or the path of a plugin"},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands, USAGE_SIZE = 128 };

@@ -11,7 +11,7 @@ struct command {
     unsigned flags; /* the command_set that it takes flags from */
     command_function *run;
     const char *operand; /* what its one argument that is no flag is, or NULL */
-    bool needs_operand;
+    const char *needs;   /* how to ask for it, unless it may be left out */
 };
 
 /* NULL, with a failure that lists the choices, if there is none. */
