@@ -30,7 +30,7 @@ static const struct command commands[] = {
      0, .run = command_methods},
     {"info", "", "show this machine's backends, GPUs, threads and folders",
      "Also says whether this build reads and writes HDF5.\n", 0, .run = command_info},
-    {"verify", "[--plot FILE]", "run the numerical proofs on this machine",
+    {"verify", "[--plot FILE]", "run the numerical checks on this machine",
      "Prints each check with its figure and bound, and exits with 1 if one fails.\n", FOR_VERIFY,
      .run = command_verify},
     {"check", "PLUGIN", "test a force plugin against the bit contract",

@@ -1,4 +1,4 @@
-/* Doubts about input that is legal. Each is said once. */
+/* Warnings about input that is legal. Each is said once. */
 #ifndef KICKDRIFT_BASE_WARNINGS_H
 #define KICKDRIFT_BASE_WARNINGS_H
 

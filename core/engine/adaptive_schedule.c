@@ -33,19 +33,19 @@ static void set_time(const kdk_system *system, size_t body, double time)
     clocks_of(system)[body] = clock_from(time, clocks_of(system)[body].dt);
 }
 
-static void catch_up(kdk_system *follower, const kdk_system *system, size_t body)
+static void catch_up(kdk_system *step_starts, const kdk_system *system, size_t body)
 {
-    if (clocks_of(follower)[body].time != clocks_of(system)[body].time ||
-        statuses_of(follower)[body] != statuses_of(system)[body])
-        kdki_copy_body(&follower->arrays, body, &system->arrays, body, 0);
+    if (clocks_of(step_starts)[body].time != clocks_of(system)[body].time ||
+        statuses_of(step_starts)[body] != statuses_of(system)[body])
+        kdki_copy_body(&step_starts->arrays, body, &system->arrays, body, 0);
 }
 
 /* Gives where a body has to go, or NaN if it needs no lane. */
 static double target_of(const work_queue *queue, kdk_system *system, size_t body)
 {
-    kdk_system *follower = queue->follower;
+    kdk_system *step_starts = queue->step_starts;
     const double now = clocks_of(system)[body].time, t = queue->stretch->target;
-    const bool has_stepped = follower && clocks_of(follower)[body].time != now; /* and so is finite */
+    const bool has_stepped = step_starts && clocks_of(step_starts)[body].time != now; /* and so is finite */
     destination next = {now, false};
     if (can_step(system, body)) {
         next = destination_of(system, body, now, t);
@@ -56,7 +56,7 @@ static double target_of(const work_queue *queue, kdk_system *system, size_t body
     if (next.target != now && (has_stepped || kdki_body_status(system, body) != KDK_BODY_NONFINITE))
         return next.target;
     if (next.target != now) set_time(system, body, next.target);
-    if (follower) catch_up(follower, system, body);
+    if (step_starts) catch_up(step_starts, system, body);
     return NAN;
 }
 
@@ -69,8 +69,8 @@ static inline bool step_holds(double from, double to, double t)
  * They come at random, so this takes no branch on them. */
 static bool claim_batch(worker *self, work_queue *queue)
 {
-    const kdk_system *system = self->tile->system, *follower = queue->follower;
-    const body_clock *ahead = clocks_of(system), *behind = follower ? clocks_of(follower) : ahead;
+    const kdk_system *system = self->tile->system, *step_starts = queue->step_starts;
+    const body_clock *ahead = clocks_of(system), *behind = step_starts ? clocks_of(step_starts) : ahead;
     const size_t batch = larger(smaller(system->count / (16 * (size_t)queue->threads), LARGEST_BATCH), 1);
     const double t = queue->stretch->target;
     const term *pair = self->tile->laws->sources.term;
@@ -135,7 +135,7 @@ static bool fill(worker *self, work_queue *queue)
 
 /* ---- Bodies out ---- */
 
-/* Writes those lanes' bodies, with their times and statuses, into the system or its follower. */
+/* Writes those lanes' bodies, with their times and statuses, into the system or its copy. */
 static void put_lanes(const worker *self, const size_t *lanes, size_t count, const kdk_system *to)
 {
     tile *tile = self->tile;
@@ -149,19 +149,19 @@ static void put_lanes(const worker *self, const size_t *lanes, size_t count, con
     }
 }
 
-/* A lane that has passed its goal keeps the interpolant to it. Any other is where the follower should be,
+/* A lane that has passed its goal keeps the interpolant to it. Any other is where the copy should be,
  * too. */
-static void inform_follower(worker *self, size_t count, kdk_system *follower)
+static void keep_interpolants(worker *self, size_t count, kdk_system *step_starts)
 {
     const lane_times *times = times_of(self);
     size_t covering = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t lane = self->lanes[i];
-        const double behind = clocks_of(follower)[self->tile->owners[lane].body].time;
+        const double behind = clocks_of(step_starts)[self->tile->owners[lane].body].time;
         if (step_holds(behind, times->now[lane], times->goal[lane]))
             self->more_lanes[covering++] = lane;
         else
-            put_lanes(self, &lane, 1, follower);
+            put_lanes(self, &lane, 1, step_starts);
     }
     if (covering == 0) return;
     const interpolant *path = self->step.interpolate(&self->step);
@@ -182,7 +182,7 @@ static void retire(worker *self, size_t count)
     kdki_tile_drop(tile, self->lanes, count);
 }
 
-/* With a follower, a body whose next step may pass its goal is copied there, and goes on. */
+/* A body whose next step may pass its goal is copied to step_starts, and goes on. */
 static bool release(worker *self, const work_queue *queue)
 {
     if (!self->step.has_outcome) return must_begin_again(self);
@@ -190,16 +190,16 @@ static bool release(worker *self, const work_queue *queue)
     size_t leaving = 0, arriving = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t lane = self->lanes[i];
-        if (queue->follower && value_at(self->step.outcome, lane, width) == ARRIVING)
+        if (queue->step_starts && value_at(self->step.outcome, lane, width) == ARRIVING)
             self->more_lanes[arriving++] = lane;
         else
             self->lanes[leaving++] = lane;
     }
     clear_outcomes(self);
     flush_events(self);
-    if (queue->follower) {
-        put_lanes(self, self->more_lanes, arriving, queue->follower);
-        inform_follower(self, leaving, queue->follower);
+    if (queue->step_starts) {
+        put_lanes(self, self->more_lanes, arriving, queue->step_starts);
+        keep_interpolants(self, leaving, queue->step_starts);
     }
     retire(self, leaving);
     return must_begin_again(self);
@@ -212,7 +212,7 @@ static void put_back(worker *self, const work_queue *queue)
     clear_outcomes(self);
     flush_events(self);
     for (size_t lane = 0; lane < count; lane++) self->lanes[lane] = lane;
-    if (queue->follower) put_lanes(self, self->lanes, count, queue->follower);
+    if (queue->step_starts) put_lanes(self, self->lanes, count, queue->step_starts);
     retire(self, count);
 }
 

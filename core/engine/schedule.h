@@ -18,7 +18,7 @@ typedef struct {
     /* With adaptive steps, a stretch ends by the clock on the wall. Otherwise this is 0. */
     double deadline;
     atomic_size_t first_unfinished; /* SIZE_MAX unless the time ran out */
-    kdk_system *follower;      /* for STEP_PAST: a copy that is left at the start of each body's last step */
+    kdk_system *step_starts;   /* for STEP_PAST: a copy that is left at the start of each body's last step */
     double barrier, direction; /* the time at which the sources' ephemeris ends, or NaN */
 } work_queue;
 
@@ -35,7 +35,7 @@ typedef struct schedule {
 
 extern const schedule kdki_fixed_schedule, kdki_adaptive_schedule;
 
-/* The array in which a system that has a follower keeps each body's last interpolant, and then its dt. */
+/* The array in which a system that runs ahead keeps each body's last interpolant, and then its dt. */
 extern const array_spec kdki_interpolants;
 
 /* The first body that a worker has not taken up, as far as it can tell. */

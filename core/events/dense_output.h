@@ -17,12 +17,13 @@ enum { MOST_VARIABLES = 3 * KDK_MAX_DIMENSION };
 typedef struct {
     tile *tile;
     int axes, variables; /* x and v, and dx/dt if that is not v */
-    bool has_pair, has_orbits;
+    bool has_pair, has_orbits, has_pull;
     void *start[MOST_VARIABLES], *end[MOST_VARIABLES], *terms[MOST_VARIABLES * INTERPOLANT_TERMS];
     void *dt;
     double *from, *to;
     stage_set stages;
-    frame_rows orbit; /* its start, from the star */
+    void *pull[KDK_MAX_DIMENSION]; /* the acceleration at rest, for bounces under laws that read v */
+    frame_rows orbit;              /* its start, from the star */
 
     /* For one vector. */
     void *state[MOST_VARIABLES], *drifted[6], *drift_time;
@@ -46,6 +47,9 @@ static void lay_out_dense_output(dense_output *self, tile *tile)
     if (self->has_pair) lay_out_stages(&self->stages, tile, kdki_pair_for(tile->system));
     self->stages.compensated = false;
     self->stages.dt = self->dt;
+    self->has_pull = !method->info.adaptive && kdki_has_walls(tile->system, WALL_REFLECT) &&
+                     (tile->laws->has_fields || kdki_force_with(&tile->system->terms, KDK_READS_VELOCITY));
+    if (self->has_pull) kdki_take_rows(tile, self->pull, self->axes);
     if (!self->has_orbits) return;
     take_frame_rows(tile, &self->orbit);
     kdki_take_rows(tile, self->drifted, 6);
@@ -176,6 +180,26 @@ static void fit_dense_output(dense_output *self, const bound_event *about_star, 
         fit_pair(self, has_slopes);
     else
         fit_parabolas(self);
+    if (!self->has_pull) return;
+    for (int axis = 0; axis < self->axes; axis++)
+        tile->laws->kernels->fill(tile->count, self->state[axis], 0);
+    set_stage_time(&self->stages, tile, self->from, 0);
+    kdki_sum_forces(tile, self->start, self->state, self->pull);
+}
+
+/* The part of a step from here on in which an orbit can have no sharp turn. */
+static kdk_real longest_piece(const dense_output *self, size_t i, kdk_real fraction)
+{
+    follow_orbit(self, i, fraction);
+    for (int k = 0; k < 2 * self->axes; k++)
+        kdk_store(self->drifted[k], 0,
+                  kdk_load(self->drifted[k], 0) +
+                      kdk_load(k < self->axes ? self->orbit.x[k] : self->orbit.v[k - self->axes], i));
+    void *const *x = self->drifted, *const *v = x + self->axes;
+    const kdk_real r = kdk_sqrt(dot_rows(x, x, self->axes, 0)),
+                   gm = kdk_operand_lanes(kdki_star_gm(self->tile), i, true);
+    const kdk_real speed = kdk_sqrt(kdk_max(dot_rows(v, v, self->axes, 0), gm / r));
+    return kdk_select(r > 0, 0.5 * r / (speed * kdk_abs(kdk_load(self->dt, i))), kdk_splat(1));
 }
 
 /* Fills some variables of `state`. The end has the run's own values, so that two steps agree on it. */

@@ -9,7 +9,7 @@
 enum { BATCH = 512 / sizeof(kdk_scalar) };
 /* Events that are recorded have flags of their own, so that looking for them changes no other's search. */
 enum { RECORD_FLAGS = 8, ACTING_FLAGS = 23, ALL_RECORD_FLAGS = (1 << RECORD_FLAGS) - 1 };
-enum { MOST_JUMPS = 1024, HOPS_IN_FIXED_STEP = 64 };
+enum { MOST_JUMPS = 1 << 16, HOPS_IN_FIXED_STEP = 64 };
 
 struct event_search {
     interval *step;
@@ -92,7 +92,7 @@ static bool equip(event_search *self, size_t capacity)
     if (self->lacks_memory || self->count == 0) return !self->lacks_memory;
     self->step->needs |= READS_PATH;
     self->about_star.about_source = watched->view.skips_star;
-    const double error = kdki_method_of(system)->info.adaptive ? 32 * kdki_step_tolerance(system) : 0;
+    const double error = kdki_method_of(system)->info.adaptive ? kdki_step_tolerance(system) : 0;
     self->screen.circular = KDK_C(fmax(error, 256 * LANE_EPSILON));
     capacity = watched->laws->is_for_device ? 1 : smaller(capacity, 4 * BATCH) + BATCH;
     self->roots.lanes = kdki_array_create(capacity, sizeof *self->roots.lanes);
@@ -114,6 +114,17 @@ KDK_INLINE kdk_mask has_flag(const event_search *self, const bound_event *event,
     return ((kdk_bits)kdk_load(self->flags, i) & event->flag) != 0;
 }
 
+/* An adaptive step that lifts a body off a wall has a kink, before which its interpolant dips behind the
+ * wall. */
+KDK_INLINE kdk_mask starts_at_rest(const event_search *self, const bound_event *wall, size_t i)
+{
+    const dense_output *path = &self->roots.path;
+    const int axis = wall->zero.variable;
+    return (kdk_load(path->start[axis], i) == level_of(&wall->zero)) &
+           (kdk_load(path->start[path->axes + axis], i) == 0) &
+           (kdk_load(path->stages.k[0][path->stages.slopes - path->axes + axis], i) == 0);
+}
+
 /* Gives the fraction of the first event that acts, and its place in the list. A wall is searched for from the
  * last on its own axis, so that each axis has the bits of its run in one dimension. */
 static kdk_real find_first_action(const event_search *self, size_t i, kdk_mask open, kdk_mask has_jumped,
@@ -126,7 +137,8 @@ static kdk_real find_first_action(const event_search *self, size_t i, kdk_mask o
         const kdk_real last = is_wall(event) ? kdk_load(self->last_jump[event->zero.variable], 0) : from;
         kdk_mask is_changed = has_jumped;
         if (is_wall(event)) is_changed = last >= 0;
-        const kdk_mask wanted = open & (has_flag(self, event, i) | is_changed);
+        kdk_mask wanted = open & (has_flag(self, event, i) | is_changed);
+        if (event->action == BOUNCE && self->step->stages) wanted &= ~starts_at_rest(self, event, i);
         IF_ANY(wanted)
         {
             const kdk_real root = find_roots(&self->roots, event, i, wanted, kdk_max(last, kdk_splat(0)),
@@ -197,7 +209,7 @@ static kdk_mask act(event_search *self, size_t i, kdk_mask where, kdk_real fract
         {
             if (event->action == STOP) stop(self, event, &point, i, met);
             if (event->action == BOUNCE) bounce(path, event, i, met, fraction, left, shortest_hop);
-            if (event->action == WRAP) wrap(path, event, i, met, left);
+            if (event->action == WRAP) wrap(path, event, i, met, fraction, left);
             if (is_wall(event)) {
                 store_if(met, self->last_jump[event->zero.variable], 0, fraction);
                 put(&point, met, step->jumped, kdk_splat(1));
@@ -253,6 +265,9 @@ static void search_vector(event_search *self, size_t i)
         open &= ~ended;
     }
     warn_where(self->roots.watched, open, CROWDED_STEP);
+    FOR_EVENTS(event)
+    if (event->action == BOUNCE)
+        store_if(open, self->roots.path.end[event->zero.variable], i, kdk_splat(NAN));
     if (self->acting_count) IF_ANY(acted) write_back(self, i, acted, ended);
 }
 

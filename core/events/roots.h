@@ -114,8 +114,8 @@ KDK_INLINE kdk_mask is_past(const bound_event *event, kdk_real side, kdk_real g)
 
 /* By secants, and by halving where they fail. The error after a secant is about the product of the last two
  * moves, so a lane is done before it has seen that. */
-KDK_INLINE kdk_real close_in(const root_search *self, const bound_event *event, size_t i, kdk_mask open,
-                             kdk_real side, const node nodes[DEGREE + 1])
+KDK_INLINE kdk_real refine_root(const root_search *self, const bound_event *event, size_t i, kdk_mask open,
+                                kdk_real side, const node nodes[DEGREE + 1])
 {
     node older = nodes[DEGREE - 1], newer = nodes[DEGREE];
     for (int j = DEGREE - 1; j > 0; j--) {
@@ -185,6 +185,9 @@ static kdk_real find_roots(const root_search *self, const bound_event *event, si
     open &= from < until;
     REPEAT_WHILE(MOST_PIECES, open)
     {
+        if (self->path.has_orbits)
+            width =
+                kdk_min(width, kdk_max(longest_piece(&self->path, i, low.at), kdk_splat(NARROWEST_PIECE)));
         const kdk_real end = kdk_min(low.at + width, kdk_splat(1));
         node nodes[DEGREE + 1];
         nodes[0] = low;
@@ -200,7 +203,8 @@ static kdk_real find_roots(const root_search *self, const bound_event *event, si
         found = event->is_boundary ? found | (open & is_outside) : found & (kdk_abs(low.g) > 0);
         IF_ANY(found)
         {
-            const kdk_real root = kdk_select(is_outside, from, close_in(self, event, i, found, side, nodes));
+            const kdk_real root =
+                kdk_select(is_outside, from, refine_root(self, event, i, found, side, nodes));
             found &= root <= until;
             if (event->action == RECORD) record_at(self, event, i, found, root, true);
             first = kdk_select(found, root, first);

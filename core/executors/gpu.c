@@ -78,7 +78,7 @@ static size_t launch(gpu *self, const work_queue *queue)
     return unfinished;
 }
 
-/* Gives whether all bodies have gone as far as the queue says, or with a follower all but their last step. */
+/* Gives whether all bodies have gone as far as the queue says, or for a sample all but their last step. */
 static bool run_on_device(gpu *self, work_queue *queue)
 {
     kdk_system *system = self->system;
@@ -109,7 +109,7 @@ static bool run_on_device(gpu *self, work_queue *queue)
 static kdk_status run(executor *base, work_queue *queue)
 {
     gpu *self = (gpu *)base;
-    if (self->left_to_threads == SIZE_MAX && run_on_device(self, queue) && queue->follower)
+    if (self->left_to_threads == SIZE_MAX && run_on_device(self, queue) && queue->step_starts)
         self->left_to_threads = 0;
     if (self->left_to_threads == SIZE_MAX) return note(self, KDK_OK);
     queue->next = self->left_to_threads;

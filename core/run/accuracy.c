@@ -1,4 +1,4 @@
-/* The method and the tolerance, which control_step together how errors are kept in hand. */
+/* The method and the tolerance, which decide together how errors are kept in hand. */
 #include "core/run/compatibility.h"
 #include "core/run/halving.h"
 #include "core/run/reference_run.h"
@@ -33,7 +33,7 @@ static kdk_status choose(kdk_system *system, const method *method, double tolera
         return status;
     }
     system->settings = chosen;
-    if (!chosen.adapts) kdki_rest_reference_run(system);
+    if (!chosen.adapts) kdki_disable_reference_run(system);
     if (chosen.halves || chosen.adapts) kdki_restart_clocks(system);
     return KDK_OK;
 }

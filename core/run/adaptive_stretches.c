@@ -67,7 +67,7 @@ static kdk_status run_stretch(kdk_system *system, const stretch *goal, run_part 
                               part.owner,
                               .threads = KDK_MAX_THREADS,
                               .deadline = seconds_now() + USUAL_SECONDS,
-                              .follower = part.follower,
+                              .step_starts = part.step_starts,
                               .barrier = NAN};
     if (!system->plan->ephemeris_writer) return run_queue(system->plan, queue, first);
     const size_t held = crossing_bytes(&system->crossings);
@@ -83,7 +83,7 @@ kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal,
     kdk_status status = check_goal(system, goal);
     if (status || (status = kdki_place_restart_points(system, goal))) return status;
     /* Most samples take one short stretch, and are not worth this pass. */
-    double whole = part.follower ? 0 : time_left(system, 0, goal->target), done = 0;
+    double whole = part.step_starts ? 0 : time_left(system, 0, goal->target), done = 0;
     system->tally.steps = -1;
     if (system->count == 0 && !isnan(goal->target))
         system->clock = clock_from(goal->target, system->clock.dt);
@@ -92,16 +92,16 @@ kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal,
         status = run_stretch(system, goal, part, &first);
         kdki_warn_of_tables(system, part.owner);
         kdki_update_restart_points(system, system, goal);
-        if (part.follower) {
-            kdki_update_restart_points(part.follower, system, goal);
-            kdki_pass_crossings(system, part.follower);
+        if (part.step_starts) {
+            kdki_update_restart_points(part.step_starts, system, goal);
+            kdki_pass_crossings(system, part.step_starts);
         }
         const double left = time_left(system, first, goal->target);
         whole = fmax(whole, left);
         done = first == SIZE_MAX ? 1 : fmax(done, whole > 0 ? 1 - left / whole : 0);
         /* A part that an earlier call finished is passed in silence, or a cancel here could recur for ever.
          */
-        if (status || (!part.follower && whole == 0 && part.done + part.fraction * done < 1)) continue;
+        if (status || (!part.step_starts && whole == 0 && part.done + part.fraction * done < 1)) continue;
         status = tell_observer(part, done, first == SIZE_MAX);
     }
     return status;

@@ -1,5 +1,5 @@
 /* Samples of an adaptive run whose ends are known. A copy looks ahead: it takes each body through the step
- * that holds the time, and leaves the system, its follower, at that step's start. The sample is read off the
+ * that holds the time, and leaves the system at that step's start. The sample is read off the
  * step's interpolant, which serves all later times in the step as well. */
 #ifndef KICKDRIFT_RUN_DENSE_OUTPUT_H
 #define KICKDRIFT_RUN_DENSE_OUTPUT_H

@@ -25,8 +25,8 @@ kdk_status kdki_use_halving(kdk_system *system, bool halves)
     kdk_status status = halves ? kdki_need_array(&system->arrays, &taken_dt, 1) : KDK_OK;
     if (halves && !status) status = kdki_need_array(&system->arrays, &estimate, 1);
     /* The last estimates can still be read. */
-    kdki_rest_array(&system->arrays, taken_dt.name, !halves);
-    kdki_rest_array(&system->arrays, estimate.name, !halves);
+    kdki_set_array_idle(&system->arrays, taken_dt.name, !halves);
+    kdki_set_array_idle(&system->arrays, estimate.name, !halves);
     return status;
 }
 

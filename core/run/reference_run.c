@@ -43,9 +43,9 @@ bool kdki_has_reference_run(const kdk_system *system)
     return system->settings.adapts && array_of(system, ESTIMATE) && !array_of(system, ESTIMATE)->idle;
 }
 
-void kdki_rest_reference_run(kdk_system *system)
+void kdki_disable_reference_run(kdk_system *system)
 {
-    for (int i = 0; i < ARRAYS; i++) kdki_rest_array(&system->arrays, specs[i].name, true);
+    for (int i = 0; i < ARRAYS; i++) kdki_set_array_idle(&system->arrays, specs[i].name, true);
 }
 
 kdk_status kdk_system_estimate_error(kdk_system *system)
@@ -62,7 +62,7 @@ kdk_status kdk_system_estimate_error(kdk_system *system)
     for (int i = 0; !status && i < ARRAYS; i++)
         if (i != RESTART || kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
             status = kdki_need_array(&system->arrays, &specs[i], rows[i] ? rows[i] : 1);
-    if (status && !kdki_has_reference_run(system)) kdki_rest_reference_run(system);
+    if (status && !kdki_has_reference_run(system)) kdki_disable_reference_run(system);
     if (!status) kdki_blank_array(array_of(system, STEPS), 0, system->count);
     return revised(system, status);
 }

@@ -41,6 +41,6 @@ kdk_status kdk_system_keep_accelerations(kdk_system *system, int keep)
     if (!system) return FAIL_NULL("system");
     kdk_status status =
         keep ? kdki_need_array(&system->arrays, &kdki_accelerations, system->dimension) : KDK_OK;
-    kdki_rest_array(&system->arrays, kdki_accelerations.name, !keep);
+    kdki_set_array_idle(&system->arrays, kdki_accelerations.name, !keep);
     return revised(system, status);
 }

@@ -10,8 +10,8 @@
 /* The public call that some stepping is part of. Its system lends the threads, observer and cancel flag. */
 typedef struct {
     kdk_system *owner;
-    double done, fraction; /* of the call: before this part, and in it */
-    kdk_system *follower;  /* for STEP_PAST: a copy that is left at the start of each body's last step */
+    double done, fraction;   /* of the call: before this part, and in it */
+    kdk_system *step_starts; /* for STEP_PAST: a copy that is left at the start of each body's last step */
 } run_part;
 
 /* These need a prepared system, whose executor is open. */

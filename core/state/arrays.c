@@ -101,7 +101,7 @@ kdk_status kdki_need_array(array_list *list, const array_spec *spec, int rows)
     return status;
 }
 
-void kdki_rest_array(array_list *list, const char *name, bool idle)
+void kdki_set_array_idle(array_list *list, const char *name, bool idle)
 {
     body_array *array = entry_of(list, name);
     if (array) array->idle = idle;

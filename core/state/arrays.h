@@ -65,7 +65,7 @@ body_array *kdki_find_array(const array_list *list, const char *name);
 /* Makes sure that the spec's array is listed, has data and is not idle. */
 kdk_status kdki_need_array(array_list *list, const array_spec *spec, int rows);
 /* Makes the array of a spec's name idle or not, if there is one. */
-void kdki_rest_array(array_list *list, const char *name, bool idle);
+void kdki_set_array_idle(array_list *list, const char *name, bool idle);
 /* The arrays in use that are saved or output, by rank and then by name. It starts and ends with NULL. */
 const body_array *kdki_next_array(const array_list *list, const body_array *previous);
 

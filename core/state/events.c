@@ -65,18 +65,18 @@ kdk_status kdki_check_frame(const kdk_system *system)
                 rule->force->plugin.name);
 }
 
-void kdki_pass_crossings(kdk_system *lookahead, kdk_system *follower)
+void kdki_pass_crossings(kdk_system *lookahead, kdk_system *step_starts)
 {
     crossing_list *found = &lookahead->crossings;
     const size_t count = found->count, bytes = found->width * sizeof(double);
     found->count = 0;
     for (size_t i = 0; i < count; i++) {
         const double *row = found->rows + i * found->width;
-        const double behind = clocks_of(follower)[(size_t)row[0]].time,
+        const double behind = clocks_of(step_starts)[(size_t)row[0]].time,
                      ahead = clocks_of(lookahead)[(size_t)row[0]].time;
         const bool is_to_come = behind < ahead ? row[1] > behind : behind > ahead && row[1] < behind;
-        double *place = kdki_add_crossings(is_to_come ? found : &follower->crossings, 1);
+        double *place = kdki_add_crossings(is_to_come ? found : &step_starts->crossings, 1);
         if (place) memmove(place, row, bytes);
     }
-    follower->crossings.is_lacking |= found->is_lacking;
+    step_starts->crossings.is_lacking |= found->is_lacking;
 }

@@ -13,7 +13,7 @@
 kdk_status kdki_check_event(const kdk_system *system, const char *name);
 /* Refuses a turning frame that the forces do not define. */
 kdk_status kdki_check_frame(const kdk_system *system);
-/* Hands a follower the crossings that its bodies have got to. */
-void kdki_pass_crossings(kdk_system *lookahead, kdk_system *follower);
+/* Hands the system that is behind the crossings that its bodies have got to. */
+void kdki_pass_crossings(kdk_system *lookahead, kdk_system *step_starts);
 
 #endif

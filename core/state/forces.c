@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-static void doubt_units(kdk_system *system, const kdk_plugin *law)
+static void warn_of_units(kdk_system *system, const kdk_plugin *law)
 {
     for (size_t i = 0; has_units(law) && i < system->terms.count; i++) {
         const kdk_plugin *other = &system->terms.at[i]->force->plugin;
@@ -24,7 +24,7 @@ kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force)
 {
     if (!system || !force) return FAIL_NULL("system and force");
     kdk_status status = kdki_add_term(&system->terms, force, system->dimension);
-    if (!status) doubt_units(system, &force->plugin);
+    if (!status) warn_of_units(system, &force->plugin);
     if (!status && (status = kdki_use_restart_points(system, system->settings.adapts)))
         kdki_remove_last_term(&system->terms);
     return revised(system, status);

@@ -63,7 +63,7 @@ static bool has_planets(const kdk_system *system)
 }
 
 /* A star far lighter or heavier than any is the Sun in other units, which c is not in. */
-static void doubt_light_speed(kdk_system *system, const term *law)
+static void warn_of_light_speed(kdk_system *system, const term *law)
 {
     double suns = 1;
     bool keeps_c = false;
@@ -81,11 +81,11 @@ static void doubt_light_speed(kdk_system *system, const term *law)
 }
 
 /* A parameter with no default is the body's own, such as a grain's beta. */
-void kdki_doubt_star_laws(kdk_system *system)
+void kdki_warn_of_star_laws(kdk_system *system)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
         const term *law = system->terms.at[i];
-        if (acts_about_star(law)) doubt_light_speed(system, law);
+        if (acts_about_star(law)) warn_of_light_speed(system, law);
         for (size_t k = 0; acts_about_star(law) && k < law->force->plugin.parameter_count; k++)
             if (isnan(law->force->parameters[k].default_value) && law->columns[k] == NO_COLUMN &&
                 law->values[k] != 0 && has_planets(system))

@@ -36,7 +36,7 @@ kdk_status kdk_system_set_table(kdk_system *system, size_t force, const char *na
     return revised(system, KDK_OK);
 }
 
-static void doubt_swing(kdk_system *system, const table *history, const char *name)
+static void warn_of_swing(kdk_system *system, const table *history, const char *name)
 {
     if (history->swing > 0.25)
         kdki_warn(
@@ -51,7 +51,7 @@ kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_dat
     USE_DEFAULT_FLOAT_MODE;
     kdk_status status = kdki_check_force(system, force);
     if (!status) status = kdki_set_center(system->terms.at[force], system->dimension, path);
-    if (!status) doubt_swing(system, system->terms.at[force]->tables.center, "the centre");
+    if (!status) warn_of_swing(system, system->terms.at[force]->tables.center, "the centre");
     return revised(system, status);
 }
 
@@ -65,7 +65,7 @@ kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const c
     if (status || (status = kdki_follow(system->terms.at[force], index, data, name))) return status;
     const term *term = system->terms.at[force];
     const char *dimension = term->force->parameters[index].dimension;
-    doubt_swing(system, term->tables.histories[index], name);
+    warn_of_swing(system, term->tables.histories[index], name);
     if (term->force->plugin.flags & KDK_READS_TIME && index < speed_place(term) && dimension &&
         strcmp(dimension, "1/T") == 0)
         kdki_warn(

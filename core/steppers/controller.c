@@ -21,8 +21,8 @@ kdk_status kdki_use_control(kdk_system *system, bool adapts)
     kdk_status status = adapts ? kdki_need_own_array(system, CLOCKS) : KDK_OK;
     if (adapts && !status) status = kdki_need_array(&system->arrays, &kdki_control, CONTROL_ROWS);
     if (adapts && !status) status = kdki_need_array(&system->arrays, &kdki_step_counts, 1);
-    kdki_rest_array(&system->arrays, kdki_control.name, !adapts);
-    kdki_rest_array(&system->arrays, kdki_step_counts.name, !adapts);
+    kdki_set_array_idle(&system->arrays, kdki_control.name, !adapts);
+    kdki_set_array_idle(&system->arrays, kdki_step_counts.name, !adapts);
     return status;
 }
 

@@ -10,7 +10,7 @@ const array_spec kdki_mapped = {.name = "mapped", .traits = SAVED | CARRIED, .bl
 kdk_status kdki_use_mapping(kdk_system *system, bool maps)
 {
     if (maps) return kdki_need_array(&system->arrays, &kdki_mapped, 4 * system->dimension + MAPPED_TERMS);
-    kdki_rest_array(&system->arrays, kdki_mapped.name, true);
+    kdki_set_array_idle(&system->arrays, kdki_mapped.name, true);
     return KDK_OK;
 }
 

@@ -69,6 +69,8 @@ static void keep_inside(const tile *tile, interval *step, int axis, wall limits)
     FOR_LANES(i, tile->count) {
         const kdk_real x = kdk_load(tile->x[axis], i), inside = kdk_max(kdk_min(x, high), low);
         kdk_mask moves = ((x < low) | (x > high)) & lanes_below(tile->count, i);
+        if (!kdk_any(moves)) continue;
+        moves &= x * 0 == 0;
         if (!step->is_instant)
             moves &= (kdk_load(step->start.x[axis], i) == inside) & (kdk_load(step->start.v[axis], i) == 0);
         if (!kdk_any(moves)) continue;

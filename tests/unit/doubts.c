@@ -85,7 +85,8 @@ TEST(a_first_order_system_does_not_peek_past_a_stop)
     OK(kdk_system_step(system, 3));
     ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_ESCAPED);
     NEAR(value_of(system, KDK_TIME, 0, 0), 0.25365, 0.025); /* a step is a fifth of a turn */
-    NEAR(hypot(value_of(system, KDK_POSITION, 0, 1), value_of(system, KDK_POSITION, 0, 2)), sqrt(2.85), 1e-12);
+    NEAR(hypot(value_of(system, KDK_POSITION, 0, 1), value_of(system, KDK_POSITION, 0, 2)), sqrt(2.85),
+         1e-12);
     kdk_system_destroy(system);
 }
 

@@ -87,7 +87,8 @@ TEST_EACH(a_start_on_the_surface_does_not_hide_the_return, 4)
 {
     kdk_system *system =
         lone_body(2, "uniform:ay=-10", _i & 1 ? "verlet" : "adaptive", 1, VALUES(100, 0), VALUES(1, 0.01));
-    OK(_i & 2 ? kdk_system_set_walls(system, 1, 0, INFINITY, "absorb") : kdk_system_stop_when(system, "y=0:down"));
+    OK(_i & 2 ? kdk_system_set_walls(system, 1, 0, INFINITY, "absorb")
+              : kdk_system_stop_when(system, "y=0:down"));
     OK(kdk_system_step_to(system, 5));
     NEAR(value_of(system, KDK_TIME, 0, 0), 0.002, 1e-14);
     kdk_system_destroy(system);
@@ -109,7 +110,8 @@ TEST_EACH(a_circle_has_no_pericentre, 3)
 TEST_EACH(events_are_found_between_walls, 4)
 {
     const bool reflects = _i & 2;
-    kdk_system *system = lone_body(2, "", _i & 1 ? "verlet" : "adaptive", 3.3, VALUES(0.1, 0.25), VALUES(1, 0));
+    kdk_system *system =
+        lone_body(2, "", _i & 1 ? "verlet" : "adaptive", 3.3, VALUES(0.1, 0.25), VALUES(1, 0));
     OK(kdk_system_set_walls(system, 0, -0.9, 1.1, reflects ? "reflect" : "periodic"));
     OK(kdk_system_set_section(system, "x=0.6"));
     OK(kdk_system_track(system, "rmin"));
@@ -144,6 +146,17 @@ TEST(a_long_step_is_searched_in_pieces)
     const double *rows = crossings_of(system, 2);
     NEAR(rows[1], M_PI, 1e-5);
     NEAR(rows[6 + 2], 0.02, 1e-5);
+    kdk_system_destroy(system);
+}
+
+/* e = 0.998, and x is positive for under 10⁻⁴ of the orbit. */
+TEST(no_crossing_is_lost_at_a_brief_pericentre)
+{
+    kdk_system *system =
+        lone_body(2, "kepler", "wisdom-holman", 0.3, VALUES(-1.998, 0), VALUES(0, -sqrt(0.002 / 1.998)));
+    OK(kdk_system_set_section(system, "x=0"));
+    OK(kdk_system_step_to(system, 200 * M_PI));
+    crossings_of(system, 200);
     kdk_system_destroy(system);
 }
 

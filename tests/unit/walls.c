@@ -88,3 +88,62 @@ TEST_EACH(a_body_that_leaves_from_the_wall_itself_stays_on_it, 2)
     NEAR(value_of(system, KDK_TIME, 0, 0), 0, 1e-12);
     kdk_system_destroy(system);
 }
+
+TEST_EACH(a_magnetic_field_does_no_work_at_a_wall, 2)
+{
+    kdk_system *system =
+        lone_body(2, "electromagnetic:bz=1", _i ? "rk4" : "boris", 0.01, VALUES(0.5, 0.5), VALUES(1, 0.3));
+    OK(kdk_system_set_walls(system, KDK_ALL_AXES, 0, 1, "reflect"));
+    OK(kdk_system_step_to(system, 100));
+    NEAR(hypot(value_of(system, KDK_VELOCITY, 0, 0), value_of(system, KDK_VELOCITY, 0, 1)), sqrt(1.09),
+         1e-10);
+    kdk_system_destroy(system);
+}
+
+/* It goes 10·(1 − 1/e) in all. */
+TEST(drag_keeps_its_order_between_walls)
+{
+    kdk_system *system = lone_body(1, "drag:linear=1", "rk4", 0.01, VALUES(0), VALUES(10));
+    OK(kdk_system_set_walls(system, 0, 0, 1, "reflect"));
+    OK(kdk_system_step_to(system, 1));
+    NEAR(value_of(system, KDK_POSITION, 0, 0), 4 - 10 / M_E, 1e-5);
+    NEAR(value_of(system, KDK_VELOCITY, 0, 0), 10 / M_E, 1e-9);
+    kdk_system_destroy(system);
+}
+
+TEST_EACH(no_body_is_ok_outside_its_box, 3)
+{
+    kdk_system *system =
+        lone_body(1, "", "verlet", 2, VALUES(_i == 2 ? INFINITY : 0.5), VALUES(_i == 1 ? 1e9 : 1000));
+    OK(kdk_system_set_walls(system, 0, 0, 1, "reflect"));
+    OK(kdk_system_step(system, 1));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), _i ? KDK_BODY_NONFINITE : KDK_BODY_OK);
+    if (!_i) NEAR(value_of(system, KDK_POSITION, 0, 0), 0.5, 1e-9);
+    kdk_system_destroy(system);
+}
+
+TEST_EACH(a_periodic_box_may_lie_anywhere, 8)
+{
+    const double low = _i & 1 ? -3 : 0, speed = _i & 2 ? -1 : 1;
+    kdk_system *system =
+        new_system(1, 1, _i & 4 ? KDK_FLOAT32 : KDK_FLOAT64, "", _i & 4 ? "verlet" : "adaptive", 0.01);
+    set_body(system, 0, VALUES(low + 0.503), VALUES(speed));
+    OK(kdk_system_set_walls(system, 0, low, low + 1, "periodic"));
+    OK(kdk_system_track(system, "rmin"));
+    OK(kdk_system_step_to(system, 6.2));
+    NEAR(value_of(system, KDK_POSITION, 0, 0), low + 0.503 + 0.2 * speed, _i & 4 ? 1e-4 : 1e-12);
+    ck_assert_ptr_null(kdk_system_warning(system, 0));
+    kdk_system_destroy(system);
+}
+
+/* a = −cos t presses it on the floor until π/2. */
+TEST(a_body_at_rest_lifts_off_when_the_force_turns)
+{
+    kdk_system *system =
+        lone_body(1, "duffing:alpha=0,beta=0,delta=0,gamma=-1,omega=1", "adaptive", 0, VALUES(0), VALUES(0));
+    OK(kdk_system_set_walls(system, 0, 0, INFINITY, "reflect"));
+    OK(kdk_system_set_restitution(system, 0));
+    OK(kdk_system_step_to(system, M_PI));
+    NEAR(value_of(system, KDK_POSITION, 0, 0), M_PI / 2 - 1, 1e-7);
+    kdk_system_destroy(system);
+}

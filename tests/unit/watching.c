@@ -105,7 +105,8 @@ TEST_EACH(walls_wrap_or_bounce_however_far_a_body_went, 6)
     for (size_t i = 0; i < 5; i++) set_body(system, i, VALUES(0, 0), VALUES(speeds[i], 7));
     OK(kdk_system_step(system, 1));
     for (size_t i = 0; i < 5; i++) {
-        NEAR(value_of(system, KDK_POSITION, i, 0), reflects ? bounced[i] : wrapped[i], _i / 2 == KDK_FLOAT64 ? 4e-15 : 2e-6);
+        NEAR(value_of(system, KDK_POSITION, i, 0), reflects ? bounced[i] : wrapped[i],
+             _i / 2 == KDK_FLOAT64 ? 4e-15 : 2e-6);
         ck_assert_double_eq(value_of(system, KDK_VELOCITY, i, 0), speeds[i] * (reflects ? signs[i] : 1));
         ck_assert_double_eq(value_of(system, KDK_POSITION, i, 1), 7);
     }
