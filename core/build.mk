@@ -163,7 +163,7 @@ watchers = \
 
 # These are compiled once for each variant: a backend and a width.
 lane_sources = $(watchers) \
-    core/engine/variant.c core/events/events.c core/steppers/embedded.c \
+    core/engine/variant.c core/events/search.c core/steppers/embedded.c \
     core/steppers/kepler_drift.c core/steppers/stages.c core/steppers/wisdom_holman.c \
     core/tile/digest.c core/tile/ephemeris_lanes.c core/tile/kernels.c \
     core/tile/placement.c

@@ -30,7 +30,7 @@ extern "C" {
 #include "core/watchers/drift.h"
 #include "core/watchers/nearest.h"
 
-#include "core/events/events.c"
+#include "core/events/search.c"
 #include "core/steppers/kepler_drift.c"
 #include "core/steppers/stages.c"
 #include "core/tile/ephemeris_lanes.c"
