@@ -18,6 +18,7 @@ typedef struct {
     step_end state; /* in the event's frame, at the start of these rows */
     kdk_wide time;
     kdk_real dt;
+    kdk_real low, high; /* see `least` below */
 } event_point;
 
 typedef enum { RECORD, STOP, BOUNCE, WRAP } event_action;
@@ -35,7 +36,11 @@ typedef struct {
     event_action action;
     void (*record)(void *context, const event_point *point);
     void *context;
-    bool records_breaks;    /* as well as roots */
+    bool records_breaks; /* as well as roots */
+    /* For the turning points of r² or an axis: rows with the least and the greatest size so far, or NULL. A
+     * turn that cannot pass those may be skipped. So that it makes no difference whether it was, clamp its
+     * value to the point's low and high. */
+    void *const *least, *const *most;
     kdk_body_status status; /* for STOP */
     void *const *hit;       /* for STOP: a row that gets the source, or NULL */
     double other_wall;      /* for WRAP */

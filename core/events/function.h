@@ -66,6 +66,27 @@ KDK_INLINE kdk_real function_of(const event *zero, const step_end *state, int di
     return kdk_load(row_of(state, zero->variable, dimension), i) - level_of(zero);
 }
 
+typedef struct {
+    kdk_real first, last; /* slopes, for each whole step */
+    kdk_real low, high;
+} turn_bounds;
+
+/* How far r² or an axis can get in a short step in which it turns: four times as far as a parabola does. */
+KDK_INLINE turn_bounds turn_in(const bound_event *event, bool is_radial, const step_end ends[2], kdk_real dt,
+                               int dimension, size_t i)
+{
+    const int axis = event->zero.variable % dimension;
+    kdk_real f[2], slope[2];
+#pragma GCC unroll 2
+    for (int k = 0; k < 2; k++) {
+        f[k] = is_radial ? dot_rows(ends[k].x, ends[k].x, dimension, i) : kdk_load(ends[k].x[axis], i);
+        slope[k] = is_radial ? dot_rows(ends[k].x, ends[k].rate, dimension, i) * (2 * dt)
+                             : kdk_load(ends[k].rate[axis], i) * dt;
+    }
+    const kdk_real reach = kdk_min(kdk_abs(slope[0]), kdk_abs(slope[1]));
+    return (turn_bounds){slope[0], slope[1], kdk_min(f[0], f[1]) - reach, kdk_max(f[0], f[1]) + reach};
+}
+
 /* Fills the first of `out`, and spoils a row for each further axis. */
 static void call_event_law(const tile *tile, const bound_event *event, step_end state, kdk_operand time,
                            size_t count, void *const *out)

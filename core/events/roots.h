@@ -153,9 +153,16 @@ KDK_INLINE kdk_real refine_root(const root_search *self, const bound_event *even
 KDK_INLINE event_point point_in(const root_search *self, size_t i, kdk_mask where, kdk_real fraction)
 {
     const dense_output *path = &self->path;
-    return (event_point){
-        self->watched, self->lanes + i,           path->tile->owners + i,     where,
-        true,          end_in(path, path->state), time_at(path, i, fraction), kdk_load(path->dt, i)};
+    return (event_point){self->watched,
+                         self->lanes + i,
+                         path->tile->owners + i,
+                         where,
+                         true,
+                         end_in(path, path->state),
+                         time_at(path, i, fraction),
+                         kdk_load(path->dt, i),
+                         kdk_splat(-INFINITY),
+                         kdk_splat(INFINITY)};
 }
 
 static void record_at(const root_search *self, const bound_event *event, size_t i, kdk_mask where,
@@ -164,6 +171,14 @@ static void record_at(const root_search *self, const bound_event *event, size_t 
     event_point point = point_in(self, i, where, fraction);
     point.is_root = is_root;
     point.state = state_at(self, event, i, fraction, 0, self->path.variables);
+    if (event->least || event->most) {
+        const dense_output *path = &self->path;
+        const step_end ends[] = {end_in(path, path->start), end_in(path, path->end)};
+        const turn_bounds seen =
+            turn_in(event, event->zero.kind == RADIAL_EVENT, ends, point.dt, path->axes, i);
+        point.low = seen.low;
+        point.high = seen.high;
+    }
     event->record(event->context, &point);
 }
 

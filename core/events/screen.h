@@ -118,6 +118,25 @@ KDK_INLINE bool screen_rate(const screen *self, const bound_event *event, const 
     return any;
 }
 
+KDK_INLINE bool screen_turn(const screen *self, const bound_event *event, const step_end ends[2],
+                            bool is_radial, int dimension)
+{
+    const kdk_operand steps = self->step->dt;
+    bool any = false;
+    FOR_LANES(i, self->tile->count) {
+        const turn_bounds seen =
+            turn_in(event, is_radial, ends, kdk_operand_lanes(steps, i, true), dimension, i);
+        const kdk_mask turns = (seen.first < 0) ^ (seen.last < 0);
+        if (!kdk_any(turns)) continue;
+        kdk_mask passes = {0};
+        if (event->least) passes |= seen.low < kdk_load(*event->least, i);
+        if (event->most) passes |= seen.high > kdk_load(*event->most, i);
+        if (!is_radial) passes |= -seen.low > kdk_load(*event->most, i);
+        any |= raise_flag(self, i, turns & passes, event->flag);
+    }
+    return any;
+}
+
 /* The inner control points of the cubic through both ends, a third of the way from one of them. */
 static void place_control_point(const screen *self, const step_end *near, const step_end *far, kdk_scalar way)
 {
@@ -169,6 +188,10 @@ static bool screen_event(const screen *self, const bound_event *event)
     const step_end ends[] = {
         to_frame(tile, event, step->start, step->from, all_lanes(tile), &self->framed[0]),
         to_frame(tile, event, step->end, step->to, all_lanes(tile), &self->framed[1])};
+    if (event->least || event->most)
+        return event->zero.kind != RADIAL_EVENT ? screen_turn(self, event, ends, false, dimension)
+               : dimension == 3                 ? screen_turn(self, event, ends, true, 3)
+                                                : screen_turn(self, event, ends, true, dimension);
     if (event->zero.kind == RADIUS_EVENT)
         return dimension == 3 ? screen_level(self, event, ends, true, 3)
                               : screen_level(self, event, ends, true, dimension);

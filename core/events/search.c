@@ -45,6 +45,10 @@ void add_event(event_search *self, bound_event event)
     const int dimension = tile->system->dimension;
     if (event.zero.variable >= 2 * dimension && !has_own_rate(tile->laws)) event.zero.variable -= dimension;
     for (size_t k = 0; k < KDK_MAX_PARAMETERS; k++) event.parameters[k] = KDK_C(event.zero.parameters[k]);
+    /* The ends of a step bound a turn only if it is short, and has no kink. */
+    const method *method = kdki_method_of(tile->system);
+    if (method->info.adaptive || family_of(method) == WISDOM_HOLMAN || self->step->needs & MOVES_BODIES)
+        event.least = event.most = NULL;
     event.follows_run |= event.is_boundary;
     event.flag = event.action == RECORD ? 1U << (self->count - self->acting_count) % RECORD_FLAGS
                                         : 1U << (RECORD_FLAGS + self->acting_count++ % ACTING_FLAGS);

@@ -84,10 +84,16 @@ KDK_INLINE kdk_real better(int quantity, kdk_real kept, kdk_real value)
     return kdk_select(((kept < 0) & (value >= 0)) | (value < kept), value, kept);
 }
 
+KDK_INLINE kdk_real clamp(const event_point *point, kdk_real value)
+{
+    return kdk_min(kdk_max(value, point->low), point->high);
+}
+
 static void keep_apsis(void *own, const event_point *point)
 {
     void *const *const *kept = ((const extremes *)own)->kept;
-    const kdk_real r2 = dot_rows(point->state.x, point->state.x, point->tile->system->dimension, 0);
+    const kdk_real r2 =
+        clamp(point, dot_rows(point->state.x, point->state.x, point->tile->system->dimension, 0));
     for (int k = RMIN2; k <= RMAX2; k++)
         if (kept[k]) put(point, point->where, *kept[k], better(k, fetch(point, *kept[k]), r2));
 }
@@ -95,31 +101,39 @@ static void keep_apsis(void *own, const event_point *point)
 static void keep_height(void *own, const event_point *point)
 {
     void *row = *((const extremes *)own)->kept[ZMAX];
-    put(point, point->where, row, better(ZMAX, fetch(point, row), kdk_abs(kdk_load(point->state.x[2], 0))));
+    put(point, point->where, row,
+        better(ZMAX, fetch(point, row), kdk_abs(clamp(point, kdk_load(point->state.x[2], 0)))));
 }
 
 static void add_events(tile *tile, void *own, event_search *search)
 {
     void *const *const *kept = ((const extremes *)own)->kept;
-    bound_event turn = {.record = keep_apsis, .context = own, .records_breaks = true};
-    turn.zero = (event){.kind = RADIAL_EVENT, .direction = (kept[RMIN2] != NULL) - (kept[RMAX2] != NULL)};
-    if (kept[RMIN2] || kept[RMAX2]) add_event(search, turn);
-    turn.zero = (event){.kind = COLUMN_EVENT, .variable = 2 * tile->system->dimension + 2};
-    turn.record = keep_height;
-    if (kept[ZMAX]) add_event(search, turn);
+    bound_event turning = {.record = keep_apsis, .context = own, .records_breaks = true};
+    turning.zero = (event){.kind = RADIAL_EVENT, .direction = (kept[RMIN2] != NULL) - (kept[RMAX2] != NULL)};
+    turning.least = kept[RMIN2];
+    turning.most = kept[RMAX2];
+    if (kept[RMIN2] || kept[RMAX2]) add_event(search, turning);
+    turning.zero = (event){.kind = COLUMN_EVENT, .variable = 2 * tile->system->dimension + 2};
+    turning.record = keep_height;
+    turning.least = NULL;
+    turning.most = kept[ZMAX];
+    if (kept[ZMAX]) add_event(search, turning);
 }
 
 static void look(tile *tile, void *own, interval *step)
 {
     void *const *const *kept = ((const extremes *)own)->kept;
     void *const *x = step->end.x;
-    FOR_LANES(i, kept[RMIN2] || kept[RMAX2] ? tile->count : 0) {
-        const kdk_real r2 = dot_rows(x, x, tile->system->dimension, i);
-        if (kept[RMIN2]) kdk_store(*kept[RMIN2], i, better(RMIN2, kdk_load(*kept[RMIN2], i), r2));
-        if (kept[RMAX2]) kdk_store(*kept[RMAX2], i, better(RMAX2, kdk_load(*kept[RMAX2], i), r2));
+    void *const least = kept[RMIN2] ? *kept[RMIN2] : NULL, *const most = kept[RMAX2] ? *kept[RMAX2] : NULL,
+                *const height = kept[ZMAX] ? *kept[ZMAX] : NULL;
+    const int dimension = tile->system->dimension;
+    const size_t count = tile->count;
+    FOR_LANES(i, count) {
+        const kdk_real r2 = dot_rows(x, x, dimension, i);
+        if (least) kdk_store(least, i, better(RMIN2, kdk_load(least, i), r2));
+        if (most) kdk_store(most, i, better(RMAX2, kdk_load(most, i), r2));
+        if (height) kdk_store(height, i, better(ZMAX, kdk_load(height, i), kdk_abs(kdk_load(x[2], i))));
     }
-    FOR_LANES(i, kept[ZMAX] ? tile->count : 0)
-        kdk_store(*kept[ZMAX], i, better(ZMAX, kdk_load(*kept[ZMAX], i), kdk_abs(kdk_load(x[2], i))));
 }
 
 const watcher VARIANT(kdki_extremes) = {
