@@ -1,6 +1,5 @@
 /* Plain loops to compare with, built with -O3 -march=native -fno-math-errno. */
-#ifndef BENCH_BARE_PASS_H
-#define BENCH_BARE_PASS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -11,5 +10,3 @@ typedef void plain_loop(size_t count, float *restrict x, float *restrict y, floa
 plain_loop bare_pass;
 /* One step of symplectic Euler: under gravity and quadratic drag; and about a point mass, without vectors. */
 plain_loop plain_game, plain_kepler;
-
-#endif

@@ -1,6 +1,5 @@
 /* Google Benchmark for C. */
-#ifndef BENCH_SHIM_H
-#define BENCH_SHIM_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -27,5 +26,4 @@ void bench_skip(bench_state *state, const char *reason);
 
 #ifdef __cplusplus
 }
-#endif
 #endif

@@ -1,6 +1,5 @@
 /* A system to time. */
-#ifndef BENCH_WORKLOAD_H
-#define BENCH_WORKLOAD_H
+#pragma once
 
 #include <kickdrift.h>
 
@@ -20,5 +19,3 @@ typedef struct {
 workload with_defaults(workload given);
 /* The caller destroys the system, even after a failure. */
 kdk_status make_system(kdk_system **system, workload given);
-
-#endif

@@ -1,6 +1,5 @@
 /* The subcommands, and what they share. */
-#ifndef CLI_COMMANDS_COMMANDS_H
-#define CLI_COMMANDS_COMMANDS_H
+#pragma once
 
 #include <jansson.h>
 
@@ -21,5 +20,3 @@ bool print_summary_json(json_t *summary);
 void print_summary_text(const json_t *summary);
 /* Such as "galaxy + drag", or `none` if there are no forces. */
 const char *summary_forces(const json_t *summary, const char *none, char text[MESSAGE_SIZE]);
-
-#endif

@@ -1,6 +1,5 @@
 /* The table of subcommands, and the help that is made from it. */
-#ifndef CLI_COMMANDS_HELP_H
-#define CLI_COMMANDS_HELP_H
+#pragma once
 
 #include <stdio.h>
 
@@ -18,5 +17,3 @@ struct command {
 const struct command *find_command(const char *name);
 void print_overview(FILE *stream);
 void print_command_help(const struct command *command);
-
-#endif

@@ -1,6 +1,5 @@
 /* The command line: its flags, their values, and messages in its words. */
-#ifndef CLI_OPTIONS_OPTIONS_H
-#define CLI_OPTIONS_OPTIONS_H
+#pragma once
 
 #include <kickdrift/io_private.h>
 
@@ -52,5 +51,3 @@ bool arguments_apply(const struct arguments *arguments, kdk_job *job);
 char *with_flags(char worded[MESSAGE_SIZE], const char *message);
 /* Whether a call of libkickdrift-io succeeded. If not, records its message. */
 bool io_ok(kdk_status status);
-
-#endif

@@ -1,6 +1,5 @@
 /* The points of a picture, once they are gathered, and how they are drawn. */
-#ifndef CLI_PLOT_CHART_H
-#define CLI_PLOT_CHART_H
+#pragma once
 
 #include <math.h>
 #include <stdio.h>
@@ -121,5 +120,3 @@ struct motion {
 /* For an axis of the chart that is a position or an angle, marks the points that follow a jump. A period of 0
  * is unknown: a jump is then a move across half the picture, against the velocity and too far for it. */
 void mark_jumps(struct chart *chart, const struct motion *motions, int axis, double period);
-
-#endif

@@ -1,6 +1,5 @@
 /* Draws a .png, .svg or .gif file with gnuplot. An existing picture is replaced only by a complete one. */
-#ifndef CLI_PLOT_GNUPLOT_H
-#define CLI_PLOT_GNUPLOT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,5 +14,3 @@ FILE *gnuplot_begin(const char *path, int width, int height);
 void gnuplot_quote(FILE *script, const char *path, const char *text);
 /* Runs the script and closes it. */
 bool gnuplot_finish(FILE *script, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* A table as a picture: tracks of a few bodies, dots of some, the density of many, or a section. */
-#ifndef CLI_PLOT_PICTURE_H
-#define CLI_PLOT_PICTURE_H
+#pragma once
 
 #include "cli/options/options.h"
 #include "cli/plot/chart.h"
@@ -28,5 +27,3 @@ bool picture_add_all(struct picture *picture, kdk_table *table);
 bool picture_draw(struct picture *picture, const char *subject);
 /* NULL is allowed. */
 void picture_destroy(struct picture *picture);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a picture can show of a body: a column, something that follows from its state, or the frame's time. */
-#ifndef CLI_PLOT_QUANTITY_H
-#define CLI_PLOT_QUANTITY_H
+#pragma once
 
 #include <string.h>
 
@@ -40,5 +39,3 @@ static inline bool is_same_unit(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
-
-#endif

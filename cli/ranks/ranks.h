@@ -1,7 +1,6 @@
 /* The processes that share a run: one in kickdrift, several in kickdrift-mpi.
  * A rank that fails just returns towards main, and the others learn of it when they next meet. */
-#ifndef CLI_RANKS_RANKS_H
-#define CLI_RANKS_RANKS_H
+#pragma once
 
 #include <kickdrift/io.h>
 
@@ -9,5 +8,3 @@ void ranks_start(int *argc, char ***argv);
 /* Has one rank print the failure, if there is one, and gives the exit status of all. */
 int ranks_finish(int status);
 const kdk_ranks *ranks(void);
-
-#endif

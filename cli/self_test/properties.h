@@ -1,6 +1,5 @@
 /* Textbook properties of the methods, measured in float32. Errors and energies are evaluated in double. */
-#ifndef CLI_PROPERTIES_H
-#define CLI_PROPERTIES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -47,5 +46,3 @@ const path *spring_path(const conditions *given, const char *method, int steps);
 double spring_energy_error(const conditions *given, const path *spring, int step);
 /* A circular orbit in the plane, with 200 Verlet steps a turn. */
 const path *orbit_path(const conditions *given, int steps);
-
-#endif

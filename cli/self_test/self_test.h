@@ -1,6 +1,5 @@
 /* What `check` and `verify` are made of. */
-#ifndef CLI_SELF_TEST_SELF_TEST_H
-#define CLI_SELF_TEST_SELF_TEST_H
+#pragma once
 
 #include "cli/commands/commands.h"
 
@@ -66,5 +65,3 @@ static inline bool has_potential(const kdk_plugin *law)
 void check_event(const kdk_force *event);
 /* Draws the energy drift, the order lines and the orbit of the properties. */
 bool plot_properties(const char *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* SIGINT, SIGTERM, SIGHUP and SIGUSR1. One that was inherited as ignored stays so. */
-#ifndef CLI_TERMINAL_INTERRUPT_H
-#define CLI_TERMINAL_INTERRUPT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ int pending_interrupt(void);
 bool fail_interrupted(const char *checkpoint);
 /* Ends the process by the signal that was noted, unless there is none or it is SIGTERM. */
 void interrupts_deliver(void);
-
-#endif

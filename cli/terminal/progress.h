@@ -1,6 +1,5 @@
 /* A progress bar with the time left, if standard error is a terminal. */
-#ifndef CLI_TERMINAL_PROGRESS_H
-#define CLI_TERMINAL_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -15,5 +14,3 @@ double seconds_now(void);
 struct progress progress_start(bool wanted, double fraction);
 void progress_update(struct progress *progress, double fraction);
 void progress_clear(struct progress *progress);
-
-#endif

@@ -1,7 +1,6 @@
 /* Failures and warnings. A function that can fail returns false once it has recorded the cause here;
  * main prints the first cause and exits with its status. */
-#ifndef CLI_TERMINAL_REPORT_H
-#define CLI_TERMINAL_REPORT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,5 +38,3 @@ void forget_failure(void);
 __attribute__((format(printf, 1, 2))) void warning(const char *format, ...);
 /* Adds to a text what fits of an item, after the separator unless it is the first. */
 void list_item(char text[MESSAGE_SIZE], const char *separator, const char *item);
-
-#endif

@@ -1,6 +1,5 @@
 /* The instruction sets that this CPU runs. */
-#ifndef KICKDRIFT_BASE_BACKEND_H
-#define KICKDRIFT_BASE_BACKEND_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -15,5 +14,3 @@ enum { BACKEND_COUNT = KDK_GPU + 1 };
 const backend *kdki_backend_at(size_t index);
 const backend *kdki_widest_backend(void);
 kdk_status kdki_find_backend(const char *name, const backend **found);
-
-#endif

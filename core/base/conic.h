@@ -1,6 +1,5 @@
 /* One body's orbital elements, and its position and velocity relative to what it orbits. */
-#ifndef KICKDRIFT_BASE_CONIC_H
-#define KICKDRIFT_BASE_CONIC_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -10,5 +9,3 @@ kdk_status kdki_state_on(const kdk_elements *orbit, double gm, double x[3], doub
 kdk_elements kdki_elements_of(const double x[3], const double v[3], double gm);
 /* Puts the body's index before the message, unless it was the only one. */
 kdk_status kdki_blame_body(kdk_status status, size_t body, size_t count);
-
-#endif

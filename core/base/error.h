@@ -1,5 +1,4 @@
-#ifndef KICKDRIFT_ERROR_H
-#define KICKDRIFT_ERROR_H
+#pragma once
 
 #include <kickdrift.h>
 #include <stdarg.h>
@@ -28,5 +27,3 @@ kdk_status kdki_choose(const char *what, const char *name, const char *const *ch
                        size_t *index);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
-#endif

@@ -1,6 +1,5 @@
 /* For the sources that are compiled once for each backend and width: each *variant*. */
-#ifndef KICKDRIFT_BASE_LANE_SOURCE_H
-#define KICKDRIFT_BASE_LANE_SOURCE_H
+#pragma once
 
 #include <kickdrift/operands.h>
 #include <stdbool.h>
@@ -133,5 +132,3 @@ KDK_INLINE kdk_real canonical_lanes(kdk_real x)
 {
     return kdk_select(kdk_is_nan(x), kdk_splat(__builtin_nanf("")), x);
 }
-
-#endif

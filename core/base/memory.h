@@ -1,5 +1,4 @@
-#ifndef KICKDRIFT_MEMORY_H
-#define KICKDRIFT_MEMORY_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -27,5 +26,3 @@ static inline size_t larger(size_t a, size_t b)
 {
     return a > b ? a : b;
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef KICKDRIFT_MIX_H
-#define KICKDRIFT_MIX_H
+#pragma once
 
 #include <stdint.h>
 
@@ -17,5 +16,3 @@ static inline uint64_t mix(uint64_t z)
     MIX(z, z);
     return z;
 }
-
-#endif

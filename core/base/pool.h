@@ -1,5 +1,4 @@
-#ifndef KICKDRIFT_POOL_H
-#define KICKDRIFT_POOL_H
+#pragma once
 
 typedef struct pool pool;
 
@@ -10,5 +9,3 @@ typedef void pool_job(void *context, int worker);
  * how many ran. That is fewer if the system refuses a thread, which costs time and changes no result. */
 int kdki_pool_run(pool **slot, int workers, pool_job *job, void *context);
 void kdki_pool_destroy(pool *pool);
-
-#endif

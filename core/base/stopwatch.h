@@ -1,5 +1,4 @@
-#ifndef KICKDRIFT_BASE_STOPWATCH_H
-#define KICKDRIFT_BASE_STOPWATCH_H
+#pragma once
 
 #include <time.h>
 
@@ -10,5 +9,3 @@ static inline double seconds_now(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
-
-#endif

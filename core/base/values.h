@@ -1,6 +1,5 @@
 /* Single values in arrays whose width is known only at run time. */
-#ifndef KICKDRIFT_VALUES_H
-#define KICKDRIFT_VALUES_H
+#pragma once
 
 #include <math.h>
 #include <stddef.h>
@@ -37,5 +36,3 @@ static inline void copy_item(void *to, size_t to_index, const void *from, size_t
     else
         memmove(to, from, size);
 }
-
-#endif

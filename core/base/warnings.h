@@ -1,6 +1,5 @@
 /* Warnings about input that is legal. Each is said once. */
-#ifndef KICKDRIFT_BASE_WARNINGS_H
-#define KICKDRIFT_BASE_WARNINGS_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -17,5 +16,3 @@ void kdki_warn(warning_list *list, const char *format, ...) __attribute__((forma
 /* Keeps a copy of a system from repeating what the original has said. */
 void kdki_inherit_warnings(warning_list *list, const warning_list *original);
 void kdki_free_warnings(warning_list *list);
-
-#endif

@@ -1,7 +1,6 @@
 /* The bodies most likely to show that float32 is not enough: those with the least and most of any quantity.
  */
-#ifndef KICKDRIFT_CHECKS_EXTREME_BODIES_H
-#define KICKDRIFT_CHECKS_EXTREME_BODIES_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 
 /* For a system of float32 lanes that has bodies. */
 extreme_bodies kdki_find_extreme_bodies(const kdk_system *system);
-
-#endif

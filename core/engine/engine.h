@@ -1,6 +1,5 @@
 /* The parts that step a system, chosen once. */
-#ifndef KICKDRIFT_ENGINE_ENGINE_H
-#define KICKDRIFT_ENGINE_ENGINE_H
+#pragma once
 
 #include "core/engine/watcher_set.h"
 
@@ -18,5 +17,3 @@ static inline double cost_of_step(const engine *engine, size_t bodies)
 {
     return (double)round_up(bodies + 1, KDK_PADDING) * engine->cost_of_body;
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* How bodies come into a worker's lanes and leave them. With a fixed step a tile's bodies go through a
  * stretch together. With adaptive steps a lane whose body is done goes to the next, so that one hard orbit
  * holds up no other. */
-#ifndef KICKDRIFT_ENGINE_SCHEDULE_H
-#define KICKDRIFT_ENGINE_SCHEDULE_H
+#pragma once
 
 #include "core/engine/worker.h"
 
@@ -67,5 +66,3 @@ static inline void clear_outcomes(worker *worker)
     worker->tile->laws->kernels->fill(worker->tile->count, worker->step.outcome, 0);
     worker->step.has_outcome = false;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* All that is compiled for one backend and width. */
-#ifndef KICKDRIFT_ENGINE_VARIANT_H
-#define KICKDRIFT_ENGINE_VARIANT_H
+#pragma once
 
 #include "core/steppers/stepper.h"
 #include "core/watchers/watcher.h"
@@ -20,5 +19,3 @@ static inline const variant *variant_of(const kdk_system *system)
 {
     return kdki_variant(system->settings.backend, system->width);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The watchers that are on. */
-#ifndef KICKDRIFT_ENGINE_WATCHER_SET_H
-#define KICKDRIFT_ENGINE_WATCHER_SET_H
+#pragma once
 
 #include "core/engine/variant.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 
 /* Those of a variant; if `tracks_only`, without those that do more than track. */
 watcher_set kdki_watchers_of(const kdk_system *system, const variant *variant, bool tracks_only);
-
-#endif

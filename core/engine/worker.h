@@ -1,8 +1,7 @@
 /* A tile, with what its stepper, events and watchers keep for it, and the sequence that every step goes
  * through: the step, its events, the watchers. A thread runs that sequence, and a GPU's kernel is recorded
  * from it. */
-#ifndef KICKDRIFT_ENGINE_WORKER_H
-#define KICKDRIFT_ENGINE_WORKER_H
+#pragma once
 
 #include "core/engine/engine.h"
 
@@ -53,5 +52,3 @@ static inline void flush_events(const worker *self)
 {
     if (self->events) self->engine->events->flush(self->events);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What a wall does to the rest of a path. `left` is the part of the step that is still to go. */
-#ifndef KICKDRIFT_EVENTS_ACTIONS_H
-#define KICKDRIFT_EVENTS_ACTIONS_H
+#pragma once
 
 #include "core/events/dense_output.h"
 
@@ -70,5 +69,3 @@ static void wrap(const dense_output *path, const bound_event *wall, size_t i, kd
     store_if(where, path->end[axis], i,
              kdk_select(left > 0, kdk_load(path->end[axis], i) + shift, kdk_splat(entry)));
 }
-
-#endif

@@ -4,8 +4,7 @@
  * v;
  * - above that, an embedded pair's. A fixed step is taken again with one, and bent to end where it did;
  * - with Kepler drifts, the parabola and the line, added to the orbit from the start. */
-#ifndef KICKDRIFT_EVENTS_DENSE_OUTPUT_H
-#define KICKDRIFT_EVENTS_DENSE_OUTPUT_H
+#pragma once
 
 #include "core/events/function.h"
 #include "core/steppers/kepler_drift.h"
@@ -242,5 +241,3 @@ KDK_INLINE kdk_wide time_at(const dense_output *self, size_t i, kdk_real fractio
     const kdk_wide time = from + widen(with_sign_of(elapsed, dt));
     return select_wide((fraction == 1) | (with_sign_of(kdk_narrow(to - time), dt) < 0), to, time);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* An event is a function of the state, a direction in which it passes zero, and an action. This is what a
  * watcher needs in order to have one, in the lanes of one variant. */
-#ifndef KICKDRIFT_EVENTS_EVENT_H
-#define KICKDRIFT_EVENTS_EVENT_H
+#pragma once
 
 #include "core/events/events.h"
 #include "core/state/box.h"
@@ -116,5 +115,3 @@ KDK_INLINE void put_wide(const event_point *point, kdk_mask where, double *row, 
     FOR_BITS(lane, where & point->where) row[point->lanes[lane]] = value[lane];
 #endif
 }
-
-#endif

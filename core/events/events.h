@@ -1,7 +1,6 @@
 /* Finds the events in a tile's steps, and acts on them. Lanes whose step may hold one are queued on a tile of
  * their own, so that only they pay for an interpolant and a search. */
-#ifndef KICKDRIFT_EVENTS_EVENTS_H
-#define KICKDRIFT_EVENTS_EVENTS_H
+#pragma once
 
 #include "core/tile/interval.h"
 
@@ -20,5 +19,3 @@ typedef struct {
     /* Deals with those. Call it before any lane leaves the tile, or is copied. */
     void (*flush)(event_search *self);
 } event_kernels;
-
-#endif

@@ -1,6 +1,5 @@
 /* The functions whose zeros are events, and the frames that they are measured in. */
-#ifndef KICKDRIFT_EVENTS_FUNCTION_H
-#define KICKDRIFT_EVENTS_FUNCTION_H
+#pragma once
 
 #include "core/events/event.h"
 #include "core/tile/changing.h"
@@ -115,5 +114,3 @@ KDK_INLINE kdk_real direction_in_run(const bound_event *event, kdk_real dt)
     const kdk_real direction = kdk_splat(KDK_C(event->zero.direction));
     return event->follows_run ? direction : with_sign_of(direction, dt);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* Finds every root of an event's function along one vector of steps. A step is halved until the function's
  * Chebyshev series on each piece shows that it has no root there, or is monotonic (Boyd 2014, Solving
  * Transcendental Equations). That is certain for a polynomial up to the series' degree, as a column is. */
-#ifndef KICKDRIFT_EVENTS_ROOTS_H
-#define KICKDRIFT_EVENTS_ROOTS_H
+#pragma once
 
 #include "core/events/dense_output.h"
 
@@ -232,5 +231,3 @@ static kdk_real find_roots(const root_search *self, const bound_event *event, si
     warn_where(self->watched, open, CROWDED_STEP);
     return first;
 }
-
-#endif

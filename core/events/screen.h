@@ -1,7 +1,6 @@
 /* A cheap test, from the ends of a step alone, of whether an event may be inside it. A cubic stays within the
  * hull of its Bernstein coefficients, and a margin stands for what the cubic leaves out. */
-#ifndef KICKDRIFT_EVENTS_SCREEN_H
-#define KICKDRIFT_EVENTS_SCREEN_H
+#pragma once
 
 #include "core/events/function.h"
 
@@ -220,5 +219,3 @@ static bool screen_long_steps(const screen *self, const bound_event *about_star,
     }
     return any;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* An executor takes the bodies of a queue through a stretch. It leaves the clocks of fixed steps to its
  * caller. */
-#ifndef KICKDRIFT_EXECUTORS_EXECUTOR_H
-#define KICKDRIFT_EXECUTORS_EXECUTOR_H
+#pragma once
 
 #include "core/engine/schedule.h"
 
@@ -25,5 +24,3 @@ kdk_status kdki_gpu_create(executor **made, kdk_system *system, const engine *en
 
 /* One worker's part, on the calling thread. It goes on until the queue is empty or the time is up. */
 void kdki_work(worker *worker, work_queue *queue);
-
-#endif

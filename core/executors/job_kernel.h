@@ -1,7 +1,6 @@
 /* The one kernel of a job on a GPU. It is recorded on a worker, whose tile then stages bodies on their way
  * there and back, since the kernel knows its rows by their addresses in that tile. */
-#ifndef KICKDRIFT_EXECUTORS_JOB_KERNEL_H
-#define KICKDRIFT_EXECUTORS_JOB_KERNEL_H
+#pragma once
 
 #include "core/executors/recording.h"
 #include "core/gpu/launcher.h"
@@ -23,5 +22,3 @@ typedef struct {
 /* Fills a zeroed one, or refuses by name what a GPU cannot do. Free it even after a failure. */
 kdk_status kdki_make_job_kernel(job_kernel *self, kdk_system *system, const engine *plain);
 void kdki_free_job_kernel(job_kernel *self);
-
-#endif

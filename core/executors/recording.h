@@ -1,6 +1,5 @@
 /* The variant whose steppers, events and watchers record themselves, for a GPU's kernel. */
-#ifndef KICKDRIFT_EXECUTORS_RECORDING_H
-#define KICKDRIFT_EXECUTORS_RECORDING_H
+#pragma once
 
 #include "core/engine/worker.h"
 #include "core/gpu/script.h"
@@ -21,5 +20,3 @@ typedef struct {
 } recording_variant;
 
 extern const recording_variant kdki_recording_gpu_4, kdki_recording_gpu_8;
-
-#endif

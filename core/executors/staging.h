@@ -1,6 +1,5 @@
 /* The bodies that are on a device, and their way there and back through the tile of the kernel's worker. */
-#ifndef KICKDRIFT_EXECUTORS_STAGING_H
-#define KICKDRIFT_EXECUTORS_STAGING_H
+#pragma once
 
 #include "core/engine/schedule.h"
 #include "core/executors/job_kernel.h"
@@ -25,5 +24,3 @@ kdk_status kdki_download(staging *self, const work_queue *queue);
 /* Runs the kernel for so many steps or attempts at them, and passes its warnings and crossings on.
  * `unfinished` gets the number of bodies that need more attempts. */
 kdk_status kdki_launch_staged(staging *self, double most, size_t *unfinished);
-
-#endif

@@ -1,6 +1,5 @@
 /* An OpenCL device. Those of a process are listed once, and last as long as it does. */
-#ifndef KICKDRIFT_GPU_DEVICE_H
-#define KICKDRIFT_GPU_DEVICE_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -26,5 +25,3 @@ bool kdki_is_own_process(const gpu_device *device);
 #define REFUSE_FORKED()                                                                                      \
     FAIL(KDK_ERROR_BACKEND,                                                                                  \
          "OpenCL cannot be used after a fork from a process that has used it; start workers by spawn")
-
-#endif

@@ -1,6 +1,5 @@
 /* One kernel on a device, with its buffers. Every call waits until its work is done. */
-#ifndef KICKDRIFT_GPU_LAUNCHER_H
-#define KICKDRIFT_GPU_LAUNCHER_H
+#pragma once
 
 #include "core/gpu/programs.h"
 
@@ -24,5 +23,3 @@ kdk_status kdki_write_buffer(launcher *self, buffer_name buffer, size_t offset, 
 kdk_status kdki_read_buffer(launcher *self, buffer_name buffer, size_t offset, size_t size, void *to);
 /* Runs a thread for each of so many bodies, whose rows are `pitch` items apart. */
 kdk_status kdki_launch(launcher *self, size_t count, size_t pitch);
-
-#endif

@@ -1,7 +1,6 @@
 /* The functions of OpenCL that are used. They are loaded on demand, so that a run on the CPU needs no
  * libOpenCL. */
-#ifndef KICKDRIFT_GPU_OPENCL_H
-#define KICKDRIFT_GPU_OPENCL_H
+#pragma once
 
 #include "core/gpu/device.h"
 
@@ -21,5 +20,3 @@ typedef struct {
 
 /* NULL if this machine has none. */
 const opencl *kdki_opencl(void);
-
-#endif

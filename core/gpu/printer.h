@@ -1,6 +1,5 @@
 /* Prints a script as a kernel, without the lines that nothing depends on. */
-#ifndef KICKDRIFT_GPU_PRINTER_H
-#define KICKDRIFT_GPU_PRINTER_H
+#pragma once
 
 #include "core/gpu/script.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 
 /* Rows of float32 go among the lanes, and those of float64 among the wides. */
 printed_kernel kdki_print_kernel(script *recorded);
-
-#endif

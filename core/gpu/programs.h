@@ -1,6 +1,5 @@
 /* Builds kernels. A process builds each once, and keeps it on disk for the next. */
-#ifndef KICKDRIFT_GPU_PROGRAMS_H
-#define KICKDRIFT_GPU_PROGRAMS_H
+#pragma once
 
 #include "core/gpu/opencl.h"
 
@@ -14,5 +13,3 @@ typedef struct built_program {
 /* The text follows a prelude, with which it is both OpenCL C and CUDA. The program lasts as long as the
  * device. */
 kdk_status kdki_program_for(gpu_device *device, const char *text, built_program **program);
-
-#endif

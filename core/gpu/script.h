@@ -1,6 +1,5 @@
 /* What a recorder has heard: the lines of a kernel, and the host's memory that they read and write. */
-#ifndef KICKDRIFT_GPU_SCRIPT_H
-#define KICKDRIFT_GPU_SCRIPT_H
+#pragma once
 
 #include "core/base/error.h"
 #include "simd/recorder.h"
@@ -92,5 +91,3 @@ static inline size_t size_of_type(uint32_t type)
 {
     return type % 2 ? sizeof(uint64_t) : sizeof(uint32_t);
 }
-
-#endif

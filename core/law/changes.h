@@ -1,7 +1,6 @@
 /* What makes a term depend on the time without its law's knowing: a moving centre, a turn about z, and
  * parameters that follow tables. */
-#ifndef KICKDRIFT_LAW_CHANGES_H
-#define KICKDRIFT_LAW_CHANGES_H
+#pragma once
 
 #include "core/law/terms.h"
 
@@ -40,5 +39,3 @@ static inline size_t argument_count(const term *term)
 {
     return speed_place(term) + is_turning(term);
 }
-
-#endif

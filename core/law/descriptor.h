@@ -1,6 +1,5 @@
 /* Checks a plugin's descriptor before trusting any part of it. */
-#ifndef KICKDRIFT_LAW_DESCRIPTOR_H
-#define KICKDRIFT_LAW_DESCRIPTOR_H
+#pragma once
 
 #include "core/law/force.h"
 
@@ -12,5 +11,3 @@ kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char 
                       const kdk_force *original);
 /* What a table's `own` gives. */
 const kdk_data *kdki_own_data(const kdk_table_spec *spec);
-
-#endif

@@ -1,6 +1,5 @@
 /* Physical dimensions, as laws declare them. */
-#ifndef KICKDRIFT_LAW_DIMENSION_H
-#define KICKDRIFT_LAW_DIMENSION_H
+#pragma once
 
 #include "core/law/force.h"
 
@@ -29,5 +28,3 @@ static inline bool has_units(const kdk_plugin *law)
 {
     return *law->units && !is_dimensionless(law);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* An event is a zero of a function of the state. */
-#ifndef KICKDRIFT_LAW_EVENT_H
-#define KICKDRIFT_LAW_EVENT_H
+#pragma once
 
 #include "core/law/force.h"
 
@@ -23,5 +22,3 @@ typedef struct {
 /* Reads the notation of kdk_system_set_section. The caller closes `law`, which is NULL unless it is a plugin.
  */
 kdk_status kdki_parse_event(event *parsed, kdk_force **law, const char *text, int dimension);
-
-#endif

@@ -1,6 +1,5 @@
 /* A checked copy of a plugin's descriptor. */
-#ifndef KICKDRIFT_LAW_FORCE_H
-#define KICKDRIFT_LAW_FORCE_H
+#pragma once
 
 #include "core/base/backend.h"
 #include "core/law/table.h"
@@ -30,5 +29,3 @@ static inline const kdk_kernels *kernels_of(const kdk_force *force, const backen
 {
     return &force->kernels[backend->id][width == sizeof(double)];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The names of a table's axes and values, as a law declares them: see kdk_table_spec. */
-#ifndef KICKDRIFT_LAW_FORM_H
-#define KICKDRIFT_LAW_FORM_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -26,5 +25,3 @@ kdk_status kdki_choose_form(table_form *form, const char *forms, const kdk_data 
 kdk_status kdki_form_in_time(table_form *form, const char *value, const kdk_data *data);
 /* If a value is left at zero while the data have an array that is not read, that array; or NULL. */
 const kdk_array *kdki_stray_array(const table_form *form, const kdk_data *data);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tables in time: a centre's path, or a parameter's values. */
-#ifndef KICKDRIFT_LAW_HISTORY_H
-#define KICKDRIFT_LAW_HISTORY_H
+#pragma once
 
 #include "core/law/table.h"
 
@@ -22,5 +21,3 @@ static inline kdk_number stride_at(const table *history, kdk_number t)
 /* The integral of one value from t = 0. Between 0 and a table that does not reach it, the nearer end holds.
  */
 kdk_status kdki_integrate_history(table **made, const table *rate);
-
-#endif

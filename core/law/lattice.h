@@ -1,6 +1,5 @@
 /* Checks that a user's arrays fill a grid, and finds where each point is in them. */
-#ifndef KICKDRIFT_LAW_LATTICE_H
-#define KICKDRIFT_LAW_LATTICE_H
+#pragma once
 
 #include "core/law/form.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 
 /* Where a number of an array stands, such as "line 7" or "index [2, 0]". */
 place_text kdki_place_in(const kdk_data *data, const kdk_array *array, size_t index);
-
-#endif

@@ -1,6 +1,5 @@
 /* A force's parameters: their names and ranges. */
-#ifndef KICKDRIFT_LAW_PARAMETERS_H
-#define KICKDRIFT_LAW_PARAMETERS_H
+#pragma once
 
 #include "core/law/force.h"
 
@@ -9,5 +8,3 @@ bool kdki_parameter_allows(const kdk_parameter *parameter, double value);
 /* Refuses a value; `where` says where it stands, or is empty. */
 kdk_status kdki_fail_range(const kdk_force *force, const kdk_parameter *parameter, double value,
                            const char *where);
-
-#endif

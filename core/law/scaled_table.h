@@ -1,6 +1,5 @@
 /* A law's table with each array multiplied as its dimension calls for. */
-#ifndef KICKDRIFT_LAW_SCALED_TABLE_H
-#define KICKDRIFT_LAW_SCALED_TABLE_H
+#pragma once
 
 #include "core/law/dimension.h"
 
@@ -9,5 +8,3 @@ typedef double array_factor(void *context, int group, kdk_dimension dimension);
 
 kdk_status kdki_make_scaled_table(table **made, const kdk_force *force, size_t index, const kdk_data *data,
                                   array_factor *factor, void *context);
-
-#endif

@@ -1,7 +1,6 @@
 /* Cubic splines with not-a-knot ends, as sums of B-splines: de Boor 1978, A Practical Guide to Splines.
  * Through two or three points the spline is a line or a parabola. */
-#ifndef KICKDRIFT_LAW_SPLINE_H
-#define KICKDRIFT_LAW_SPLINE_H
+#pragma once
 
 #include <kickdrift/lookup.h>
 #include <stdbool.h>
@@ -14,5 +13,3 @@ void kdki_free_axis(kdk_axis *axis);
  * memory. */
 bool kdki_fit_spline(double *coefficients, const double *values, const double *x, size_t outer, size_t count,
                      size_t inner);
-
-#endif

@@ -1,7 +1,6 @@
 /* Values on a grid, ready for lookups: a law's table, the path of its centre, or a parameter in time.
  * A table never changes, so systems and threads share it. */
-#ifndef KICKDRIFT_LAW_TABLE_H
-#define KICKDRIFT_LAW_TABLE_H
+#pragma once
 
 #include "core/law/form.h"
 
@@ -34,5 +33,3 @@ void kdki_visit_table(const table *table, void (*visit)(void *context, const voi
 /* Both allow NULL. The last holder to drop a table frees it. */
 table *kdki_hold_table(table *table);
 void kdki_drop_table(table *table);
-
-#endif

@@ -1,6 +1,5 @@
 /* The forces that act on a system, each with its arguments. */
-#ifndef KICKDRIFT_LAW_TERMS_H
-#define KICKDRIFT_LAW_TERMS_H
+#pragma once
 
 #include "core/law/force.h"
 
@@ -53,5 +52,3 @@ static inline bool is_law(const term *term, const char *name)
 {
     return term && strcmp(term->force->plugin.name, name) == 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The one pattern speed of all forces that turn about z. */
-#ifndef KICKDRIFT_LAW_TURNING_H
-#define KICKDRIFT_LAW_TURNING_H
+#pragma once
 
 #include "core/law/terms.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 turning kdki_turning_of(const term_list *terms);
 /* Fails unless something turns, and all at one speed. `need` names what asks for that. */
 kdk_status kdki_check_turning(const term_list *terms, const char *need);
-
-#endif

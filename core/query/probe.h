@@ -1,12 +1,9 @@
 /* Accelerations and energies on request. They are evaluated on copies of a few bodies at a time, which can
  * have another precision than the system, and need no method or dt. */
-#ifndef KICKDRIFT_QUERY_PROBE_H
-#define KICKDRIFT_QUERY_PROBE_H
+#pragma once
 
 #include "core/state/system.h"
 
 /* Evaluates KDK_ACCELERATION_FIELD, KDK_RATE_FIELD, one of the energies, or the state in the turning frame.
  */
 kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t count, double *values);
-
-#endif

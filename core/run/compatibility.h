@@ -1,6 +1,5 @@
 /* Refuses settings that do not fit together, and warns of doubtful ones, saying why. */
-#ifndef KICKDRIFT_RUN_COMPATIBILITY_H
-#define KICKDRIFT_RUN_COMPATIBILITY_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -8,5 +7,3 @@ kdk_status kdki_check_stepping(const kdk_system *system);
 /* Whether the system's precision and method can reach a tolerance. */
 kdk_status kdki_check_tolerance(const kdk_system *system, double tolerance);
 void kdki_warn_of_settings(kdk_system *system);
-
-#endif

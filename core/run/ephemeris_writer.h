@@ -1,8 +1,7 @@
 /* Writes the ephemeris of the sources' adaptive steps, a window at a time, by taking those steps on a tile
  * that is never stored. It starts from their restart points, so the windows end at the same times whatever
  * became of the run. */
-#ifndef KICKDRIFT_RUN_EPHEMERIS_WRITER_H
-#define KICKDRIFT_RUN_EPHEMERIS_WRITER_H
+#pragma once
 
 #include "core/engine/engine.h"
 #include "core/run/restart_points.h"
@@ -21,5 +20,3 @@ void kdki_ephemeris_writer_destroy(ephemeris_writer *self);
 /* Moves at most one window toward the earliest body, and writes it past `until`, which is times the
  * direction. */
 window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *span, double until);
-
-#endif

@@ -1,7 +1,6 @@
 /* Runs each body again at half the step until its answer stops changing. Every pass is a system of its own,
  * made of the bodies that still miss, so its lanes are full. */
-#ifndef KICKDRIFT_RUN_HALVING_H
-#define KICKDRIFT_RUN_HALVING_H
+#pragma once
 
 #include "core/run/advance.h"
 
@@ -9,5 +8,3 @@
 kdk_status kdki_use_halving(kdk_system *system, bool halves);
 /* The same as kdki_advance, with each body's step refined to the system's tolerance. */
 kdk_status kdki_converge(kdk_system *system, stretch goal, run_part part);
-
-#endif

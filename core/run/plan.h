@@ -1,7 +1,6 @@
 /* What stepping needs, worked out and allocated once, so that a step can neither fail nor waste time.
  * kdk_system_prepare makes a new plan whenever the system has been revised. */
-#ifndef KICKDRIFT_RUN_PLAN_H
-#define KICKDRIFT_RUN_PLAN_H
+#pragma once
 
 #include "core/executors/executor.h"
 #include "core/run/ephemeris_writer.h"
@@ -30,5 +29,3 @@ static inline void shorten_stretch(plan *plan, size_t bodies)
 typedef struct sampler {
     void (*release)(struct sampler *sampler);
 } sampler;
-
-#endif

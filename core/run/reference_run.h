@@ -1,7 +1,6 @@
 /* Estimates the error of an adaptive run from a second one, in float64 with a tighter tolerance. Its state is
  * kept in per-body arrays of the first, so that it is copied, saved and resumed along with it. */
-#ifndef KICKDRIFT_RUN_REFERENCE_RUN_H
-#define KICKDRIFT_RUN_REFERENCE_RUN_H
+#pragma once
 
 #include "core/run/advance.h"
 
@@ -11,5 +10,3 @@ void kdki_disable_reference_run(kdk_system *system);
 void kdki_start_reference_run(kdk_system *system);
 /* Takes the system and then its reference to the goal, and compares them. */
 kdk_status kdki_advance_with_reference_run(kdk_system *system, const stretch *goal, run_part part);
-
-#endif

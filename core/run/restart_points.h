@@ -1,6 +1,5 @@
 /* Keeps the sources' restart points true, around a run of adaptive steps. */
-#ifndef KICKDRIFT_RUN_RESTART_POINTS_H
-#define KICKDRIFT_RUN_RESTART_POINTS_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -19,5 +18,3 @@ kdk_status kdki_place_restart_points(kdk_system *system, const stretch *goal);
 void kdki_update_restart_points(kdk_system *system, const kdk_system *leader, const stretch *goal);
 /* Makes all bodies that have a way to go unconverged, for want of the sources. */
 void kdki_give_up(kdk_system *system, const stretch *goal, kdk_system *owner);
-
-#endif

@@ -1,7 +1,6 @@
 /* Stretches of fixed steps end after a number of them, and those of adaptive steps by the clock on the wall.
  */
-#ifndef KICKDRIFT_RUN_STRETCHES_H
-#define KICKDRIFT_RUN_STRETCHES_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -36,5 +35,3 @@ static inline kdk_status tell_observer(run_part part, double done, bool is_last)
         return KDK_OK;
     return FAIL(KDK_CANCELLED, "the observer cancelled the run");
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The one registry of per-body arrays. Whoever keeps something for each body declares it with an array_spec;
  * allocating, copying, gathering, saving and writing then loop over the list. */
-#ifndef KICKDRIFT_STATE_ARRAYS_H
-#define KICKDRIFT_STATE_ARRAYS_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -91,5 +90,3 @@ static inline int carried_rows(const body_array *array)
 {
     return is_in_use(array) && array->spec->traits & CARRIED ? array->rows : 0;
 }
-
-#endif

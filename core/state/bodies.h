@@ -1,6 +1,5 @@
 /* Each body's state and status. */
-#ifndef KICKDRIFT_STATE_BODIES_H
-#define KICKDRIFT_STATE_BODIES_H
+#pragma once
 
 #include "core/base/values.h"
 #include "core/state/system.h"
@@ -40,5 +39,3 @@ static inline bool overflows(const kdk_system *system, double value)
 {
     return isfinite(value) && isinf(in_lanes(system, value));
 }
-
-#endif

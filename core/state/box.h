@@ -1,6 +1,5 @@
 /* The walls on each axis. */
-#ifndef KICKDRIFT_STATE_BOX_H
-#define KICKDRIFT_STATE_BOX_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 box kdki_box_of(const kdk_system *system);
 bool kdki_has_walls(const kdk_system *system, wall_kind kind);
 bool kdki_walls_take_energy(const kdk_system *system);
-
-#endif

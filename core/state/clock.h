@@ -1,6 +1,5 @@
 /* Time is never accumulated: it is origin + n·dt for a whole number n. */
-#ifndef KICKDRIFT_CLOCK_H
-#define KICKDRIFT_CLOCK_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -79,5 +78,3 @@ static inline body_clock clock_after(body_clock clock, const stretch *stretch)
     clock.time = clock_now(clock);
     return clock;
 }
-
-#endif

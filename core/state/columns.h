@@ -1,6 +1,5 @@
 /* Named per-body columns. They are doubles in every precision, so that a frequency keeps its digits. */
-#ifndef KICKDRIFT_STATE_COLUMNS_H
-#define KICKDRIFT_STATE_COLUMNS_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -9,5 +8,3 @@ kdk_status kdki_find_column(const kdk_system *system, const char *name, int *pla
 bool kdki_is_column(const body_array *array);
 /* Has the next step check the columns of these bodies. */
 void kdki_note_new_values(kdk_system *system, size_t first, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* The crossings of a section that have been found: rows of a body's index, the time, x and v. */
-#ifndef KICKDRIFT_STATE_CROSSINGS_H
-#define KICKDRIFT_STATE_CROSSINGS_H
+#pragma once
 
 #include "core/base/error.h"
 
@@ -31,5 +30,3 @@ void kdki_move_crossings(crossing_list *to, crossing_list *from);
 /* Orders the rows from `first` on by their first number, and keeps equal ones in their order. */
 void kdki_sort_crossings(crossing_list *list, size_t first);
 void kdki_free_crossings(crossing_list *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* The orbital elements of a system's bodies. As outputs they are worked out when read, and take no memory. */
-#ifndef KICKDRIFT_STATE_ELEMENTS_H
-#define KICKDRIFT_STATE_ELEMENTS_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -23,5 +22,3 @@ bool kdki_is_in_step(const kdk_system *system, primary center, size_t body);
 const kdk_output *kdki_element_output(const kdk_system *system, size_t index);
 kdk_status kdki_read_element(const kdk_system *system, size_t index, size_t first, size_t count,
                              double *values);
-
-#endif

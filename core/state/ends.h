@@ -1,6 +1,5 @@
 /* Where each body's run ends, if that is known. A body then has a direction, and waits until its start. */
-#ifndef KICKDRIFT_STATE_ENDS_H
-#define KICKDRIFT_STATE_ENDS_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -44,5 +43,3 @@ static inline destination destination_of(const kdk_system *system, size_t body, 
     const double target = (t - end) * direction < 0 ? t : end;
     return (target - now) * direction < 0 ? (destination){now, true} : (destination){target, false};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The events that a system records, or stops at. */
-#ifndef KICKDRIFT_STATE_EVENTS_H
-#define KICKDRIFT_STATE_EVENTS_H
+#pragma once
 
 #include "core/law/event.h"
 #include "core/state/system.h"
@@ -15,5 +14,3 @@ kdk_status kdki_check_event(const kdk_system *system, const char *name);
 kdk_status kdki_check_frame(const kdk_system *system);
 /* Hands the system that is behind the crossings that its bodies have got to. */
 void kdki_pass_crossings(kdk_system *lookahead, kdk_system *step_starts);
-
-#endif

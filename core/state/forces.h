@@ -1,6 +1,5 @@
 /* A system's forces and their arguments. */
-#ifndef KICKDRIFT_STATE_FORCES_H
-#define KICKDRIFT_STATE_FORCES_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -30,5 +29,3 @@ static inline bool is_source(const kdk_system *system, const term *pair, size_t 
 {
     return pair && argument_of(system, pair, 0, body) != 0;
 }
-
-#endif

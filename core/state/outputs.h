@@ -1,6 +1,5 @@
 /* The per-body arrays that users see. */
-#ifndef KICKDRIFT_STATE_OUTPUTS_H
-#define KICKDRIFT_STATE_OUTPUTS_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -8,5 +7,3 @@
 const body_array *kdki_find_output(const kdk_system *system, const char *name);
 void kdki_read_output(const kdk_system *system, const body_array *array, size_t first, size_t count,
                       double *values);
-
-#endif

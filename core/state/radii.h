@@ -1,6 +1,5 @@
 /* The radii within which sources stop other bodies. */
-#ifndef KICKDRIFT_STATE_RADII_H
-#define KICKDRIFT_STATE_RADII_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -10,5 +9,3 @@ extern const array_spec kdki_hits;
 /* One for each body, or NULL. */
 const double *kdki_radii_of(const kdk_system *system);
 kdk_status kdki_check_radii(const kdk_system *system);
-
-#endif

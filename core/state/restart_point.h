@@ -1,7 +1,6 @@
 /* With adaptive steps, each source remembers where its present run began. The ephemeris
  * can be made again from there, on any rank, however far the other bodies have got. */
-#ifndef KICKDRIFT_STATE_RESTART_POINT_H
-#define KICKDRIFT_STATE_RESTART_POINT_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -24,5 +23,3 @@ static inline double *restart_row(const kdk_system *system, int row)
 
 /* Makes the array if the forces need it with such a method, or lets it rest. */
 kdk_status kdki_use_restart_points(kdk_system *system, bool adapts);
-
-#endif

@@ -1,6 +1,5 @@
 /* Systems made of some of the bodies of another: all of them, if `bodies` is NULL. */
-#ifndef KICKDRIFT_STATE_SELECT_H
-#define KICKDRIFT_STATE_SELECT_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -9,5 +8,3 @@ kdk_status kdki_select(kdk_system **out, const kdk_system *system, const size_t 
                        kdk_precision precision);
 /* In the system's own precision, with everything. */
 kdk_status kdki_select_whole(kdk_system **out, const kdk_system *system, const size_t *bodies, size_t count);
-
-#endif

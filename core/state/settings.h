@@ -1,6 +1,5 @@
 /* How a system is to be stepped. */
-#ifndef KICKDRIFT_STATE_SETTINGS_H
-#define KICKDRIFT_STATE_SETTINGS_H
+#pragma once
 
 #include "core/law/force.h"
 
@@ -48,5 +47,3 @@ kdk_status kdki_copy_settings(settings *to, const settings *from);
 /* Whether they give the same bits, as they do on any backend and threads. */
 bool kdki_same_settings(const settings *a, const settings *b);
 void kdki_free_settings(settings *all);
-
-#endif

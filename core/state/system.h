@@ -1,6 +1,5 @@
 /* What a system holds. The layers above reach their own parts of it through the registry and the settings. */
-#ifndef KICKDRIFT_STATE_SYSTEM_H
-#define KICKDRIFT_STATE_SYSTEM_H
+#pragma once
 
 #include "core/base/memory.h"
 #include "core/base/pool.h"
@@ -158,5 +157,3 @@ static inline double in_lanes(const kdk_system *system, double value)
 {
     return system->width == sizeof(float) ? (float)value : value;
 }
-
-#endif

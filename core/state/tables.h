@@ -1,6 +1,5 @@
 /* The tables that a system's forces read and follow. */
-#ifndef KICKDRIFT_STATE_TABLES_H
-#define KICKDRIFT_STATE_TABLES_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -10,5 +9,3 @@ kdk_status kdki_check_tables(const kdk_system *system);
 kdk_status kdki_check_reach(const kdk_system *system, const stretch *goal);
 /* Tells `owner` of bodies that have read a table beyond its edge. */
 void kdki_warn_of_tables(const kdk_system *system, kdk_system *owner);
-
-#endif

@@ -1,7 +1,6 @@
 /* The clocks of a whole system: one for all bodies, or one each. Stopped bodies' clocks run on, so that one
  * that starts again joins the others, but they hold nobody up. */
-#ifndef KICKDRIFT_STATE_TIMING_H
-#define KICKDRIFT_STATE_TIMING_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -23,5 +22,3 @@ void kdki_tick(kdk_system *system, const stretch *stretch);
 void kdki_mark_waiting(kdk_system *system, const stretch *goal);
 /* Notes that the bodies have reached a goal's time, to rounding. */
 void kdki_land(kdk_system *system, double goal);
-
-#endif

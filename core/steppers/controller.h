@@ -1,6 +1,5 @@
 /* The step-size controller's state: what each body remembers in order to choose its next adaptive step. */
-#ifndef KICKDRIFT_STEPPERS_CONTROLLER_H
-#define KICKDRIFT_STEPPERS_CONTROLLER_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -34,5 +33,3 @@ double kdki_step_tolerance(const kdk_system *system);
 /* That of the sources is tighter, since their error is every body's, and they are few. */
 double kdki_source_tolerance(const kdk_system *system);
 double kdki_most_steps(const kdk_system *system);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the steppers with a fixed step share: they describe it from its two ends. */
-#ifndef KICKDRIFT_STEPPERS_FIXED_STEP_H
-#define KICKDRIFT_STEPPERS_FIXED_STEP_H
+#pragma once
 
 #include "core/steppers/stepper.h"
 
@@ -21,5 +20,3 @@ void kdki_lay_out_fixed_step(tile *tile, fixed_step *self, unsigned needs);
 /* These serve as a stepper's `begin` and `step`. */
 void kdki_begin_fixed_steps(tile *tile, interval *step);
 void kdki_take_fixed_steps(tile *tile, interval *step, int64_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Moves bodies along Kepler orbits of any eccentricity. */
-#ifndef KICKDRIFT_STEPPERS_KEPLER_DRIFT_H
-#define KICKDRIFT_STEPPERS_KEPLER_DRIFT_H
+#pragma once
 
 #include "core/base/lane_source.h"
 
@@ -10,5 +9,3 @@
  * which that has no answer gets NaNs. */
 void drift_on_orbits(size_t count, int dimension, void *const *state, kdk_operand gm, kdk_operand dt,
                      kdk_scalar fraction);
-
-#endif

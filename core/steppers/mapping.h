@@ -1,6 +1,5 @@
 /* What each body keeps between Wisdom–Holman steps, and what that method needs of a system. */
-#ifndef KICKDRIFT_STEPPERS_MAPPING_H
-#define KICKDRIFT_STEPPERS_MAPPING_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -13,5 +12,3 @@ extern const array_spec kdki_mapped;
 /* Makes the array, or lets it rest. */
 kdk_status kdki_use_mapping(kdk_system *system, bool maps);
 kdk_status kdki_check_mapping(const kdk_system *system, bool paths_jump);
-
-#endif

@@ -1,6 +1,5 @@
 /* Every method is a table, which the stepper of its family runs. */
-#ifndef KICKDRIFT_STEPPERS_METHODS_H
-#define KICKDRIFT_STEPPERS_METHODS_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -47,5 +46,3 @@ static inline method_family family_of(const method *method)
     if (method->form == ORBITS) return WISDOM_HOLMAN;
     return method->form == PAIR ? EMBEDDED : method->form == SLOPES ? RUNGE_KUTTA : SPLITTING;
 }
-
-#endif

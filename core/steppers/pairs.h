@@ -1,6 +1,5 @@
 /* Embedded pairs, as tables of weights on the slopes k of their stages. */
-#ifndef KICKDRIFT_STEPPERS_PAIRS_H
-#define KICKDRIFT_STEPPERS_PAIRS_H
+#pragma once
 
 #include "core/tile/interpolant.h"
 
@@ -20,5 +19,3 @@ typedef struct pair {
 } pair;
 
 extern const pair kdki_rkn8, kdki_dop853;
-
-#endif

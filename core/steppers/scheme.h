@@ -1,6 +1,5 @@
 /* A fixed-step method written out, and its coefficients for a tile's dt. */
-#ifndef KICKDRIFT_STEPPERS_SCHEME_H
-#define KICKDRIFT_STEPPERS_SCHEME_H
+#pragma once
 
 #include "core/steppers/fixed_step.h"
 
@@ -37,5 +36,3 @@ static inline kdk_operand drift_coefficient(const scheme *scheme, int drift)
 {
     return scheme->coefficients[scheme->kicks.count + drift];
 }
-
-#endif

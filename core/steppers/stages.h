@@ -1,6 +1,5 @@
 /* The arithmetic of an embedded pair's stages, in the lanes of one variant. */
-#ifndef KICKDRIFT_STEPPERS_STAGES_H
-#define KICKDRIFT_STEPPERS_STAGES_H
+#pragma once
 
 #include "core/base/lane_source.h"
 #include "core/state/box.h"
@@ -81,5 +80,3 @@ KDK_INLINE void weigh_largest(const stage_set *stages, const weights *row, int f
     }
     FOR_BLOCK(b) largest[b] = kdk_fma(total[b], kdk_splat(0), largest[b]);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A stepper runs the tables of one family of methods on a tile. */
-#ifndef KICKDRIFT_STEPPERS_STEPPER_H
-#define KICKDRIFT_STEPPERS_STEPPER_H
+#pragma once
 
 #include "core/steppers/methods.h"
 #include "core/tile/interval.h"
@@ -26,5 +25,3 @@ typedef struct stepper {
     /* Optional, before bodies that have not stopped leave the tile: gives the state its best value. */
     void (*finish)(tile *tile, interval *step);
 } stepper;
-
-#endif

@@ -1,6 +1,5 @@
 /* A tile's part in terms that move, turn or change. */
-#ifndef KICKDRIFT_TILE_CHANGING_H
-#define KICKDRIFT_TILE_CHANGING_H
+#pragma once
 
 #include "core/tile/tile.h"
 
@@ -14,5 +13,3 @@ kdk_operand kdki_pattern_speed(const tile *tile);
  * the lanes. */
 void kdki_turn(const tile *tile, lane_range lanes, void *const *x, void *const *v, kdk_operand time,
                void *const *turned_x, void *const *turned_v);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads statuses and the digest off rows of the state, which may start at any body. */
-#ifndef KICKDRIFT_TILE_DIGEST_H
-#define KICKDRIFT_TILE_DIGEST_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -15,5 +14,3 @@ typedef struct {
     uint64_t (*hash)(size_t count, const void *const *rows, int row_count, const uint8_t *statuses,
                      uint64_t first_index);
 } digest_kernels;
-
-#endif

@@ -1,7 +1,6 @@
 /* A fixed step cannot follow a body past a planet, so such bodies are marked. This looks at each evaluation
  * of gravity, and is no watcher, because those take a tile one step at a time at twice the cost. */
-#ifndef KICKDRIFT_TILE_ENCOUNTERS_H
-#define KICKDRIFT_TILE_ENCOUNTERS_H
+#pragma once
 
 #include "core/tile/tile.h"
 
@@ -12,5 +11,3 @@ bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbit
 void kdki_mark_encounters(tile *tile, void *const *x, const void *const source_x[3]);
 /* Gives the marked lanes their status. In the sources' tile, the planet that marked them is exempt. */
 void kdki_apply_marks(tile *tile, size_t planet);
-
-#endif

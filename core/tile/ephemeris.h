@@ -1,6 +1,5 @@
 /* The sources' motion over a run of their steps: a polynomial piece for each step. */
-#ifndef KICKDRIFT_TILE_EPHEMERIS_H
-#define KICKDRIFT_TILE_EPHEMERIS_H
+#pragma once
 
 #include "core/base/error.h"
 #include "core/tile/interpolant.h"
@@ -44,5 +43,3 @@ static inline double start_of_piece(const ephemeris *orbits, size_t piece)
 {
     return orbits->starts[piece] * orbits->direction;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Calls the plugins on a tile's bodies. */
-#ifndef KICKDRIFT_TILE_EVALUATE_H
-#define KICKDRIFT_TILE_EVALUATE_H
+#pragma once
 
 #include "core/tile/tile.h"
 
@@ -23,5 +22,3 @@ void *const *kdki_position_rate(tile *tile);
 /* The first fills tile->energy, and the second adds to it. */
 void kdki_sum_potentials(tile *tile);
 void kdki_add_kinetic_energy(tile *tile);
-
-#endif

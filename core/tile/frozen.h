@@ -1,7 +1,6 @@
 /* For a few steps, gathering a tile's moving bodies costs more than stepping its stopped ones along with them
  * and putting those back afterwards. */
-#ifndef KICKDRIFT_TILE_FROZEN_H
-#define KICKDRIFT_TILE_FROZEN_H
+#pragma once
 
 #include "core/state/system.h"
 
@@ -19,5 +18,3 @@ void kdki_free_frozen(frozen_set *set);
 bool kdki_freeze(frozen_set *set, const kdk_system *system, size_t first, size_t count);
 /* Puts their items back, and empties the set. */
 void kdki_thaw(frozen_set *set, const kdk_system *system);
-
-#endif

@@ -1,7 +1,6 @@
 /* The path within an adaptive step. At the fraction θ of it, a variable has changed by θ·P(2θ − 1), where P
  * is a polynomial. */
-#ifndef KICKDRIFT_TILE_INTERPOLANT_H
-#define KICKDRIFT_TILE_INTERPOLANT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -21,5 +20,3 @@ static inline int interpolated_variables(const interpolant *path)
 {
     return path->dimension * (path->has_v && !path->v_is_slope ? 2 : 1);
 }
-
-#endif

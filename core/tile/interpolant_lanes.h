@@ -1,6 +1,5 @@
 /* Reads a interpolant, in the lanes of one variant. */
-#ifndef KICKDRIFT_TILE_INTERPOLANT_LANES_H
-#define KICKDRIFT_TILE_INTERPOLANT_LANES_H
+#pragma once
 
 #include "core/base/lane_source.h"
 #include "core/tile/interpolant.h"
@@ -26,5 +25,3 @@ KDK_INLINE interpolated interpolate_at(const interpolant *path, int variable, si
     add_compensated(&point.value, &point.low, fraction * p);
     return point;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A step as events and watchers see it. */
-#ifndef KICKDRIFT_TILE_INTERVAL_H
-#define KICKDRIFT_TILE_INTERVAL_H
+#pragma once
 
 #include "core/tile/tile.h"
 
@@ -64,5 +63,3 @@ static inline double time_in(kdk_operand times, size_t lane)
 {
     return ((const double *)times.values)[times.per_body ? lane : 0];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What lane code says about a step. */
-#ifndef KICKDRIFT_TILE_INTERVAL_LANES_H
-#define KICKDRIFT_TILE_INTERVAL_LANES_H
+#pragma once
 
 #include "core/base/lane_source.h"
 #include "core/tile/interval.h"
@@ -31,5 +30,3 @@ KDK_INLINE void warn_where(tile *tile, kdk_mask where, const char *text)
     if (kdk_any(where)) tile->warning = text;
 #endif
 }
-
-#endif

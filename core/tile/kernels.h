@@ -1,6 +1,5 @@
 /* The library's own arithmetic on rows, for one backend and width. Rows are padded unless stated. */
-#ifndef KICKDRIFT_TILE_KERNELS_H
-#define KICKDRIFT_TILE_KERNELS_H
+#pragma once
 
 #include "core/tile/digest.h"
 #include "core/tile/ephemeris.h"
@@ -45,5 +44,3 @@ typedef struct {
     const digest_kernels *digest;
     ephemeris_kernel *read_ephemeris; /* this backend's in float64 */
 } row_kernels;
-
-#endif

@@ -1,6 +1,5 @@
 /* A system's forces, bound to the kernels of its backend and width. */
-#ifndef KICKDRIFT_TILE_LAWS_H
-#define KICKDRIFT_TILE_LAWS_H
+#pragma once
 
 #include "core/law/changes.h"
 #include "core/law/turning.h"
@@ -80,5 +79,3 @@ static inline bool has_own_rate(const law_set *laws)
 
 /* Below this many evaluations, waking a thread costs more than it saves. */
 #define WORTH_A_THREAD 1e5
-
-#endif

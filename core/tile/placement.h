@@ -1,6 +1,5 @@
 /* Takes bodies into the coordinates in which a moving or turning law stands still, and its answer back. */
-#ifndef KICKDRIFT_TILE_PLACEMENT_H
-#define KICKDRIFT_TILE_PLACEMENT_H
+#pragma once
 
 #include "core/law/terms.h"
 
@@ -33,5 +32,3 @@ typedef struct {
     /* The longest step from each time that the tables in time allow. */
     void (*bound_steps)(const term_list *terms, size_t count, const double *times, double *longest);
 } placement_kernels;
-
-#endif

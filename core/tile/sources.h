@@ -1,6 +1,5 @@
 /* How a tile's bodies learn where the sources are. */
-#ifndef KICKDRIFT_TILE_SOURCES_H
-#define KICKDRIFT_TILE_SOURCES_H
+#pragma once
 
 #include "core/tile/tile.h"
 
@@ -21,5 +20,3 @@ void kdki_leave_star(tile *tile, void *const *x, void *const *v);
 
 /* The next lane from `from` on that holds this source, or the tile's count. */
 size_t kdki_lane_of_source(const tile *tile, size_t source, size_t from);
-
-#endif

@@ -1,8 +1,7 @@
 /* A tile is the few hundred bodies that one thread takes through a whole stretch, with its scratch rows.
  * It works in place on the system's arrays or, where some bodies drop out or are left out, on gathered
  * copies. */
-#ifndef KICKDRIFT_TILE_TILE_H
-#define KICKDRIFT_TILE_TILE_H
+#pragma once
 
 #include "core/tile/frozen.h"
 #include "core/tile/laws.h"
@@ -171,5 +170,3 @@ static inline step_range step_range_at(const tile *tile, size_t lane)
 {
     return clocks_of(tile->system) ? tile->owners[lane].range : tile->range;
 }
-
-#endif

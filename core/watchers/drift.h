@@ -1,6 +1,5 @@
 /* The worst relative change of an integral of each body's motion. A negative value has not been started. */
-#ifndef KICKDRIFT_WATCHERS_DRIFT_H
-#define KICKDRIFT_WATCHERS_DRIFT_H
+#pragma once
 
 #include "core/base/lane_source.h"
 #include "core/tile/evaluate.h"
@@ -72,5 +71,3 @@ KDK_INLINE void keep_drift(const drift *self, const tile *tile, const interval *
     kdk_store(*self->start, i, start);
     kdk_store(*self->worst, i, worst);
 }
-
-#endif

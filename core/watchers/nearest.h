@@ -1,7 +1,6 @@
 /* Each body's least distance from a centre, squared, and when that was. A time of NaN has not been started.
  */
-#ifndef KICKDRIFT_WATCHERS_NEAREST_H
-#define KICKDRIFT_WATCHERS_NEAREST_H
+#pragma once
 
 #include "core/events/event.h"
 
@@ -55,5 +54,3 @@ static void keep_end_if_nearer(tile *tile, void *own, interval *step)
         store_wide_if(is_nearer, *self->time, i, kdk_operand_wide(step->to, i, true));
     }
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* A watcher looks at every step of every body, or has events looked for. Its file is compiled for each
  * variant, defines VARIANT(kdki_NAME) and is listed in build.mk; watchers look in the order of that list. */
-#ifndef KICKDRIFT_WATCHERS_WATCHER_H
-#define KICKDRIFT_WATCHERS_WATCHER_H
+#pragma once
 
 #include "core/events/events.h"
 
@@ -29,5 +28,3 @@ typedef struct {
     /* After the events have acted. */
     void (*look)(tile *tile, void *own, interval *step);
 } watcher;
-
-#endif

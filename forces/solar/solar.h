@@ -1,6 +1,5 @@
 /* What the laws about a star share. */
-#ifndef KICKDRIFT_FORCES_SOLAR_H
-#define KICKDRIFT_FORCES_SOLAR_H
+#pragma once
 
 #include <kickdrift/law.h>
 
@@ -15,5 +14,3 @@ KDK_INLINE kdk_real over_root(kdk_real x)
 {
     return kdk_select(x == 0, 0, 1 / kdk_sqrt(x));
 }
-
-#endif

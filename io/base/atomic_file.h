@@ -1,6 +1,5 @@
 /* A file that is written under another name, and takes its place only when it is complete and synced. */
-#ifndef IO_BASE_ATOMIC_FILE_H
-#define IO_BASE_ATOMIC_FILE_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -23,5 +22,3 @@ bool kdkio_atomic_file_commit(kdk_atomic_file *destination);
 bool kdkio_atomic_file_check(const char *path);
 /* Locks a file that is open for writing until it is closed, unless another run has. */
 bool kdkio_is_taken(int descriptor);
-
-#endif

@@ -1,6 +1,5 @@
 /* Memory whose exhaustion is a recorded failure. */
-#ifndef IO_BASE_BUFFER_H
-#define IO_BASE_BUFFER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -41,5 +40,3 @@ void kdkio_buffer_free(struct buffer *buffer);
 /* Fills an empty buffer with the next message, or leaves it empty after the last. */
 typedef bool message_source(void *context, struct buffer *message);
 typedef bool message_sink(void *context, const struct buffer *message);
-
-#endif

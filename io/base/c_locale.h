@@ -1,6 +1,5 @@
 /* The decimal mark is a point, and I is the capital of i, whatever locale the host has set. */
-#ifndef IO_BASE_C_LOCALE_H
-#define IO_BASE_C_LOCALE_H
+#pragma once
 
 #include <locale.h>
 #include <stdbool.h>
@@ -15,5 +14,3 @@ void kdkio_restore_locale(const locale_t *hosts);
 
 /* In any letter case. */
 bool kdkio_same_name(const char *a, const char *b);
-
-#endif

@@ -1,6 +1,5 @@
 /* Files under a running CRC-32. */
-#ifndef IO_BASE_CHECKSUM_H
-#define IO_BASE_CHECKSUM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,5 +16,3 @@ bool kdkio_summed_write(struct summed_file *summed, const void *bytes, size_t si
 /* Reads on until `size` bytes are summed or the file ends, and says which. */
 bool kdkio_summed_read_to(struct summed_file *summed, uint64_t size);
 bool kdkio_checksum_of_file(const char *path, uint32_t *checksum);
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers to text and back, by C++'s <charconv>, which knows no locale. */
-#ifndef IO_BASE_DIGITS_H
-#define IO_BASE_DIGITS_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,5 +14,4 @@ const char *kdkio_read_digits(const char *text, double *value);
 
 #ifdef __cplusplus
 }
-#endif
 #endif

@@ -1,7 +1,6 @@
 /* A function that can fail returns false once it has recorded the cause here. The first cause is kept until
  * the public function that is under way concludes. */
-#ifndef IO_BASE_FAILURE_H
-#define IO_BASE_FAILURE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -35,5 +34,3 @@ bool kdkio_has_failed(void);
 bool kdkio_retract_failure(kdk_status status, char message[MESSAGE_SIZE]);
 /* What a public function returns. The next one starts afresh. */
 kdk_status kdkio_conclude(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* JSON as text. In memory a string may hold any bytes; in text, one that is not UTF-8 is {"bytes": [...]}. */
-#ifndef IO_BASE_JSON_H
-#define IO_BASE_JSON_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -21,5 +20,3 @@ bool kdkio_put_member(json_t *object, const char *key, json_t *value);
 bool kdkio_put_item(json_t *array, json_t *value);
 /* Gives the value, or frees it and gives NULL after a failure. */
 json_t *kdkio_unless_failed(json_t *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers as text, with a point for the decimal mark. kdk_io_format_number goes the other way. */
-#ifndef IO_BASE_NUMBER_H
-#define IO_BASE_NUMBER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -10,5 +9,3 @@
 bool kdkio_parse_number(const char *text, double *value);
 /* Reads an integer written just as printf would write it, so that nothing is lost by storing it as one. */
 bool kdkio_parse_exact_integer(const char *text, int64_t *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* Names of files. */
-#ifndef IO_BASE_PATHS_H
-#define IO_BASE_PATHS_H
+#pragma once
 
 #include <limits.h>
 
@@ -15,5 +14,3 @@ char *kdkio_folder_of(const char *path, char folder[PATH_MAX]);
 bool kdkio_has_extension(const char *path, const char *extension);
 /* Whether it is "-". NULL is not. */
 bool kdkio_is_standard_stream(const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the processes of a job do together. Every rank makes these calls, in the same order. A rank that fails
  * just returns, and the others learn of it from their next such call, so no rank is left waiting. */
-#ifndef IO_BASE_RANKS_H
-#define IO_BASE_RANKS_H
+#pragma once
 
 #include <kickdrift/io.h>
 
@@ -19,5 +18,3 @@ bool kdkio_ranks_agree(const kdk_ranks *ranks);
 /* Hands the messages of all ranks, one at a time and in rank order, to the sink on rank 0. */
 bool kdkio_ranks_collect(const kdk_ranks *ranks, message_source *source, void *source_context,
                          message_sink *sink, void *sink_context);
-
-#endif

@@ -1,6 +1,5 @@
 /* Warnings about legal input, each said once, in the order raised. */
-#ifndef IO_BASE_WARNINGS_H
-#define IO_BASE_WARNINGS_H
+#pragma once
 
 #include "io/base/json.h"
 #include "io/base/ranks.h"
@@ -18,5 +17,3 @@ const char *kdkio_warning_at(const struct warnings *warnings, size_t index);
 /* All ranks call this. Each takes in its system's warnings, and rank 0 those of all. */
 bool kdkio_warnings_gather(struct warnings *warnings, const kdk_system *system, const kdk_ranks *ranks);
 void kdkio_warnings_free(struct warnings *warnings);
-
-#endif

@@ -1,6 +1,5 @@
 /* The bodies that a rank holds, and the steps that bring them from an input into its system. */
-#ifndef IO_BODIES_BODIES_H
-#define IO_BODIES_BODIES_H
+#pragma once
 
 #include "io/description/forces.h"
 #include "io/description/schedule.h"
@@ -119,5 +118,3 @@ bool kdkio_place_orbits(struct partition *partition);
 bool kdkio_settle_period(const struct partition *partition, struct period *period);
 /* The scale at which the run's numbers are near 1. It looks at all bodies, so every rank chooses the same. */
 bool kdkio_choose_scale(const struct partition *partition, struct scale *scale);
-
-#endif

@@ -1,6 +1,5 @@
 /* The relative change of energy over a run, where the forces conserve it. */
-#ifndef IO_BODIES_ENERGY_H
-#define IO_BODIES_ENERGY_H
+#pragma once
 
 #include "io/bodies/bodies.h"
 
@@ -30,5 +29,3 @@ struct initial_energy kdkio_energy_of(const struct energies *start, size_t body)
 bool kdkio_energy_measure(struct energies *start, const struct partition *partition,
                           struct energy_error *error);
 void kdkio_energy_free(struct energies *start);
-
-#endif

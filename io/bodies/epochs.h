@@ -1,6 +1,5 @@
 /* Relates the dates in a file of elements, which are often Julian, to the run's clock. */
-#ifndef IO_BODIES_EPOCHS_H
-#define IO_BODIES_EPOCHS_H
+#pragma once
 
 #include "io/table/input.h"
 
@@ -20,5 +19,3 @@ double kdkio_day_from_gm(double gm);
 /* The time from a row's tp, or without one from its epoch, to its start. What the row lacks is NaN. */
 bool kdkio_time_elapsed(struct calendar *calendar, size_t row, double epoch, double tp, double start,
                         double *elapsed);
-
-#endif

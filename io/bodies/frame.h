@@ -1,8 +1,7 @@
 /* A frame of all bodies as messages, a block of rows each: the form that goes between ranks and to the
  * journal.
  */
-#ifndef IO_BODIES_FRAME_H
-#define IO_BODIES_FRAME_H
+#pragma once
 
 #include "io/bodies/bodies.h"
 
@@ -33,5 +32,3 @@ bool kdkio_frame_collect(const struct frame_plan *plan, const struct partition *
                          size_t frame, message_sink *sink, void *context);
 bool kdkio_frame_decode(const struct frame_plan *plan, const struct schedule *schedule,
                         const struct buffer *message, struct rows *rows);
-
-#endif

@@ -1,6 +1,5 @@
 /* A checkpoint holds all that a job needs to go on, but for its plugins. docs/files.md gives the format. */
-#ifndef IO_CHECKPOINT_FORMAT_H
-#define IO_CHECKPOINT_FORMAT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -16,5 +15,3 @@ struct checkpoint_header {
     uint32_t version, finished;
     uint64_t count;
 };
-
-#endif

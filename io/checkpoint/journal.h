@@ -1,8 +1,7 @@
 /* The snapshots, or the crossings, of a run with a checkpoint, in a flat file beside it that is only ever
  * appended to. The checkpoint records the journal's synced length, so a kill can spoil only what comes after
  * that. */
-#ifndef IO_CHECKPOINT_JOURNAL_H
-#define IO_CHECKPOINT_JOURNAL_H
+#pragma once
 
 #include <limits.h>
 
@@ -36,5 +35,3 @@ bool kdkio_journal_replay(struct journal *journal, uint64_t start, uint64_t end,
                           void *context);
 /* Leaves it zeroed. */
 void kdkio_journal_close(struct journal *journal);
-
-#endif

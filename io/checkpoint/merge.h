@@ -1,6 +1,5 @@
 /* Sorts a journal of rows in bounded memory, by merging the runs in which they already rise. */
-#ifndef IO_CHECKPOINT_MERGE_H
-#define IO_CHECKPOINT_MERGE_H
+#pragma once
 
 #include "io/checkpoint/journal.h"
 
@@ -17,5 +16,3 @@ struct merge {
 
 /* Gives the sink all rows by rising key, and those with one key in the journal's order. */
 bool kdkio_merge(const struct journal *journal, const struct merge *merge);
-
-#endif

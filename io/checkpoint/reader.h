@@ -1,6 +1,5 @@
 /* Opens a checkpoint of any format. */
-#ifndef IO_CHECKPOINT_READER_H
-#define IO_CHECKPOINT_READER_H
+#pragma once
 
 #include "io/checkpoint/restart_info.h"
 
@@ -8,5 +7,3 @@
 bool kdkio_checkpoint_open(const char *path, struct restart_info *restart, struct input *input);
 /* Fails if another run has replaced the file since. */
 bool kdkio_checkpoint_check_unchanged(const char *path, const struct restart_info *restart);
-
-#endif

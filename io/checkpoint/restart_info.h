@@ -1,6 +1,5 @@
 /* What a checkpoint keeps beside its bodies: the job, and how far it has come. */
-#ifndef IO_CHECKPOINT_RESTART_INFO_H
-#define IO_CHECKPOINT_RESTART_INFO_H
+#pragma once
 
 #include "io/base/warnings.h"
 #include "io/table/input.h"
@@ -36,5 +35,3 @@ char *kdkio_restart_info_print(const struct restart_info *restart, const struct 
 bool kdkio_restart_info_parse(struct restart_info *restart, const char *text, size_t size,
                               struct input *input);
 void kdkio_restart_info_free(struct restart_info *restart);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes a checkpoint in the present format. */
-#ifndef IO_CHECKPOINT_WRITER_H
-#define IO_CHECKPOINT_WRITER_H
+#pragma once
 
 #include "io/bodies/energy.h"
 #include "io/checkpoint/restart_info.h"
@@ -10,5 +9,3 @@ bool kdkio_checkpoint_check(const char *path);
 /* All ranks call this. */
 bool kdkio_checkpoint_write(const char *path, const struct restart_info *restart, bool finished,
                             const struct partition *partition, const struct energies *start);
-
-#endif

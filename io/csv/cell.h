@@ -1,6 +1,5 @@
 /* A cell of text as it is written. */
-#ifndef IO_CSV_CELL_H
-#define IO_CSV_CELL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -11,5 +10,3 @@ bool kdkio_csv_is_formula(const char *text);
  * text. */
 void kdkio_csv_write_cell(FILE *file, const char *text, bool defuse);
 size_t kdkio_csv_cell_size(const char *text, bool defuse);
-
-#endif

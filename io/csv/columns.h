@@ -1,6 +1,5 @@
 /* Which cell of a row goes into which column, from all that stands above the first row. */
-#ifndef IO_CSV_COLUMNS_H
-#define IO_CSV_COLUMNS_H
+#pragma once
 
 #include "io/csv/header.h"
 #include "io/table/input.h"
@@ -25,5 +24,3 @@ bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_col
 bool kdkio_csv_is_dump_item(const char *text);
 /* Reads on to the line that names a frame's columns, and gives those; or NULL. */
 const char *kdkio_csv_find_dump_columns(struct csv_lines *lines);
-
-#endif

@@ -1,6 +1,5 @@
 /* Decimal commas. The rest of the file must show what 1,234 or 1.234 means: it is never guessed. */
-#ifndef IO_CSV_DECIMAL_H
-#define IO_CSV_DECIMAL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,5 +19,3 @@ bool kdkio_check_decimal_marks(const struct decimal_marks *marks, char separator
 /* Gives points to those columns of text that hold only numbers with decimal commas. */
 void kdkio_respell_decimal_commas(char *text, size_t rows, int columns, const struct decimal_marks *state,
                                   char separator);
-
-#endif

@@ -1,6 +1,5 @@
 /* The metadata of astropy's ECSV (APE 6): YAML in the comments above an ordinary header. */
-#ifndef IO_CSV_ECSV_H
-#define IO_CSV_ECSV_H
+#pragma once
 
 #include <jansson.h>
 
@@ -16,5 +15,3 @@ struct ecsv_column {
 
 /* For cells that commas separate. */
 bool kdkio_ecsv_write_metadata(FILE *file, const struct ecsv_column *columns, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the header among titles and comments, and with it the separator. */
-#ifndef IO_CSV_HEADER_H
-#define IO_CSV_HEADER_H
+#pragma once
 
 #include "io/base/warnings.h"
 #include "io/csv/labels.h"
@@ -30,5 +29,3 @@ void kdkio_csv_free_header(struct csv_header *header);
 int kdkio_csv_count_elements(const struct cells *cells);
 /* Counts the positions or the velocities, and raises *axes to the number that they imply. */
 int kdkio_csv_count_axes(const struct cells *cells, bool velocity, int *axes);
-
-#endif

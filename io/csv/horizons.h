@@ -1,6 +1,5 @@
 /* Tables of vectors from JPL's Horizons, in its plain layouts or its CSV. Several may follow each other. */
-#ifndef IO_CSV_HORIZONS_H
-#define IO_CSV_HORIZONS_H
+#pragma once
 
 #include "io/base/warnings.h"
 #include "io/csv/lines.h"
@@ -9,5 +8,3 @@
 bool kdkio_is_horizons(const char *start);
 /* Writes CSV with units in its header, and with each row on the line where its record ends. */
 bool kdkio_horizons_translate(struct csv_lines *lines, FILE *csv, struct warnings *warnings);
-
-#endif

@@ -1,6 +1,5 @@
 /* The names and the units in a header: "x (kpc)", "vx [km/s]", "xdot", or a row of units below the names. */
-#ifndef IO_CSV_LABELS_H
-#define IO_CSV_LABELS_H
+#pragma once
 
 #include "io/csv/split.h"
 
@@ -16,5 +15,3 @@ bool kdkio_csv_split_units(const char *line, char separator, struct cells *units
 int kdkio_csv_count_units(const struct cells *cells);
 /* A line of dashes, as between a header and its rows. */
 bool kdkio_csv_is_rule(const char *line);
-
-#endif

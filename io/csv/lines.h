@@ -1,6 +1,5 @@
 /* The layer before libcsv: lines of bounded length, comments, and aligned spaces. */
-#ifndef IO_CSV_LINES_H
-#define IO_CSV_LINES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -42,5 +41,3 @@ static inline bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }
-
-#endif

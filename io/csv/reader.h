@@ -1,7 +1,6 @@
 /* Reads the rows of a CSV file into memory: a pipe cannot be read twice, and a system needs its count first.
  */
-#ifndef IO_CSV_READER_H
-#define IO_CSV_READER_H
+#pragma once
 
 #include "io/table/data.h"
 #include "io/table/input.h"
@@ -12,5 +11,3 @@ enum { MAX_TABLE_CELLS = 1 << 25 };
 
 /* A force's table has a column for each array, and a row for each point. */
 bool kdkio_csv_read_data(struct data *data, FILE *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* Lines that may be a header, cut into cells. */
-#ifndef IO_CSV_SPLIT_H
-#define IO_CSV_SPLIT_H
+#pragma once
 
 #include "io/base/buffer.h"
 
@@ -20,5 +19,3 @@ int kdkio_csv_count_numbers(const struct cells *cells);
 bool kdkio_csv_is_number(char *cell);
 /* In any letter case; or NO_COLUMN. */
 int kdkio_csv_find_cell(const struct cells *cells, const char *name);
-
-#endif

@@ -1,10 +1,7 @@
 /* The row of sums or means that a spreadsheet puts below a table. */
-#ifndef IO_CSV_TOTALS_H
-#define IO_CSV_TOTALS_H
+#pragma once
 
 #include "io/table/input.h"
 
 /* Warns if the last row is labelled as one. */
 bool kdkio_csv_warn_of_totals(struct input *input);
-
-#endif

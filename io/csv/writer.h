@@ -1,9 +1,6 @@
 /* Writes plain CSV: commas, decimal points, one header line. ECSV has its metadata above that. */
-#ifndef IO_CSV_WRITER_H
-#define IO_CSV_WRITER_H
+#pragma once
 
 #include "io/table/format.h"
 
 extern const struct format kdkio_csv_format, kdkio_ecsv_format;
-
-#endif

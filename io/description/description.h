@@ -1,6 +1,5 @@
 /* A job as a JSON object. Each key of one that comes from here has been checked by itself. */
-#ifndef IO_DESCRIPTION_DESCRIPTION_H
-#define IO_DESCRIPTION_DESCRIPTION_H
+#pragma once
 
 #include "io/description/options.h"
 
@@ -21,5 +20,3 @@ bool kdkio_description_read(const json_t *description, struct options *options);
 json_t *kdkio_description_read_plainly(const json_t *description, struct options *options);
 /* The default one, unless it names another. */
 const kdk_method_info *kdkio_description_method(const json_t *description);
-
-#endif

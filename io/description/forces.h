@@ -1,6 +1,5 @@
 /* The laws that a description names. */
-#ifndef IO_DESCRIPTION_FORCES_H
-#define IO_DESCRIPTION_FORCES_H
+#pragma once
 
 #include "io/base/buffer.h"
 #include "io/description/options.h"
@@ -61,5 +60,3 @@ static inline const kdk_force *law_at_scale(const struct forces *forces, int for
 {
     return forces->rescaled[force] ? forces->rescaled[force] : forces->laws[force];
 }
-
-#endif

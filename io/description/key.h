@@ -1,6 +1,5 @@
 /* The keys of a description, and the kinds of value that they take. */
-#ifndef IO_DESCRIPTION_KEY_H
-#define IO_DESCRIPTION_KEY_H
+#pragma once
 
 #include "io/description/options.h"
 
@@ -78,5 +77,3 @@ const char *kdkio_closest_source(const json_t *track);
 /* ---- specs.c ---- */
 
 extern const struct value_type kdkio_forces_value, kdkio_generator_value;
-
-#endif

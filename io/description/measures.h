@@ -1,6 +1,5 @@
 /* Values of a description that carry a unit, such as "3Gyr". */
-#ifndef IO_DESCRIPTION_MEASURES_H
-#define IO_DESCRIPTION_MEASURES_H
+#pragma once
 
 #include "io/description/forces.h"
 #include "io/description/key.h"
@@ -11,5 +10,3 @@ json_t *kdkio_value_in_units(const struct key *key, const json_t *value, const s
 /* The same for all keys, and for the forces' parameters unless forces is NULL. */
 json_t *kdkio_description_in_units(const json_t *description, const struct units *units,
                                    const struct forces *forces);
-
-#endif

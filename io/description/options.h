@@ -1,6 +1,5 @@
 /* A complete description as C values. Its strings and lists belong to the JSON that it was read from. */
-#ifndef IO_DESCRIPTION_OPTIONS_H
-#define IO_DESCRIPTION_OPTIONS_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -163,5 +162,3 @@ static inline bool options_give_ends(const struct options *options)
     return options->adapts ||
            (options_differ_in_time(options) && is_given(options->until) && !options_halve_steps(options));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The defaults of a job, and the keys that cannot go together. */
-#ifndef IO_DESCRIPTION_RULES_H
-#define IO_DESCRIPTION_RULES_H
+#pragma once
 
 #include "io/description/options.h"
 
@@ -15,5 +14,3 @@ json_t *kdkio_with_defaults(const json_t *description, bool has_bodies);
 /* Whether a system would take this name for a setting, such as a backend, before any file is read. */
 bool kdkio_check_name(const char *key, const char *name);
 bool kdkio_check_rules(const struct options *options, struct job_context context);
-
-#endif

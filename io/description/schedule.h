@@ -1,6 +1,5 @@
 /* The frames of a run: its snapshots, if any, and always its end, which the output may leave out. */
-#ifndef IO_DESCRIPTION_SCHEDULE_H
-#define IO_DESCRIPTION_SCHEDULE_H
+#pragma once
 
 #include "io/description/options.h"
 
@@ -37,5 +36,3 @@ bool kdkio_schedule_make(struct schedule *schedule, const struct options *option
 struct goal kdkio_schedule_goal(const struct schedule *schedule, size_t frame);
 /* Whether a step of dt leads from one time towards the other, or they are equal. */
 bool kdkio_leads_to(double from, double to, double dt);
-
-#endif

@@ -1,6 +1,5 @@
 /* Chooses a format by the name of the file. */
-#ifndef IO_FILES_FORMATS_H
-#define IO_FILES_FORMATS_H
+#pragma once
 
 #include "io/table/format.h"
 
@@ -9,5 +8,3 @@ const struct format *kdkio_format_to_write(const char *path);
 const struct format *kdkio_format_to_read(const char *path);
 /* Opens H5MD if the name says so, or else CSV; "-" is standard input. Close it even after a failure. */
 bool kdkio_input_open(struct input *input, const char *path, const struct options *options, bool all_frames);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where a job's frames go on rank 0: its output file, and the host's sink. */
-#ifndef IO_FILES_OUTPUT_H
-#define IO_FILES_OUTPUT_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -29,5 +28,3 @@ bool kdkio_output_write(struct output *output, struct rows rows);
 bool kdkio_output_commit(struct output *output);
 /* Leaves an existing file as it was, unless the output was committed. */
 void kdkio_output_close(struct output *output);
-
-#endif

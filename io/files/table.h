@@ -1,6 +1,5 @@
 /* The public view of an input, or of the block of rows that a job is writing. */
-#ifndef IO_FILES_TABLE_H
-#define IO_FILES_TABLE_H
+#pragma once
 
 #include <kickdrift/io.h>
 
@@ -11,5 +10,3 @@
 kdk_table *kdkio_table_of_blocks(const struct contents *contents, size_t frames);
 /* Makes these rows the ones that can be read, or none for NULL. */
 void kdkio_table_show(kdk_table *table, const struct rows *block);
-
-#endif

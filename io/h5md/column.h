@@ -1,6 +1,5 @@
 /* Reads integers, reals, names or text as cells. */
-#ifndef IO_H5MD_COLUMN_H
-#define IO_H5MD_COLUMN_H
+#pragma once
 
 #include "io/h5md/element.h"
 
@@ -10,5 +9,3 @@ bool kdkio_h5_read_cells(const struct h5_element *column, struct rows rows, stru
 bool kdkio_h5_read_attribute_cells(hid_t object, const char *name, size_t count, struct buffer *cells);
 /* The attribute of H5MD's module for units; "" if the element has none. */
 bool kdkio_h5_read_unit(const struct h5_element *element, char unit[KDK_UNIT_SIZE]);
-
-#endif

@@ -1,6 +1,5 @@
 /* What reading and writing H5MD share. docs/h5md.md gives the layout. */
-#ifndef IO_H5MD_COMMON_H
-#define IO_H5MD_COMMON_H
+#pragma once
 
 #include <hdf5.h>
 
@@ -44,5 +43,3 @@ bool kdkio_h5_transfer(hid_t dataset, bool per_frame, struct rows rows, hid_t ty
 /* A column's name as a link's: '/', '%' and a leading '.' become %XX. The caller frees it. */
 char *kdkio_h5_escape(const char *name);
 void kdkio_h5_unescape(char *name);
-
-#endif

@@ -1,11 +1,8 @@
 /* A force's table as HDF5: a dataset for each array, in the root group. */
-#ifndef IO_H5MD_DATA_H
-#define IO_H5MD_DATA_H
+#pragma once
 
 #include "io/base/atomic_file.h"
 #include "io/table/data.h"
 
 bool kdkio_h5_read_data(struct data *data, FILE *file);
 bool kdkio_h5_write_data(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units);
-
-#endif

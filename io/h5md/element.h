@@ -1,7 +1,6 @@
 /* An H5MD element: a dataset, or a group with samples of one at steps of its own. One element's steps are the
  * reference, and the others are matched to them. */
-#ifndef IO_H5MD_ELEMENT_H
-#define IO_H5MD_ELEMENT_H
+#pragma once
 
 #include "io/h5md/common.h"
 #include "io/table/input.h"
@@ -54,5 +53,3 @@ bool kdkio_h5_read_series(struct input *input, hid_t group, const char *name, si
 /* Takes a zeroed sampling. */
 bool kdkio_h5_read_sampling(const struct h5_element *element, struct h5_sampling *sampling);
 void kdkio_h5_sampling_free(struct h5_sampling *sampling);
-
-#endif

@@ -1,10 +1,7 @@
 /* Chooses the group of particles to read. */
-#ifndef IO_H5MD_GROUP_H
-#define IO_H5MD_GROUP_H
+#pragma once
 
 #include "io/h5md/element.h"
 
 /* The one that the key `group` names, or else the only one with positions. */
 bool kdkio_h5_choose_group(const struct input *input, hid_t file, hid_t *bodies);
-
-#endif

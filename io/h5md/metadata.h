@@ -1,6 +1,5 @@
 /* The groups and attributes of an H5MD file that say what it holds and how it was made. */
-#ifndef IO_H5MD_METADATA_H
-#define IO_H5MD_METADATA_H
+#pragma once
 
 #include "io/h5md/common.h"
 #include "io/table/contents.h"
@@ -9,5 +8,3 @@ bool kdkio_h5_describe_run(hid_t file, const struct contents *contents);
 bool kdkio_h5_describe_box(hid_t box, const struct contents *contents);
 /* Does nothing for NULL. */
 bool kdkio_h5_write_unit(hid_t dataset, const char *unit);
-
-#endif

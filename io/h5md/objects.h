@@ -1,7 +1,6 @@
 /* Makes files, groups and datasets. All have checksums, and none records a time, so that equal runs give
  * equal files. Each function gives a negative id on failure. */
-#ifndef IO_H5MD_OBJECTS_H
-#define IO_H5MD_OBJECTS_H
+#pragma once
 
 #include "io/h5md/common.h"
 
@@ -13,5 +12,3 @@ hid_t kdkio_h5_make_dataset(hid_t parent, const char *name, hid_t type, bool per
                             const hsize_t *shape);
 /* The rows in each chunk of a dataset that has so many. */
 size_t kdkio_h5_chunk_rows(size_t rows);
-
-#endif

@@ -1,7 +1,6 @@
 /* Which body is in which slot of the datasets. With an `id`, slots may be empty and bodies may change slots.
  * The bodies are those of the last frame, in its order. */
-#ifndef IO_H5MD_SLOT_MAP_H
-#define IO_H5MD_SLOT_MAP_H
+#pragma once
 
 #include <stdint.h>
 
@@ -26,5 +25,3 @@ bool kdkio_h5_find_slots(struct h5_slot_map *slot_map, size_t sample, size_t **s
  * says whose its values are. True after a failure too. */
 bool kdkio_h5_loses_track(const struct h5_slot_map *slot_map, const struct h5_element *element);
 void kdkio_h5_close_slot_map(struct h5_slot_map *slot_map);
-
-#endif

@@ -1,6 +1,5 @@
 /* The positions and velocities of a group of particles, in the frames that have both. */
-#ifndef IO_H5MD_STATE_H
-#define IO_H5MD_STATE_H
+#pragma once
 
 #include "io/h5md/element.h"
 
@@ -23,5 +22,3 @@ bool kdkio_h5_open_state(struct h5_state *state, bool numbered_axes);
 /* rows.frame is a sample of the reference. */
 bool kdkio_h5_read_state(struct h5_state *state, struct rows rows, double *numbers);
 void kdkio_h5_close_state(struct h5_state *state);
-
-#endif

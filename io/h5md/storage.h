@@ -1,6 +1,5 @@
 /* Where a dataset's values lie. HDF5 makes up those that are missing, and fetches others from any file. */
-#ifndef IO_H5MD_STORAGE_H
-#define IO_H5MD_STORAGE_H
+#pragma once
 
 #include "io/h5md/common.h"
 #include "io/table/input.h"
@@ -10,5 +9,3 @@
 bool kdkio_h5_ready_dataset(const struct input *input, const char *label, bool per_frame, hid_t *dataset);
 /* Whether every value of that sample has been written. */
 bool kdkio_h5_is_written(hid_t dataset, bool per_frame, hsize_t sample);
-
-#endif

@@ -1,9 +1,6 @@
 /* Writes H5MD, whose frames are counted beforehand. */
-#ifndef IO_H5MD_WRITER_H
-#define IO_H5MD_WRITER_H
+#pragma once
 
 #include "io/table/format.h"
 
 extern const struct format kdkio_h5md_format;
-
-#endif

@@ -1,6 +1,5 @@
 /* What a job consists of, and the stages of its run. All ranks go through these in the same order. */
-#ifndef IO_JOB_PARTS_H
-#define IO_JOB_PARTS_H
+#pragma once
 
 #include "io/base/failure.h"
 #include "io/bodies/energy.h"
@@ -123,5 +122,3 @@ struct diagnostics {
 /* Once, and last. */
 bool kdkio_diagnose(const struct partition *partition, struct energies *start,
                     struct diagnostics *diagnostics, struct warnings *warnings);
-
-#endif

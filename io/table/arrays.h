@@ -1,6 +1,5 @@
 /* Bodies in the host's memory, as an input. */
-#ifndef IO_TABLE_ARRAYS_H
-#define IO_TABLE_ARRAYS_H
+#pragma once
 
 #include "io/table/input.h"
 
@@ -10,5 +9,3 @@ bool kdkio_arrays_open(struct input *input, size_t count, int dimension, bool nu
 /* One of values and cells is NULL. */
 bool kdkio_arrays_add_column(struct input *input, const char *name, const double *values,
                              const char *const *cells);
-
-#endif

@@ -1,6 +1,5 @@
 /* The narrowest type that holds a column of text without loss. */
-#ifndef IO_TABLE_COLUMN_TYPES_H
-#define IO_TABLE_COLUMN_TYPES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ void kdkio_scan_cells(const char *text, size_t rows, int columns, struct column_
 kdk_column_type kdkio_narrowest_type(struct column_stats stats);
 /* The same where a blank is a missing number. With a unit, 5e10 is no identifier. */
 kdk_column_type kdkio_narrowest_masked_type(struct column_stats stats, bool has_unit);
-
-#endif

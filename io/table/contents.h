@@ -1,6 +1,5 @@
 /* What a writer is told of a file before its first row. */
-#ifndef IO_TABLE_CONTENTS_H
-#define IO_TABLE_CONTENTS_H
+#pragma once
 
 #include <kickdrift/io.h>
 
@@ -20,5 +19,3 @@ struct contents {
     const struct column_stats *stats; /* of the text columns, if the format asks for them */
     bool is_section;                  /* the last two columns say whose crossing a row is, and when */
 };
-
-#endif

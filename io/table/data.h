@@ -1,6 +1,5 @@
 /* The named arrays of a file that holds a force's table. */
-#ifndef IO_TABLE_DATA_H
-#define IO_TABLE_DATA_H
+#pragma once
 
 #include <kickdrift/io.h>
 
@@ -18,5 +17,3 @@ struct data *kdkio_data_create(const char *origin);
 double *kdkio_data_add(struct data *data, const char *name, const char *unit, size_t rank,
                        const size_t *shape);
 size_t kdkio_array_size(const kdk_array *array);
-
-#endif

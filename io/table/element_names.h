@@ -1,6 +1,5 @@
 /* The columns that hold orbital elements, under our names or those of JPL's small-body database. */
-#ifndef IO_TABLE_ELEMENT_NAMES_H
-#define IO_TABLE_ELEMENT_NAMES_H
+#pragma once
 
 #include "io/table/schema.h"
 
@@ -24,5 +23,3 @@ enum element kdkio_element_named(const char *name);
 const char *kdkio_find_elements(const struct schema *schema, int columns[ELEMENTS]);
 /* Whether a column is part of a whole orbit, and so describes the start alone. */
 bool kdkio_is_element_column(const struct schema *schema, int column);
-
-#endif

@@ -1,6 +1,5 @@
 /* A format of files, as a table of functions. */
-#ifndef IO_TABLE_FORMAT_H
-#define IO_TABLE_FORMAT_H
+#pragma once
 
 #include "io/base/atomic_file.h"
 #include "io/base/warnings.h"
@@ -28,5 +27,3 @@ struct format {
     bool (*read_data)(struct data *data, FILE *file);
     bool (*write_data)(const kdk_atomic_file *destination, const kdk_data *data, const char *const *units);
 };
-
-#endif

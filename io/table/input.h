@@ -1,7 +1,6 @@
 /* Bodies in CSV, H5MD, a checkpoint or the host's memory. The state is numbers, and every other column is
  * text. */
-#ifndef IO_TABLE_INPUT_H
-#define IO_TABLE_INPUT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -36,5 +35,3 @@ void kdkio_input_close(struct input *input);
 /* Fails with the cell's file, line and column, then the problem. */
 __attribute__((format(printf, 4, 5))) bool kdkio_fail_at_cell(const struct input *input, size_t row,
                                                               int column, const char *format, ...);
-
-#endif

@@ -1,6 +1,5 @@
 /* The one shape in which bodies travel between files and a system: blocks of rows under a schema. */
-#ifndef IO_TABLE_ROWS_H
-#define IO_TABLE_ROWS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -38,5 +37,3 @@ double kdkio_rows_time(const struct schema *schema, const struct rows *rows);
 bool kdkio_holds_cells(const char *text, size_t size, size_t count);
 /* The size of the block that starts after `done` of `total` rows. */
 size_t kdkio_block_rows(size_t done, size_t total);
-
-#endif

@@ -1,6 +1,5 @@
 /* The columns of a table of bodies. */
-#ifndef IO_TABLE_SCHEMA_H
-#define IO_TABLE_SCHEMA_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -58,5 +57,3 @@ bool kdkio_schema_is_series(const struct schema *schema);
 /* The names from column `first` on, for a message. Valid until the thread's next call. */
 const char *kdkio_schema_list(const struct schema *schema, int first);
 void kdkio_schema_free(struct schema *schema);
-
-#endif

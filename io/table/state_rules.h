@@ -1,6 +1,5 @@
 /* Which states a run may start from, and which columns its result replaces. The browser links these too. */
-#ifndef IO_TABLE_STATE_RULES_H
-#define IO_TABLE_STATE_RULES_H
+#pragma once
 
 #include "io/table/input.h"
 
@@ -17,5 +16,3 @@ bool kdkio_check_state(const struct input *input, const struct rows *rows, const
 bool kdkio_has_stale_time(const struct schema *bodies);
 /* Whether an input's column stays out of a result that has these numbers. */
 bool kdkio_is_replaced(const char *name, const struct schema *result, bool is_series);
-
-#endif

@@ -1,6 +1,5 @@
 /* Events whose values carry units, as in "vz=10km/s:up". */
-#ifndef IO_UNITS_EVENTS_H
-#define IO_UNITS_EVENTS_H
+#pragma once
 
 #include "io/units/scale.h"
 #include "io/units/units.h"
@@ -12,5 +11,3 @@ bool kdkio_event_carries_unit(const char *event);
 bool kdkio_event_in_units(const struct units *units, const char *event, char plain[KDK_EVENT_SIZE]);
 /* Takes one that has plain numbers. */
 bool kdkio_event_at_scale(struct scale scale, const char *event, char scaled[KDK_EVENT_SIZE]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Laws in a run's units. */
-#ifndef IO_UNITS_LAWS_H
-#define IO_UNITS_LAWS_H
+#pragma once
 
 #include "io/units/scale.h"
 #include "io/units/units.h"
@@ -14,5 +13,3 @@ bool kdkio_rescale_law(kdk_force **rescaled, const kdk_force *law, struct scale 
 /* A parameter's dimension as text, and its name for messages. */
 bool kdkio_describe_parameter(const kdk_force *law, const char *parameter, char dimension[KDK_DIMENSION_SIZE],
                               char what[WHAT_SIZE]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Units from text, by UDUNITS-2. */
-#ifndef IO_UNITS_PARSE_H
-#define IO_UNITS_PARSE_H
+#pragma once
 
 #include "io/units/unit.h"
 
@@ -10,5 +9,3 @@ bool kdkio_is_unit(const char *text, struct unit *unit);
 bool kdkio_read_unit(const char *what, const char *text, struct unit *unit);
 /* If the text is a finite number and then more, as "3Gyr" is, gives that rest; or else NULL. */
 const char *kdkio_split_measure(const char *text, double *number);
-
-#endif

@@ -1,6 +1,5 @@
 /* The powers of two by which a run is rescaled inside, so that it fits float32. They change no digit. */
-#ifndef IO_UNITS_SCALE_H
-#define IO_UNITS_SCALE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -16,5 +15,3 @@ static inline bool is_rescaled(struct scale scale)
 {
     return scale.length || scale.time;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* A unit as a number times powers of named ones. It stays symbolic, so that it can be written again and that
  * what cancels does so exactly. */
-#ifndef IO_UNITS_UNIT_H
-#define IO_UNITS_UNIT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -35,5 +34,3 @@ static inline bool same_dimension(kdk_dimension a, kdk_dimension b)
 {
     return a.length == b.length && a.time == b.time && a.mass == b.mass && a.charge == b.charge;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The units of a run: a length and a time. Masses are in kg and charges in C. */
-#ifndef IO_UNITS_UNITS_H
-#define IO_UNITS_UNITS_H
+#pragma once
 
 #include "io/units/parse.h"
 
@@ -22,5 +21,3 @@ bool kdkio_units_factor(const struct units *units, const char *what, const char 
 /* The same for a number with its unit. */
 bool kdkio_units_value(const struct units *units, const char *what, const char *measure,
                        const char *dimension, double *value);
-
-#endif

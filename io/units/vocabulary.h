@@ -1,6 +1,5 @@
 /* The units that have names, and their prefixes. */
-#ifndef IO_UNITS_VOCABULARY_H
-#define IO_UNITS_VOCABULARY_H
+#pragma once
 
 #include <kickdrift.h>
 
@@ -26,5 +25,3 @@ struct prefix {
 /* Each ends with zeros. The first prefix is none. */
 extern const struct word kdkio_words[];
 extern const struct prefix kdkio_prefixes[];
-
-#endif

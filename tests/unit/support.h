@@ -1,6 +1,5 @@
 /* What every suite shares. Each file of tests is a suite of its own: CK_RUN_SUITE=clock runs clock.c. */
-#ifndef TESTS_SUPPORT_H
-#define TESTS_SUPPORT_H
+#pragma once
 
 #include <check.h>
 #include <kickdrift.h>
@@ -98,5 +97,3 @@ kdk_system *reference_system(const char *set, int dimension, kdk_precision preci
 /* Each body's distance from the set's answer, relative to that answer's radius unless it has one axis. */
 double *reference_errors(kdk_system *system, const char *set);
 double median_reference_error(kdk_system *system, const char *set);
-
-#endif

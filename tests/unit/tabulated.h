@@ -1,6 +1,5 @@
 /* Tables made from functions. */
-#ifndef TESTS_TABULATED_H
-#define TESTS_TABULATED_H
+#pragma once
 
 #include "support.h"
 
@@ -28,5 +27,3 @@ void set_tabulated(kdk_system *system, size_t force, const char *name, table_pla
 /* The distance between two systems' vectors for a body, relative to the second's. */
 double relative_gap(kdk_system *found, kdk_system *expected, kdk_field field, size_t body);
 bool warns_of(const kdk_system *system, const char *words);
-
-#endif

@@ -1,6 +1,5 @@
 /* The border with web/kickdrift/module.js. */
-#ifndef WASM_EXPORTS_EXPORT_H
-#define WASM_EXPORTS_EXPORT_H
+#pragma once
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 #define IMPORT(name) __attribute__((import_module("kickdrift"), import_name(name)))
@@ -8,5 +7,3 @@
 /* A function with more than one result gives them one by one, so JavaScript needs no struct's layout. */
 IMPORT("text") void give_text(const char *text);
 IMPORT("number") void give_number(double number);
-
-#endif

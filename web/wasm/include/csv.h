@@ -1,6 +1,5 @@
 /* The part of libcsv's interface that io/csv uses, since Debian has no build of it for WebAssembly. */
-#ifndef WASM_CSV_H
-#define WASM_CSV_H
+#pragma once
 
 #include "io/base/buffer.h"
 
@@ -29,5 +28,3 @@ void csv_fini(struct csv_parser *parser, csv_cell_sink *take_cell, csv_row_sink 
 #define csv_set_space_func(parser, test) ((parser)->is_space = (test))
 #define csv_error(parser) ((parser)->has_stray_quote)
 #define csv_free(parser) kdkio_buffer_free(&(parser)->cell)
-
-#endif

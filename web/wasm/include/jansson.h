@@ -1,6 +1,5 @@
 /* What the CSV reader and its headers name of Jansson. No value is ever made, so every one is empty. */
-#ifndef WASM_JANSSON_H
-#define WASM_JANSSON_H
+#pragma once
 
 #include <stddef.h>
 
@@ -14,5 +13,3 @@ typedef struct json_t json_t;
 #define json_incref(value) (value)
 #define json_decref(value) ((void)(value))
 #define json_decrefp(place) ((void)(place))
-
-#endif

@@ -1,6 +1,5 @@
 /* A module has one thread. */
-#ifndef WASM_PTHREAD_H
-#define WASM_PTHREAD_H
+#pragma once
 
 #define pthread_mutex_t int
 #define PTHREAD_MUTEX_INITIALIZER 0
@@ -10,5 +9,3 @@
 #define pthread_once_t int
 #define PTHREAD_ONCE_INIT 0
 #define pthread_once(done, run) (*(done) ? (void)0 : (*(done) = 1, run()))
-
-#endif
