@@ -139,11 +139,11 @@ TEST_EACH(a_periodic_box_may_lie_anywhere, 8)
 /* a = t − 1 presses it on the floor until t = 1. */
 TEST(a_body_at_rest_lifts_off_when_the_force_turns)
 {
-    kdk_system *system = lone_body(1, "uniform", "adaptive", 0, VALUES(0), VALUES(0));
-    OK(kdk_system_set_walls(system, 0, 0, INFINITY, "reflect"));
+    kdk_system *system = lone_body(1, "uniform", "adaptive", 0, VALUES(1), VALUES(0));
+    OK(kdk_system_set_walls(system, 0, 1, INFINITY, "reflect"));
     OK(kdk_system_set_restitution(system, 0));
     OK(kdk_system_follow_parameter(system, 0, "ax", DATA(LIST("t", 0, 3), LIST("ax", -1, 2)), "ax"));
     OK(kdk_system_step_to(system, 3));
-    NEAR(value_of(system, KDK_POSITION, 0, 0), 4.0 / 3, 1e-7);
+    NEAR(value_of(system, KDK_POSITION, 0, 0), 1 + 4.0 / 3, 1e-7);
     kdk_system_destroy(system);
 }
