@@ -44,7 +44,7 @@ ends_as() {
     alike "$1.csv" end.csv "${bound:-0}" "${rows:-^$}"
     [[ ! -f $1.events.csv ]] || alike "$1.events.csv" events.csv "${bound:-0}" "${rows:-^$}"
     for key in "${keys[@]}"; do
-        same "$key $(field $key <end.json)" "$key $(field $key <"$1.json")"
+        same "$key $(field "$key" <end.json)" "$key $(field "$key" <"$1.json")"
     done
 }
 

@@ -52,9 +52,9 @@ typedef struct {
 #define add_event VARIANT(kdki_add_event)
 #define in_frame VARIANT(kdki_in_frame)
 
-void add_event(event_search *search, bound_event event);
+void add_event(event_search *self, bound_event event);
 /* An end of a step as the event sees it, in scratch that lasts until the next call. */
-step_end in_frame(event_search *search, const bound_event *event, step_end state, kdk_operand time);
+step_end in_frame(event_search *self, const bound_event *event, step_end state, kdk_operand time);
 
 /* The section, or the event that stops bodies. */
 KDK_INLINE bound_event users_event(const kdk_system *system, const char *name)

@@ -23,4 +23,4 @@ kdk_status kdki_threads_create(executor **made, kdk_system *system, const engine
 kdk_status kdki_gpu_create(executor **made, kdk_system *system, const engine *engine);
 
 /* One worker's part, on the calling thread. It goes on until the queue is empty or the time is up. */
-void kdki_work(worker *worker, work_queue *queue);
+void kdki_work(worker *self, work_queue *queue);
