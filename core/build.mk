@@ -14,7 +14,7 @@ libkickdrift_la_SOURCES = \
     core/base/values.h \
     core/base/version.c \
     core/base/warnings.c core/base/warnings.h \
-    core/gpu/device.c core/gpu/device.h \
+    core/gpu/device.h \
     core/gpu/devices.c core/gpu/devices.h \
     core/gpu/launcher.c core/gpu/launcher.h \
     core/gpu/opencl.c core/gpu/opencl.h \
@@ -36,8 +36,7 @@ libkickdrift_la_SOURCES = \
     core/law/history.c core/law/history.h \
     core/law/lattice.c core/law/lattice.h \
     core/law/parameters.c core/law/parameters.h \
-    core/law/plugin_file.c core/law/plugin_file.h \
-    core/law/scaled_table.c core/law/scaled_table.h \
+    core/law/plugin_file.c \
     core/law/spline.c core/law/spline.h \
     core/law/table.c core/law/table.h \
     core/law/terms.c core/law/terms.h \

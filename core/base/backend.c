@@ -34,8 +34,7 @@ kdk_status kdki_find_backend(const char *name, const backend **found)
 {
     static const char *const anywhere[] = {"auto", "scalar", "avx2", "avx512", "neon", "gpu"};
     size_t choice;
-    kdk_status status = kdki_choose("backend", name, anywhere, COUNT_OF(anywhere), &choice);
-    if (status) return status;
+    TRY(kdki_choose("backend", name, anywhere, COUNT_OF(anywhere), &choice));
 
     name_list here = {"auto"};
     for (size_t i = 0; kdki_backend_at(i); i++) {

@@ -106,8 +106,7 @@ static kdk_status check_orbit(const kdk_elements *orbit, double gm)
 
 kdk_status kdki_state_on(const kdk_elements *orbit, double gm, double x[3], double v[3])
 {
-    const kdk_status status = check_orbit(orbit, gm);
-    if (status) return status;
+    TRY(check_orbit(orbit, gm));
     const double e = orbit->e, q = orbit->a != 0 ? orbit->a * (1 - e) : orbit->q, speed = sqrt(gm / q);
     const double motion = fabs(1 - e) * sqrt(fabs(1 - e)) / DEGREE;
     double time = orbit->elapsed * (speed / q);

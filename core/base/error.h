@@ -16,6 +16,13 @@ void kdki_set_message(const char *format, ...) __attribute__((format(printf, 1, 
 #define FAIL_NULL(names) FAIL(KDK_ERROR_ARGUMENT, "%s: %s must not be NULL", __func__, names)
 #define FAIL_MEMORY() FAIL(KDK_ERROR_MEMORY, "out of memory")
 
+/* Returns the status of a call that fails. */
+#define TRY(...)                                                                                             \
+    do {                                                                                                     \
+        const kdk_status tried = (__VA_ARGS__);                                                              \
+        if (tried) return tried;                                                                             \
+    } while (0)
+
 /* Valid choices for a message: "a, b, c". */
 typedef struct {
     char text[1024];

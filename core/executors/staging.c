@@ -29,7 +29,7 @@ kdk_status kdki_open_staging(staging *self)
     const job_kernel *kernel = &self->kernel;
     const kdk_system *system = kernel->worker->tile->system;
     const gpu_device *device = system->settings.device;
-    if (!kdki_is_own_process(device)) return REFUSE_FORKED();
+    if (kdki_is_forked()) return REFUSE_FORKED();
     if (self->room) return KDK_OK;
     /* With a section there is a second copy, from which a launch that finds too many crossings is repeated.
      */
@@ -161,11 +161,11 @@ static kdk_status send_shared_values(const job_kernel *kernel)
     return status;
 }
 
-/* A report's name is a force that has left its table, or else the text of a warning. */
+/* A report's name is a term that has left its table, or else the text of a warning. */
 static void apply_report(kdk_system *system, const void *name)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
-        if (system->terms.at[i]->force != name) continue;
+        if (system->terms.at[i] != name) continue;
         system->terms.at[i]->left_a_table = true;
         return;
     }

@@ -6,7 +6,6 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 typedef struct gpu_device {
     kdk_device_info info;
@@ -14,14 +13,6 @@ typedef struct gpu_device {
     cl_device_id id;
     cl_context context;
     size_t largest_buffer;
-    pid_t process;
     bool is_tried;
     struct built_program *programs;
 } gpu_device;
-
-/* A forked child has none of the driver's threads. */
-bool kdki_is_own_process(const gpu_device *device);
-
-#define REFUSE_FORKED()                                                                                      \
-    FAIL(KDK_ERROR_BACKEND,                                                                                  \
-         "OpenCL cannot be used after a fork from a process that has used it; start workers by spawn")

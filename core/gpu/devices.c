@@ -14,24 +14,23 @@ enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
 
 static gpu_device devices[MOST_DEVICES];
 static size_t device_count;
+static bool has_opencl;
 
 static uint64_t number_of(cl_device_id device, cl_device_info property)
 {
     uint64_t value = 0;
-    kdki_opencl()->GetDeviceInfo(device, property, sizeof value, &value, NULL);
+    kdki_cl.GetDeviceInfo(device, property, sizeof value, &value, NULL);
     return value;
 }
 
 static void add_device(cl_platform_id platform, cl_device_id id)
 {
-    const opencl *cl = kdki_opencl();
     gpu_device *device = &devices[device_count];
     snprintf(device->backend, sizeof device->backend, "gpu:%d", (int)device_count++);
-    cl->GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device->platform, device->platform, NULL);
-    cl->GetDeviceInfo(id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
-    cl->GetDeviceInfo(id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
+    kdki_cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device->platform, device->platform, NULL);
+    kdki_cl.GetDeviceInfo(id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
+    kdki_cl.GetDeviceInfo(id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
     device->id = id;
-    device->process = getpid();
     device->largest_buffer = number_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     device->info = (kdk_device_info){device->backend,
                                      device->name,
@@ -44,14 +43,15 @@ static void add_device(cl_platform_id platform, cl_device_id id)
 /* CPUs that stand in for a GPU come last. */
 static void list_devices(void)
 {
-    const opencl *cl = kdki_opencl();
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_device_id ids[MOST_DEVICES];
     uint32_t platform_count = 0, count;
-    if (!cl || cl->GetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count)) return;
+    if (!(has_opencl = kdki_load_opencl()) ||
+        kdki_cl.GetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count))
+        return;
     for (int cpus = 0; cpus < 2; cpus++)
         for (size_t p = 0; p < smaller(platform_count, MOST_PLATFORMS); p++) {
-            if (cl->GetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count)) continue;
+            if (kdki_cl.GetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count)) continue;
             for (size_t i = 0; i < smaller(count, MOST_DEVICES) && device_count < MOST_DEVICES; i++)
                 if (((number_of(ids[i], CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0) == cpus)
                     add_device(platforms[p], ids[i]);
@@ -63,7 +63,7 @@ static kdk_status try_device(gpu_device *device)
     int32_t error;
     if (!number_of(device->id, CL_DEVICE_DOUBLE_FP_CONFIG))
         return FAIL(KDK_ERROR_BACKEND, "it has no float64, in which times and tables are kept");
-    device->context = kdki_opencl()->CreateContext(NULL, 1, &device->id, NULL, NULL, &error);
+    device->context = kdki_cl.CreateContext(NULL, 1, &device->id, NULL, NULL, &error);
     return error ? FAIL(KDK_ERROR_BACKEND, "it cannot be opened (OpenCL error %d)", error)
                  : kdki_try_arithmetic(device);
 }
@@ -74,7 +74,7 @@ static gpu_device *device_at(size_t index)
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     USE_DEFAULT_FLOAT_MODE;
     pthread_once(&once, list_devices);
-    if (index >= device_count || !kdki_is_own_process(devices)) return NULL;
+    if (index >= device_count || kdki_is_forked()) return NULL;
     gpu_device *device = &devices[index];
     pthread_mutex_lock(&one_at_a_time);
     if (!device->is_tried && try_device(device)) {
@@ -108,8 +108,8 @@ kdk_status kdki_open_device(const char *backend, gpu_device **found)
            device_at(index + 1)->info.is_cpu == device_at(index)->info.is_cpu)
         index++;
     gpu_device *device = device_at(index);
-    if (device_count && !kdki_is_own_process(devices)) return REFUSE_FORKED();
-    if (!kdki_opencl())
+    if (device_count && kdki_is_forked()) return REFUSE_FORKED();
+    if (!has_opencl)
         return FAIL(KDK_ERROR_BACKEND,
                     "a GPU needs OpenCL, and libOpenCL.so.1 cannot be loaded; on Debian, install "
                     "ocl-icd-libopencl1 and your GPU's OpenCL driver");

@@ -30,16 +30,13 @@ static kdk_status outcome(const launcher *self, int32_t error, const char *doing
 
 kdk_status kdki_launcher_create(launcher **made, gpu_device *device, const char *text)
 {
-    const opencl *cl = kdki_opencl();
     launcher *self = *made = calloc(1, sizeof *self);
     if (!self) return FAIL_MEMORY();
     self->device = device;
     int32_t error;
-    const kdk_status status =
-        kdki_is_own_process(device) ? kdki_program_for(device, text, &self->program) : REFUSE_FORKED();
-    if (status) return status;
-    self->kernel = cl->CreateKernel(self->program->handle, "kickdrift", &error);
-    if (!error) self->queue = cl->CreateCommandQueue(device->context, device->id, 0, &error);
+    TRY(kdki_is_forked() ? REFUSE_FORKED() : kdki_program_for(device, text, &self->program));
+    self->kernel = kdki_cl.CreateKernel(self->program->handle, "kickdrift", &error);
+    if (!error) self->queue = kdki_cl.CreateCommandQueue(device->context, device->id, 0, &error);
     return outcome(self, error, "starting");
 }
 
@@ -51,44 +48,41 @@ built_program *kdki_program_of(const launcher *self)
 static void release_buffers(launcher *self)
 {
     for (int i = 0; i < BUFFERS; i++) {
-        if (self->buffers[i]) kdki_opencl()->ReleaseMemObject(self->buffers[i]);
+        if (self->buffers[i]) kdki_cl.ReleaseMemObject(self->buffers[i]);
         self->buffers[i] = NULL;
     }
 }
 
 void kdki_launcher_destroy(launcher *self)
 {
-    if (!self || !kdki_is_own_process(self->device)) {
-        free(self);
-        return;
+    if (self && !kdki_is_forked()) {
+        release_buffers(self);
+        if (self->kernel) kdki_cl.ReleaseKernel(self->kernel);
+        if (self->queue) kdki_cl.ReleaseCommandQueue(self->queue);
     }
-    release_buffers(self);
-    if (self->kernel) kdki_opencl()->ReleaseKernel(self->kernel);
-    if (self->queue) kdki_opencl()->ReleaseCommandQueue(self->queue);
     free(self);
 }
 
 static int32_t run_threads(const launcher *self, uint64_t pitch, uint64_t first, uint64_t end)
 {
-    const opencl *cl = kdki_opencl();
     const uint64_t numbers[] = {pitch, first, end};
     const size_t group = GROUP, threads = round_up(larger(end - first, 1), GROUP);
     int32_t error = 0;
     for (uint32_t i = 0; !error && i < COUNT_OF(numbers); i++)
-        error = cl->SetKernelArg(self->kernel, BUFFERS + i, sizeof *numbers, &numbers[i]);
+        error = kdki_cl.SetKernelArg(self->kernel, BUFFERS + i, sizeof *numbers, &numbers[i]);
     if (!error)
-        error = cl->EnqueueNDRangeKernel(self->queue, self->kernel, 1, NULL, &threads, &group, 0, NULL, NULL);
-    return error ? error : cl->Finish(self->queue);
+        error =
+            kdki_cl.EnqueueNDRangeKernel(self->queue, self->kernel, 1, NULL, &threads, &group, 0, NULL, NULL);
+    return error ? error : kdki_cl.Finish(self->queue);
 }
 
 static int32_t make_buffer(launcher *self, buffer_name buffer, size_t size)
 {
-    const opencl *cl = kdki_opencl();
     int32_t error;
-    if (self->buffers[buffer]) cl->ReleaseMemObject(self->buffers[buffer]);
-    self->buffers[buffer] = cl->CreateBuffer(self->device->context, CL_MEM_READ_WRITE,
-                                             larger(size, sizeof(double)), NULL, &error);
-    return error ? error : cl->SetKernelArg(self->kernel, buffer, sizeof(cl_mem), &self->buffers[buffer]);
+    if (self->buffers[buffer]) kdki_cl.ReleaseMemObject(self->buffers[buffer]);
+    self->buffers[buffer] = kdki_cl.CreateBuffer(self->device->context, CL_MEM_READ_WRITE,
+                                                 larger(size, sizeof(double)), NULL, &error);
+    return error ? error : kdki_cl.SetKernelArg(self->kernel, buffer, sizeof(cl_mem), &self->buffers[buffer]);
 }
 
 /* A driver finds room for a buffer only when that is first used, so the kernel is run for no bodies. */
@@ -117,8 +111,7 @@ kdk_status kdki_copy_buffer(launcher *self, buffer_name buffer, size_t from, siz
 {
     if (size == 0) return KDK_OK;
     cl_mem both = self->buffers[buffer];
-    return outcome(self,
-                   kdki_opencl()->EnqueueCopyBuffer(self->queue, both, both, from, to, size, 0, NULL, NULL),
+    return outcome(self, kdki_cl.EnqueueCopyBuffer(self->queue, both, both, from, to, size, 0, NULL, NULL),
                    "copying bodies");
 }
 
@@ -126,18 +119,18 @@ kdk_status kdki_write_buffer(launcher *self, buffer_name buffer, size_t offset, 
 {
     if (size == 0) return KDK_OK;
     return outcome(self,
-                   kdki_opencl()->EnqueueWriteBuffer(self->queue, self->buffers[buffer], true, offset, size,
-                                                     from, 0, NULL, NULL),
+                   kdki_cl.EnqueueWriteBuffer(self->queue, self->buffers[buffer], true, offset, size, from, 0,
+                                              NULL, NULL),
                    "taking bodies");
 }
 
 kdk_status kdki_read_buffer(launcher *self, buffer_name buffer, size_t offset, size_t size, void *to)
 {
     if (size == 0) return KDK_OK;
-    return outcome(self,
-                   kdki_opencl()->EnqueueReadBuffer(self->queue, self->buffers[buffer], true, offset, size,
-                                                    to, 0, NULL, NULL),
-                   "giving bodies back");
+    return outcome(
+        self,
+        kdki_cl.EnqueueReadBuffer(self->queue, self->buffers[buffer], true, offset, size, to, 0, NULL, NULL),
+        "giving bodies back");
 }
 
 kdk_status kdki_launch(launcher *self, size_t count, size_t pitch)

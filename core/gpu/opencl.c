@@ -1,23 +1,23 @@
 #include "opencl.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
+#include <unistd.h>
 
-static opencl functions;
-static bool is_loaded;
+opencl kdki_cl;
+static pid_t loader;
 
 /* Symbols are looked up in the whole process, so that a debugger such as oclgrind can put its own first. */
-static void load(void)
+bool kdki_load_opencl(void)
 {
     dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_GLOBAL);
-    is_loaded = true;
-#define FIND(name) is_loaded &= (*(void **)&functions.name = dlsym(RTLD_DEFAULT, "cl" #name)) != NULL;
+    loader = getpid();
+    bool is_loaded = true;
+#define FIND(name) is_loaded &= (*(void **)&kdki_cl.name = dlsym(RTLD_DEFAULT, "cl" #name)) != NULL;
     EACH_OPENCL_FUNCTION(FIND)
+    return is_loaded;
 }
 
-const opencl *kdki_opencl(void)
+bool kdki_is_forked(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return is_loaded ? &functions : NULL;
+    return loader != getpid();
 }

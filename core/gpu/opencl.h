@@ -18,5 +18,13 @@ typedef struct {
     EACH_OPENCL_FUNCTION(OPENCL_MEMBER)
 } opencl;
 
-/* NULL if this machine has none. */
-const opencl *kdki_opencl(void);
+extern opencl kdki_cl;
+
+/* Fills kdki_cl, unless this machine has no OpenCL. Call it once. */
+bool kdki_load_opencl(void);
+/* Whether a parent process did that. A forked child has none of the driver's threads. */
+bool kdki_is_forked(void);
+
+#define REFUSE_FORKED()                                                                                      \
+    FAIL(KDK_ERROR_BACKEND,                                                                                  \
+         "OpenCL cannot be used after a fork from a process that has used it; start workers by spawn")

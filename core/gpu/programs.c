@@ -80,18 +80,16 @@ static void keep(uint64_t key, const char *suffix, const void *head, size_t head
 /* A binary follows its hash, since a driver may crash on one that is damaged. */
 static void keep_binary(uint64_t key, cl_program program)
 {
-    const opencl *cl = kdki_opencl();
     size_t size = 0;
-    cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    kdki_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size ? malloc(size) : NULL;
-    if (binary && !cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+    if (binary && !kdki_cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
         keep(key, ".bin", &(uint64_t){hash_bytes(key, binary, size)}, sizeof(uint64_t), binary, size);
     free(binary);
 }
 
 static cl_program load_binary(const gpu_device *device, uint64_t key)
 {
-    const opencl *cl = kdki_opencl();
     char path[PATH_MAX];
     struct stat about;
     uint64_t hash;
@@ -102,37 +100,36 @@ static cl_program load_binary(const gpu_device *device, uint64_t key)
     unsigned char *binary = size ? malloc(size) : NULL;
     cl_program program = NULL;
     if (binary && fread(binary, 1, size, file) == size && hash_bytes(key, binary, size) == hash)
-        program = cl->CreateProgramWithBinary(device->context, 1, &device->id, &size,
-                                              (const unsigned char **)&binary, NULL, NULL);
+        program = kdki_cl.CreateProgramWithBinary(device->context, 1, &device->id, &size,
+                                                  (const unsigned char **)&binary, NULL, NULL);
     free(binary);
     fclose(file);
-    if (!program || !cl->BuildProgram(program, 1, &device->id, OPTIONS, NULL, NULL)) return program;
-    cl->ReleaseProgram(program);
+    if (!program || !kdki_cl.BuildProgram(program, 1, &device->id, OPTIONS, NULL, NULL)) return program;
+    kdki_cl.ReleaseProgram(program);
     return NULL;
 }
 
 static kdk_status refuse_build(const gpu_device *device, cl_program program, int32_t error)
 {
-    const opencl *cl = kdki_opencl();
     size_t size = 0;
-    if (program) cl->GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    if (program) kdki_cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log && size) cl->GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    if (log && size) kdki_cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     kdki_set_message("the driver of %s could not build a kernel (OpenCL error %d): %.600s", device->name,
                      error, log ? log : "");
     free(log);
-    if (program) cl->ReleaseProgram(program);
+    if (program) kdki_cl.ReleaseProgram(program);
     return KDK_ERROR_BACKEND;
 }
 
 static kdk_status build(const gpu_device *device, uint64_t key, const char *text, cl_program *program)
 {
-    const opencl *cl = kdki_opencl();
     if ((*program = load_binary(device, key))) return KDK_OK;
     keep(key, ".cl", prelude, strlen(prelude), text, strlen(text));
     int32_t error;
-    *program = cl->CreateProgramWithSource(device->context, 2, (const char *[]){prelude, text}, NULL, &error);
-    if (!error) error = cl->BuildProgram(*program, 1, &device->id, OPTIONS, NULL, NULL);
+    *program =
+        kdki_cl.CreateProgramWithSource(device->context, 2, (const char *[]){prelude, text}, NULL, &error);
+    if (!error) error = kdki_cl.BuildProgram(*program, 1, &device->id, OPTIONS, NULL, NULL);
     if (error) return refuse_build(device, *program, error);
     keep_binary(key, *program);
     return KDK_OK;

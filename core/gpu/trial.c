@@ -10,10 +10,10 @@ static const char *const names[OPERATIONS] = {"division", "square root", "produc
                                               "fused multiply-add", "rounding to float32"};
 
 static const char source[] =
-    "#define TRY(T, rows) { T a = rows[i], b = rows[pitch + i], c = rows[2 * pitch + i]; \\\n"
+    "#define APPLY(T, rows) { T a = rows[i], b = rows[pitch + i], c = rows[2 * pitch + i]; \\\n"
     "    rows[3 * pitch + i] = a / b; rows[4 * pitch + i] = sqrt(a); rows[5 * pitch + i] = a * b - c; \\\n"
     "    rows[6 * pitch + i] = fma(a, b, -c); rows[7 * pitch + i] = (f32)wides[i]; }\n"
-    "KERNEL { BODY; TRY(f32, lanes) TRY(f64, wides) }\n";
+    "KERNEL { BODY; APPLY(f32, lanes) APPLY(f64, wides) }\n";
 
 /* Every other case has subnormal operands and results. */
 static void pose(void *rows, size_t width)

@@ -26,9 +26,9 @@ kdk_status kdki_set_center(term *term, int dimension, const kdk_data *data)
     static const char *const forms[] = {"t: x", "t: x, y", "t: x, y, z"};
     table_form form;
     table *path;
-    kdk_status status = kdki_check_placeable(term->force, dimension, false);
-    if (!status) status = kdki_choose_form(&form, forms[dimension - 1], data);
-    if (status || (status = kdki_make_history(&path, &form, data))) return status;
+    TRY(kdki_check_placeable(term->force, dimension, false));
+    TRY(kdki_choose_form(&form, forms[dimension - 1], data));
+    TRY(kdki_make_history(&path, &form, data));
     kdki_drop_table(term->tables.center);
     term->tables.center = path;
     return KDK_OK;
@@ -116,12 +116,11 @@ static kdk_status check_reach(const term *term, const table *table, const char *
 
 kdk_status kdki_check_times(const term_list *terms, double from, double to)
 {
-    kdk_status status = KDK_OK;
-    for (size_t i = 0; !status && i < terms->count; i++) {
+    for (size_t i = 0; i < terms->count; i++) {
         const term *term = terms->at[i];
-        status = check_reach(term, term->tables.center, "the centre", from, to);
-        for (size_t k = 0; !status && k <= speed_place(term); k++)
-            status = check_reach(term, term->tables.histories[k], term->force->parameters[k].name, from, to);
+        TRY(check_reach(term, term->tables.center, "the centre", from, to));
+        for (size_t k = 0; k <= speed_place(term); k++)
+            TRY(check_reach(term, term->tables.histories[k], term->force->parameters[k].name, from, to));
     }
-    return status;
+    return KDK_OK;
 }

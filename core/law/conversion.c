@@ -1,19 +1,26 @@
 /* A force in other units: only its defaults, their ranges and its own tables change. */
 #include "core/law/descriptor.h"
-#include "core/law/plugin_file.h"
-#include "core/law/scaled_table.h"
+#include "core/law/dimension.h"
 #include "simd/float_mode.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+/* length^L · time^T. It takes products alone, which have the same bits everywhere. */
+static double factor_of(kdk_dimension dimension, double length, double time)
+{
+    double sides[2] = {1, 1};
+    for (int i = 0; i < abs(dimension.length); i++) sides[dimension.length < 0] *= length;
+    for (int i = 0; i < abs(dimension.time); i++) sides[dimension.time < 0] *= time;
+    return sides[0] / sides[1];
+}
+
 static kdk_status convert_parameter(const kdk_force *force, kdk_parameter *parameter, double length,
                                     double time)
 {
     kdk_dimension dimension;
-    kdk_status status = kdk_force_parameter_dimension(force, parameter->name, &dimension);
-    if (status) return status;
-    const double factor = kdki_factor(dimension, length, time);
+    TRY(kdk_force_parameter_dimension(force, parameter->name, &dimension));
+    const double factor = factor_of(dimension, length, time);
     if (!isnormal(factor))
         return FAIL(KDK_ERROR_RANGE, "%s of %s is out of a double's range in these units", parameter->name,
                     force->plugin.name);
@@ -27,31 +34,26 @@ static double factor_of_own_array(void *context, int group, kdk_dimension dimens
 {
     (void)group;
     const kdk_force *force = context;
-    return kdki_factor(dimension, force->length, force->time);
-}
-
-static kdk_status convert_own_table(kdk_force *force, size_t index)
-{
-    const kdk_data *data = kdki_own_data(&force->tables[index]);
-    kdki_drop_table(force->own_tables[index]);
-    force->own_tables[index] = NULL;
-    return data ? kdki_make_scaled_table(&force->own_tables[index], force, index, data, factor_of_own_array,
-                                         force)
-                : FAIL_MEMORY();
+    return factor_of(dimension, force->length, force->time);
 }
 
 static kdk_status convert(kdk_force *force, double length, double time)
 {
     /* A constant in the formula would stay in the old units. */
-    kdk_status status = kdk_force_check_dimensions(force, NULL);
-    if (status == KDK_ERROR_CONFLICT) status = KDK_OK;
+    const kdk_status status = kdk_force_check_dimensions(force, NULL);
+    if (status && status != KDK_ERROR_CONFLICT) return status;
     force->length *= length;
     force->time *= time;
-    for (size_t i = 0; !status && i < force->plugin.parameter_count; i++)
-        status = convert_parameter(force, &force->parameters[i], length, time);
-    for (size_t i = 0; !status && i < force->plugin.table_count; i++)
-        if (force->tables[i].own) status = convert_own_table(force, i);
-    return status;
+    for (size_t i = 0; i < force->plugin.parameter_count; i++)
+        TRY(convert_parameter(force, &force->parameters[i], length, time));
+    for (size_t i = 0; i < force->plugin.table_count; i++) {
+        if (!force->tables[i].own) continue;
+        const kdk_data *data = kdki_own_data(&force->tables[i]);
+        if (!data) return FAIL_MEMORY();
+        TRY(kdki_make_scaled_table(&force->own_tables[i], force, i, data, factor_of_own_array, force));
+        kdki_drop_table(force->original->own_tables[i]); /* the copy's hold on it */
+    }
+    return KDK_OK;
 }
 
 kdk_status kdk_force_convert(kdk_force **converted, const kdk_force *force, const char *units, double length,
@@ -61,12 +63,14 @@ kdk_status kdk_force_convert(kdk_force **converted, const kdk_force *force, cons
     USE_DEFAULT_FLOAT_MODE;
     if (!(length > 0 && time > 0 && isfinite(length) && isfinite(time)))
         return FAIL(KDK_ERROR_ARGUMENT, "the units of length and time must be positive and finite");
-    kdk_force *copy;
-    kdk_status status = kdki_force_copy(&copy, force);
-    if (status) return status;
-    if (length != 1 || time != 1) status = convert(copy, length, time);
-    free(copy->units);
-    if (!(copy->plugin.units = copy->units = strdup(units))) status = FAIL_MEMORY();
+    kdk_force *copy = kdki_hold_force(calloc(1, sizeof *copy));
+    if (!copy) return FAIL_MEMORY();
+    memcpy(copy, force, offsetof(kdk_force, holders));
+    copy->original = kdki_hold_force(force);
+    copy->plugin.parameters = copy->parameters;
+    for (size_t i = 0; i < KDK_MAX_TABLES; i++) kdki_hold_table(copy->own_tables[i]);
+    kdk_status status = length != 1 || time != 1 ? convert(copy, length, time) : KDK_OK;
+    if (!(copy->plugin.units = copy->converted_units = strdup(units))) status = FAIL_MEMORY();
     if (status)
         kdk_force_close(copy);
     else

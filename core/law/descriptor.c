@@ -106,6 +106,7 @@ static const char *read_descriptor(kdk_force *force, const kdk_plugin *descripto
         return "it is from an earlier release; rebuild it with this release's kickdrift-cc or headers";
     kdk_plugin *plugin = memcpy(&force->plugin, descriptor, sizeof *plugin);
     plugin->size = sizeof *plugin;
+    if (!plugin->units) plugin->units = "";
     if (!plugin->name || !plugin->description || !plugin->formula)
         return "it lacks its name, description or formula";
     if (plugin->kind > KDK_LAW_EVENT || plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS |
@@ -125,28 +126,20 @@ static const char *read_descriptor(kdk_force *force, const kdk_plugin *descripto
     return cause ? cause : read_kernels(force);
 }
 
-kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin,
-                      const kdk_force *original)
+kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin)
 {
     if (descriptor->abi_version > KDK_ABI_VERSION)
         return FAIL(KDK_ERROR_PLUGIN,
                     "%s needs plugin ABI %u, newer than this kickdrift's %d: upgrade kickdrift, or rebuild "
                     "the plugin",
                     origin, descriptor->abi_version, KDK_ABI_VERSION);
-    kdk_force *force = calloc(1, sizeof *force);
+    kdk_force *force = kdki_hold_force(calloc(1, sizeof *force));
     if (!force) return FAIL_MEMORY();
     const char *cause = read_descriptor(force, descriptor);
     kdk_status status = cause ? REFUSE_PLUGIN(origin, cause) : KDK_OK;
-    if (!status && !(force->plugin.units = force->units = strdup(descriptor->units ? descriptor->units : "")))
-        status = FAIL_MEMORY();
-    force->length = original ? original->length : 1;
-    force->time = original ? original->time : 1;
-    for (size_t i = 0; !status && i < force->plugin.table_count; i++) {
-        if (original)
-            force->own_tables[i] = kdki_hold_table(original->own_tables[i]);
-        else if (force->tables[i].own)
-            status = make_own_table(&force->own_tables[i], &force->tables[i]);
-    }
+    force->length = force->time = 1;
+    for (size_t i = 0; !status && i < force->plugin.table_count; i++)
+        if (force->tables[i].own) status = make_own_table(&force->own_tables[i], &force->tables[i]);
     if (status)
         kdk_force_close(force);
     else
@@ -157,5 +150,5 @@ kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char 
 kdk_status kdk_force_adopt(kdk_force **force, const kdk_plugin *descriptor)
 {
     if (!force || !descriptor) return FAIL_NULL("force and descriptor");
-    return kdki_adopt(force, descriptor, "the given descriptor", NULL);
+    return kdki_adopt(force, descriptor, "the given descriptor");
 }

@@ -6,8 +6,7 @@
 #define REFUSE_PLUGIN(origin, cause)                                                                         \
     FAIL(KDK_ERROR_PLUGIN, "%s is not a usable kickdrift plugin: %s", origin, cause)
 
-/* `origin` names the descriptor in messages. A copy of `original`, unless that is NULL, shares its tables. */
-kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin,
-                      const kdk_force *original);
+/* `origin` names the descriptor in messages. */
+kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char *origin);
 /* What a table's `own` gives. */
 const kdk_data *kdki_own_data(const kdk_table_spec *spec);

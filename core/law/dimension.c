@@ -99,8 +99,8 @@ kdk_status kdk_force_parameter_dimension(const kdk_force *force, const char *nam
                 force->plugin.name, name, force->parameters[index].dimension);
 }
 
-kdk_status kdki_find_array_group(const kdk_plugin *law, const char *name, size_t length, int *group,
-                                 kdk_dimension *dimension)
+static kdk_status find_array_group(const kdk_plugin *law, const char *name, size_t length, int *group,
+                                   kdk_dimension *dimension)
 {
     const char *at = law->table_dimensions ? law->table_dimensions : "";
     for (*group = 0; *group < MAX_ARRAY_GROUPS && *(at += strspn(at, " ,;"));) {
@@ -120,25 +120,20 @@ kdk_status kdki_find_array_group(const kdk_plugin *law, const char *name, size_t
 kdk_status kdk_force_array_dimension(const kdk_force *force, const char *name, kdk_dimension *dimension)
 {
     if (!force || !name || !dimension) return FAIL_NULL("force, name and dimension");
-    return kdki_find_array_group(&force->plugin, name, strlen(name), &(int){0}, dimension);
+    return find_array_group(&force->plugin, name, strlen(name), &(int){0}, dimension);
 }
 
-signature kdki_signature_of(const kdk_plugin *law)
+kdk_status kdki_make_scaled_table(table **made, const kdk_force *force, size_t index, const kdk_data *data,
+                                  array_factor *factor, void *context)
 {
-    const kdk_dimension length = {.length = 1}, speed = {.length = 1, .time = -1};
-    const bool gives_speed = law->kind == KDK_LAW_KINETIC || law->kind == KDK_LAW_RATE;
-    return (signature){.x = law->kind == KDK_LAW_KINETIC ? speed : length,
-                       .v = speed,
-                       .t = {.time = 1},
-                       .value = {.length = 1, .time = gives_speed ? -1 : -2},
-                       .magnetic = {.time = -1},
-                       .potential = {.length = 2, .time = -2}};
-}
-
-double kdki_factor(kdk_dimension dimension, double length, double time)
-{
-    double sides[2] = {1, 1};
-    for (int i = 0; i < abs(dimension.length); i++) sides[dimension.length < 0] *= length;
-    for (int i = 0; i < abs(dimension.time); i++) sides[dimension.time < 0] *= time;
-    return sides[0] / sides[1];
+    table_form form;
+    TRY(kdki_choose_form(&form, force->tables[index].forms, data));
+    for (int i = 0, group; i < form.axis_count + form.value_count; i++) {
+        form_name *name = i < form.axis_count ? &form.axes[i] : &form.values[i - form.axis_count];
+        kdk_dimension dimension;
+        if (!name->array) continue;
+        TRY(find_array_group(&force->plugin, name->text, (size_t)name->length, &group, &dimension));
+        name->scale = factor(context, group, dimension);
+    }
+    return kdki_make_table(made, &form, data);
 }

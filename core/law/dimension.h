@@ -7,17 +7,12 @@
 
 enum { MAX_ARRAY_GROUPS = 16 };
 
-/* The dimensions of a law's arguments and results, by its kind. */
-typedef struct {
-    kdk_dimension x, v, t, value, magnetic, potential;
-} signature;
+/* The factor for the arrays of one declared group, "names: dimension". */
+typedef double array_factor(void *context, int group, kdk_dimension dimension);
 
-signature kdki_signature_of(const kdk_plugin *law);
-/* Finds an array among the declared "names: dimension", and gives the number of that group too. */
-kdk_status kdki_find_array_group(const kdk_plugin *law, const char *name, size_t length, int *group,
-                                 kdk_dimension *dimension);
-/* length^L · time^T. It takes products alone, which have the same bits everywhere. */
-double kdki_factor(kdk_dimension dimension, double length, double time);
+/* A law's table with each array multiplied as its dimension calls for. */
+kdk_status kdki_make_scaled_table(table **made, const kdk_force *force, size_t index, const kdk_data *data,
+                                  array_factor *factor, void *context);
 
 static inline bool is_dimensionless(const kdk_plugin *law)
 {

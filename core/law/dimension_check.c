@@ -2,8 +2,8 @@
  * base unit smaller by a power of two, and evaluates it again. */
 #include "core/base/mix.h"
 #include "core/law/descriptor.h"
+#include "core/law/dimension.h"
 #include "core/law/parameters.h"
-#include "core/law/scaled_table.h"
 #include "simd/float_mode.h"
 
 #include <math.h>
@@ -29,7 +29,6 @@ typedef struct {
     const kdk_force *force;
     const kdk_data *data[KDK_MAX_TABLES];
     uint32_t axes;
-    signature signature;
     kdk_dimension declared[KDK_MAX_PARAMETERS + MAX_ARRAY_GROUPS];
     bool is_used[KDK_MAX_PARAMETERS + MAX_ARRAY_GROUPS];
     /* The present experiment, in which one declaration may have another power than it declares. */
@@ -45,6 +44,11 @@ static int *power_of(kdk_dimension *dimension, base base)
 static double scale(const scaling_test *test, kdk_dimension dimension)
 {
     return ldexp(1, test->shift * *power_of(&dimension, test->base));
+}
+
+static double scale_of(const scaling_test *test, int length, int time)
+{
+    return scale(test, (kdk_dimension){.length = length, .time = time});
 }
 
 static double scale_of_declaration(const scaling_test *test, int declaration)
@@ -86,8 +90,8 @@ static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, o
     void *x[KDK_MAX_DIMENSION], *v[KDK_MAX_DIMENSION], *out[KDK_MAX_DIMENSION];
     for (size_t axis = 0; axis < test->axes; axis++) {
         for (size_t i = 0; i < POINTS; i++) {
-            test->x[axis][i] = coordinate(i, axis) * scale(test, test->signature.x);
-            test->v[axis][i] = coordinate(i, KDK_MAX_DIMENSION + axis) * scale(test, test->signature.v);
+            test->x[axis][i] = coordinate(i, axis) * scale_of(test, 1, law->kind == KDK_LAW_KINETIC ? -1 : 0);
+            test->v[axis][i] = coordinate(i, KDK_MAX_DIMENSION + axis) * scale_of(test, 1, -1);
         }
         x[axis] = test->x[axis], v[axis] = test->v[axis], out[axis] = outcome->value[axis];
     }
@@ -97,7 +101,7 @@ static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, o
         values[k] = argument(&law->parameters[k], k) * scale_of_declaration(test, (int)k);
         operands[k] = (kdk_operand){&values[k], false};
     }
-    const double time = 0.75 * scale(test, test->signature.t), origin = 0;
+    const double time = 0.75 * scale_of(test, 0, 1), origin = 0;
     kdk_tile tile = {.count = POINTS,
                      .dimension = test->axes,
                      .x = x,
@@ -111,7 +115,6 @@ static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, o
                      .source_x = {&origin, &origin, &origin},
                      .source_strength = values,
                      .first_source = -1,
-                     .context = (void *)test->force,
                      .tables = lookups,
                      .outside = &(uint32_t){0}};
     const kdk_kernels *kernels = &test->force->kernels[KDK_SCALAR][1];
@@ -191,15 +194,15 @@ static kdk_status experiment(scaling_test *test, base base, int declaration, int
     test->base = base, test->shift = SHIFT, test->declaration = declaration, test->correction = correction;
     kdk_status status = evaluate(test, &test->scaled);
     const outcome *plain = &test->plain, *scaled = &test->scaled;
-    const signature *of = &test->signature;
-    if (test->force->plugin.kind == KDK_LAW_EVENT) {
+    const kdk_law_kind kind = test->force->plugin.kind;
+    if (kind == KDK_LAW_EVENT) {
         *fault = sides_agree(plain->value, scaled->value) ? NULL : "surface";
         return status;
     }
-    *fault =
-        !vectors_agree(plain->value, scaled->value, test->axes, scale(test, of->value))   ? "value"
-        : !vectors_agree(plain->magnetic, scaled->magnetic, 3, scale(test, of->magnetic)) ? "magnetic field"
-        : !potentials_agree(*plain->potential, *scaled->potential, scale(test, of->potential)) ? "potential"
+    const double of_value = scale_of(test, 1, kind == KDK_LAW_KINETIC || kind == KDK_LAW_RATE ? -1 : -2);
+    *fault = !vectors_agree(plain->value, scaled->value, test->axes, of_value)             ? "value"
+             : !vectors_agree(plain->magnetic, scaled->magnetic, 3, scale_of(test, 0, -1)) ? "magnetic field"
+             : !potentials_agree(*plain->potential, *scaled->potential, scale_of(test, 2, -2)) ? "potential"
                                                                                                : NULL;
     return status;
 }
@@ -262,9 +265,7 @@ static kdk_status gather(scaling_test *test, const kdk_data *const *tables)
 {
     const kdk_plugin *law = &test->force->plugin;
     for (size_t k = 0; k < law->parameter_count; k++) {
-        kdk_status status =
-            kdk_force_parameter_dimension(test->force, law->parameters[k].name, &test->declared[k]);
-        if (status) return status;
+        TRY(kdk_force_parameter_dimension(test->force, law->parameters[k].name, &test->declared[k]));
         test->is_used[k] = true;
     }
     for (size_t i = 0; i < law->table_count; i++) {
@@ -276,26 +277,20 @@ static kdk_status gather(scaling_test *test, const kdk_data *const *tables)
     return KDK_OK;
 }
 
-static bool has_usable_point(const outcome *outcome)
-{
-    for (size_t i = 0; i < POINTS; i++)
-        if (is_usable(outcome->value[0][i])) return true;
-    return false;
-}
-
 static kdk_status run_test(scaling_test *test, const kdk_data *const *tables)
 {
-    kdk_status status = gather(test, tables);
-    if (status || (status = evaluate(test, &test->plain))) return status;
-    if (!has_usable_point(&test->plain))
+    TRY(gather(test, tables));
+    TRY(evaluate(test, &test->plain));
+    bool has_usable_point = false;
+    for (size_t i = 0; i < POINTS; i++) has_usable_point |= is_usable(test->plain.value[0][i]);
+    if (!has_usable_point)
         return FAIL(KDK_ERROR_CONFLICT, "%s is not finite at any of the points tried",
                     test->force->plugin.name);
     const char *faults[BASES];
-    for (base base = 0; !status && base < BASES; base++)
-        status = experiment(test, base, NO_DECLARATION, 0, &faults[base]);
-    for (base base = 0; !status && base < BASES; base++)
-        if (faults[base]) status = report_fault(test, faults, base);
-    return status;
+    for (base base = 0; base < BASES; base++) TRY(experiment(test, base, NO_DECLARATION, 0, &faults[base]));
+    for (base base = 0; base < BASES; base++)
+        if (faults[base]) return report_fault(test, faults, base);
+    return KDK_OK;
 }
 
 kdk_status kdk_force_check_dimensions(const kdk_force *force, const kdk_data *const *tables)
@@ -309,7 +304,6 @@ kdk_status kdk_force_check_dimensions(const kdk_force *force, const kdk_data *co
     if (!test) return FAIL_MEMORY();
     memset(test, 0, sizeof *test);
     test->force = force;
-    test->signature = kdki_signature_of(law);
     test->axes = law->flags & KDK_PER_AXIS ? 1
                  : law->min_dimension > 3  ? law->min_dimension
                  : law->max_dimension < 3  ? law->max_dimension

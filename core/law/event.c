@@ -57,10 +57,10 @@ static kdk_status read_parameters(event *parsed, const kdk_force *law, char *pai
     for (char *value; (value = strsep(&pairs, ","));) {
         const char *name = strsep(&value, "=");
         size_t k;
-        kdk_status status = kdki_find_parameter(law, name, &k);
-        if (!status && k == count) status = FAIL(KDK_ERROR_ARGUMENT, "an event has no %s of its own", name);
-        if (!status) status = read_number(name, value ? value : "", &parsed->parameters[k]);
-        if (status || (status = kdk_force_check_value(law, name, parsed->parameters[k]))) return status;
+        TRY(kdki_find_parameter(law, name, &k));
+        if (k == count) return FAIL(KDK_ERROR_ARGUMENT, "an event has no %s of its own", name);
+        TRY(read_number(name, value ? value : "", &parsed->parameters[k]));
+        TRY(kdk_force_check_value(law, name, parsed->parameters[k]));
     }
     for (size_t k = 0; k < count; k++)
         if (isnan(parsed->parameters[k]))
@@ -74,15 +74,14 @@ static kdk_status open_law(event *parsed, kdk_force **law, char *path, int dimen
     char *pairs = strchr(strrchr(path, '/'), ':');
     if (pairs) *pairs++ = '\0';
     parsed->kind = LAW_EVENT;
-    kdk_status status = kdk_force_open(law, path);
-    if (status) return status;
+    TRY(kdk_force_open(law, path));
     const kdk_plugin *plugin = &(*law)->plugin;
     if (plugin->kind != KDK_LAW_EVENT)
         return FAIL(KDK_ERROR_CONFLICT, "%s is a force, and an event is written with KDK_EVENT", path);
     if (plugin->table_count)
         return FAIL(KDK_ERROR_CONFLICT, "the event %s reads a table, which none may", path);
-    status = kdki_check_dimension(plugin, dimension);
-    return status ? status : read_parameters(parsed, *law, pairs);
+    TRY(kdki_check_dimension(plugin, dimension));
+    return read_parameters(parsed, *law, pairs);
 }
 
 static kdk_status read_event(event *parsed, kdk_force **law, char *text, int dimension)

@@ -148,8 +148,7 @@ kdk_status kdk_expand_radii(size_t count, const double *x, size_t radius_count, 
     USE_DEFAULT_FLOAT_MODE;
     if (radius_count < 4)
         return FAIL(KDK_ERROR_ARGUMENT, "an expansion needs 4 radii or more, not %zu", radius_count);
-    kdk_status status = check_bodies(count, x, NULL);
-    if (status) return status;
+    TRY(check_bodies(count, x, NULL));
     double nearest[FEW_BODIES + 1], farthest = 0;
     size_t kept = 0;
     for (size_t body = 0; body < count; body++) {

@@ -3,15 +3,21 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+kdk_force *kdki_hold_force(const kdk_force *force)
+{
+    if (force) atomic_fetch_add(&((kdk_force *)force)->holders, 1);
+    return (kdk_force *)force;
+}
+
 void kdk_force_close(kdk_force *force)
 {
-    if (!force) return;
-    for (size_t i = 0; i < KDK_MAX_TABLES; i++) kdki_drop_table(force->own_tables[i]);
-    if (force->library) dlclose(force->library);
-    free(force->units);
-    free(force->path);
-    free(force->loaded_as);
-    free(force);
+    for (kdk_force *original; force && atomic_fetch_sub(&force->holders, 1) == 1; force = original) {
+        original = force->original;
+        for (size_t i = 0; i < KDK_MAX_TABLES; i++) kdki_drop_table(force->own_tables[i]);
+        if (force->library) dlclose(force->library);
+        free(force->converted_units);
+        free(force);
+    }
 }
 
 const kdk_plugin *kdk_force_describe(const kdk_force *force)
@@ -26,7 +32,7 @@ const kdk_table_spec *kdk_force_table(const kdk_force *force, size_t index)
 
 const char *kdk_force_path(const kdk_force *force)
 {
-    return force ? force->path : NULL;
+    return force && *force->path ? force->path : NULL;
 }
 
 const backend *kdki_force_backend(const kdk_force *force, const backend *limit)

@@ -1,8 +1,10 @@
-/* A checked copy of a plugin's descriptor. */
+/* A checked copy of a plugin's descriptor. A force never changes, so systems and threads share it. */
 #pragma once
 
 #include "core/base/backend.h"
 #include "core/law/table.h"
+
+#include <limits.h>
 
 enum { MAX_ARGUMENTS = KDK_MAX_PARAMETERS + 1 };
 
@@ -14,14 +16,19 @@ struct kdk_force {
     /* By backend, then float32 and float64. evaluate is NULL where the plugin lacks them. */
     kdk_kernels kernels[BACKEND_COUNT][2];
     const kdk_kernels *present[2 * BACKEND_COUNT];
-    char *units;            /* a copy of the descriptor's, since a conversion gives it others */
-    double length, time;    /* the units of the plugin's own tables, measured in those */
-    char *path, *loaded_as; /* NULL unless loaded */
-    void *library;          /* likewise */
+    double length, time; /* the units of the plugin's own tables, measured in the force's */
+    char path[PATH_MAX]; /* empty unless loaded */
     kdk_callback *callback;
     void *callback_context;
+    /* A conversion copies all above, and holds the original, into which that points. */
+    atomic_size_t holders;
+    void *library;
+    kdk_force *original;
+    char *converted_units;
 };
 
+/* Allows NULL. The last holder to call kdk_force_close frees the force. */
+kdk_force *kdki_hold_force(const kdk_force *force);
 /* The widest backend, no wider than `limit`, for which the force has kernels. */
 const backend *kdki_force_backend(const kdk_force *force, const backend *limit);
 

@@ -12,7 +12,7 @@ static int read_names(const char **text, form_name *names, int most)
     for (int count = 0; count < most; at++) {
         at += strspn(at, " ");
         form_name *name = &names[count++];
-        *name = (form_name){.mirrored = *at == '|', .counts = *at == '#'};
+        *name = (form_name){.mirrored = *at == '|', .counts = *at == '#', .scale = 1};
         name->text = at += name->mirrored || name->counts;
         at += name->length = (int)strcspn(at, MARKS);
         if (name->length == 0 || (name->mirrored && *at++ != '|')) return 0;
@@ -92,17 +92,20 @@ static kdk_status refuse_names(const kdk_data *data, const char *lead, const cha
 
 kdk_status kdki_choose_form(table_form *form, const char *forms, const kdk_data *data)
 {
-    kdk_status status = check_data(data);
-    for (const char *rest = forms; !status && rest;)
+    TRY(check_data(data));
+    for (const char *rest = forms; rest;)
         if (read_form(form, &rest) && matches(form, data)) return KDK_OK;
-    return status ? status : refuse_names(data, "", forms);
+    return refuse_names(data, "", forms);
 }
 
 kdk_status kdki_form_in_time(table_form *form, const char *value, const kdk_data *data)
 {
-    *form = (table_form){1, 1, {{.text = "t", .length = 1}}, {{.text = value, .length = (int)strlen(value)}}};
-    kdk_status status = check_data(data);
-    return status || matches(form, data) ? status : refuse_names(data, "t and ", value);
+    *form = (table_form){1,
+                         1,
+                         {{.text = "t", .length = 1, .scale = 1}},
+                         {{.text = value, .length = (int)strlen(value), .scale = 1}}};
+    TRY(check_data(data));
+    return matches(form, data) ? KDK_OK : refuse_names(data, "t and ", value);
 }
 
 const kdk_array *kdki_stray_array(const table_form *form, const kdk_data *data)

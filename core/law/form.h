@@ -11,6 +11,7 @@ typedef struct {
     int length;
     bool mirrored, counts, optional;
     const kdk_array *array; /* once matched; NULL if the data lack it */
+    double scale;           /* multiplies its numbers */
 } form_name;
 
 typedef struct {

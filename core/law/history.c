@@ -68,8 +68,7 @@ static void spread_strides(table *table)
 kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data)
 {
     table *history;
-    kdk_status status = kdki_make_table(&history, form, data);
-    if (status) return status;
+    TRY(kdki_make_table(&history, form, data));
     const size_t points = history->lookup.axes[0].points;
     history->pieces = kdki_array_create(points - 1, sizeof(cubic_piece));
     history->strides = kdki_array_create(2 * points, sizeof(double));

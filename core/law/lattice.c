@@ -9,13 +9,6 @@
 
 #define REFUSE(data, format, ...) FAIL(KDK_ERROR_DATA, "%s" format, (data)->origin, __VA_ARGS__)
 
-static size_t size_of(const kdk_array *array)
-{
-    size_t size = 1;
-    for (size_t i = 0; i < array->rank; i++) size *= array->shape[i];
-    return size;
-}
-
 static place_text in_brackets(const char *lead, const size_t *numbers, size_t count)
 {
     place_text list;
@@ -38,8 +31,10 @@ place_text kdki_place_in(const kdk_data *data, const kdk_array *array, size_t in
     return in_brackets("index ", indices, array->rank);
 }
 
-static kdk_status check_array(const kdk_data *data, const kdk_array *array)
+static kdk_status check_array(const kdk_data *data, const form_name *name)
 {
+    const kdk_array *array = name->array;
+    if (!array) return KDK_OK;
     if (array->rank < 1 || array->rank > KDK_MAX_TABLE_AXES)
         return REFUSE(data, ": %s has %zu axes; an array of a table has 1 to 3", array->name, array->rank);
     double size = 1;
@@ -48,7 +43,7 @@ static kdk_status check_array(const kdk_data *data, const kdk_array *array)
         return REFUSE(data, ": %s has %.0f numbers; a table has at most %d", array->name, size,
                       KDK_MAX_TABLE_SIZE);
     for (size_t i = 0; i < (size_t)size; i++)
-        if (!isfinite(array->values[i]))
+        if (!isfinite(array->values[i] * name->scale))
             return REFUSE(data, ", %s: %s is %s; every number of a table must be finite",
                           kdki_place_in(data, array, i).text, array->name,
                           isnan(array->values[i]) ? "missing or no number" : "infinite");
@@ -70,13 +65,14 @@ static kdk_status check_axis(const lattice *lattice, int axis, const form_name *
         return REFUSE(data, ": %s has %zu point%s; an axis has 2 to %d", name->array->name, count,
                       count == 1 ? "" : "s", KDK_MAX_TABLE_POINTS);
     for (size_t i = 0; i < count; i++) {
-        if (name->counts && x[i] != (double)i)
+        const double here = x[i] * name->scale;
+        if (name->counts && here != (double)i)
             return REFUSE(data, ": %s must count 0, 1, 2, ... without a gap, but has %g for %zu",
-                          name->array->name, x[i], i);
-        if (fabs(x[i]) > 1e100 || (i && x[i] - x[i - 1] < 1e-100))
+                          name->array->name, here, i);
+        if (fabs(here) > 1e100 || (i && here - x[i - 1] * name->scale < 1e-100))
             return REFUSE(data,
                           ": %s = %g is beyond 1e100, or within 1e-100 of its neighbour; rescale the units",
-                          name->array->name, x[i]);
+                          name->array->name, here);
     }
     return KDK_OK;
 }
@@ -114,19 +110,18 @@ static kdk_status take_axis(lattice *lattice, int axis, const kdk_data *data, co
 
 static kdk_status from_axes(lattice *lattice, const table_form *form, const kdk_data *data, size_t *shape)
 {
-    kdk_status status = KDK_OK;
     size_t step = 1;
-    for (int axis = form->axis_count; !status && axis--; step *= shape[axis]) {
+    for (int axis = form->axis_count; axis--; step *= shape[axis]) {
         const kdk_array *array = form->axes[axis].array;
         if (array->rank != 1)
             return REFUSE(data, ": %s has the shape %s, but coordinates are one list for each axis",
                           array->name, in_brackets("", array->shape, array->rank).text);
         lattice->steps[axis] = (ptrdiff_t)step;
-        status = take_axis(lattice, axis, data, array);
-        if (!status) status = check_axis(lattice, axis, &form->axes[axis], data);
+        TRY(take_axis(lattice, axis, data, array));
+        TRY(check_axis(lattice, axis, &form->axes[axis], data));
         shape[axis] = array->shape[0];
     }
-    return status;
+    return KDK_OK;
 }
 
 /* ---- A row for each point ---- */
@@ -215,10 +210,9 @@ static kdk_status from_rows(lattice *lattice, const table_form *form, const kdk_
     size_t total = 1;
     for (int axis = 0; axis < form->axis_count; axis++) {
         const kdk_array *column = form->axes[axis].array;
-        kdk_status status = check_shape(data, column, &rows, 1);
-        if (status) return status;
+        TRY(check_shape(data, column, &rows, 1));
         if (!(lattice->coordinates[axis] = distinct(column, &lattice->points[axis]))) return FAIL_MEMORY();
-        if ((status = check_axis(lattice, axis, &form->axes[axis], data))) return status;
+        TRY(check_axis(lattice, axis, &form->axes[axis], data));
         falls[axis] = column->values[rows - 1] < column->values[0];
         total *= lattice->points[axis];
     }
@@ -236,25 +230,38 @@ static kdk_status from_rows(lattice *lattice, const table_form *form, const kdk_
     return KDK_OK;
 }
 
+static kdk_status scale_and_mirror(lattice *lattice, int axis, const form_name *name)
+{
+    double *x = lattice->coordinates[axis];
+    for (size_t i = 0; i < lattice->points[axis]; i++) x[i] *= name->scale;
+    if (!name->mirrored) return KDK_OK;
+    const bool starts_at_zero = fabs(x[0]) <= 1e-9 * (x[1] - x[0]); /* but for rounding */
+    if (x[0] < 0 && !starts_at_zero) return KDK_OK;
+    lattice->points[axis] += lattice->images[axis] = lattice->points[axis] - starts_at_zero;
+    double *both = lattice->coordinates[axis] = kdki_array_create(lattice->points[axis], sizeof *x);
+    for (size_t i = 0; both && i < lattice->points[axis]; i++)
+        both[i] = (i < lattice->images[axis] ? -1 : 1) * x[given_index(lattice, axis, i)];
+    kdki_array_destroy(x);
+    return both ? KDK_OK : FAIL_MEMORY();
+}
+
 kdk_status kdki_find_lattice(lattice *lattice, const table_form *form, const kdk_data *data)
 {
-    kdk_status status = KDK_OK;
     bool in_rows = form->axis_count > 1;
-    for (int i = 0; !status && i < form->axis_count; i++) status = check_array(data, form->axes[i].array);
-    for (const form_name *value = form->values; !status && value < form->values + form->value_count;
-         value++) {
-        if (value->array) status = check_array(data, value->array);
+    for (int i = 0; i < form->axis_count; i++) TRY(check_array(data, &form->axes[i]));
+    for (const form_name *value = form->values; value < form->values + form->value_count; value++) {
+        TRY(check_array(data, value));
         in_rows &= !value->array || value->array->rank == 1;
     }
-    if (status) return status;
 
-    size_t shape[KDK_MAX_TABLE_AXES] = {size_of(form->axes[0].array)};
+    size_t shape[KDK_MAX_TABLE_AXES] = {1};
+    for (size_t i = 0; i < form->axes[0].array->rank; i++) shape[0] *= form->axes[0].array->shape[i];
     for (int axis = 0; axis < KDK_MAX_TABLE_AXES; axis++) lattice->points[axis] = 1;
-    status = in_rows ? from_rows(lattice, form, data, shape[0]) : from_axes(lattice, form, data, shape);
-    for (const form_name *value = form->values; !status && value < form->values + form->value_count; value++)
-        if (value->array)
-            status = check_shape(data, value->array, shape, in_rows ? 1 : (size_t)form->axis_count);
-    return status;
+    TRY(in_rows ? from_rows(lattice, form, data, shape[0]) : from_axes(lattice, form, data, shape));
+    for (const form_name *value = form->values; value < form->values + form->value_count; value++)
+        if (value->array) TRY(check_shape(data, value->array, shape, in_rows ? 1 : (size_t)form->axis_count));
+    for (int i = 0; i < form->axis_count; i++) TRY(scale_and_mirror(lattice, i, &form->axes[i]));
+    return KDK_OK;
 }
 
 void kdki_free_lattice(lattice *lattice)

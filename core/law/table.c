@@ -5,7 +5,6 @@
 #include "core/law/lattice.h"
 #include "core/law/spline.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,30 +45,6 @@ void kdki_visit_table(const table *table, void (*visit)(void *context, const voi
     if (table->strides) visit(context, table->strides, 2 * points * sizeof(double));
 }
 
-/* An axis of the table: its first `mirrored` points are the images of the lattice's last. */
-typedef struct {
-    size_t points, mirrored, given;
-    double *x;
-} table_axis;
-
-static size_t given_index(const table_axis *axis, size_t i)
-{
-    return i < axis->mirrored ? axis->given - 1 - i : i - axis->mirrored;
-}
-
-static bool lay_out_axis(table_axis *axis, const lattice *lattice, int index, bool mirrors)
-{
-    const double *x = lattice->coordinates[index];
-    axis->given = lattice->points[index];
-    const bool starts_at_zero = fabs(x[0]) <= 1e-9 * (x[1] - x[0]); /* but for rounding */
-    axis->mirrored = mirrors && (x[0] > 0 || starts_at_zero) ? axis->given - starts_at_zero : 0;
-    axis->points = axis->given + axis->mirrored;
-    axis->x = kdki_array_create(axis->points, sizeof *x);
-    for (size_t i = 0; x && axis->x && i < axis->points; i++)
-        axis->x[i] = (i < axis->mirrored ? -1 : 1) * x[given_index(axis, i)];
-    return axis->x;
-}
-
 static uint64_t add_to_checksum(uint64_t sum, const double *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -81,46 +56,47 @@ static uint64_t add_to_checksum(uint64_t sum, const double *numbers, size_t coun
 }
 
 /* An axis that counts comes last, and lengthens each point's list of values. */
-static void copy_values(double *values, const kdk_lookup *lookup, const table_axis *axes,
-                        const table_form *form, const lattice *lattice)
+static void copy_values(double *values, const kdk_lookup *lookup, const table_form *form,
+                        const lattice *lattice)
 {
     const size_t named = (size_t)form->value_count;
     size_t at[KDK_MAX_TABLE_AXES] = {0};
-    while (at[0] < axes[0].points) {
+    while (at[0] < lattice->points[0]) {
         ptrdiff_t from = lattice->first;
         for (uint32_t i = 0; i < lookup->axis_count; i++)
-            from += (ptrdiff_t)given_index(&axes[i], at[i]) * lattice->steps[i];
+            from += (ptrdiff_t)given_index(lattice, (int)i, at[i]) * lattice->steps[i];
         for (size_t k = 0; k < lookup->value_count; k += named) {
             for (size_t i = 0; i < named; i++)
-                if (form->values[i].array) values[k + i] = form->values[i].array->values[from];
+                if (form->values[i].array)
+                    values[k + i] = form->values[i].array->values[from] * form->values[i].scale;
             from += lattice->steps[form->axis_count - 1];
         }
         values += lookup->stride;
         uint32_t axis = lookup->axis_count - 1;
-        while (++at[axis] == axes[axis].points && axis) at[axis--] = 0;
+        while (++at[axis] == lattice->points[axis] && axis) at[axis--] = 0;
     }
 }
 
-static bool fit_axes(kdk_lookup *lookup, const table_axis *axes, size_t size)
+static bool fit_axes(kdk_lookup *lookup, const lattice *lattice, size_t size)
 {
     size_t outer = 1, inner = size;
-    for (uint32_t i = 0; i < lookup->axis_count; outer *= axes[i++].points + 2) {
-        const size_t count = axes[i].points;
+    for (uint32_t i = 0; i < lookup->axis_count; outer *= lattice->points[i++] + 2) {
+        const size_t count = lattice->points[i];
+        const double *x = lattice->coordinates[i], *own = x + lattice->images[i];
         inner /= count; /* NOLINT(clang-analyzer-core.DivideZero): an axis has two points or more */
         double *fitted = kdki_array_create(outer * (count + 2) * inner + SPARE, sizeof *fitted);
         const bool done =
-            fitted && kdki_make_axis(&lookup->axes[i], axes[i].x, count) &&
-            kdki_fit_spline(fitted, i ? lookup->spline : lookup->values, axes[i].x, outer, count, inner);
+            fitted && kdki_make_axis(&lookup->axes[i], x, count) &&
+            kdki_fit_spline(fitted, i ? lookup->spline : lookup->values, x, outer, count, inner);
         kdki_array_destroy((void *)lookup->spline);
         lookup->spline = fitted;
         if (!done) return false;
-        const double *own = axes[i].x + axes[i].mirrored;
-        if (axes[i].mirrored && own[0] > own[1] - own[0]) lookup->axes[i].hole = own[0];
+        if (own > x && own[0] > own[1] - own[0]) lookup->axes[i].hole = own[0];
     }
     return true;
 }
 
-static kdk_status fill(table *table, table_axis *axes, const table_form *form, const lattice *lattice)
+static kdk_status fill(table *table, const table_form *form, const lattice *lattice)
 {
     kdk_lookup *lookup = &table->lookup;
     const bool counts = form->axes[form->axis_count - 1].counts;
@@ -134,34 +110,29 @@ static kdk_status fill(table *table, table_axis *axes, const table_form *form, c
     lookup->stride = value_count == 1 ? 1 : round_up(value_count, 4);
     size_t points = 1;
     for (int i = 0; i < form->axis_count - counts; i++) {
-        if (!lay_out_axis(&axes[i], lattice, i, form->axes[i].mirrored)) return FAIL_MEMORY();
-        table->checksum = add_to_checksum(table->checksum, axes[i].x, axes[i].points);
-        points *= axes[i].points;
+        table->checksum = add_to_checksum(table->checksum, lattice->coordinates[i], lattice->points[i]);
+        points *= lattice->points[i];
     }
     if (points * value_count > KDK_MAX_TABLE_SIZE)
         return FAIL(KDK_ERROR_DATA, "%s makes a table of %zu numbers; a table has at most %d", table->origin,
                     points * value_count, KDK_MAX_TABLE_SIZE);
     const size_t size = points * lookup->stride;
-    kdk_status status =
-        kdki_check_memory(3.0 * (double)size * sizeof(double), (double)points, "points of a table");
-    if (status) return status;
+    TRY(kdki_check_memory(3.0 * (double)size * sizeof(double), (double)points, "points of a table"));
     double *values = kdki_array_create(size + SPARE, sizeof *values);
     if (!(lookup->values = values)) return FAIL_MEMORY();
-    copy_values(values, lookup, axes, form, lattice);
+    copy_values(values, lookup, form, lattice);
     table->checksum = add_to_checksum(table->checksum, values, size);
-    return fit_axes(lookup, axes, size) ? KDK_OK : FAIL_MEMORY();
+    return fit_axes(lookup, lattice, size) ? KDK_OK : FAIL_MEMORY();
 }
 
 kdk_status kdki_make_table(table **made, const table_form *form, const kdk_data *data)
 {
     lattice lattice = {0};
-    table_axis axes[KDK_MAX_TABLE_AXES] = {0};
     table *table = kdki_hold_table(calloc(1, sizeof *table));
     kdk_status status = table && (table->origin = strdup(data->origin))
                             ? kdki_find_lattice(&lattice, form, data)
                             : FAIL_MEMORY();
-    if (!status) status = fill(table, axes, form, &lattice);
-    for (int i = 0; i < KDK_MAX_TABLE_AXES; i++) kdki_array_destroy(axes[i].x);
+    if (!status) status = fill(table, form, &lattice);
     kdki_free_lattice(&lattice);
     if (status)
         kdki_drop_table(table);

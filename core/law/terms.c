@@ -1,7 +1,5 @@
 #include "terms.h"
 
-#include "core/law/plugin_file.h"
-
 #include <stdlib.h>
 
 const term *kdki_term_of_kind(const term_list *terms, kdk_law_kind kind)
@@ -56,15 +54,16 @@ kdk_status kdki_check_dimension(const kdk_plugin *law, int dimension)
     return KDK_OK;
 }
 
-static kdk_status check_fit(const term_list *terms, const kdk_plugin *law, int dimension)
+/* Appends a copy, which has its own hold on the force and the tables. */
+static kdk_status append(term_list *terms, const term *model, int dimension)
 {
+    const kdk_plugin *law = &model->force->plugin;
     if (terms->count == MAX_TERMS)
         return FAIL(KDK_ERROR_CONFLICT, "a system has at most %d forces", MAX_TERMS);
     if (law->kind == KDK_LAW_EVENT)
         return FAIL(KDK_ERROR_CONFLICT, "%s is an event, not a force: give it as a section or a stop",
                     law->name);
-    kdk_status status = kdki_check_dimension(law, dimension);
-    if (status) return status;
+    TRY(kdki_check_dimension(law, dimension));
     for (size_t i = 0; i < terms->count; i++) {
         const kdk_plugin *other = &terms->at[i]->force->plugin;
         const char *reason = clash(law->kind, other->kind);
@@ -72,53 +71,37 @@ static kdk_status check_fit(const term_list *terms, const kdk_plugin *law, int d
             return FAIL(KDK_ERROR_CONFLICT, "%s and %s cannot be combined: %s", other->name, law->name,
                         reason);
     }
+    term *added = calloc(1, sizeof *added);
+    if (!added) return FAIL_MEMORY();
+    *added = *model;
+    added->left_a_table = false;
+    kdki_hold_force(added->force);
+    for (size_t i = 0; i < TERM_TABLES; i++) kdki_hold_table(added->tables.all[i]);
+    terms->at[terms->count++] = added;
     return KDK_OK;
 }
 
 kdk_status kdki_add_term(term_list *terms, const kdk_force *force, int dimension)
 {
-    kdk_status status = check_fit(terms, &force->plugin, dimension);
-    if (status) return status;
-    term *added = calloc(1, sizeof *added);
-    if (!added) return FAIL_MEMORY();
-    if ((status = kdki_force_copy(&added->force, force))) {
-        free(added);
-        return status;
-    }
+    term model = {.force = (kdk_force *)force};
     for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
-        added->values[i] = force->parameters[i].default_value;
-        added->columns[i] = NO_COLUMN;
+        model.values[i] = force->parameters[i].default_value;
+        model.columns[i] = NO_COLUMN;
     }
-    for (size_t i = 0; i < KDK_MAX_TABLES; i++) added->tables.read[i] = kdki_hold_table(force->own_tables[i]);
-    terms->at[terms->count++] = added;
-    return KDK_OK;
-}
-
-static void drop_tables(const term *term)
-{
-    for (size_t i = 0; i < TERM_TABLES; i++) kdki_drop_table(term->tables.all[i]);
+    memcpy(model.tables.read, force->own_tables, sizeof model.tables.read);
+    return append(terms, &model, dimension);
 }
 
 kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension)
 {
-    for (size_t i = 0; i < from->count; i++) {
-        kdk_status status = kdki_add_term(to, from->at[i]->force, dimension);
-        if (status) return status;
-        term *added = to->at[to->count - 1];
-        kdk_force *own = added->force;
-        drop_tables(added);
-        *added = *from->at[i];
-        added->force = own;
-        added->left_a_table = false;
-        for (size_t k = 0; k < TERM_TABLES; k++) kdki_hold_table(added->tables.all[k]);
-    }
+    for (size_t i = 0; i < from->count; i++) TRY(append(to, from->at[i], dimension));
     return KDK_OK;
 }
 
 void kdki_remove_last_term(term_list *terms)
 {
     term *last = terms->at[--terms->count];
-    drop_tables(last);
+    for (size_t i = 0; i < TERM_TABLES; i++) kdki_drop_table(last->tables.all[i]);
     kdk_force_close(last->force);
     free(last);
 }

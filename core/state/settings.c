@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "core/law/plugin_file.h"
+#include "core/law/force.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,8 +38,9 @@ static void free_block(setting_block block)
 kdk_status kdki_keep_law(settings *all, const char *owner, const void *data, size_t size,
                          const kdk_force *law)
 {
-    setting_block made = {owner, size, calloc(1, size), NULL}, *place = &all->blocks[place_of(all, owner)];
-    kdk_status status = !made.data ? FAIL_MEMORY() : law ? kdki_force_copy(&made.law, law) : KDK_OK;
+    setting_block made = {owner, size, calloc(1, size), kdki_hold_force(law)},
+                  *place = &all->blocks[place_of(all, owner)];
+    kdk_status status = made.data ? KDK_OK : FAIL_MEMORY();
     if (!status) memcpy(made.data, data, size);
     free_block(status ? made : *place);
     if (!status) *place = made;

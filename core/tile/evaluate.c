@@ -133,7 +133,7 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
     call.source_count = 0;
     call.upcoming = tile->upcoming.rows;
     call.upcoming_shift = tile->upcoming.shift;
-    call.context = term->term->force;
+    call.context = (void *)term->term;
     call.tables = term->tables;
     uint32_t outside = 0;
     call.outside = &outside;

@@ -165,6 +165,22 @@ GPU_TEST_EACH(bodies_may_go_through_in_parts_or_stay_for_many_stretches, 4)
     for (int i = 0; i < 2; i++) kdk_system_destroy(systems[i]);
 }
 
+GPU_TEST_EACH(a_gpu_says_which_use_of_one_force_left_its_table, 1)
+{
+    kdk_system *system = lone_body(3, "grid", "verlet", 0.01, VALUES(5, 0, 0), VALUES(0, 0, 0));
+    kdk_force *grid;
+    OK(kdk_force_open(&grid, "grid"));
+    for (int i = 0; i < 2; i++) OK(kdk_system_attach_force(system, grid));
+    kdk_force_close(grid);
+    for (size_t i = 0; i < 2; i++)
+        set_tabulated(system, i, "file", (table_plan){{{"r", 9, 0, 10, 0}}, {"potential"}, bowl});
+    OK(kdk_system_set_table(system, 2, "file", DATA(LIST("r", 0, 1, 2), LIST("potential", -3, -2, -1))));
+    OK(kdk_system_set_backend(system, "gpu"));
+    OK(kdk_system_step(system, 1));
+    ck_assert(warns_of(system, "went outside the table of grid (the data)"));
+    kdk_system_destroy(system);
+}
+
 GPU_TEST_EACH(a_new_value_of_a_parameter_reaches_the_gpu, 1)
 {
     kdk_system *system = lone_body(1, "uniform:ax=2", "verlet", 1, VALUES(0), VALUES(0));

@@ -1,8 +1,7 @@
 /* In place of core/law/plugin_file.c and force_folders.c: the bundled laws are linked in. */
 #include "forces.h"
 
-#include "core/law/descriptor.h"
-#include "core/law/plugin_file.h"
+#include "core/base/error.h"
 
 #include <string.h>
 
@@ -32,9 +31,4 @@ kdk_status kdk_force_open(kdk_force **force, const char *name_or_path)
     }
     return FAIL(KDK_ERROR_ARGUMENT, "unknown force '%s'; a browser loads no plugins, so choose from %s",
                 name_or_path, choices.text);
-}
-
-kdk_status kdki_force_copy(kdk_force **copy, const kdk_force *force)
-{
-    return kdki_adopt(copy, &force->plugin, force->plugin.name, force);
 }

@@ -1,6 +1,0 @@
-#include "device.h"
-
-bool kdki_is_own_process(const gpu_device *device)
-{
-    return device->process == getpid();
-}
