@@ -64,7 +64,7 @@ libkickdrift_la_SOURCES = \
     core/state/records.c \
     core/state/rollback.c \
     core/state/select.c core/state/select.h \
-    core/state/settings.c core/state/settings.h \
+    core/state/settings.h \
     core/state/star.c core/state/star.h \
     core/state/system.c core/state/system.h \
     core/state/tables.c core/state/tables.h \

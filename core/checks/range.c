@@ -18,16 +18,14 @@ enum { ROUGH, TRUE_SLOPE, NUDGED, VERSIONS };
 static kdk_status evaluate_version(kdk_system *system, const extreme_bodies *found, kdk_field field,
                                    int version, double *slopes)
 {
-    kdk_system *copy = NULL;
-    kdk_status status =
-        kdki_select(&copy, system, found->bodies, found->count, version == ROUGH ? KDK_FLOAT32 : KDK_FLOAT64);
-    for (int row = 0; !status && version == NUDGED && row < state_rows(copy); row++)
+    TEMPORARY kdk_system *copy = NULL;
+    TRY(kdki_select(&copy, system, found->bodies, found->count,
+                    version == ROUGH ? KDK_FLOAT32 : KDK_FLOAT64));
+    for (int row = 0; version == NUDGED && row < state_rows(copy); row++)
         for (size_t i = 0; i < copy->count; i++) ((double *)row_at(copy, row))[i] *= NUDGE;
     /* Vectors have lanes of padding, which would raise exceptions of their own. */
-    if (!status) copy->settings.backend = kdki_backend_at(0);
-    if (!status) status = kdki_probe(copy, field, 0, found->count, slopes);
-    kdk_system_destroy(copy);
-    return status;
+    copy->settings.backend = kdki_backend_at(0);
+    return kdki_probe(copy, field, 0, found->count, slopes);
 }
 
 static double distance(const double *a, const double *b, int axes)
@@ -88,15 +86,12 @@ kdk_status kdk_system_check_range(kdk_system *system)
     if (!system) return FAIL_NULL("system");
     if (system->precision == KDK_FLOAT64 || system->count == 0) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = kdki_check_arguments(system);
-    if (status) return status;
+    TRY(kdki_check_arguments(system));
     const extreme_bodies found = kdki_find_extreme_bodies(system);
-    if ((status = check_tracked_radii(system, &found))) return status;
-    double *slopes = kdki_array_create(VERSIONS * found.count, system->dimension * sizeof(double));
+    TRY(check_tracked_radii(system, &found));
+    SCRATCH double *slopes = kdki_array_create(VERSIONS * found.count, system->dimension * sizeof(double));
     if (!slopes) return FAIL_MEMORY();
-    status = compare(system, &found, KDK_RATE_FIELD, slopes);
-    if (!status && !kdk_system_is_first_order(system))
-        status = compare(system, &found, KDK_ACCELERATION_FIELD, slopes);
-    kdki_array_destroy(slopes);
-    return status ? status : kdki_check_rounding(system, &found);
+    TRY(compare(system, &found, KDK_RATE_FIELD, slopes));
+    if (!kdk_system_is_first_order(system)) TRY(compare(system, &found, KDK_ACCELERATION_FIELD, slopes));
+    return kdki_check_rounding(system, &found);
 }

@@ -57,10 +57,10 @@ void add_event(event_search *self, bound_event event);
 step_end in_frame(event_search *self, const bound_event *event, step_end state, kdk_operand time);
 
 /* The section, or the event that stops bodies. */
-KDK_INLINE bound_event users_event(const kdk_system *system, const char *name)
+KDK_INLINE bound_event users_event(const kdk_system *system, int which)
 {
-    return (bound_event){.zero = *(const event *)kdki_settings_of(&system->settings, name),
-                         .law = kdki_law_of(&system->settings, name),
+    return (bound_event){.zero = system->settings.events[which],
+                         .law = system->settings.event_laws[which],
                          .turns = system->settings.frame_turns};
 }
 

@@ -28,8 +28,8 @@ static kdk_status check_laws(const kdk_system *system, const law_set *laws)
             "a GPU steps massless bodies among at most %d sources, not %zu; run it on the CPU, which gives "
             "the same bits",
             MOST_SOURCES_ON_GPU, laws->sources.count);
-    kdk_status status = check_law(kdki_law_of(&system->settings, SECTION));
-    if (!status) status = check_law(kdki_law_of(&system->settings, STOP_WHEN));
+    kdk_status status = check_law(system->settings.event_laws[SECTION]);
+    if (!status) status = check_law(system->settings.event_laws[STOP_WHEN]);
     for (size_t i = 0; !status && i < laws->term_count; i++) status = check_law(laws->terms[i].term->force);
     return status;
 }

@@ -34,8 +34,7 @@ static kdk_status check_arrays(const arrays *call, bool drifts)
         (drifts && (is_aliased(call, call->x) || overlap(call->x, bytes, call->v, bytes))))
         return FAIL(KDK_ERROR_ARGUMENT, "x and v must not overlap each other, a or dt");
     for (size_t i = 0; i < call->dt_count; i++) {
-        double dt =
-            call->width == sizeof(float) ? ((const float *)call->dt)[i] : ((const double *)call->dt)[i];
+        const double dt = value_at(call->dt, i, call->width);
         if (!isfinite(dt)) return FAIL(KDK_ERROR_ARGUMENT, "dt[%zu] is %g; it must be finite", i, dt);
     }
     return KDK_OK;
@@ -45,8 +44,7 @@ static kdk_status step(arrays call, double kick_fraction, bool drifts)
 {
     if (call.count == 0) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = check_arrays(&call, drifts);
-    if (status) return status;
+    TRY(check_arrays(&call, drifts));
 
     const row_kernels *wide = kdki_variant(kdki_widest_backend(), call.width)->kernels;
     kdk_operand dt = {call.dt, call.dt_count > 1};

@@ -55,7 +55,7 @@ kdk_status kdk_system_digest_part(const kdk_system *system, size_t first, size_t
                                   uint64_t *part)
 {
     if (!part) return FAIL_NULL("part");
-    kdk_status status = kdki_check_bodies(system, first, count, part);
-    if (!status) *part = hash_sum(system, first, count, first_index);
-    return status;
+    TRY(kdki_check_bodies(system, first, count, part));
+    *part = hash_sum(system, first, count, first_index);
+    return KDK_OK;
 }

@@ -9,16 +9,15 @@
 kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, size_t count,
                           const double *values)
 {
-    kdk_status status = kdki_check_bodies(system, first, count, values);
-    if (status) return status;
+    TRY(kdki_check_bodies(system, first, count, values));
     USE_DEFAULT_FLOAT_MODE;
     edit(system);
     switch (field) {
     case KDK_POSITION:
     case KDK_VELOCITY:
-        status = kdki_set_state(system, (state_part)field, first, count, values);
-        if (!status) kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, first, count);
-        return status;
+        TRY(kdki_set_state(system, (state_part)field, first, count, values));
+        kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, first, count);
+        return KDK_OK;
     case KDK_TIME:
     case KDK_DT: return kdki_set_clocks(system, field, first, count, values);
     case KDK_STATUS: return kdki_set_statuses(system, first, count, values);
@@ -46,8 +45,7 @@ static double plain_value(const kdk_system *system, kdk_field field, size_t body
 
 kdk_status kdk_system_get(kdk_system *system, kdk_field field, size_t first, size_t count, double *values)
 {
-    kdk_status status = kdki_check_bodies(system, first, count, values);
-    if (status) return status;
+    TRY(kdki_check_bodies(system, first, count, values));
     if ((size_t)field >= COUNT_OF(output_names))
         return FAIL(KDK_ERROR_ARGUMENT, "there is no field %d", (int)field);
     USE_DEFAULT_FLOAT_MODE;

@@ -55,11 +55,11 @@ static void probe_tile(tile *tile, request wanted)
     }
 }
 
-static bool probe_tiles(kdk_system *copy, const law_set *laws, kdk_system *pool_owner, request wanted)
+static kdk_status probe_tiles(kdk_system *copy, const law_set *laws, kdk_system *pool_owner, request wanted)
 {
     static const stretch standing = {TAKE_STEPS, 0, 0};
     tile *tile = kdki_tile_create(copy, laws, larger(laws->sources.count, TILE_SIZE), NULL, NULL);
-    if (!tile) return false;
+    if (!tile) return FAIL_MEMORY();
     if (laws->sources.count) {
         kdki_tile_load_sources(tile, pool_owner, &standing);
         probe_tile(tile, wanted);
@@ -69,7 +69,7 @@ static bool probe_tiles(kdk_system *copy, const law_set *laws, kdk_system *pool_
         probe_tile(tile, wanted);
     }
     kdki_tile_destroy(tile);
-    return true;
+    return KDK_OK;
 }
 
 static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request wanted)
@@ -77,7 +77,7 @@ static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request w
     law_set laws = {0};
     kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (stage_log_use){1, 0, 0});
     if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
-    if (!status && !probe_tiles(copy, &laws, pool_owner, wanted)) status = FAIL_MEMORY();
+    if (!status) status = probe_tiles(copy, &laws, pool_owner, wanted);
     kdki_warn_of_tables(copy, pool_owner);
     kdki_free_laws(&laws);
     return status;
@@ -86,7 +86,7 @@ static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request w
 /* The wanted bodies, and around them in index order the sources that they feel. Moves wanted->first along. */
 static size_t list_bodies(const kdk_system *system, request *wanted, size_t *bodies)
 {
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const term *pair = pair_term(system);
     const size_t first = wanted->first, end = first + wanted->count;
     size_t count = 0;
     for (size_t body = pair ? 0 : first; body < (pair ? system->count : end); body++) {
@@ -99,15 +99,13 @@ static size_t list_bodies(const kdk_system *system, request *wanted, size_t *bod
 static kdk_status probe_some(kdk_system *system, request wanted, size_t *bodies)
 {
     size_t count = list_bodies(system, &wanted, bodies);
-    kdk_system *copy = NULL;
-    kdk_status status = kdki_select(&copy, system, bodies, count,
-                                    wanted.field >= KDK_POTENTIAL_ENERGY ? KDK_FLOAT64 : system->precision);
-    for (size_t i = 0; !status && stop_times_of(system) && i < count; i++)
+    TEMPORARY kdk_system *copy = NULL;
+    TRY(kdki_select(&copy, system, bodies, count,
+                    wanted.field >= KDK_POTENTIAL_ENERGY ? KDK_FLOAT64 : system->precision));
+    for (size_t i = 0; stop_times_of(system) && i < count; i++)
         if (is_stopped(system, bodies[i]))
-            status = kdki_set_clocks(copy, KDK_TIME, i, 1, &stop_times_of(system)[bodies[i]]);
-    if (!status) status = probe_copy(copy, system, wanted);
-    if (copy) kdki_free_system(copy);
-    return status;
+            TRY(kdki_set_clocks(copy, KDK_TIME, i, 1, &stop_times_of(system)[bodies[i]]));
+    return probe_copy(copy, system, wanted);
 }
 
 static kdk_status check_field(const kdk_system *system, kdk_field field)
@@ -123,65 +121,49 @@ static kdk_status check_field(const kdk_system *system, kdk_field field)
 
 kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t count, double *values)
 {
-    kdk_status status = check_field(system, field);
-    if (status) return status;
+    TRY(check_field(system, field));
     /* Every copy pays for the sources' forces on each other, so with sources there is one copy. */
-    const bool has_sources = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const bool has_sources = pair_term(system);
     const size_t at_a_time = has_sources ? system->count : smaller(count, BODIES_AT_A_TIME);
-    size_t *bodies = kdki_array_create(at_a_time, sizeof *bodies);
-    if (!bodies) return FAIL_MEMORY();
+    SCRATCH size_t *bodies = kdki_array_create(at_a_time, sizeof *bodies);
+    kdk_status status = bodies ? KDK_OK : FAIL_MEMORY();
     for (size_t done = 0; !status && done < count; done += at_a_time)
         status = probe_some(system,
                             (request){field, first + done, smaller(at_a_time, count - done),
                                       values + done * field_size(system, field)},
                             bodies);
-    kdki_array_destroy(bodies);
     if (status == KDK_ERROR_ARGUMENT || status == KDK_ERROR_CONFLICT)
         kdki_check_arguments(system); /* names the body by its own index */
     return status;
 }
 
-/* Each pair's energy is in both of its bodies' potentials, so average the sums with and without the pair law.
- */
-static kdk_status sum_source_energy(kdk_system *sources, kdk_system *pool_owner, double *energies,
-                                    double *total)
-{
-    term *pair = (term *)kdki_term_of_kind(&sources->terms, KDK_LAW_PAIR);
-    request all = {KDK_ENERGY, 0, sources->count, energies};
-    kdk_status status = probe_copy(sources, pool_owner, all);
-    if (status) return status;
-    const term with_sources = *pair;
-    pair->columns[0] = NO_COLUMN;
-    pair->values[0] = 0;
-    all.values += sources->count;
-    if ((status = probe_copy(sources, pool_owner, all))) return status;
-    *total = 0;
-    for (size_t i = 0; i < sources->count; i++)
-        *total +=
-            argument_of(sources, &with_sources, 0, i) * 0.5 * (energies[i] + energies[sources->count + i]);
-    *total = canonical(*total);
-    return KDK_OK;
-}
-
 kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
 {
     if (!system || !energy) return FAIL_NULL("system and energy");
-    if (!kdki_term_of_kind(&system->terms, KDK_LAW_PAIR) || kdki_force_without_potential(&system->terms) ||
-        kdk_system_reads_time(system) || kdki_force_with(&system->terms, KDK_READS_VELOCITY))
+    if (!pair_term(system) || kdki_force_without_potential(&system->terms) || kdk_system_reads_time(system) ||
+        kdki_force_with(&system->terms, KDK_READS_VELOCITY))
         return FAIL(
             KDK_ERROR_CONFLICT,
             "a total energy needs a force between bodies, and laws that all have a constant potential");
     USE_DEFAULT_FLOAT_MODE;
-    size_t *bodies = kdki_array_create(system->count, sizeof *bodies);
+    SCRATCH size_t *bodies = kdki_array_create(system->count, sizeof *bodies);
     if (!bodies) return FAIL_MEMORY();
-    size_t count = list_bodies(system, &(request){KDK_ENERGY, 0, 0, NULL}, bodies);
-    double *energies = kdki_array_create(count, 2 * sizeof *energies);
-    kdk_system *sources = NULL;
-    kdk_status status = energies ? kdki_check_arguments(system) : FAIL_MEMORY();
-    if (!status) status = kdki_select(&sources, system, bodies, count, KDK_FLOAT64);
-    if (!status) status = sum_source_energy(sources, system, energies, energy);
-    if (sources) kdki_free_system(sources);
-    kdki_array_destroy(energies);
-    kdki_array_destroy(bodies);
-    return status;
+    const size_t count = list_bodies(system, &(request){KDK_ENERGY, 0, 0, NULL}, bodies);
+    SCRATCH double *energies = kdki_array_create(count, 2 * sizeof *energies);
+    if (!energies) return FAIL_MEMORY();
+    TEMPORARY kdk_system *sources = NULL;
+    TRY(kdki_check_arguments(system));
+    TRY(kdki_select(&sources, system, bodies, count, KDK_FLOAT64));
+    /* Each pair's energy is in both of its bodies' potentials, so average the sums with and without it. */
+    TRY(probe_copy(sources, system, (request){KDK_ENERGY, 0, count, energies}));
+    term *pair = (term *)pair_term(sources);
+    const term with_sources = *pair;
+    pair->columns[0] = NO_COLUMN;
+    pair->values[0] = 0;
+    TRY(probe_copy(sources, system, (request){KDK_ENERGY, 0, count, energies + count}));
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += argument_of(sources, &with_sources, 0, i) * 0.5 * (energies[i] + energies[count + i]);
+    *energy = canonical(total);
+    return KDK_OK;
 }

@@ -12,12 +12,11 @@ enum { DEFAULT_HALVINGS = 12, MAX_HALVINGS = 30 };
 
 static kdk_status use_arrays(kdk_system *system, const settings *chosen)
 {
-    kdk_status status = kdki_use_halving(system, chosen->halves);
-    if (!status) status = kdki_use_control(system, chosen->adapts);
-    if (!status)
-        status = kdki_use_mapping(system, chosen->method && family_of(chosen->method) == WISDOM_HOLMAN);
-    if (!status) status = kdki_use_restart_points(system, chosen->adapts);
-    return revised(system, status);
+    revise(system);
+    TRY(kdki_use_halving(system, chosen->halves));
+    TRY(kdki_use_control(system, chosen->adapts));
+    TRY(kdki_use_mapping(system, chosen->method && family_of(chosen->method) == WISDOM_HOLMAN));
+    return kdki_use_restart_points(system, chosen->adapts);
 }
 
 static kdk_status choose(kdk_system *system, const method *method, double tolerance)
@@ -42,8 +41,8 @@ kdk_status kdk_system_set_method(kdk_system *system, const char *name)
 {
     if (!system || !name) return FAIL_NULL("system and name");
     const method *method;
-    kdk_status status = kdki_find_method(name, &method);
-    return status ? status : choose(system, method, system->settings.tolerance);
+    TRY(kdki_find_method(name, &method));
+    return choose(system, method, system->settings.tolerance);
 }
 
 kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int halvings)
@@ -53,10 +52,10 @@ kdk_status kdk_system_set_tolerance(kdk_system *system, double tolerance, int ha
     if (halvings && (halvings < 2 || halvings > MAX_HALVINGS))
         return FAIL(KDK_ERROR_ARGUMENT, "the limit of halvings is %d; it must be 2 to %d", halvings,
                     MAX_HALVINGS);
-    kdk_status status = tolerance != 0 ? kdki_check_tolerance(system, tolerance) : KDK_OK;
-    if (!status) status = choose(system, system->settings.method, tolerance);
-    if (!status) system->settings.halvings = halvings ? halvings : DEFAULT_HALVINGS;
-    return status;
+    if (tolerance != 0) TRY(kdki_check_tolerance(system, tolerance));
+    TRY(choose(system, system->settings.method, tolerance));
+    system->settings.halvings = halvings ? halvings : DEFAULT_HALVINGS;
+    return KDK_OK;
 }
 
 int kdk_system_is_adaptive(const kdk_system *system)

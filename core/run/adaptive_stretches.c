@@ -24,9 +24,9 @@ static kdk_status check_goal(const kdk_system *system, const stretch *goal)
             KDK_ERROR_CONFLICT,
             "with %s each body takes its own number of steps, so give times rather than a number of steps",
             kdk_system_method(system));
-    if (isfinite(goal->target) || (isnan(goal->target) && goal->kind == FINISH_AT && kdki_has_ends(system)))
-        return kdki_check_reach(system, goal);
-    return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", goal->target);
+    if (!isnan(goal->target) || goal->kind != FINISH_AT || !kdki_has_ends(system))
+        TRY(check_end(goal->target));
+    return kdki_check_reach(system, goal);
 }
 
 /* Takes the bodies from `first` on to the barrier or their goal, and moves `first` on: to SIZE_MAX in the
@@ -49,7 +49,7 @@ static kdk_status run_window(kdk_system *system, work_queue queue, size_t *first
     const time_span all = kdki_span_of(system, queue.stretch);
     if (all.direction != 0) {
         const window window =
-            kdki_write_window(system->plan->ephemeris_writer, queue.pool_owner, &all,
+            kdki_write_window(&system->plan->ephemeris_writer, queue.pool_owner, &all,
                               queue.stretch->kind == STEP_PAST ? all.last_end : all.last_target);
         if (window.is_behind && window.is_last) kdki_give_up(system, queue.stretch, queue.pool_owner);
         if (window.is_behind) return KDK_OK;
@@ -69,7 +69,7 @@ static kdk_status run_stretch(kdk_system *system, const stretch *goal, run_part 
                               .deadline = seconds_now() + USUAL_SECONDS,
                               .step_starts = part.step_starts,
                               .barrier = NAN};
-    if (!system->plan->ephemeris_writer) return run_queue(system->plan, queue, first);
+    if (!system->plan->ephemeris_writer.worker) return run_queue(system->plan, queue, first);
     const size_t held = crossing_bytes(&system->crossings);
     kdk_status status;
     do status = run_window(system, queue, first);
@@ -80,16 +80,16 @@ static kdk_status run_stretch(kdk_system *system, const stretch *goal, run_part 
 
 kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal, run_part part)
 {
-    kdk_status status = check_goal(system, goal);
-    if (status || (status = kdki_place_restart_points(system, goal))) return status;
+    TRY(check_goal(system, goal));
+    TRY(kdki_place_restart_points(system, goal));
     /* Most samples take one short stretch, and are not worth this pass. */
     double whole = part.step_starts ? 0 : time_left(system, 0, goal->target), done = 0;
     system->tally.steps = -1;
     if (system->count == 0 && !isnan(goal->target))
         system->clock = clock_from(goal->target, system->clock.dt);
-    for (size_t first = 0; !status && first != SIZE_MAX;) {
-        if ((status = check_cancel_flag(part.owner))) return status;
-        status = run_stretch(system, goal, part, &first);
+    for (size_t first = 0; first != SIZE_MAX;) {
+        TRY(check_cancel_flag(part.owner));
+        const kdk_status status = run_stretch(system, goal, part, &first);
         kdki_warn_of_tables(system, part.owner);
         kdki_update_restart_points(system, system, goal);
         if (part.step_starts) {
@@ -99,10 +99,10 @@ kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal,
         const double left = time_left(system, first, goal->target);
         whole = fmax(whole, left);
         done = first == SIZE_MAX ? 1 : fmax(done, whole > 0 ? 1 - left / whole : 0);
-        /* A part that an earlier call finished is passed in silence, or a cancel here could recur for ever.
-         */
-        if (status || (!part.step_starts && whole == 0 && part.done + part.fraction * done < 1)) continue;
-        status = tell_observer(part, done, first == SIZE_MAX);
+        if (status) return status;
+        /* A part that an earlier call finished passes in silence, or a cancel here could recur for ever. */
+        if (part.step_starts || whole != 0 || part.done + part.fraction * done >= 1)
+            TRY(tell_observer(part, done, first == SIZE_MAX));
     }
-    return status;
+    return KDK_OK;
 }

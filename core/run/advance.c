@@ -9,10 +9,9 @@ enum { TRIAL_BODIES = 64, TRIAL_STEPS = 3 };
 static kdk_status take_stretches(kdk_system *system, const stretch *goal, run_part part)
 {
     executor *executor = system->plan->executor;
-    kdk_status status = executor->open ? executor->open(executor) : KDK_OK;
-    if (status) return status;
-    status = system->settings.adapts ? kdki_take_adaptive_stretches(system, goal, part)
-                                     : kdki_take_fixed_stretches(system, goal, part);
+    if (executor->open) TRY(executor->open(executor));
+    const kdk_status status = system->settings.adapts ? kdki_take_adaptive_stretches(system, goal, part)
+                                                      : kdki_take_fixed_stretches(system, goal, part);
     const kdk_status closed = executor->close ? executor->close(executor) : KDK_OK;
     return closed ? closed : status;
 }
@@ -20,13 +19,13 @@ static kdk_status take_stretches(kdk_system *system, const stretch *goal, run_pa
 /* The digest of a few steps of a few bodies among all sources, or 0 if those cannot be taken. */
 static uint64_t run_trial(const kdk_system *system, const stretch *goal, bool on_device)
 {
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const term *pair = pair_term(system);
     size_t bodies[TRIAL_BODIES + MOST_SOURCES_ON_GPU], count = 0, others = 0;
     for (size_t body = 0; body < system->count && count < COUNT_OF(bodies) && (pair || others < TRIAL_BODIES);
          body++)
         if (is_source(system, pair, body) || others++ < TRIAL_BODIES) bodies[count++] = body;
-    kdk_system *few;
-    if (kdki_select_whole(&few, system, bodies, count)) return 0;
+    TEMPORARY kdk_system *few = NULL;
+    if (kdki_select(&few, system, bodies, count, WITH_EVERYTHING)) return 0;
     few->tally.body_steps = 0;
     if (!on_device) few->settings.device = NULL;
     stretch brief = {TAKE_STEPS, TRIAL_STEPS, goal->target};
@@ -37,9 +36,7 @@ static uint64_t run_trial(const kdk_system *system, const stretch *goal, bool on
     }
     const bool has_run =
         !kdk_system_prepare(few) && !take_stretches(few, &brief, (run_part){few, .fraction = 1});
-    const uint64_t digest = has_run && kdk_system_body_steps(few) > 0 ? kdk_system_digest(few) : 0;
-    kdk_system_destroy(few);
-    return digest;
+    return has_run && kdk_system_body_steps(few) > 0 ? kdk_system_digest(few) : 0;
 }
 
 /* A driver's optimiser may take liberties with a whole kernel that it does not with single operations. */
@@ -58,9 +55,9 @@ static kdk_status prove_kernel(const kdk_system *system, const stretch *goal)
 
 kdk_status kdki_advance(kdk_system *system, const stretch *goal, run_part part)
 {
-    kdk_status status = kdk_system_prepare(system);
-    if (!status) status = prove_kernel(system, goal);
-    return status ? status : take_stretches(system, goal, part);
+    TRY(kdk_system_prepare(system));
+    TRY(prove_kernel(system, goal));
+    return take_stretches(system, goal, part);
 }
 
 void kdk_system_observe(kdk_system *system, kdk_observer *observer, void *context)

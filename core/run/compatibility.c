@@ -14,7 +14,7 @@ static kdk_status check_clocks(const kdk_system *system)
     for (size_t i = 0; i < system->count; i++)
         if (clocks_of(system)[i].dt == 0)
             return FAIL(KDK_ERROR_CONFLICT, "dt has not been set for body %zu", i);
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const term *pair = pair_term(system);
     if (!pair) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
                 "bodies that feel each other through %s must share one dt and one time, unless the method is "
@@ -24,9 +24,9 @@ static kdk_status check_clocks(const kdk_system *system)
 
 static kdk_status check_sources(const kdk_system *system)
 {
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
-    for (size_t i = 0; pair && i < system->count; i++)
-        if (is_stopped(system, i) && is_source(system, pair, i))
+    const term *pair = pair_term(system);
+    FOR_SOURCES(i, system, pair)
+        if (is_stopped(system, i))
             return FAIL(KDK_ERROR_CONFLICT,
                         "body %zu is stopped, but a source of %s cannot be: set its %s to 0", i,
                         pair->force->plugin.name, pair->force->parameters[0].name);
@@ -66,7 +66,7 @@ static kdk_status check_adaptive(const kdk_system *system)
 static kdk_status check_fixed(const kdk_system *system)
 {
     const settings *chosen = &system->settings;
-    const bool is_one_run = chosen->halves || kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const bool is_one_run = chosen->halves || pair_term(system);
     const char *what = chosen->longest_step > 0 || chosen->most_steps > 0 ? "a limit on steps"
                        : !may_have_ends(system) || !is_one_run            ? NULL
                        : chosen->halves ? "with a tolerance, an end that is set beforehand"
@@ -79,7 +79,7 @@ static kdk_status check_fixed(const kdk_system *system)
 static kdk_status check_halving(const kdk_system *system, unsigned needs)
 {
     if (!system->settings.halves) return KDK_OK;
-    if (kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
+    if (pair_term(system))
         return FAIL(
             KDK_ERROR_CONFLICT,
             "a tolerance gives each body its own dt, so it cannot be combined with a force between bodies");
@@ -89,7 +89,7 @@ static kdk_status check_halving(const kdk_system *system, unsigned needs)
     if (needs & MOVES_BODIES)
         return FAIL(KDK_ERROR_CONFLICT,
                     "a tolerance needs a smooth path, so it cannot be combined with walls");
-    if (kdki_settings_of(&system->settings, SECTION))
+    if (system->settings.has_event[SECTION])
         return FAIL(KDK_ERROR_CONFLICT,
                     "with a fixed step a tolerance repeats the run, so it cannot be combined with "
                     "a section; use an adaptive method");
@@ -99,30 +99,27 @@ static kdk_status check_halving(const kdk_system *system, unsigned needs)
 kdk_status kdki_check_stepping(const kdk_system *system)
 {
     const watcher_set watchers = kdki_watchers_of(system, variant_of(system), false);
-    kdk_status status = kdki_check_method(system);
-    if (!status) status = system->settings.adapts ? check_adaptive(system) : check_fixed(system);
-    if (!status && system->settings.tolerance > 0)
-        status = kdki_check_tolerance(system, system->settings.tolerance);
-    if (!status) status = check_sources(system);
-    if (!status) status = kdki_check_star(system);
-    if (!status && family_of(kdki_method_of(system)) == WISDOM_HOLMAN)
-        status = kdki_check_mapping(system, watchers.needs & MOVES_BODIES);
-    if (!status) status = check_halving(system, watchers.needs);
-    if (!status && system->settings.frame_turns) status = kdki_check_frame(system);
-    for (size_t i = 0; !status && i < watchers.count; i++)
-        if (watchers.at[i]->check) status = watchers.at[i]->check(system, watchers.needs);
-    return status;
+    TRY(kdki_check_method(system));
+    TRY(system->settings.adapts ? check_adaptive(system) : check_fixed(system));
+    if (system->settings.tolerance > 0) TRY(kdki_check_tolerance(system, system->settings.tolerance));
+    TRY(check_sources(system));
+    TRY(kdki_check_star(system));
+    if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN)
+        TRY(kdki_check_mapping(system, watchers.needs & MOVES_BODIES));
+    TRY(check_halving(system, watchers.needs));
+    if (system->settings.frame_turns) TRY(kdki_check_frame(system));
+    for (size_t i = 0; i < watchers.count; i++)
+        if (watchers.at[i]->check) TRY(watchers.at[i]->check(system, watchers.needs));
+    return KDK_OK;
 }
 
 static bool differs_among_sources(const kdk_system *system, const term *pair, size_t parameter)
 {
-    double last = NAN;
-    for (size_t body = 0; pair->columns[parameter] != NO_COLUMN && body < system->count; body++) {
-        if (!is_source(system, pair, body)) continue;
-        const double value = argument_of(system, pair, parameter, body);
-        if (value != last && !isnan(last)) return true;
-        last = value;
-    }
+    if (pair->columns[parameter] == NO_COLUMN) return false;
+    const size_t first = next_source(system, pair, 0);
+    FOR_SOURCES(body, system, pair)
+        if (argument_of(system, pair, parameter, body) != argument_of(system, pair, parameter, first))
+            return true;
     return false;
 }
 
@@ -134,7 +131,7 @@ void kdki_warn_of_settings(kdk_system *system)
                   "rounding in %s can pass for weak chaos: trust lyapunov and megno only where the growth is "
                   "fast, or use the precision float64",
                   kdk_precision_name(system->precision));
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const term *pair = pair_term(system);
     for (size_t k = 1; pair && k < pair->force->plugin.parameter_count; k++)
         if (differs_among_sources(system, pair, k))
             kdki_warn(

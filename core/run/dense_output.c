@@ -8,8 +8,7 @@
 
 enum { TILE_SIZE = 256 };
 
-typedef struct {
-    sampler base;
+typedef struct dense_sampler {
     kdk_system *lookahead;
     engine engine;                      /* the lookahead's, which has the ephemeris, with only what tracks */
     worker *worker;                     /* on the sample */
@@ -22,9 +21,9 @@ typedef struct {
     double rates[][TILE_SIZE]; /* at its start and at its end, if dx/dt is not v */
 } dense_sampler;
 
-static void release(sampler *base)
+static void free_sampler(kdk_system *sample)
 {
-    dense_sampler *self = (dense_sampler *)base;
+    dense_sampler *self = sample->sampler;
     kdki_worker_destroy(self->worker);
     kdk_system_destroy(self->lookahead);
     free(self);
@@ -32,12 +31,12 @@ static void release(sampler *base)
 
 static kdk_status make_sampler(const kdk_system *system, kdk_system *sample)
 {
-    if (sample->sampler) release(sample->sampler);
+    if (sample->sampler) free_sampler(sample);
     const size_t rates = has_own_rate(&sample->plan->engine.laws) ? 2 * (size_t)system->dimension : 0;
     dense_sampler *self = calloc(1, sizeof *self + rates * sizeof *self->rates);
-    if (!(sample->sampler = (sampler *)self)) return FAIL_MEMORY();
+    if (!(sample->sampler = self)) return FAIL_MEMORY();
     const engine *engine = &sample->plan->engine;
-    self->base.release = release;
+    sample->free_sampler = free_sampler;
     self->revision = system->revision;
     self->sample_revision = sample->revision;
     self->body_steps = system->tally.body_steps;
@@ -48,12 +47,10 @@ static kdk_status make_sampler(const kdk_system *system, kdk_system *sample)
                                       system->precision == KDK_COMPENSATED,
                                       self->terms,
                                       NULL};
-    kdk_status status = kdk_system_copy(&self->lookahead, system);
-    if (!status)
-        status = kdki_need_array(&self->lookahead->arrays, &kdki_interpolants,
-                                 INTERPOLANT_TERMS * interpolated_variables(&self->interpolant) + 1);
-    if (!status) status = kdk_system_prepare(self->lookahead);
-    if (status) return status;
+    TRY(kdk_system_copy(&self->lookahead, system));
+    TRY(kdki_need_array(&self->lookahead->arrays, &kdki_interpolants,
+                        INTERPOLANT_TERMS * interpolated_variables(&self->interpolant) + 1));
+    TRY(kdk_system_prepare(self->lookahead));
     self->engine = self->lookahead->plan->engine;
     self->engine.watchers = kdki_watchers_of(sample, variant_of(sample), true);
     if (!(self->worker = kdki_worker_create(sample, &self->engine, TILE_SIZE, false))) return FAIL_MEMORY();
@@ -125,18 +122,17 @@ static void interpolate(dense_sampler *self, const kdk_system *system, size_t fi
 /* The lookahead is of use as long as only it has moved the system. */
 static bool can_go_on(const kdk_system *system, const kdk_system *sample)
 {
-    const dense_sampler *self = (const dense_sampler *)sample->sampler;
+    const dense_sampler *self = sample->sampler;
     return self && self->worker && self->revision == system->revision &&
            self->sample_revision == sample->revision && self->body_steps == system->tally.body_steps;
 }
 
 kdk_status kdki_sample_densely(kdk_system *system, kdk_system *sample, double t, run_part part)
 {
-    kdk_status status = can_go_on(system, sample) ? KDK_OK : make_sampler(system, sample);
-    if (status) return status;
-    dense_sampler *self = (dense_sampler *)sample->sampler;
-    status = kdki_advance(self->lookahead, &(stretch){STEP_PAST, 0, t},
-                          (run_part){part.owner, part.done, part.fraction, system});
+    if (!can_go_on(system, sample)) TRY(make_sampler(system, sample));
+    dense_sampler *self = sample->sampler;
+    const kdk_status status = kdki_advance(self->lookahead, &(stretch){STEP_PAST, 0, t},
+                                           (run_part){part.owner, part.done, part.fraction, system});
     sample->tally = system->tally = self->lookahead->tally;
     self->body_steps = system->tally.body_steps;
     if (status) return status;

@@ -4,35 +4,12 @@
 #include "core/state/restart_point.h"
 #include "core/steppers/controller.h"
 
-#include <stdlib.h>
-
-struct ephemeris_writer {
-    engine engine; /* without watchers */
-    worker *worker;
-    bool has_failed;
-    /* What it set out from. */
-    uint64_t edits;
-    double restart_time, direction;
-    double window_start;
-};
-
-ephemeris_writer *kdki_ephemeris_writer_create(kdk_system *system, const engine *engine)
+kdk_status kdki_start_ephemeris_writer(ephemeris_writer *self, kdk_system *system, const engine *engine)
 {
-    ephemeris_writer *made = calloc(1, sizeof *made);
-    if (!made) return NULL;
-    made->engine = *engine;
-    made->engine.watchers = (watcher_set){.count = 0};
-    made->worker = kdki_worker_create(system, &made->engine, engine->laws.sources.count, true);
-    if (made->worker) return made;
-    kdki_ephemeris_writer_destroy(made);
-    return NULL;
-}
-
-void kdki_ephemeris_writer_destroy(ephemeris_writer *self)
-{
-    if (!self) return;
-    kdki_worker_destroy(self->worker);
-    free(self);
+    self->engine = *engine;
+    self->engine.watchers = (watcher_set){.count = 0};
+    self->worker = kdki_worker_create(system, &self->engine, engine->laws.sources.count, true);
+    return self->worker ? KDK_OK : FAIL_MEMORY();
 }
 
 static void set_out(ephemeris_writer *self, kdk_system *pool_owner)

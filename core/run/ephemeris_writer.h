@@ -3,10 +3,18 @@
  * became of the run. */
 #pragma once
 
-#include "core/engine/engine.h"
+#include "core/engine/worker.h"
 #include "core/run/restart_points.h"
 
-typedef struct ephemeris_writer ephemeris_writer;
+typedef struct {
+    engine engine; /* without watchers */
+    worker *worker;
+    bool has_failed;
+    /* What it set out from. */
+    uint64_t edits;
+    double restart_time, direction;
+    double window_start;
+} ephemeris_writer;
 
 typedef struct {
     double barrier; /* where the window ends, or NaN if it has not been written that far */
@@ -14,9 +22,8 @@ typedef struct {
     bool is_last;   /* the sources cannot go further */
 } window;
 
-/* Gives NULL without memory. */
-ephemeris_writer *kdki_ephemeris_writer_create(kdk_system *system, const engine *engine);
-void kdki_ephemeris_writer_destroy(ephemeris_writer *self);
+/* The caller destroys its worker. */
+kdk_status kdki_start_ephemeris_writer(ephemeris_writer *self, kdk_system *system, const engine *engine);
 /* Moves at most one window toward the earliest body, and writes it past `until`, which is times the
  * direction. */
 window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const time_span *span, double until);

@@ -69,23 +69,20 @@ static kdk_status take_last_step(kdk_system *system, kdk_system *owner, const st
 kdk_status kdki_take_fixed_stretches(kdk_system *system, const stretch *goal, run_part part)
 {
     step_count total;
-    kdk_status status = kdki_measure_goal(system, goal, &total);
-    if (status) return status;
-
+    TRY(kdki_measure_goal(system, goal, &total));
     kdki_mark_waiting(system, goal);
     if (system->count > 2 * system->plan->stretch_bodies) shorten_stretch(system->plan, system->count);
     double done = 0;
     do {
-        if ((status = check_cancel_flag(part.owner))) return status;
+        TRY(check_cancel_flag(part.owner));
         const bool is_last = total.steps - done <= system->plan->stretch_steps;
         const stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
                               is_last ? total.steps - done : system->plan->stretch_steps, goal->target};
-        status = run_stretch(system, part.owner, &next, !is_last);
+        TRY(run_stretch(system, part.owner, &next, !is_last));
         warn_of_rounding(system, next.steps);
         done += next.steps;
-        if (!status && is_last && goal->kind == FINISH_AT)
-            status = take_last_step(system, part.owner, goal, total.lands);
-        if (!status) status = tell_observer(part, is_last ? 1 : done / total.steps, is_last);
-    } while (!status && done < total.steps);
-    return status;
+        if (is_last && goal->kind == FINISH_AT) TRY(take_last_step(system, part.owner, goal, total.lands));
+        TRY(tell_observer(part, is_last ? 1 : done / total.steps, is_last));
+    } while (done < total.steps);
+    return KDK_OK;
 }

@@ -57,18 +57,17 @@ static void store(kdk_system *system, size_t body, const placed *one)
 static kdk_status copy_sources(const kdk_system *system, primary center, const placed *all, size_t count,
                                kdk_system **copy)
 {
-    size_t *sources = calloc(system->count, sizeof *sources), found = 0;
+    SCRATCH size_t *sources = kdki_array_create(system->count, sizeof *sources);
     if (!sources) return FAIL_MEMORY();
-    for (size_t body = 0; body < system->count; body++)
-        if (is_source(system, center.term, body)) sources[found++] = body;
-    kdk_status status = kdki_select(copy, system, sources, found, KDK_FLOAT64);
-    for (const placed *one = all; !status && one < all + count; one++)
+    size_t found = 0;
+    FOR_SOURCES(body, system, center.term) sources[found++] = body;
+    TRY(kdki_select(copy, system, sources, found, KDK_FLOAT64));
+    for (const placed *one = all; one < all + count; one++)
         for (size_t i = 0; is_source(system, center.term, one->body) && i < found; i++)
             if (sources[i] == one->body) store(*copy, i, one);
-    free(sources);
-    if (!status) status = kdk_system_set_method(*copy, "adaptive");
-    if (!status) status = kdk_system_set_tolerance(*copy, STAR_TOLERANCE, 0);
-    return status ? status : kdk_system_set_end(*copy, NAN, 0);
+    TRY(kdk_system_set_method(*copy, "adaptive"));
+    TRY(kdk_system_set_tolerance(*copy, STAR_TOLERANCE, 0));
+    return kdk_system_set_end(*copy, NAN, 0);
 }
 
 static int by_size_of_lag(const void *a, const void *b)
@@ -81,13 +80,12 @@ static int by_size_of_lag(const void *a, const void *b)
 static kdk_status follow_star(const kdk_system *system, primary center, placed *all, size_t count,
                               int direction)
 {
-    kdk_system *sources = NULL, *then = NULL;
-    kdk_status status = KDK_OK;
+    TEMPORARY kdk_system *sources = NULL, *then = NULL;
     double sampled_lag = 0;
-    for (placed *one = all; !status && one < all + count; one++) {
+    for (placed *one = all; one < all + count; one++) {
         if (!(one->lag * direction > 0)) continue;
         const double start = kdki_body_time(system, one->body);
-        if (!sources) status = copy_sources(system, center, all, count, &sources);
+        kdk_status status = sources ? KDK_OK : copy_sources(system, center, all, count, &sources);
         if (!status && one->lag != sampled_lag) {
             kdk_system_destroy(then);
             then = NULL;
@@ -97,33 +95,30 @@ static kdk_status follow_star(const kdk_system *system, primary center, placed *
         if (!status && kdki_body_status(then, 0) != KDK_BODY_OK)
             status = FAIL(KDK_ERROR_DATA, "the sources cannot be followed to its start, t = %.15g", start);
         if (!status) status = add_star(system, then, (primary){center.term, 0}, one);
-        if (status) status = kdki_blame_body(status, one->body, count);
+        if (status) return kdki_blame_body(status, one->body, count);
     }
-    kdk_system_destroy(then);
-    kdk_system_destroy(sources);
-    return status;
+    return KDK_OK;
 }
 
 kdk_status kdk_system_set_elements(kdk_system *system, size_t first, size_t count, const kdk_elements *orbits)
 {
     primary center;
-    kdk_status status = kdki_check_bodies(system, first, count, orbits);
-    if (status || (status = kdki_find_primary(system, &center)) || !count) return status;
+    TRY(kdki_check_bodies(system, first, count, orbits));
+    TRY(kdki_find_primary(system, &center));
+    if (!count) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
-    placed *all = calloc(count, sizeof *all);
+    SCRATCH placed *all = kdki_array_create(count, sizeof *all);
     if (!all) return FAIL_MEMORY();
-    for (size_t i = 0; !status && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         all[i].body = first + i;
-        status = place(system, center, &orbits[i], &all[i]);
+        kdk_status status = place(system, center, &orbits[i], &all[i]);
         if (!status && all[i].lag == 0) status = add_star(system, system, center, &all[i]);
-        if (status) status = kdki_blame_body(status, first + i, count);
+        if (status) return kdki_blame_body(status, first + i, count);
     }
-    if (!status) qsort(all, count, sizeof *all, by_size_of_lag);
-    for (int direction = -1; !status && direction <= 1; direction += 2)
-        status = follow_star(system, center, all, count, direction);
-    for (size_t i = 0; !status && i < count; i++) store(system, all[i].body, &all[i]);
-    free(all);
-    if (status) return status;
+    qsort(all, count, sizeof *all, by_size_of_lag);
+    TRY(follow_star(system, center, all, count, -1));
+    TRY(follow_star(system, center, all, count, 1));
+    for (size_t i = 0; i < count; i++) store(system, all[i].body, &all[i]);
     edit(system);
     kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, first, count);
     return KDK_OK;

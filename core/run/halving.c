@@ -22,21 +22,18 @@ static const array_spec estimate = {
 
 kdk_status kdki_use_halving(kdk_system *system, bool halves)
 {
-    kdk_status status = halves ? kdki_need_array(&system->arrays, &taken_dt, 1) : KDK_OK;
-    if (halves && !status) status = kdki_need_array(&system->arrays, &estimate, 1);
-    /* The last estimates can still be read. */
-    kdki_set_array_idle(&system->arrays, taken_dt.name, !halves);
-    kdki_set_array_idle(&system->arrays, estimate.name, !halves);
-    return status;
+    /* Idle, the last estimates can still be read. */
+    TRY(kdki_use_array(&system->arrays, &taken_dt, 1, halves));
+    return kdki_use_array(&system->arrays, &estimate, 1, halves);
 }
 
 typedef struct {
-    kdk_system *system, *result;
+    kdk_system *system;
+    kdk_system *result; /* has each body as its last pass left it */
     stretch goal;
     size_t open_count;
     size_t *open;     /* the bodies not yet settled */
-    double *coarse_x; /* for each of those: where the pass before ended, */
-    double *rates;    /* its dx/dt at the end of this pass, */
+    double *rates;    /* for each of those: its dx/dt at the end of this pass, */
     uint8_t *streak;  /* and how many comparisons in a row were within the tolerance */
     size_t *doubtful; /* room for a list of bodies */
 } refinement;
@@ -57,8 +54,7 @@ static body_clock first_clock(body_clock clock, stretch goal)
 static kdk_status run_pass(const refinement *work, const size_t *bodies, size_t count, double pieces,
                            run_part part, kdk_system **out)
 {
-    kdk_status status = kdki_select_whole(out, work->system, bodies, count);
-    if (status) return status;
+    TRY(kdki_select(out, work->system, bodies, count, WITH_EVERYTHING));
     kdk_system *pass = *out;
     pass->settings.halves = false;
     pass->tally.body_steps = 0;
@@ -73,7 +69,7 @@ static kdk_status run_pass(const refinement *work, const size_t *bodies, size_t 
         *clock = first_clock(*clock, work->goal);
         clock->dt /= pieces;
     }
-    status = kdki_advance(pass, &goal, part);
+    const kdk_status status = kdki_advance(pass, &goal, part);
     tally *total = &work->result->tally;
     total->body_steps += pass->tally.body_steps;
     if (pass->tally.threads_used > total->threads_used) total->threads_used = pass->tally.threads_used;
@@ -97,11 +93,12 @@ static double relative(const refinement *work, const kdk_system *pass, size_t i,
     return distance == 0 ? 0 : distance / fmax(kdki_length(pass, PART_X, i), least);
 }
 
-static double change_from(const refinement *work, const kdk_system *pass, size_t i, const double *other_x)
+static double change_from(const refinement *work, const kdk_system *pass, size_t i, const kdk_system *other,
+                          size_t body)
 {
     double sum = 0;
     for (int axis = 0; axis < pass->dimension; axis++) {
-        double change = kdki_state_value(pass, PART_X, axis, i) - other_x[axis];
+        double change = kdki_state_value(pass, PART_X, axis, i) - kdki_state_value(other, PART_X, axis, body);
         sum += change * change;
     }
     return relative(work, pass, i, sqrt(sum));
@@ -124,7 +121,7 @@ static void compare_with_last_pass(refinement *work, kdk_system *pass, int halvi
 {
     double *errors = array_of(pass, &estimate);
     for (size_t i = 0; i < work->open_count; i++) {
-        errors[i] = halvings ? change_from(work, pass, i, work->coarse_x + i * pass->dimension) : NAN;
+        errors[i] = halvings ? change_from(work, pass, i, work->result, work->open[i]) : NAN;
         work->streak[i] = errors[i] <= work->system->settings.tolerance ? work->streak[i] + 1 : 0;
     }
 }
@@ -137,21 +134,17 @@ static kdk_status cross_check(refinement *work, kdk_system *pass, int halvings, 
     for (size_t i = 0; i < work->open_count; i++)
         if (work->streak[i] >= ENOUGH_AGREEMENTS) work->doubtful[count++] = work->open[i];
     if (count == 0) return KDK_OK;
-    kdk_system *check = NULL;
-    kdk_status status = run_pass(work, work->doubtful, count, ldexp(BETWEEN_PASSES, halvings), part, &check);
-    for (size_t i = 0, k = 0; !status && i < work->open_count; i++) {
+    TEMPORARY kdk_system *check = NULL;
+    TRY(run_pass(work, work->doubtful, count, ldexp(BETWEEN_PASSES, halvings), part, &check));
+    for (size_t i = 0, k = 0; i < work->open_count; i++) {
         if (work->streak[i] < ENOUGH_AGREEMENTS) continue;
-        double x[KDK_MAX_DIMENSION] = {0};
-        for (int axis = 0; axis < pass->dimension; axis++) x[axis] = kdki_state_value(check, PART_X, axis, k);
-        k++;
-        const double change = change_from(work, pass, i, x);
+        const double change = change_from(work, pass, i, check, k++);
         /* The two steps are rounded differently, which no further halving would mend. */
         if (change <= work->system->settings.tolerance + 2 * rounding_floor(work, pass, i)) continue;
         array_of(pass, &estimate)[i] = change;
         work->streak[i] = 0;
     }
-    kdk_system_destroy(check);
-    return status;
+    return KDK_OK;
 }
 
 static void settle(refinement *work, kdk_system *pass, int halvings)
@@ -168,13 +161,11 @@ static void settle(refinement *work, kdk_system *pass, int halvings)
             if (floor > errors[i]) errors[i] = floor;
             steps[i] = clock_of(pass, i).dt;
             if (!converged || floor > limits->tolerance) statuses_of(pass)[i] = KDK_BODY_UNCONVERGED;
-            kdki_copy_body(&work->result->arrays, body, &pass->arrays, i, DEFINES_MOTION);
-            continue;
+        } else {
+            work->streak[kept] = work->streak[i];
+            work->open[kept++] = body;
         }
-        for (int axis = 0; axis < pass->dimension; axis++)
-            work->coarse_x[kept * pass->dimension + axis] = kdki_state_value(pass, PART_X, axis, i);
-        work->streak[kept] = work->streak[i];
-        work->open[kept++] = body;
+        kdki_copy_body(&work->result->arrays, body, &pass->arrays, i, DEFINES_MOTION);
     }
     work->open_count = kept;
 }
@@ -185,19 +176,17 @@ static kdk_status refine(refinement *work, run_part part)
         if (!is_stopped(work->system, body)) work->open[work->open_count++] = body;
     /* How many passes there will be is unknown, so each and its check get equal fractions of the progress. */
     part.fraction /= 2 * (work->system->settings.halvings + 2);
-    kdk_status status = KDK_OK;
-    for (int halvings = 0; !status && work->open_count > 0; halvings++) {
-        kdk_system *pass = NULL;
-        status = run_pass(work, work->open, work->open_count, ldexp(1, halvings), part, &pass);
+    for (int halvings = 0; work->open_count > 0; halvings++) {
+        TEMPORARY kdk_system *pass = NULL;
+        TRY(run_pass(work, work->open, work->open_count, ldexp(1, halvings), part, &pass));
         part.done += part.fraction;
-        if (!status) status = kdki_probe(pass, KDK_RATE_FIELD, 0, pass->count, work->rates);
-        if (!status) compare_with_last_pass(work, pass, halvings);
-        if (!status) status = cross_check(work, pass, halvings, part);
+        TRY(kdki_probe(pass, KDK_RATE_FIELD, 0, pass->count, work->rates));
+        compare_with_last_pass(work, pass, halvings);
+        TRY(cross_check(work, pass, halvings, part));
         part.done += part.fraction;
-        if (!status) settle(work, pass, halvings);
-        kdk_system_destroy(pass);
+        settle(work, pass, halvings);
     }
-    return status;
+    return KDK_OK;
 }
 
 static void commit(kdk_system *system, const kdk_system *result, stretch goal)
@@ -216,28 +205,18 @@ static void commit(kdk_system *system, const kdk_system *result, stretch goal)
 kdk_status kdki_converge(kdk_system *system, stretch goal, run_part part)
 {
     step_count most;
-    kdk_status status = kdk_system_prepare(system);
-    if (status || (status = kdki_measure_goal(system, &goal, &most))) return status;
-    refinement work = {
-        .system = system,
-        .goal = goal,
-        .open = kdki_array_create(system->count, sizeof(size_t)),
-        .coarse_x = kdki_array_create(system->count, system->dimension * sizeof(double)),
-        .rates = kdki_array_create(system->count, system->dimension * sizeof(double)),
-        .streak = kdki_array_create(system->count, 1),
-        .doubtful = kdki_array_create(system->count, sizeof(size_t)),
-    };
-    status = work.open && work.coarse_x && work.rates && work.streak && work.doubtful
-                 ? kdk_system_copy(&work.result, system)
-                 : FAIL_MEMORY();
-    if (!status) status = refine(&work, part);
-    if (!status) commit(system, work.result, goal);
-    if (!status && system->observer) system->observer(system->observer_context, part.done + part.fraction);
-    kdk_system_destroy(work.result);
-    kdki_array_destroy(work.open);
-    kdki_array_destroy(work.coarse_x);
-    kdki_array_destroy(work.rates);
-    kdki_array_destroy(work.streak);
-    kdki_array_destroy(work.doubtful);
-    return status;
+    TRY(kdk_system_prepare(system));
+    TRY(kdki_measure_goal(system, &goal, &most));
+    SCRATCH size_t *open = kdki_array_create(system->count, 2 * sizeof *open);
+    SCRATCH double *rates = kdki_array_create(system->count, system->dimension * sizeof *rates);
+    SCRATCH uint8_t *streak = kdki_array_create(system->count, 1);
+    if (!open || !rates || !streak) return FAIL_MEMORY();
+    TEMPORARY kdk_system *result = NULL;
+    TRY(kdk_system_copy(&result, system));
+    TRY(refine(&(refinement){system, result, goal, .open = open, .rates = rates, .streak = streak,
+                             .doubtful = open + system->count},
+               part));
+    commit(system, result, goal);
+    if (system->observer) system->observer(system->observer_context, part.done + part.fraction);
+    return KDK_OK;
 }

@@ -13,18 +13,10 @@ static void discard_plan(kdk_system *system)
     if (!plan) return;
     if (plan->executor) plan->executor->destroy(plan->executor);
     kdki_worker_destroy(plan->sources);
-    kdki_ephemeris_writer_destroy(plan->ephemeris_writer);
+    kdki_worker_destroy(plan->ephemeris_writer.worker);
     kdki_free_laws(&plan->engine.laws);
     free(plan);
     system->plan = NULL;
-}
-
-void kdk_system_destroy(kdk_system *system)
-{
-    if (!system) return;
-    if (system->sampler) system->sampler->release(system->sampler);
-    discard_plan(system);
-    kdki_free_system(system);
 }
 
 static kdk_status choose_engine(engine *engine, const kdk_system *system)
@@ -39,8 +31,7 @@ static kdk_status choose_engine(engine *engine, const kdk_system *system)
     engine->schedule = adapts ? &kdki_adaptive_schedule : &kdki_fixed_schedule;
     stage_log_use use = engine->stepper->stage_log;
     use.in_step = adapts ? 0 : method->info.evaluations;
-    const kdk_status status = kdki_bind_laws(laws, system, variant->kernels, use);
-    if (status) return status;
+    TRY(kdki_bind_laws(laws, system, variant->kernels, use));
     engine->cost_of_body =
         method->info.evaluations * (double)larger(laws->term_count + laws->sources.count, 1);
     if (!adapts && !kdki_find_planets(&laws->sources, system, family_of(method) == WISDOM_HOLMAN))
@@ -55,14 +46,12 @@ static kdk_status fill_plan(plan *plan, kdk_system *system)
     const engine *engine = &plan->engine;
     const source_set *sources = &engine->laws.sources;
     plan->revision = system->revision;
-    const kdk_status status = choose_engine(&plan->engine, system);
-    if (status) return status;
+    TRY(choose_engine(&plan->engine, system));
     shorten_stretch(plan, system->count);
     if (sources->count && !(plan->sources = kdki_worker_create(system, engine, sources->count, true)))
         return FAIL_MEMORY();
-    if (sources->ephemeris && !engine->laws.steps_together &&
-        !(plan->ephemeris_writer = kdki_ephemeris_writer_create(system, engine)))
-        return FAIL_MEMORY();
+    if (sources->ephemeris && !engine->laws.steps_together)
+        TRY(kdki_start_ephemeris_writer(&plan->ephemeris_writer, system, engine));
     return (system->settings.device ? kdki_gpu_create : kdki_threads_create)(&plan->executor, system, engine);
 }
 
@@ -82,11 +71,12 @@ static kdk_status make_plan(kdk_system *system)
 {
     discard_plan(system);
     kdki_merge_clocks(system);
-    kdk_status status = kdki_check_stepping(system);
-    if (!status && may_have_ends(system)) status = kdki_need_own_array(system, CLOCKS);
-    if (status) return status;
+    TRY(kdki_check_stepping(system));
+    if (may_have_ends(system)) TRY(kdki_need_own_array(system, CLOCKS));
     if (!(system->plan = calloc(1, sizeof(plan)))) return FAIL_MEMORY();
-    if ((status = fill_plan(system->plan, system)))
+    system->free_plan = discard_plan;
+    const kdk_status status = fill_plan(system->plan, system);
+    if (status)
         discard_plan(system);
     else
         kdki_warn_of_settings(system);
@@ -99,9 +89,9 @@ kdk_status kdk_system_prepare(kdk_system *system)
     const bool is_planned = system->plan && system->plan->revision == system->revision;
     if (is_planned && !system->unchecked[1]) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = is_planned ? kdki_check_arguments_of(system, system->unchecked[0],
-                                                             smaller(system->unchecked[1], system->count))
-                                   : make_plan(system);
-    if (!status) system->unchecked[0] = system->unchecked[1] = 0;
-    return status;
+    TRY(is_planned ? kdki_check_arguments_of(system, system->unchecked[0],
+                                             smaller(system->unchecked[1], system->count))
+                   : make_plan(system));
+    system->unchecked[0] = system->unchecked[1] = 0;
+    return KDK_OK;
 }

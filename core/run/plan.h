@@ -9,10 +9,10 @@ typedef struct plan {
     uint64_t revision;
     engine engine;
     executor *executor;
-    worker *sources;                    /* NULL if there are none */
-    ephemeris_writer *ephemeris_writer; /* with adaptive steps, if something reads the ephemeris */
-    double stretch_steps;               /* the present length of a stretch */
-    size_t stretch_bodies;              /* that it was chosen for */
+    worker *sources;                   /* NULL if there are none */
+    ephemeris_writer ephemeris_writer; /* has a worker if something reads an adaptive run's ephemeris */
+    double stretch_steps;              /* the present length of a stretch */
+    size_t stretch_bodies;             /* that it was chosen for */
 } plan;
 
 /* Takes the sources as far as the queue says, on the calling thread. Gives false if the time ran out. */
@@ -24,8 +24,3 @@ static inline void shorten_stretch(plan *plan, size_t bodies)
     plan->stretch_steps = fmin(ceil(1e6 / cost_of_step(&plan->engine, bodies)), plan->engine.laws.most_steps);
     plan->stretch_bodies = bodies;
 }
-
-/* What a sample keeps in order to move on cheaply. */
-typedef struct sampler {
-    void (*release)(struct sampler *sampler);
-} sampler;

@@ -2,7 +2,6 @@
 
 #include "core/query/probe.h"
 #include "core/state/bodies.h"
-#include "core/state/events.h"
 #include "core/state/restart_point.h"
 #include "core/state/select.h"
 #include "core/steppers/controller.h"
@@ -18,18 +17,13 @@ enum { STEPS, REFERENCE_STATE, CONTROL, CLOCK, STATUS, RESTART, MIRRORS, START =
 
 /* Negative steps mark a body that has no reference yet. */
 static const array_spec specs[ARRAYS] = {
-    [STEPS] = {.name = "shadow_steps",
-               .item_size = sizeof(double),
-               .traits = SAVED | RESET_BY_MOVE,
-               .blank = -1,
-               .rank = 13},
-    [REFERENCE_STATE] = {.name = "shadow_state", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
-    [CONTROL] = {.name = "shadow_control", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
-    [CLOCK] = {.name = "shadow_clock", .item_size = sizeof(body_clock), .traits = SAVED, .rank = 13},
-    [STATUS] = {.name = "shadow_status", .item_size = 1, .traits = SAVED, .rank = 13},
-    [RESTART] =
-        {.name = "shadow_anchor", .item_size = sizeof(double), .traits = SAVED, .blank = NAN, .rank = 13},
-    [START] = {.name = "shadow_start", .item_size = sizeof(double), .traits = SAVED, .rank = 13},
+    [STEPS] = {"shadow_steps", sizeof(double), SAVED | RESET_BY_MOVE, -1, .rank = 13},
+    [REFERENCE_STATE] = {"shadow_state", sizeof(double), SAVED, .rank = 13},
+    [CONTROL] = {"shadow_control", sizeof(double), SAVED, .rank = 13},
+    [CLOCK] = {"shadow_clock", sizeof(body_clock), SAVED, .rank = 13},
+    [STATUS] = {"shadow_status", 1, SAVED, .rank = 13},
+    [RESTART] = {"shadow_anchor", sizeof(double), SAVED, NAN, .rank = 13},
+    [START] = {"shadow_start", sizeof(double), SAVED, .rank = 13},
     [ESTIMATE] = {"shadow_error", sizeof(double), SAVED, NAN, 11, .output = {"error", KDK_OUTPUT_LANE, "1"}},
 };
 
@@ -45,7 +39,7 @@ bool kdki_has_reference_run(const kdk_system *system)
 
 void kdki_disable_reference_run(kdk_system *system)
 {
-    for (int i = 0; i < ARRAYS; i++) kdki_set_array_idle(&system->arrays, specs[i].name, true);
+    for (int i = 0; i < ARRAYS; i++) kdki_use_array(&system->arrays, &specs[i], 0, false);
 }
 
 kdk_status kdk_system_estimate_error(kdk_system *system)
@@ -60,7 +54,7 @@ kdk_status kdk_system_estimate_error(kdk_system *system)
     const int rows[ARRAYS] = {
         [REFERENCE_STATE] = state, [CONTROL] = CONTROL_ROWS, [RESTART] = RESTART_STATE + state};
     for (int i = 0; !status && i < ARRAYS; i++)
-        if (i != RESTART || kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
+        if (i != RESTART || pair_term(system))
             status = kdki_need_array(&system->arrays, &specs[i], rows[i] ? rows[i] : 1);
     if (status && !kdki_has_reference_run(system)) kdki_disable_reference_run(system);
     if (!status) kdki_blank_array(array_of(system, STEPS), 0, system->count);
@@ -107,19 +101,17 @@ static void exchange(kdk_system *system, kdk_system *reference, bool to_referenc
 
 static kdk_status make_reference_run(kdk_system **out, kdk_system *system)
 {
-    kdk_status status = kdki_select(out, system, NULL, system->count, KDK_FLOAT64);
-    if (status) return status;
+    TRY(kdki_select(out, system, NULL, system->count, KDK_FLOAT64));
     kdk_system *reference = *out;
-    status = kdki_copy_settings(&reference->settings, &system->settings);
-    if (!status) status = kdki_use_control(reference, true);
-    if (!status) status = kdki_use_restart_points(reference, true);
-    if (!status) status = kdki_need_own_array(reference, STOP_TIMES);
-    if (status) return status;
-    kdki_drop_settings(&reference->settings, SECTION);
+    kdki_copy_settings(&reference->settings, &system->settings);
+    TRY(kdki_use_control(reference, true));
+    TRY(kdki_use_restart_points(reference, true));
+    TRY(kdki_need_own_array(reference, STOP_TIMES));
+    reference->settings.has_event[SECTION] = false;
     reference->settings.tolerance = fmax(TIGHTENING * kdki_step_tolerance(system), TIGHTEST);
     reference->settings.most_steps = MORE_STEPS * kdki_most_steps(system);
     exchange(system, reference, true);
-    return KDK_OK;
+    return kdk_system_prepare(reference);
 }
 
 /* Unlike libm's hypot it has the same bits everywhere, and unlike a sum of squares any range. */
@@ -156,8 +148,7 @@ static kdk_status compare(kdk_system *system, kdk_system *reference)
     double *errors = (double *)array_of(system, ESTIMATE)->data, rates[BLOCK * KDK_MAX_DIMENSION];
     for (size_t first = 0; first < system->count; first += BLOCK) {
         const size_t count = smaller(BLOCK, system->count - first);
-        kdk_status status = kdki_probe(reference, KDK_RATE_FIELD, first, count, rates);
-        if (status) return status;
+        TRY(kdki_probe(reference, KDK_RATE_FIELD, first, count, rates));
         for (size_t i = 0; i < count; i++)
             errors[first + i] = estimate_of(system, reference, first + i, rates + i * system->dimension);
     }
@@ -166,20 +157,15 @@ static kdk_status compare(kdk_system *system, kdk_system *reference)
 
 kdk_status kdki_advance_with_reference_run(kdk_system *system, const stretch *goal, run_part part)
 {
-    kdk_system *reference = NULL;
-    kdk_status status = kdk_system_prepare(system);
-    if (status) return status;
+    TEMPORARY kdk_system *reference = NULL;
+    TRY(kdk_system_prepare(system));
     kdki_start_reference_run(system);
     /* It is made first, so that running out of memory leaves the system where it was. */
-    if (!(status = make_reference_run(&reference, system))) status = kdk_system_prepare(reference);
+    TRY(make_reference_run(&reference, system));
     const double first = 0.35 * part.fraction; /* the reference takes about twice the steps */
-    if (!status) status = kdki_advance(system, goal, (run_part){part.owner, part.done, first, NULL});
-    if (!status) {
-        status = kdki_advance(reference, goal,
-                              (run_part){part.owner, part.done + first, part.fraction - first, NULL});
-        exchange(system, reference, false);
-    }
-    if (!status) status = compare(system, reference);
-    kdk_system_destroy(reference);
-    return status;
+    TRY(kdki_advance(system, goal, (run_part){part.owner, part.done, first, NULL}));
+    const kdk_status status =
+        kdki_advance(reference, goal, (run_part){part.owner, part.done + first, part.fraction - first, NULL});
+    exchange(system, reference, false);
+    return status ? status : compare(system, reference);
 }

@@ -6,15 +6,10 @@
 #include "core/state/ends.h"
 #include "core/state/forces.h"
 #include "core/state/restart_point.h"
-#include "core/state/star.h"
 #include "core/steppers/controller.h"
 #include "core/steppers/methods.h"
 
 _Static_assert(RESTART_STATE - RESTART_CONTROL == CONTROL_ROWS, "a restart point holds the whole control");
-
-#define FOR_SOURCES(body, system, pair)                                                                      \
-    for (size_t body = kdki_next_source(system, pair, 0); (body) < (system)->count;                          \
-         (body) = kdki_next_source(system, pair, (body) + 1))
 
 static double way_to_go(const kdk_system *system, size_t body, const stretch *goal)
 {
@@ -55,8 +50,7 @@ static double hash_sources(const kdk_system *system, const term *pair)
     uint64_t hash = mix_in(mix_in(0, kdki_step_tolerance(system)), system->settings.longest_step);
     for (size_t i = 0; i < system->terms.count; i++) hash = mix(hash ^ kdk_system_tables_checksum(system, i));
     hash = mix_in(hash, kdki_method_of(system)->info.evaluations);
-    FOR_SOURCES(body, system, pair)
-    {
+    FOR_SOURCES(body, system, pair) {
         hash =
             mix_in(mix_in(hash, clocks_of(system)[body].time), value_at(control->data, body, system->width));
         for (int row = 0; row < state_rows(system); row++)
@@ -72,8 +66,7 @@ static void set_restart_points(kdk_system *system, const term *pair, double dire
 {
     const body_array *control = kdki_find_array(&system->arrays, kdki_control.name);
     const double *steps = (const double *)kdki_find_array(&system->arrays, kdki_step_counts.name)->data;
-    FOR_SOURCES(body, system, pair)
-    {
+    FOR_SOURCES(body, system, pair) {
         restart_row(system, RESTART_TIME)[body] = clocks_of(system)[body].time;
         restart_row(system, RESTART_DIRECTION)[body] = direction;
         restart_row(system, RESTART_STEPS)[body] = steps[body];
@@ -89,24 +82,23 @@ static void set_restart_points(kdk_system *system, const term *pair, double dire
 static kdk_status check_sources(const kdk_system *system, const term *pair, size_t first)
 {
     FOR_SOURCES(body, system, pair)
-    if (clocks_of(system)[body].time != clocks_of(system)[first].time ||
-        can_step(system, body) != can_step(system, first) ||
-        mix_in(0, end_of(system, body)) != mix_in(0, end_of(system, first)))
-        return FAIL(
-            KDK_ERROR_CONFLICT,
-            "the sources of %s are stepped together, so they must share one start, end and status, and "
-            "bodies %zu and %zu do not",
-            pair->force->plugin.name, first, body);
+        if (clocks_of(system)[body].time != clocks_of(system)[first].time ||
+            can_step(system, body) != can_step(system, first) ||
+            mix_in(0, end_of(system, body)) != mix_in(0, end_of(system, first)))
+            return FAIL(
+                KDK_ERROR_CONFLICT,
+                "the sources of %s are stepped together, so they must share one start, end and status, and "
+                "bodies %zu and %zu do not",
+                pair->force->plugin.name, first, body);
     return KDK_OK;
 }
 
 kdk_status kdki_place_restart_points(kdk_system *system, const stretch *goal)
 {
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
-    const size_t first = pair ? kdki_next_source(system, pair, 0) : system->count;
+    const term *pair = pair_term(system);
+    const size_t first = pair ? next_source(system, pair, 0) : system->count;
     if (first == system->count) return KDK_OK;
-    kdk_status status = check_sources(system, pair, first);
-    if (status) return status;
+    TRY(check_sources(system, pair, first));
     const time_span all = kdki_span_of(system, goal);
     const double now = clocks_of(system)[first].time, hash = hash_sources(system, pair);
     const double last_hash = restart_row(system, RESTART_HASH)[first];
@@ -128,8 +120,7 @@ kdk_status kdki_place_restart_points(kdk_system *system, const stretch *goal)
                     "body that feels them",
                     all.earliest_body, all.earliest * all.direction, start);
     if (!holds) set_restart_points(system, pair, all.direction);
-    FOR_SOURCES(body, system, pair)
-    {
+    FOR_SOURCES(body, system, pair) {
         if (!holds) restart_row(system, RESTART_HASH)[body] = hash;
         if (kdki_body_status(system, body) == KDK_BODY_NONFINITE) kdki_give_up(system, goal, system);
     }
@@ -138,11 +129,10 @@ kdk_status kdki_place_restart_points(kdk_system *system, const stretch *goal)
 
 void kdki_update_restart_points(kdk_system *system, const kdk_system *leader, const stretch *goal)
 {
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const term *pair = pair_term(system);
     if (!pair) return;
     const double hash = hash_sources(system, pair);
-    FOR_SOURCES(body, system, pair)
-    {
+    FOR_SOURCES(body, system, pair) {
         const double now = clocks_of(system)[body].time;
         double *last_hash = &restart_row(system, RESTART_HASH)[body];
         const bool has_moved = *last_hash != hash && *last_hash != hash + 1;

@@ -16,32 +16,25 @@ static kdk_status refuse_tolerance(const kdk_system *system)
 /* The copy is made first, so that running out of memory leaves the system where it was. */
 static kdk_status make_copy(kdk_system *system, kdk_system **copy)
 {
-    kdk_status status = refuse_tolerance(system);
-    if (!status) status = kdk_system_prepare(system);
-    if (!status) kdki_start_reference_run(system);
-    if (!status) status = kdk_system_copy(copy, system);
-    if (status) return status;
+    TRY(refuse_tolerance(system));
+    TRY(kdk_system_prepare(system));
+    kdki_start_reference_run(system);
+    TRY(kdk_system_copy(copy, system));
     (*copy)->sampled = (sampled){system, system->edits};
     return kdk_system_prepare(*copy);
-}
-
-static void catch_up(kdk_system *copy, const kdk_system *system)
-{
-    kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
-    copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
-    copy->accelerations_as_of = 0;
-    copy->tally = system->tally;
-    copy->tally.harmless_steps = INFINITY;
 }
 
 static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, run_part part)
 {
     if (!isfinite(t)) return FAIL(KDK_ERROR_ARGUMENT, "the time of a sample must be finite, not %g", t);
     if (system->settings.adapts && kdki_has_ends(system)) return kdki_sample_densely(system, copy, t, part);
-    kdk_status status = kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part);
-    if (status) return status;
-    catch_up(copy, system);
-    status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1, NULL});
+    TRY(kdki_advance(system, &(stretch){STEP_TOWARD, 0, t}, part));
+    kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
+    copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
+    copy->accelerations_as_of = 0;
+    copy->tally = system->tally;
+    copy->tally.harmless_steps = INFINITY;
+    const kdk_status status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1, NULL});
     kdk_system_clear_crossings(copy); /* the system finds its own when it goes on */
     return status;
 }
@@ -50,14 +43,11 @@ kdk_status kdk_system_sample(kdk_system *system, double t, kdk_system **sample)
 {
     if (!system || !sample) return FAIL_NULL("system and sample");
     USE_DEFAULT_FLOAT_MODE;
-    kdk_system *copy = NULL;
-    kdk_status status = make_copy(system, &copy);
-    if (!status) status = sample_into(system, copy, t, (run_part){system, 0, 1, NULL});
-    if (status)
-        kdk_system_destroy(copy);
-    else
-        *sample = copy;
-    return status;
+    TEMPORARY kdk_system *copy = NULL;
+    TRY(make_copy(system, &copy));
+    TRY(sample_into(system, copy, t, (run_part){system, 0, 1, NULL}));
+    *sample = keep_temporary(&copy);
+    return KDK_OK;
 }
 
 kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sample)
@@ -68,8 +58,8 @@ kdk_status kdk_system_sample_again(kdk_system *system, double t, kdk_system *sam
         return FAIL(KDK_ERROR_CONFLICT,
                     "that is no sample of this system as it is now set up; take a new one");
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = kdk_system_prepare(sample);
-    return status ? status : sample_into(system, sample, t, (run_part){system, 0, 1, NULL});
+    TRY(kdk_system_prepare(sample));
+    return sample_into(system, sample, t, (run_part){system, 0, 1, NULL});
 }
 
 static size_t frame_width(const kdk_system *system)
@@ -82,10 +72,10 @@ kdk_status kdk_system_record_size(const kdk_system *system, size_t frames, size_
     if (!system || !bytes) return FAIL_NULL("system and bytes");
     USE_DEFAULT_FLOAT_MODE;
     size_t frame = system->count * (size_t)system->dimension * frame_width(system);
-    kdk_status status = kdki_check_memory((2 * (double)frame + sizeof(double)) * (double)frames,
-                                          (double)frames, "frames of this trajectory");
-    if (!status) *bytes = frame * frames;
-    return status;
+    TRY(kdki_check_memory((2 * (double)frame + sizeof(double)) * (double)frames, (double)frames,
+                          "frames of this trajectory"));
+    *bytes = frame * frames;
+    return KDK_OK;
 }
 
 static inline void interleave(double *restrict out, const double *const *rows, size_t axes, size_t count)
@@ -123,24 +113,21 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
                     "the steps must not be negative, and a frame is recorded every 1 or more of them");
     USE_DEFAULT_FLOAT_MODE;
     step_count most;
-    kdk_status status = refuse_tolerance(system);
-    if (!status) status = kdk_system_prepare(system);
-    if (!status) status = kdki_measure_goal(system, &(stretch){TAKE_STEPS, (double)steps, 0}, &most);
-
-    for (int64_t done = 0; !status;) {
+    TRY(refuse_tolerance(system));
+    TRY(kdk_system_prepare(system));
+    TRY(kdki_measure_goal(system, &(stretch){TAKE_STEPS, (double)steps, 0}, &most));
+    for (int64_t done = 0, next;; done += next) {
         if (done % every == 0) {
             if (times) times[done / every] = kdk_system_time(system);
             write_frame(system, PART_X, x, (size_t)(done / every));
             write_frame(system, PART_V, v, (size_t)(done / every));
         }
-        if (done == steps) break;
-        int64_t next = every < steps - done ? every : steps - done;
+        if (done == steps) return KDK_OK;
+        next = every < steps - done ? every : steps - done;
         double before = (double)done / (double)steps, after = (double)(done + next) / (double)steps;
-        status = kdki_advance(system, &(stretch){TAKE_STEPS, (double)next, 0},
-                              (run_part){system, before, after - before, NULL});
-        done += next;
+        TRY(kdki_advance(system, &(stretch){TAKE_STEPS, (double)next, 0},
+                         (run_part){system, before, after - before, NULL}));
     }
-    return status;
 }
 
 static kdk_status check_times(const kdk_system *system, size_t frames, const double *times)
@@ -154,8 +141,8 @@ static kdk_status check_times(const kdk_system *system, size_t frames, const dou
                         times[i - 1]);
     if (adapts) return KDK_OK;
     step_count most;
-    kdk_status status = kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[0]}, &most);
-    return status ? status : kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[frames - 1]}, &most);
+    TRY(kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[0]}, &most));
+    return kdki_measure_goal(system, &(stretch){STEP_TOWARD, 0, times[frames - 1]}, &most);
 }
 
 kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double *times, void *x, void *v)
@@ -163,16 +150,14 @@ kdk_status kdk_system_record_at(kdk_system *system, size_t frames, const double 
     if (!system || (frames && !times)) return FAIL_NULL("system and times");
     if (frames == 0) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
-    kdk_system *copy = NULL;
-    kdk_status status = make_copy(system, &copy);
-    if (!status) status = check_times(system, frames, times);
-    for (size_t i = 0; !status && i < frames; i++) {
+    TEMPORARY kdk_system *copy = NULL;
+    TRY(make_copy(system, &copy));
+    TRY(check_times(system, frames, times));
+    for (size_t i = 0; i < frames; i++) {
         double before = (double)i / (double)frames, after = (double)(i + 1) / (double)frames;
-        if ((status = sample_into(system, copy, times[i], (run_part){system, before, after - before, NULL})))
-            break;
+        TRY(sample_into(system, copy, times[i], (run_part){system, before, after - before, NULL}));
         write_frame(copy, PART_X, x, i);
         write_frame(copy, PART_V, v, i);
     }
-    kdk_system_destroy(copy);
-    return status;
+    return KDK_OK;
 }

@@ -39,8 +39,5 @@ kdk_status kdk_system_step_to_end(kdk_system *system)
 kdk_status kdk_system_keep_accelerations(kdk_system *system, int keep)
 {
     if (!system) return FAIL_NULL("system");
-    kdk_status status =
-        keep ? kdki_need_array(&system->arrays, &kdki_accelerations, system->dimension) : KDK_OK;
-    kdki_set_array_idle(&system->arrays, kdki_accelerations.name, !keep);
-    return revised(system, status);
+    return revised(system, kdki_use_array(&system->arrays, &kdki_accelerations, system->dimension, keep));
 }

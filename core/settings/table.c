@@ -146,9 +146,9 @@ static kdk_status set_choice(kdk_system *system, const setting *row, const char 
     const char *choices[MOST_CHOICES];
     size_t count = 0, index;
     for (char *rest = all.text; rest && count < MOST_CHOICES;) choices[count++] = strsep(&rest, "|");
-    const kdk_status status = kdki_choose(row->info.key, name, choices, count, &index);
-    if (!status) *(int64_t *)((char *)&system->settings + row->member) = (int64_t)index;
-    return status;
+    TRY(kdki_choose(row->info.key, name, choices, count, &index));
+    *(int64_t *)((char *)&system->settings + row->member) = (int64_t)index;
+    return KDK_OK;
 }
 
 kdk_status kdk_system_configure(kdk_system *system, const char *key, double number, const char *text)
@@ -158,8 +158,7 @@ kdk_status kdk_system_configure(kdk_system *system, const char *key, double numb
     const char *keys[COUNT_OF(rows)];
     for (size_t i = 0; i < COUNT_OF(rows); i++) keys[i] = rows[i].info.key;
     size_t index;
-    const kdk_status status = kdki_choose("setting", key, keys, COUNT_OF(keys), &index);
-    if (status) return status;
+    TRY(kdki_choose("setting", key, keys, COUNT_OF(keys), &index));
     const setting *row = &rows[index];
     if (row->take_text) return row->take_text(system, text);
     if (row->turn_on)

@@ -94,17 +94,19 @@ body_array *kdki_find_array(const array_list *list, const char *name)
 
 kdk_status kdki_need_array(array_list *list, const array_spec *spec, int rows)
 {
-    kdk_status status = entry_of(list, spec->name) ? KDK_OK : kdki_list_array(list, spec, spec->name, rows);
-    if (status) return status;
+    if (!entry_of(list, spec->name)) TRY(kdki_list_array(list, spec, spec->name, rows));
     body_array *array = entry_of(list, spec->name);
-    if (!(status = kdki_fill_array(list, array))) array->idle = false;
-    return status;
+    TRY(kdki_fill_array(list, array));
+    array->idle = false;
+    return KDK_OK;
 }
 
-void kdki_set_array_idle(array_list *list, const char *name, bool idle)
+kdk_status kdki_use_array(array_list *list, const array_spec *spec, int rows, bool used)
 {
-    body_array *array = entry_of(list, name);
-    if (array) array->idle = idle;
+    if (used) return kdki_need_array(list, spec, rows);
+    body_array *array = entry_of(list, spec->name);
+    if (array) array->idle = true;
+    return KDK_OK;
 }
 
 static bool precedes(const body_array *a, const body_array *b)
@@ -124,11 +126,14 @@ const body_array *kdki_next_array(const array_list *list, const body_array *prev
 
 void kdki_gather_array(body_array *to, const body_array *from, const size_t *bodies, size_t count)
 {
-    /* A float64 copy of a compensated system inherits rows that it has no use for. */
-    for (int row = 0; row < to->rows && row < from->rows; row++) {
-        if (!bodies) memcpy(array_row(to, row), array_row(from, row), count * to->item_size);
-        for (size_t i = 0; bodies && i < count; i++)
-            copy_item(array_row(to, row), i, array_row(from, row), bodies[i], to->item_size);
+    const size_t size = to->item_size;
+    for (size_t i = 0, run; i < count; i += run) {
+        const size_t first = bodies ? bodies[i] : 0;
+        for (run = bodies ? 1 : count; i + run < count && bodies[i + run] == first + run;) run++;
+        /* A float64 copy of a compensated system inherits rows that it has no use for. */
+        for (int row = 0; row < to->rows && row < from->rows; row++)
+            copy_item((char *)array_row(to, row) + i * size, 0, (char *)array_row(from, row) + first * size,
+                      0, run * size);
     }
 }
 

@@ -63,8 +63,8 @@ void kdki_free_arrays(array_list *list);
 body_array *kdki_find_array(const array_list *list, const char *name);
 /* Makes sure that the spec's array is listed, has data and is not idle. */
 kdk_status kdki_need_array(array_list *list, const array_spec *spec, int rows);
-/* Makes the array of a spec's name idle or not, if there is one. */
-void kdki_set_array_idle(array_list *list, const char *name, bool idle);
+/* The same if the array is `used`. If not, makes it idle, should there be one. */
+kdk_status kdki_use_array(array_list *list, const array_spec *spec, int rows, bool used);
 /* The arrays in use that are saved or output, by rank and then by name. It starts and ends with NULL. */
 const body_array *kdki_next_array(const array_list *list, const body_array *previous);
 

@@ -75,12 +75,11 @@ kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, con
             return FAIL(KDK_ERROR_ARGUMENT, "%g is no status that can be set", values[i]);
         stops |= is_stop(code);
     }
-    if (stops && kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
-        revise(system); /* the next plan checks for stopped sources */
-    kdk_status status = stops ? kdki_need_own_array(system, STOP_TIMES) : KDK_OK;
-    for (size_t i = 0; !status && i < count; i++) {
+    if (stops && pair_term(system)) revise(system); /* the next plan checks for stopped sources */
+    if (stops) TRY(kdki_need_own_array(system, STOP_TIMES));
+    for (size_t i = 0; i < count; i++) {
         if (stops) stop_times_of(system)[first + i] = kdki_body_time(system, first + i);
         statuses_of(system)[first + i] = (uint8_t)values[i];
     }
-    return status;
+    return KDK_OK;
 }

@@ -1,19 +1,9 @@
 #include "box.h"
 
-#define SETTINGS "walls"
-
-box kdki_box_of(const kdk_system *system)
-{
-    const box *given = kdki_settings_of(&system->settings, SETTINGS);
-    return given ? *given : (box){0};
-}
-
 bool kdki_has_walls(const kdk_system *system, wall_kind kind)
 {
-    if (!kdki_settings_of(&system->settings, SETTINGS)) return false;
-    const box limits = kdki_box_of(system);
     for (int axis = 0; axis < system->dimension; axis++)
-        if (limits.walls[axis].kind == kind) return true;
+        if (system->settings.limits.walls[axis].kind == kind) return true;
     return false;
 }
 
@@ -45,17 +35,14 @@ kdk_status kdk_system_set_walls(kdk_system *system, int axis, double low, double
     if (!system) return FAIL_NULL("system");
     USE_DEFAULT_FLOAT_MODE;
     size_t which;
-    kdk_status status = kdki_choose("boundary", boundary, names, COUNT_OF(names), &which);
-    if (status) return status;
+    TRY(kdki_choose("boundary", boundary, names, COUNT_OF(names), &which));
     if (axis < KDK_ALL_AXES || axis >= system->dimension)
         return FAIL(KDK_ERROR_ARGUMENT, "there is no axis %d: the bodies have %d", axis, system->dimension);
     const wall given = {WALL_PERIODIC + which, low, high};
-    status = check_walls(system, given);
-    if (!status && given.kind == WALL_ABSORB) status = kdki_need_own_array(system, STOP_TIMES);
-    if (status) return status;
-    box limits = kdki_box_of(system);
+    TRY(check_walls(system, given));
+    if (given.kind == WALL_ABSORB) TRY(kdki_need_own_array(system, STOP_TIMES));
     for (int i = 0; i < system->dimension; i++)
         if (axis == KDK_ALL_AXES || i == axis)
-            limits.walls[i] = isinf(low) && isinf(high) ? (wall){0} : given;
-    return revised(system, kdki_keep_settings(&system->settings, SETTINGS, &limits, sizeof limits));
+            system->settings.limits.walls[i] = isinf(low) && isinf(high) ? (wall){0} : given;
+    return revised(system, KDK_OK);
 }

@@ -14,8 +14,7 @@ step_count kdki_steps_until(body_clock clock, double target)
 
 kdk_status kdki_steps_for(body_clock clock, const stretch *goal, step_count *needed)
 {
-    if (goal->kind != TAKE_STEPS && !isfinite(goal->target))
-        return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", goal->target);
+    if (goal->kind != TAKE_STEPS && !isfinite(goal->target)) return check_end(goal->target);
     *needed =
         goal->kind == TAKE_STEPS ? (step_count){goal->steps, true} : kdki_steps_until(clock, goal->target);
     if (needed->steps < 0)
@@ -36,9 +35,8 @@ kdk_status kdk_steps_to(double t0, double dt, double t, int64_t *steps, int *lan
     if (!isfinite(t0) || !isfinite(dt) || dt == 0)
         return FAIL(KDK_ERROR_ARGUMENT, "t0 and dt must be finite, and dt not zero, but they are %g and %g",
                     t0, dt);
-    step_count needed;
-    kdk_status status = kdki_steps_for(clock_from(t0, dt), &(stretch){FINISH_AT, 0, t}, &needed);
-    if (status) return status;
+    step_count needed = {0};
+    TRY(kdki_steps_for(clock_from(t0, dt), &(stretch){FINISH_AT, 0, t}, &needed));
     *steps = (int64_t)needed.steps;
     *lands = needed.lands;
     return KDK_OK;

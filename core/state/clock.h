@@ -57,6 +57,11 @@ typedef struct {
     double steps;
 } step_range;
 
+static inline kdk_status check_end(double t)
+{
+    return isfinite(t) ? KDK_OK : FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", t);
+}
+
 /* The steps of a whole run, or why the clock cannot go that far. */
 kdk_status kdki_steps_for(body_clock clock, const stretch *goal, step_count *needed);
 

@@ -33,11 +33,10 @@ kdk_status kdk_system_set_column(kdk_system *system, const char *name, size_t fi
                                  const double *values)
 {
     if (!name) return FAIL_NULL("name");
-    kdk_status status = kdki_check_bodies(system, first, count, values);
-    if (!status && !entry_of(system, name))
-        status = revised(system, kdki_list_array(&system->arrays, &column, name, 1));
-    if (!status) status = kdki_fill_array(&system->arrays, entry_of(system, name));
-    if (status || count == 0) return status;
+    TRY(kdki_check_bodies(system, first, count, values));
+    if (!entry_of(system, name)) TRY(revised(system, kdki_list_array(&system->arrays, &column, name, 1)));
+    TRY(kdki_fill_array(&system->arrays, entry_of(system, name)));
+    if (count == 0) return KDK_OK;
     memcpy((double *)entry_of(system, name)->data + first, values, count * sizeof *values);
     kdki_note_new_values(system, first, count);
     return KDK_OK;
@@ -47,7 +46,7 @@ void kdki_note_new_values(kdk_system *system, size_t first, size_t count)
 {
     size_t *range = system->unchecked;
     edit(system);
-    if (kdki_term_of_kind(&system->terms, KDK_LAW_PAIR)) revise(system); /* the plan lists the sources */
+    if (pair_term(system)) revise(system); /* the plan lists the sources */
     if (system->clock.dt == 0 && !system->settings.adapts)
         revise(system); /* and checks that bodies have a dt */
     if (count == 0) return;
@@ -59,9 +58,9 @@ kdk_status kdk_system_get_column(const kdk_system *system, const char *name, siz
                                  double *values)
 {
     int place;
-    kdk_status status = kdki_check_bodies(system, first, count, values);
-    if (!status) status = kdki_find_column(system, name, &place);
-    for (size_t i = 0; !status && i < count; i++)
+    TRY(kdki_check_bodies(system, first, count, values));
+    TRY(kdki_find_column(system, name, &place));
+    for (size_t i = 0; i < count; i++)
         values[i] = canonical(((const double *)system->arrays.at[place].data)[first + i]);
-    return status;
+    return KDK_OK;
 }

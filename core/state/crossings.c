@@ -34,19 +34,11 @@ void kdki_move_crossings(crossing_list *to, crossing_list *from)
     from->count = 0;
 }
 
-static void deal_out(double *to, const double *rows, size_t count, size_t width, size_t *places, size_t keys)
+void kdki_sort_crossings(crossing_list *list)
 {
-    for (size_t i = 0; i < count; i++) places[(size_t)rows[i * width] + 1]++;
-    for (size_t key = 1; key < keys; key++) places[key] += places[key - 1];
-    for (const double *row = rows; row < rows + count * width; row += width)
-        memcpy(to + places[(size_t)*row]++ * width, row, width * sizeof *row);
-}
-
-void kdki_sort_crossings(crossing_list *list, size_t first)
-{
-    const size_t count = list->count - first, width = list->width;
+    const size_t count = list->count, width = list->width;
     if (count < 2) return;
-    double *rows = list->rows + first * width, last = 0;
+    double *rows = list->rows, last = 0;
     bool is_sorted = true;
     for (size_t i = 0; i < count; i++) {
         is_sorted &= rows[i * width] >= last;
@@ -55,11 +47,13 @@ void kdki_sort_crossings(crossing_list *list, size_t first)
     if (is_sorted) return;
     size_t *places = calloc((size_t)last + 2, sizeof *places);
     double *sorted = reallocarray(NULL, count, width * sizeof *rows);
+    list->is_lacking |= !places || !sorted;
     if (places && sorted) {
-        deal_out(sorted, rows, count, width, places, (size_t)last + 1);
+        for (size_t i = 0; i < count; i++) places[(size_t)rows[i * width] + 1]++;
+        for (size_t key = 1; key <= (size_t)last; key++) places[key] += places[key - 1];
+        for (const double *row = rows; row < rows + count * width; row += width)
+            memcpy(sorted + places[(size_t)*row]++ * width, row, width * sizeof *row);
         memcpy(rows, sorted, count * width * sizeof *rows);
-    } else {
-        list->is_lacking = true;
     }
     free(places);
     free(sorted);

@@ -27,6 +27,6 @@ static inline size_t crossing_bytes(const crossing_list *list)
 double *kdki_add_crossings(crossing_list *list, size_t count);
 /* Empties `from`. */
 void kdki_move_crossings(crossing_list *to, crossing_list *from);
-/* Orders the rows from `first` on by their first number, and keeps equal ones in their order. */
-void kdki_sort_crossings(crossing_list *list, size_t first);
+/* Orders the rows by their first number, and keeps equal ones in their order. */
+void kdki_sort_crossings(crossing_list *list);
 void kdki_free_crossings(crossing_list *list);

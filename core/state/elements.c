@@ -4,9 +4,6 @@
 #include "core/law/changes.h"
 #include "core/state/bodies.h"
 #include "core/state/forces.h"
-#include "core/state/star.h"
-
-static const char OWNER[] = "elements";
 
 static const kdk_output outputs[] = {
     {"a", KDK_OUTPUT_LANE, "L"},      {"e", KDK_OUTPUT_LANE, "1"},
@@ -20,7 +17,7 @@ kdk_status kdki_find_primary(const kdk_system *system, primary *found)
     if (system->dimension != 2 && system->dimension != 3)
         return FAIL(KDK_ERROR_CONFLICT, "orbital elements need bodies with 2 or 3 axes, not %d",
                     system->dimension);
-    *found = (primary){star, is_law(star, "gravity") ? kdki_next_source(system, star, 0) : KDK_NO_SOURCE};
+    *found = (primary){star, is_law(star, "gravity") ? next_source(system, star, 0) : KDK_NO_SOURCE};
     if (!star || found->source == system->count)
         return FAIL(KDK_ERROR_CONFLICT, "orbital elements have nothing to orbit: %s",
                     star ? "no body has a gm other than 0"
@@ -54,8 +51,7 @@ kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *
 {
     if (!system || !source || !gm) return FAIL_NULL("system, source and gm");
     primary center;
-    const kdk_status status = kdki_find_primary(system, &center);
-    if (status) return status;
+    TRY(kdki_find_primary(system, &center));
     *source = center.source;
     *gm = center.source != KDK_NO_SOURCE         ? argument_of(system, center.term, 0, center.source)
           : center.term->columns[0] == NO_COLUMN ? center.term->values[0]
@@ -67,13 +63,14 @@ kdk_status kdk_system_add_elements(kdk_system *system)
 {
     if (!system) return FAIL_NULL("system");
     primary center;
-    const kdk_status status = kdki_find_primary(system, &center);
-    return status ? status : revised(system, kdki_keep_settings(&system->settings, OWNER, &(bool){true}, 1));
+    TRY(kdki_find_primary(system, &center));
+    system->settings.shows_elements = true;
+    return revised(system, KDK_OK);
 }
 
 const kdk_output *kdki_element_output(const kdk_system *system, size_t index)
 {
-    return index < COUNT_OF(outputs) && kdki_settings_of(&system->settings, OWNER) ? &outputs[index] : NULL;
+    return index < COUNT_OF(outputs) && system->settings.shows_elements ? &outputs[index] : NULL;
 }
 
 static double element_of(const kdk_system *system, primary center, size_t index, size_t body)
@@ -94,8 +91,7 @@ kdk_status kdki_read_element(const kdk_system *system, size_t index, size_t firs
                              double *values)
 {
     primary center;
-    const kdk_status status = kdki_find_primary(system, &center);
-    for (size_t i = 0; !status && i < count; i++)
-        values[i] = canonical(element_of(system, center, index, first + i));
-    return status;
+    TRY(kdki_find_primary(system, &center));
+    for (size_t i = 0; i < count; i++) values[i] = canonical(element_of(system, center, index, first + i));
+    return KDK_OK;
 }

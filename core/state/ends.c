@@ -1,15 +1,9 @@
 #include "ends.h"
 
-static kdk_status check_end(double t)
-{
-    return isfinite(t) ? KDK_OK : FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not %g", t);
-}
-
 kdk_status kdki_set_ends(kdk_system *system, size_t first, size_t count, const double *values)
 {
-    kdk_status status = KDK_OK;
-    for (size_t i = 0; !status && i < count; i++) status = check_end(values[i]);
-    if (status || (status = kdki_need_own_array(system, ENDS))) return status;
+    for (size_t i = 0; i < count; i++) TRY(check_end(values[i]));
+    TRY(kdki_need_own_array(system, ENDS));
     if (count) memcpy((double *)system->arrays.at[ENDS].data + first, values, count * sizeof *values);
     return revised(system, KDK_OK);
 }
@@ -18,8 +12,7 @@ kdk_status kdk_system_set_end(kdk_system *system, double t, int direction)
 {
     if (!system) return FAIL_NULL("system");
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = isnan(t) ? KDK_OK : check_end(t);
-    if (status) return status;
+    if (!isnan(t)) TRY(check_end(t));
     kdki_drop_array(&system->arrays.at[ENDS]);
     system->settings.end = t;
     system->settings.direction = (direction > 0) - (direction < 0);

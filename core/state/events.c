@@ -2,19 +2,18 @@
 
 #include "core/law/turning.h"
 
-static kdk_status set_event(kdk_system *system, const char *name, const char *text)
+static kdk_status set_event(kdk_system *system, int which, const char *text)
 {
     USE_DEFAULT_FLOAT_MODE;
-    if (!text) {
-        kdki_drop_settings(&system->settings, name);
-        return revised(system, KDK_OK);
-    }
-    event parsed;
-    kdk_force *law;
-    kdk_status status = kdki_parse_event(&parsed, &law, text, system->dimension);
-    if (!status) status = kdki_keep_law(&system->settings, name, &parsed, sizeof parsed, law);
-    kdk_force_close(law);
-    return revised(system, status);
+    event parsed = {0};
+    kdk_force *law = NULL;
+    const kdk_status status = text ? kdki_parse_event(&parsed, &law, text, system->dimension) : KDK_OK;
+    kdk_force_close(status ? law : system->settings.event_laws[which]);
+    if (status) return status;
+    system->settings.event_laws[which] = law;
+    system->settings.events[which] = parsed;
+    system->settings.has_event[which] = text != NULL;
+    return revised(system, KDK_OK);
 }
 
 kdk_status kdk_system_set_section(kdk_system *system, const char *event)
@@ -25,14 +24,14 @@ kdk_status kdk_system_set_section(kdk_system *system, const char *event)
 kdk_status kdk_system_stop_when(kdk_system *system, const char *event)
 {
     if (!system) return FAIL_NULL("system");
-    kdk_status status = event ? kdki_need_own_array(system, STOP_TIMES) : KDK_OK;
-    return status ? status : set_event(system, STOP_WHEN, event);
+    if (event) TRY(kdki_need_own_array(system, STOP_TIMES));
+    return set_event(system, STOP_WHEN, event);
 }
 
 kdk_status kdk_system_crossings(kdk_system *system, size_t *count, const double **rows)
 {
     if (!system || !count || !rows) return FAIL_NULL("system, count and rows");
-    kdki_sort_crossings(&system->crossings, 0);
+    kdki_sort_crossings(&system->crossings);
     if (system->crossings.is_lacking)
         return FAIL(KDK_ERROR_MEMORY, "out of memory for the section's crossings, so some are lost");
     *count = system->crossings.count;
@@ -47,12 +46,13 @@ void kdk_system_clear_crossings(kdk_system *system)
     system->crossings.is_lacking = false;
 }
 
-kdk_status kdki_check_event(const kdk_system *system, const char *name)
+kdk_status kdki_check_event(const kdk_system *system, int which)
 {
-    const event *given = kdki_settings_of(&system->settings, name);
-    const kdk_force *law = kdki_law_of(&system->settings, name);
-    const bool reads_v = given && (given->kind == RADIAL_EVENT || given->variable >= system->dimension ||
-                                   (law && law->plugin.flags & KDK_READS_VELOCITY));
+    const event *given = &system->settings.events[which];
+    const kdk_force *law = system->settings.event_laws[which];
+    const bool reads_v = system->settings.has_event[which] &&
+                         (given->kind == RADIAL_EVENT || given->variable >= system->dimension ||
+                          (law && law->plugin.flags & KDK_READS_VELOCITY));
     if (!reads_v || !kdk_system_is_first_order(system)) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT, "the event needs velocities, and a first-order system has none");
 }

@@ -1,15 +1,10 @@
 /* The events that a system records, or stops at. */
 #pragma once
 
-#include "core/law/event.h"
 #include "core/state/system.h"
 
-/* The names of their blocks of settings. */
-#define SECTION "section"
-#define STOP_WHEN "stop_when"
-
 /* Refuses an event that these bodies cannot have. */
-kdk_status kdki_check_event(const kdk_system *system, const char *name);
+kdk_status kdki_check_event(const kdk_system *system, int which);
 /* Refuses a turning frame that the forces do not define. */
 kdk_status kdki_check_frame(const kdk_system *system);
 /* Hands the system that is behind the crossings that its bodies have got to. */

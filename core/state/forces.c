@@ -23,10 +23,10 @@ static void warn_of_units(kdk_system *system, const kdk_plugin *law)
 kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force)
 {
     if (!system || !force) return FAIL_NULL("system and force");
-    kdk_status status = kdki_add_term(&system->terms, force, system->dimension);
-    if (!status) warn_of_units(system, &force->plugin);
-    if (!status && (status = kdki_use_restart_points(system, system->settings.adapts)))
-        kdki_remove_last_term(&system->terms);
+    TRY(kdki_add_term(&system->terms, force, system->dimension));
+    warn_of_units(system, &force->plugin);
+    const kdk_status status = kdki_use_restart_points(system, system->settings.adapts);
+    if (status) kdki_remove_last_term(&system->terms);
     return revised(system, status);
 }
 
@@ -34,9 +34,8 @@ kdk_status kdk_system_add_force(kdk_system *system, const char *name_or_path)
 {
     if (!system) return FAIL_NULL("system");
     kdk_force *force;
-    kdk_status status = kdk_force_open(&force, name_or_path);
-    if (status) return status;
-    status = kdk_system_attach_force(system, force);
+    TRY(kdk_force_open(&force, name_or_path));
+    const kdk_status status = kdk_system_attach_force(system, force);
     kdk_force_close(force);
     return status;
 }
@@ -60,20 +59,17 @@ kdk_status kdki_check_force(const kdk_system *system, size_t force)
 kdk_status kdki_find_argument(const kdk_system *system, size_t force, const char *parameter, size_t *index)
 {
     if (!parameter) return FAIL(KDK_ERROR_ARGUMENT, "the parameter's name must not be NULL");
-    kdk_status status = kdki_check_force(system, force);
-    if (status) return status;
+    TRY(kdki_check_force(system, force));
     const term *term = system->terms.at[force];
-    status = kdki_find_parameter(term->force, parameter, index);
-    return status || *index < speed_place(term) ? status
-                                                : kdki_check_placeable(term->force, system->dimension, true);
+    TRY(kdki_find_parameter(term->force, parameter, index));
+    return *index < speed_place(term) ? KDK_OK : kdki_check_placeable(term->force, system->dimension, true);
 }
 
 kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char *parameter, double value)
 {
     size_t index;
-    kdk_status status = kdki_find_argument(system, force, parameter, &index);
-    if (!status) status = kdk_force_check_value(system->terms.at[force]->force, parameter, value);
-    if (status) return status;
+    TRY(kdki_find_argument(system, force, parameter, &index));
+    TRY(kdk_force_check_value(system->terms.at[force]->force, parameter, value));
     term *changed = system->terms.at[force];
     /* A game may change a value every frame, so keep the plan unless its layout or sources change. */
     if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
@@ -92,9 +88,8 @@ kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const cha
 {
     size_t index;
     int found;
-    kdk_status status = kdki_find_argument(system, force, parameter, &index);
-    if (!status) status = kdki_find_column(system, column, &found);
-    if (status) return status;
+    TRY(kdki_find_argument(system, force, parameter, &index));
+    TRY(kdki_find_column(system, column, &found));
     revise(system);
     kdki_unfollow(system->terms.at[force], index);
     system->terms.at[force]->columns[index] = found;

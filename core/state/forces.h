@@ -29,3 +29,14 @@ static inline bool is_source(const kdk_system *system, const term *pair, size_t 
 {
     return pair && argument_of(system, pair, 0, body) != 0;
 }
+
+/* The first source from `body` on, or the number of bodies. */
+static inline size_t next_source(const kdk_system *system, const term *pair, size_t body)
+{
+    while (body < system->count && !is_source(system, pair, body)) body++;
+    return body;
+}
+
+#define FOR_SOURCES(body, system, pair)                                                                      \
+    for (size_t body = (pair) ? next_source(system, pair, 0) : SIZE_MAX; (body) < (system)->count;           \
+         (body) = next_source(system, pair, (body) + 1))

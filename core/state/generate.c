@@ -77,8 +77,7 @@ kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t se
     static const char *const kinds[] = {"disc", "cloud"};
     if (!system) return FAIL_NULL("system");
     size_t which;
-    kdk_status status = kdki_choose("kind of bodies", kind, kinds, COUNT_OF(kinds), &which);
-    if (status) return status;
+    TRY(kdki_choose("kind of bodies", kind, kinds, COUNT_OF(kinds), &which));
     if (system->dimension != 3)
         return FAIL(KDK_ERROR_CONFLICT, "generated bodies have 3 components, and the system has %d",
                     system->dimension);

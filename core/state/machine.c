@@ -6,10 +6,10 @@ kdk_status kdk_system_set_backend(kdk_system *system, const char *name)
 {
     if (!system) return FAIL_NULL("system");
     gpu_device *device = NULL;
-    kdk_status status = kdki_names_device(name) ? kdki_open_device(name, &device) : KDK_OK;
-    if (!status) status = kdki_find_backend(device ? "auto" : name, &system->settings.backend);
-    if (!status) system->settings.device = device;
-    return revised(system, status);
+    if (kdki_names_device(name)) TRY(kdki_open_device(name, &device));
+    TRY(kdki_find_backend(device ? "auto" : name, &system->settings.backend));
+    system->settings.device = device;
+    return revised(system, KDK_OK);
 }
 
 kdk_status kdk_system_set_threads(kdk_system *system, int threads)

@@ -33,8 +33,7 @@ kdk_status kdk_system_get_output(const kdk_system *system, const char *name, siz
                                  double *values)
 {
     if (!name) return FAIL_NULL("name");
-    kdk_status status = kdki_check_bodies(system, first, count, values);
-    if (status) return status;
+    TRY(kdki_check_bodies(system, first, count, values));
     USE_DEFAULT_FLOAT_MODE;
     const body_array *array = kdki_find_output(system, name);
     if (array) {

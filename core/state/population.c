@@ -13,8 +13,8 @@ kdk_status kdk_system_reserve(kdk_system *system, size_t room)
     for (const body_array *array = system->arrays.at; array < system->arrays.at + system->arrays.count;
          array++)
         if (array->data) bytes += (double)array->item_size * array->rows;
-    kdk_status status = kdki_check_memory(bytes * (double)room, (double)room, "bodies");
-    return status ? status : revised(system, kdki_make_room(&system->arrays, room));
+    TRY(kdki_check_memory(bytes * (double)room, (double)room, "bodies"));
+    return revised(system, kdki_make_room(&system->arrays, room));
 }
 
 size_t kdk_system_room(const kdk_system *system)
@@ -33,8 +33,7 @@ kdk_status kdk_system_resize(kdk_system *system, size_t count)
 {
     if (!system) return FAIL_NULL("system");
     const size_t first = smaller(system->count, count), room = system->arrays.room;
-    kdk_status status = count > room ? kdk_system_reserve(system, larger(count, room + room / 2)) : KDK_OK;
-    if (status) return status;
+    if (count > room) TRY(kdk_system_reserve(system, larger(count, room + room / 2)));
     set_count(system, count);
     for (int i = 0; i < system->arrays.count; i++)
         if (system->arrays.at[i].data) kdki_blank_array(&system->arrays.at[i], first, count - first);
@@ -51,7 +50,7 @@ static bool names_sources(const kdk_system *system)
 
 static bool disturbs_sources(const kdk_system *system, size_t count, const size_t *bodies)
 {
-    const term *pair = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+    const term *pair = pair_term(system);
     for (size_t i = 0; i < count; i++)
         if (is_source(system, pair, bodies[i]) || is_source(system, pair, system->count - 1 - i)) return true;
     return false;

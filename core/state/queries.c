@@ -50,9 +50,8 @@ int kdk_system_threads(const kdk_system *system)
 int kdk_system_conserves_energy(const kdk_system *system)
 {
     return system && !kdki_force_without_potential(&system->terms) && !kdk_system_reads_time(system) &&
-           !kdki_force_with(&system->terms, KDK_READS_VELOCITY) &&
-           !kdki_term_of_kind(&system->terms, KDK_LAW_PAIR) && !kdk_system_is_first_order(system) &&
-           !kdki_walls_take_energy(system);
+           !kdki_force_with(&system->terms, KDK_READS_VELOCITY) && !pair_term(system) &&
+           !kdk_system_is_first_order(system) && !kdki_walls_take_energy(system);
 }
 
 const char *kdk_system_warning(const kdk_system *system, size_t index)

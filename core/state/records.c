@@ -77,8 +77,7 @@ const char *kdk_system_saved_layout(kdk_system *system)
 
 kdk_status kdk_system_save(const kdk_system *system, size_t first, size_t count, void *records)
 {
-    kdk_status status = kdki_check_bodies(system, first, count, records);
-    if (status) return status;
+    TRY(kdki_check_bodies(system, first, count, records));
     const record_layout layout = layout_of(system, RECORD_VERSION);
     char *record = records;
     for (size_t body = first; body < first + count; body++, record += layout.size) {
@@ -171,9 +170,8 @@ static kdk_status check_layout(const kdk_system *system, const char *given)
 kdk_status kdk_system_restore_from(kdk_system *system, const char *layout, size_t first, size_t count,
                                    const void *records, size_t size)
 {
-    kdk_status status = kdki_check_bodies(system, first, count, records);
-    if (!status && layout) status = check_layout(system, layout);
-    if (status) return status;
+    TRY(kdki_check_bodies(system, first, count, records));
+    if (layout) TRY(check_layout(system, layout));
     USE_DEFAULT_FLOAT_MODE;
     const char *bytes = records;
     const record_layout found =
@@ -190,11 +188,10 @@ kdk_status kdk_system_restore_from(kdk_system *system, const char *layout, size_
                         "the record of body %zu is damaged, or was saved with other settings", first + i);
         stops |= is_stop(head.status);
     }
-    status = kdki_need_own_array(system, CLOCKS);
-    if (!status && stops) status = kdki_need_own_array(system, STOP_TIMES);
-    for (size_t i = 0; !status && i < count; i++)
-        restore_body(system, first + i, &found, bytes + i * found.size);
-    return revised(system, status);
+    TRY(kdki_need_own_array(system, CLOCKS));
+    if (stops) TRY(kdki_need_own_array(system, STOP_TIMES));
+    for (size_t i = 0; i < count; i++) restore_body(system, first + i, &found, bytes + i * found.size);
+    return revised(system, KDK_OK);
 }
 
 kdk_status kdk_system_restore(kdk_system *system, size_t first, size_t count, const void *records)

@@ -5,8 +5,6 @@ const array_spec kdki_restart_points = {
 
 kdk_status kdki_use_restart_points(kdk_system *system, bool adapts)
 {
-    if (adapts && kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))
-        return kdki_need_array(&system->arrays, &kdki_restart_points, RESTART_STATE + state_rows(system));
-    kdki_set_array_idle(&system->arrays, kdki_restart_points.name, true);
-    return KDK_OK;
+    return kdki_use_array(&system->arrays, &kdki_restart_points, RESTART_STATE + state_rows(system),
+                          adapts && pair_term(system));
 }

@@ -20,6 +20,15 @@ static bool same_term(const term *a, const term *b)
            memcmp(a->columns, b->columns, sizeof a->columns) == 0 && same_tables(&a->tables, &b->tables);
 }
 
+/* Whether they give the same bits, as they do on any backend and threads. */
+static bool same_settings(const settings *a, const settings *b)
+{
+    const size_t first = offsetof(settings, longest_step);
+    return a->method == b->method && a->tolerance == b->tolerance && a->halvings == b->halvings &&
+           (a->end == b->end || (isnan(a->end) && isnan(b->end))) && a->direction == b->direction &&
+           memcmp((const char *)a + first, (const char *)b + first, sizeof *a - first) == 0;
+}
+
 /* Arrays after the system's own ones come with its settings and columns. */
 static bool same_arrays(const array_list *a, const array_list *b)
 {
@@ -36,22 +45,22 @@ static const char *difference(const kdk_system *a, const kdk_system *b)
     if (a->terms.count != b->terms.count) return "forces";
     for (size_t i = 0; i < a->terms.count; i++)
         if (!same_term(a->terms.at[i], b->terms.at[i])) return "forces";
-    if (!kdki_same_settings(&a->settings, &b->settings)) return "method, tolerance, end, stops or walls";
+    if (!same_settings(&a->settings, &b->settings)) return "method, tolerance, end, stops or walls";
     return same_arrays(&a->arrays, &b->arrays) ? NULL : "columns, or what they track or keep";
 }
 
 /* What `to` lacks is made before anything is dropped, so that a failure changes no body. */
 static kdk_status match_own_arrays(kdk_system *to, const kdk_system *from)
 {
-    kdk_status status = kdk_system_reserve(to, from->count > to->arrays.room ? from->arrays.room : 0);
-    for (int i = CLOCKS; !status && i < OWN_ARRAYS; i++)
-        if (from->arrays.at[i].data) status = kdki_need_own_array(to, i);
-    for (int i = CLOCKS; !status && i < OWN_ARRAYS; i++) {
+    TRY(kdk_system_reserve(to, from->count > to->arrays.room ? from->arrays.room : 0));
+    for (int i = CLOCKS; i < OWN_ARRAYS; i++)
+        if (from->arrays.at[i].data) TRY(kdki_need_own_array(to, i));
+    for (int i = CLOCKS; i < OWN_ARRAYS; i++) {
         if (from->arrays.at[i].data || !to->arrays.at[i].data || i == STOP_TIMES) continue;
         kdki_drop_array(&to->arrays.at[i]);
         revise(to);
     }
-    return status;
+    return KDK_OK;
 }
 
 kdk_status kdk_system_copy_into(kdk_system *to, const kdk_system *from)
@@ -62,9 +71,8 @@ kdk_status kdk_system_copy_into(kdk_system *to, const kdk_system *from)
     if (cause)
         return FAIL(KDK_ERROR_CONFLICT, "one system cannot be copied into another: they differ in their %s",
                     cause);
-    kdk_status status = download_bodies(from);
-    if (!status) status = match_own_arrays(to, from);
-    if (status) return status;
+    TRY(download_bodies(from));
+    TRY(match_own_arrays(to, from));
     to->count = to->arrays.bodies = from->count;
     kdki_gather_arrays(&to->arrays, &from->arrays, NULL);
     for (size_t i = 0; i < to->terms.count; i++)

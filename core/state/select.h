@@ -3,8 +3,11 @@
 
 #include "core/state/system.h"
 
+/* In place of a precision: the system's own, with all its arrays and settings. */
+enum { WITH_EVERYTHING = -1 };
+
 /* Under the same forces, in any precision, with the states, clocks and columns but no other settings. */
-kdk_status kdki_select(kdk_system **out, const kdk_system *system, const size_t *bodies, size_t count,
-                       kdk_precision precision);
-/* In the system's own precision, with everything. */
-kdk_status kdki_select_whole(kdk_system **out, const kdk_system *system, const size_t *bodies, size_t count);
+kdk_status kdki_select(kdk_system **out, const kdk_system *whole, const size_t *bodies, size_t count,
+                       int precision);
+/* `to` must have no events yet. */
+void kdki_copy_settings(settings *to, const settings *from);

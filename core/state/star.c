@@ -9,12 +9,6 @@
 #define LIGHTEST_STAR 0.05
 #define HEAVIEST_STAR 300
 
-size_t kdki_next_source(const kdk_system *system, const term *pair, size_t body)
-{
-    while (body < system->count && !is_source(system, pair, body)) body++;
-    return body;
-}
-
 static bool acts_about_star(const term *term)
 {
     return term->force->plugin.flags & KDK_ABOUT_SOURCE && !is_placed(term);
@@ -23,7 +17,7 @@ static bool acts_about_star(const term *term)
 static kdk_status compare_gm(const kdk_system *system, const term *law, size_t parameter, const term *star)
 {
     const bool is_fixed = is_law(star, "kepler");
-    const size_t source = is_fixed ? 0 : kdki_next_source(system, star, 0);
+    const size_t source = is_fixed ? 0 : next_source(system, star, 0);
     const bool differs = law->columns[parameter] != NO_COLUMN || (is_fixed && star->columns[0] != NO_COLUMN);
     if (source == system->count || star->tables.histories[0] || law->tables.histories[parameter])
         return KDK_OK;
@@ -43,23 +37,20 @@ static kdk_status compare_gm(const kdk_system *system, const term *law, size_t p
 kdk_status kdki_check_star(const kdk_system *system)
 {
     const term *star = kdki_star_term(system);
-    kdk_status status = KDK_OK;
     for (size_t i = 0; star && i < system->terms.count; i++) {
         const term *law = system->terms.at[i];
-        for (size_t k = 0; !status && acts_about_star(law) && k < law->force->plugin.parameter_count; k++)
-            if (strcmp(law->force->parameters[k].name, "star_gm") == 0)
-                status = compare_gm(system, law, k, star);
+        for (size_t k = 0; acts_about_star(law) && k < law->force->plugin.parameter_count; k++)
+            if (strcmp(law->force->parameters[k].name, "star_gm") == 0) TRY(compare_gm(system, law, k, star));
     }
-    return status;
+    return KDK_OK;
 }
 
 static bool has_planets(const kdk_system *system)
 {
     const term *gravity = kdki_term_named(&system->terms, "gravity");
     if (!gravity) return false;
-    const size_t after_star =
-        kdki_star_term(system) == gravity ? kdki_next_source(system, gravity, 0) + 1 : 0;
-    return kdki_next_source(system, gravity, after_star) < system->count;
+    const size_t after_star = kdki_star_term(system) == gravity ? next_source(system, gravity, 0) + 1 : 0;
+    return next_source(system, gravity, after_star) < system->count;
 }
 
 /* A star far lighter or heavier than any is the Sun in other units, which c is not in. */

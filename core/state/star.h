@@ -5,5 +5,3 @@
 
 kdk_status kdki_check_star(const kdk_system *system);
 void kdki_warn_of_star_laws(kdk_system *system);
-/* The first source of a force between bodies from `body` on, or the number of bodies. */
-size_t kdki_next_source(const kdk_system *system, const term *pair, size_t body);

@@ -22,19 +22,9 @@ kdk_status kdk_precision_parse(const char *name, kdk_precision *precision)
 {
     if (!precision) return FAIL_NULL("precision");
     size_t index;
-    kdk_status status = kdki_choose("precision", name, precision_names, COUNT_OF(precision_names), &index);
-    if (!status) *precision = (kdk_precision)index;
-    return status;
-}
-
-static kdk_status list_own_arrays(array_list *arrays, int row_count)
-{
-    kdk_status status = KDK_OK;
-    for (int i = 0; !status && i < OWN_ARRAYS; i++) {
-        status = kdki_list_array(arrays, &own_arrays[i], own_arrays[i].name, i == STATE ? row_count : 1);
-        if (!status && i < CLOCKS) status = kdki_fill_array(arrays, &arrays->at[i]);
-    }
-    return status;
+    TRY(kdki_choose("precision", name, precision_names, COUNT_OF(precision_names), &index));
+    *precision = (kdk_precision)index;
+    return KDK_OK;
 }
 
 kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, kdk_precision precision)
@@ -48,34 +38,37 @@ kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, k
     USE_DEFAULT_FLOAT_MODE;
     size_t width = precision == KDK_FLOAT64 ? sizeof(double) : sizeof(float);
     int row_count = dimension * (precision == KDK_COMPENSATED ? PART_COUNT : PART_X_LOW);
-    kdk_status status =
-        kdki_check_memory((double)count * (double)(row_count * width + 1), (double)count, "bodies");
-    if (status) return status;
+    TRY(kdki_check_memory((double)count * (double)(row_count * width + 1), (double)count, "bodies"));
 
-    kdk_system *created = calloc(1, sizeof *created);
+    TEMPORARY kdk_system *created = calloc(1, sizeof *created);
     if (!created) return FAIL_MEMORY();
-    created->count = count;
-    created->dimension = dimension;
-    created->precision = precision;
-    created->width = width;
-    created->edits = 1;
-    created->crossings = no_crossings(dimension);
-    created->arrays = (array_list){.bodies = count, .room = count, .lane_width = width};
-    created->tally = (tally){.threads_used = 1, .harmless_steps = INFINITY};
-    created->settings = kdki_default_settings();
-    if ((status = list_own_arrays(&created->arrays, row_count)))
-        kdki_free_system(created);
-    else
-        *system = created;
-    return status;
+    *created = (kdk_system){.count = count,
+                            .dimension = dimension,
+                            .precision = precision,
+                            .width = width,
+                            .arrays = {.bodies = count, .room = count, .lane_width = width},
+                            .settings = {.backend = kdki_widest_backend(), .end = NAN, .restitution = 1},
+                            .edits = 1,
+                            .tally = {.threads_used = 1, .harmless_steps = INFINITY},
+                            .crossings = no_crossings(dimension)};
+    for (int i = 0; i < OWN_ARRAYS; i++) {
+        TRY(kdki_list_array(&created->arrays, &own_arrays[i], own_arrays[i].name,
+                            i == STATE ? row_count : 1));
+        if (i < CLOCKS) TRY(kdki_fill_array(&created->arrays, &created->arrays.at[i]));
+    }
+    *system = keep_temporary(&created);
+    return KDK_OK;
 }
 
-void kdki_free_system(kdk_system *system)
+void kdk_system_destroy(kdk_system *system)
 {
+    if (!system) return;
+    if (system->sampler) system->free_sampler(system);
+    if (system->plan) system->free_plan(system);
     kdki_pool_destroy(system->pool);
     kdki_free_terms(&system->terms);
     kdki_free_arrays(&system->arrays);
-    kdki_free_settings(&system->settings);
+    for (int i = 0; i < USER_EVENTS; i++) kdk_force_close(system->settings.event_laws[i]);
     kdki_free_crossings(&system->crossings);
     kdki_free_warnings(&system->warnings);
     free(system);

@@ -1,4 +1,4 @@
-/* What a system holds. The layers above reach their own parts of it through the registry and the settings. */
+/* What a system holds. The layers above reach their own arrays through the registry. */
 #pragma once
 
 #include "core/base/memory.h"
@@ -13,6 +13,28 @@
 #include "simd/float_mode.h"
 
 #include <stdatomic.h>
+
+/* For a local that is released when its block ends: a system, or an array from kdki_array_create. */
+#define TEMPORARY __attribute__((cleanup(destroy_temporary)))
+#define SCRATCH __attribute__((cleanup(destroy_scratch)))
+
+static inline void destroy_temporary(kdk_system **system)
+{
+    kdk_system_destroy(*system);
+}
+
+/* Lets a temporary system outlive its block. */
+static inline kdk_system *keep_temporary(kdk_system **temporary)
+{
+    kdk_system *kept = *temporary;
+    *temporary = NULL;
+    return kept;
+}
+
+static inline void destroy_scratch(void *array)
+{
+    kdki_array_destroy(*(void **)array);
+}
 
 /* The state is `dimension` rows of each part. Only compensated precision has the last two. */
 typedef enum { PART_X, PART_V, PART_X_LOW, PART_V_LOW, PART_COUNT } state_part;
@@ -70,14 +92,14 @@ struct kdk_system {
     void *observer_context;
     atomic_bool cancelled;
     pool *pool;
-    struct plan *plan; /* the run layer's, as is the next */
-    struct sampler *sampler;
+    /* The run layer's, which also says how to free them. */
+    struct plan *plan;
+    struct dense_sampler *sampler;
+    void (*free_plan)(kdk_system *system), (*free_sampler)(kdk_system *system);
     sampled sampled;
     device_copy *device_copy; /* or NULL */
 };
 
-/* Frees a system that has no plan. */
-void kdki_free_system(kdk_system *system);
 kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t count, const void *values);
 /* Gives data to one of those three. */
 kdk_status kdki_need_own_array(kdk_system *system, int place);
@@ -150,6 +172,12 @@ static inline bool is_stop(int status)
 static inline bool is_stopped(const kdk_system *system, size_t body)
 {
     return is_stop(statuses_of(system)[body]);
+}
+
+/* The force between bodies, or NULL. */
+static inline const term *pair_term(const kdk_system *system)
+{
+    return kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
 }
 
 /* A value as the lanes will hold it. */

@@ -19,12 +19,11 @@ kdk_status kdk_system_set_table(kdk_system *system, size_t force, const char *na
     size_t index;
     table_form form;
     table *made;
-    kdk_status status = kdki_check_force(system, force);
-    if (status) return status;
+    TRY(kdki_check_force(system, force));
     term *term = system->terms.at[force];
-    status = find_table(&term->force->plugin, name, &index);
-    if (!status) status = kdki_choose_form(&form, term->force->tables[index].forms, data);
-    if (status || (status = kdki_make_table(&made, &form, data))) return status;
+    TRY(find_table(&term->force->plugin, name, &index));
+    TRY(kdki_choose_form(&form, term->force->tables[index].forms, data));
+    TRY(kdki_make_table(&made, &form, data));
     const kdk_array *stray = kdki_stray_array(&form, data);
     if (stray)
         kdki_warn(&system->warnings,
@@ -49,10 +48,10 @@ static void warn_of_swing(kdk_system *system, const table *history, const char *
 kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_data *path)
 {
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = kdki_check_force(system, force);
-    if (!status) status = kdki_set_center(system->terms.at[force], system->dimension, path);
-    if (!status) warn_of_swing(system, system->terms.at[force]->tables.center, "the centre");
-    return revised(system, status);
+    TRY(kdki_check_force(system, force));
+    TRY(kdki_set_center(system->terms.at[force], system->dimension, path));
+    warn_of_swing(system, system->terms.at[force]->tables.center, "the centre");
+    return revised(system, KDK_OK);
 }
 
 kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const char *parameter,
@@ -61,8 +60,8 @@ kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const c
     if (!parameter || !name) return FAIL_NULL("parameter and name");
     USE_DEFAULT_FLOAT_MODE;
     size_t index;
-    kdk_status status = kdki_find_argument(system, force, parameter, &index);
-    if (status || (status = kdki_follow(system->terms.at[force], index, data, name))) return status;
+    TRY(kdki_find_argument(system, force, parameter, &index));
+    TRY(kdki_follow(system->terms.at[force], index, data, name));
     const term *term = system->terms.at[force];
     const char *dimension = term->force->parameters[index].dimension;
     warn_of_swing(system, term->tables.histories[index], name);

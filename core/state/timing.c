@@ -43,9 +43,9 @@ static void set_each(kdk_system *system, kdk_field field, size_t first, size_t c
 kdk_status kdki_set_clocks(kdk_system *system, kdk_field field, size_t first, size_t count,
                            const double *values)
 {
-    kdk_status status = KDK_OK;
-    for (size_t i = 0; !status && i < count; i++) status = check_clock_value(system, field, values[i]);
-    if (status || count == 0 || (status = kdki_need_own_array(system, CLOCKS))) return status;
+    for (size_t i = 0; i < count; i++) TRY(check_clock_value(system, field, values[i]));
+    if (count == 0) return KDK_OK;
+    TRY(kdki_need_own_array(system, CLOCKS));
     set_each(system, field, first, count, values, 1);
     return KDK_OK;
 }
@@ -54,8 +54,7 @@ static kdk_status set_all_clocks(kdk_system *system, kdk_field field, double val
 {
     if (!system) return FAIL_NULL("system");
     USE_DEFAULT_FLOAT_MODE;
-    kdk_status status = check_clock_value(system, field, value);
-    if (status) return status;
+    TRY(check_clock_value(system, field, value));
     edit(system);
     system->clock = clock_with(system->clock, field, value);
     set_each(system, field, 0, system->count, &value, 0);
@@ -122,23 +121,22 @@ static kdk_status count_steps(const kdk_system *system, const stretch *goal, ste
     if (!clocks_of(system)) return kdki_steps_for(system->clock, goal, most);
     /* A clock without a dt checks the target, should every body have stopped. */
     *most = (step_count){0, true};
-    kdk_status status = isnan(goal->target) && goal->kind == FINISH_AT && kdki_has_ends(system)
-                            ? KDK_OK
-                            : kdki_steps_for(clock_from(0, 0), goal, most);
-    for (size_t i = 0; !status && i < system->count; i++) {
+    if (!isnan(goal->target) || goal->kind != FINISH_AT || !kdki_has_ends(system))
+        TRY(kdki_steps_for(clock_from(0, 0), goal, most));
+    for (size_t i = 0; i < system->count; i++) {
         step_count needed = {0, true};
         const stretch own = stretch_for(system, i, goal);
-        if (!is_stopped(system, i)) status = kdki_steps_for(clocks_of(system)[i], &own, &needed);
+        if (!is_stopped(system, i)) TRY(kdki_steps_for(clocks_of(system)[i], &own, &needed));
         if (goal->kind == TAKE_STEPS) needed.steps = goal->steps;
         *most = (step_count){fmax(most->steps, needed.steps), most->lands && needed.lands};
     }
-    return status;
+    return KDK_OK;
 }
 
 kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step_count *most)
 {
-    kdk_status status = count_steps(system, goal, most);
-    return status ? status : kdki_check_reach(system, goal);
+    TRY(count_steps(system, goal, most));
+    return kdki_check_reach(system, goal);
 }
 
 void kdki_tick(kdk_system *system, const stretch *stretch)

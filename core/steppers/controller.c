@@ -18,12 +18,9 @@ void kdki_set_direction(const kdk_system *system, void *const *control, size_t l
 
 kdk_status kdki_use_control(kdk_system *system, bool adapts)
 {
-    kdk_status status = adapts ? kdki_need_own_array(system, CLOCKS) : KDK_OK;
-    if (adapts && !status) status = kdki_need_array(&system->arrays, &kdki_control, CONTROL_ROWS);
-    if (adapts && !status) status = kdki_need_array(&system->arrays, &kdki_step_counts, 1);
-    kdki_set_array_idle(&system->arrays, kdki_control.name, !adapts);
-    kdki_set_array_idle(&system->arrays, kdki_step_counts.name, !adapts);
-    return status;
+    if (adapts) TRY(kdki_need_own_array(system, CLOCKS));
+    TRY(kdki_use_array(&system->arrays, &kdki_control, CONTROL_ROWS, adapts));
+    return kdki_use_array(&system->arrays, &kdki_step_counts, 1, adapts);
 }
 
 double kdki_step_tolerance(const kdk_system *system)

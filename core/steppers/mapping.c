@@ -9,9 +9,7 @@ const array_spec kdki_mapped = {.name = "mapped", .traits = SAVED | CARRIED, .bl
 
 kdk_status kdki_use_mapping(kdk_system *system, bool maps)
 {
-    if (maps) return kdki_need_array(&system->arrays, &kdki_mapped, 4 * system->dimension + MAPPED_TERMS);
-    kdki_set_array_idle(&system->arrays, kdki_mapped.name, true);
-    return KDK_OK;
+    return kdki_use_array(&system->arrays, &kdki_mapped, 4 * system->dimension + MAPPED_TERMS, maps);
 }
 
 static kdk_status check_star(const kdk_system *system, const term *gravity)

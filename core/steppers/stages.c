@@ -25,7 +25,7 @@ void lay_out_stages(stage_set *set, tile *tile, const pair *pair)
     set->slopes = pair->is_nystrom ? set->axes : set->variables;
     set->compensated = tile->system->precision == KDK_COMPENSATED;
     set->has_floors = kdki_has_walls(tile->system, WALL_REFLECT);
-    set->box = kdki_box_of(tile->system);
+    set->box = tile->system->settings.limits;
     for (int stage = 0; stage < pair->stages + EXTRA_STAGES; stage++) {
         set->rows[stage] = pack(pair->rows[stage], !pair->is_nystrom);
         kdki_take_rows(tile, set->k[stage], set->slopes);

@@ -6,13 +6,11 @@
 
 #include <stdlib.h>
 
-#define SETTINGS "closest"
-
 enum { DISTANCE2, TIME, ARRAYS };
 
 static size_t target_of(const kdk_system *system)
 {
-    return *(const size_t *)kdki_settings_of(&system->settings, SETTINGS);
+    return (size_t)system->settings.closest_to;
 }
 
 static double show_distance(const kdk_system *system, size_t body, double stored)
@@ -55,7 +53,8 @@ static kdk_status take_argument(kdk_system *system, const char *argument)
     if (!argument || end == argument || *end || body >= system->count)
         return FAIL(KDK_ERROR_ARGUMENT, "closest needs the index of a source, below %zu, as in closest:0",
                     system->count);
-    return kdki_keep_settings(&system->settings, SETTINGS, &body, sizeof body);
+    system->settings.closest_to = body;
+    return KDK_OK;
 }
 
 static kdk_status check(const kdk_system *system, unsigned needs)

@@ -4,7 +4,7 @@
 
 static bool is_wanted(const kdk_system *system)
 {
-    return kdki_settings_of(&system->settings, SECTION);
+    return system->settings.has_event[SECTION];
 }
 
 static kdk_status check(const kdk_system *system, unsigned needs)

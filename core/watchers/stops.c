@@ -9,7 +9,7 @@
 static bool is_wanted(const kdk_system *system)
 {
     const settings *given = &system->settings;
-    return given->stop_beyond > 0 || given->stop_within > 0 || kdki_settings_of(given, STOP_WHEN) ||
+    return given->stop_beyond > 0 || given->stop_within > 0 || given->has_event[STOP_WHEN] ||
            kdki_has_walls(system, WALL_ABSORB) || kdki_radii_of(system);
 }
 
@@ -57,11 +57,11 @@ static void add_events(tile *tile, void *own, event_search *search)
         add_stop(tile, search, sphere(tile, given->stop_beyond, 1), KDK_BODY_ESCAPED, "a stopping radius");
     if (given->stop_within > 0)
         add_stop(tile, search, sphere(tile, given->stop_within, -1), KDK_BODY_COLLIDED, "a stopping radius");
-    if (kdki_settings_of(given, STOP_WHEN))
+    if (given->has_event[STOP_WHEN])
         add_stop(tile, search, users_event(system, STOP_WHEN), KDK_BODY_STOPPED,
                  "the event that stops bodies");
 
-    const box limits = kdki_box_of(system);
+    const box limits = system->settings.limits;
     for (int side = 0; side < 2 * system->dimension; side++)
         if (limits.walls[side / 2].kind == WALL_ABSORB && isfinite(wall_event(&limits, side).zero.value))
             add_stop(tile, search, wall_event(&limits, side), KDK_BODY_ESCAPED, "an absorbing wall");

@@ -17,7 +17,7 @@ static kdk_status check(const kdk_system *system, unsigned needs)
 
 static void lay_out(tile *tile, void *own)
 {
-    *(box *)own = kdki_box_of(tile->system);
+    *(box *)own = tile->system->settings.limits;
 }
 
 static bool moves_bodies(wall limits)
