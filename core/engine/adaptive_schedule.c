@@ -196,7 +196,7 @@ static bool release(worker *self, const work_queue *queue)
             self->lanes[leaving++] = lane;
     }
     clear_outcomes(self);
-    flush_events(self);
+    if (self->step.needs & OWES_LANES || leaving == self->tile->count) flush_events(self);
     if (queue->step_starts) {
         put_lanes(self, self->more_lanes, arriving, queue->step_starts);
         keep_interpolants(self, leaving, queue->step_starts);

@@ -201,23 +201,27 @@ static kdk_real longest_piece(const dense_output *self, size_t i, kdk_real fract
     return kdk_select(r > 0, 0.5 * r / (speed * kdk_abs(kdk_load(self->dt, i))), kdk_splat(1));
 }
 
-/* Fills some variables of `state`. The end has the run's own values, so that two steps agree on it. */
-KDK_INLINE void read_dense_output(const dense_output *self, size_t i, kdk_real fraction, int first, int end)
+/* The end has the run's own values, so that two steps agree on it. With orbits, follow them first. */
+KDK_INLINE kdk_real variable_at(const dense_output *self, int variable, size_t i, kdk_real fraction)
 {
     const kdk_real s = 2 * fraction - 1;
-    if (self->has_orbits) follow_orbit(self, i, fraction);
-    for (int variable = first; variable < end; variable++) {
-        void *const *terms = terms_of(self, variable);
-        kdk_real p = kdk_load(terms[term_count(self) - 1], i);
-        if (self->has_pair)
+    void *const *terms = terms_of(self, variable);
+    kdk_real p = kdk_load(terms[term_count(self) - 1], i);
+    if (self->has_pair)
 #pragma GCC unroll 8
-            for (int k = INTERPOLANT_TERMS - 2; k > 0; k--) p = kdk_fma(p, s, kdk_load(terms[k], i));
-        kdk_real change = fraction * kdk_fma(p, s, kdk_load(terms[0], i));
-        if (self->has_orbits) change += kdk_load(self->drifted[variable], 0);
-        kdk_store(self->state[variable], 0,
-                  kdk_select(fraction == 1, kdk_load(self->end[variable], i),
-                             kdk_load(self->start[variable], i) + change));
-    }
+        for (int k = INTERPOLANT_TERMS - 2; k > 0; k--) p = kdk_fma(p, s, kdk_load(terms[k], i));
+    kdk_real change = fraction * kdk_fma(p, s, kdk_load(terms[0], i));
+    if (self->has_orbits) change += kdk_load(self->drifted[variable], 0);
+    return kdk_select(fraction == 1, kdk_load(self->end[variable], i),
+                      kdk_load(self->start[variable], i) + change);
+}
+
+/* Fills some variables of `state`. */
+KDK_INLINE void read_dense_output(const dense_output *self, size_t i, kdk_real fraction, int first, int end)
+{
+    if (self->has_orbits) follow_orbit(self, i, fraction);
+    for (int variable = first; variable < end; variable++)
+        kdk_store(self->state[variable], 0, variable_at(self, variable, i, fraction));
 }
 
 /* Of the polynomial, for each whole step. */

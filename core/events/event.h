@@ -35,6 +35,7 @@ typedef struct {
     event_action action;
     void (*record)(void *context, const event_point *point);
     void *context;
+    bool writes_no_lane;
     bool records_breaks; /* as well as roots */
     /* For the turning points of r² or an axis: rows with the least and the greatest size so far, or NULL. A
      * turn that cannot pass those may be skipped. So that it makes no difference whether it was, clamp its

@@ -84,6 +84,23 @@ KDK_INLINE kdk_scalar cosine(int k)
     return KDK_C(k > 4 ? -quarter[8 - k] : quarter[k]);
 }
 
+/* From the first node to `end`. A plain column's are read side by side, since each is a chain of sums. */
+KDK_INLINE void fill_nodes(const root_search *self, const bound_event *event, size_t i, kdk_real end,
+                           node nodes[DEGREE + 1])
+{
+    const dense_output *path = &self->path;
+    const int variable = event->zero.variable;
+    const bool is_plain = event->zero.kind == COLUMN_EVENT && !has_frame(event) && !path->has_orbits;
+    const kdk_real from = nodes[0].at;
+#pragma GCC unroll 8
+    for (int j = 1; j <= DEGREE; j++)
+        nodes[j].at = j < DEGREE ? kdk_fma(end - from, kdk_splat((1 - cosine(j)) / 2), from) : end;
+    for (int j = 1; is_plain && j < DEGREE; j++)
+        nodes[j].g = variable_at(path, variable, i, nodes[j].at) - level_of(&event->zero);
+    for (int j = is_plain ? DEGREE : 1; j <= DEGREE; j++)
+        nodes[j].g = function_at(self, event, i, nodes[j].at);
+}
+
 /* The lanes in which the function may have more roots than the ends show. The last terms count several times,
  * for those that are left out, and |Tₖ′| is at most k². */
 KDK_INLINE kdk_mask may_hide_roots(const node nodes[DEGREE + 1], kdk_real noise)
@@ -206,10 +223,7 @@ static kdk_real find_roots(const root_search *self, const bound_event *event, si
         node nodes[DEGREE + 1];
         nodes[0] = low;
         width = end - low.at;
-        for (int j = 1; j <= DEGREE; j++) {
-            const kdk_real at = j < DEGREE ? kdk_fma(width, kdk_splat((1 - cosine(j)) / 2), low.at) : end;
-            nodes[j] = (node){at, function_at(self, event, i, at)};
-        }
+        fill_nodes(self, event, i, end, nodes);
         const kdk_mask is_simple =
             ~may_hide_roots(nodes, noise_of(self, event, i)) | (width <= NARROWEST_PIECE);
         const kdk_real side = event->is_boundary ? -direction : with_sign_of(kdk_splat(1), low.g);

@@ -121,17 +121,17 @@ KDK_INLINE bool screen_turn(const screen *self, const bound_event *event, const 
                             bool is_radial, int dimension)
 {
     const kdk_operand steps = self->step->dt;
+    const void *least = event->least ? *event->least : NULL, *most = event->most ? *event->most : NULL;
     bool any = false;
     FOR_LANES(i, self->tile->count) {
         const turn_bounds seen =
             turn_in(event, is_radial, ends, kdk_operand_lanes(steps, i, true), dimension, i);
         const kdk_mask turns = (seen.first < 0) ^ (seen.last < 0);
-        if (!kdk_any(turns)) continue;
         kdk_mask passes = {0};
-        if (event->least) passes |= seen.low < kdk_load(*event->least, i);
-        if (event->most) passes |= seen.high > kdk_load(*event->most, i);
-        if (!is_radial) passes |= -seen.low > kdk_load(*event->most, i);
-        any |= raise_flag(self, i, turns & passes, event->flag);
+        if (least) passes |= seen.low < kdk_load(least, i);
+        if (most) passes |= seen.high > kdk_load(most, i);
+        if (!is_radial) passes |= -seen.low > kdk_load(most, i);
+        if (kdk_any(turns & passes)) any |= raise_flag(self, i, turns & passes, event->flag);
     }
     return any;
 }

@@ -49,6 +49,7 @@ void add_event(event_search *self, bound_event event)
     const method *method = kdki_method_of(tile->system);
     if (method->info.adaptive || family_of(method) == WISDOM_HOLMAN || self->step->needs & MOVES_BODIES)
         event.least = event.most = NULL;
+    if (event.action == RECORD && !event.writes_no_lane) self->step->needs |= OWES_LANES;
     event.follows_run |= event.is_boundary;
     event.flag = event.action == RECORD ? 1U << (self->count - self->acting_count) % RECORD_FLAGS
                                         : 1U << (RECORD_FLAGS + self->acting_count++ % ACTING_FLAGS);
@@ -287,8 +288,7 @@ static void flush(event_search *self)
 
 /* ---- The queue ---- */
 
-/* Copies the items of the lanes that are queued from `first` on. */
-KDK_INLINE void gather(const event_search *self, size_t first, void *to, kdk_operand from, size_t size)
+KDK_INLINE void gather(void *to, size_t place, kdk_operand from, size_t lane, size_t size)
 {
 #ifdef KDK_RECORDS
     if (size == sizeof(double))
@@ -296,32 +296,35 @@ KDK_INLINE void gather(const event_search *self, size_t first, void *to, kdk_ope
     else
         kdk_store(to, 0, kdk_operand_lanes(from, 0, true));
 #else
-    const size_t *lanes = self->roots.lanes;
-    for (size_t place = first, end = self->queued; place < end; place++)
-        copy_item(to, place, from.values, from.per_body ? lanes[place] : 0, size);
+    copy_item(to, place, from.values, from.per_body ? lane : 0, size);
 #endif
 }
 
-static void gather_steps(const event_search *self, size_t first)
+/* Copies a lane's step to the end of the queue. */
+static void queue_step(event_search *self, size_t lane)
 {
     const dense_output *path = &self->roots.path;
     const interval *step = self->step;
     const tile *watched = self->roots.watched;
-    const size_t size = sizeof(kdk_scalar);
-    for (int k = 0; k < path->variables; k++) {
-        gather(self, first, path->start[k], (kdk_operand){row_of(&step->start, k, path->axes), true}, size);
-        gather(self, first, path->end[k], (kdk_operand){row_of(&step->end, k, path->axes), true}, size);
-    }
-    for (int stage = 0; step->stages && stage < step->stages->pair->stages; stage++)
-        for (int k = 0; k < step->stages->slopes; k++)
-            gather(self, first, path->stages.k[stage][k], (kdk_operand){step->stages->k[stage][k], true},
-                   size);
-    gather(self, first, path->dt, step->dt, size);
-    gather(self, first, path->from, step->from, sizeof(double));
-    gather(self, first, path->to, step->to, sizeof(double));
-    gather(self, first, self->flags, (kdk_operand){self->screen.flags, true}, size);
+    const size_t size = sizeof(kdk_scalar), place = self->queued++;
+    const int axes = path->axes, parts = path->variables > 2 * axes ? 3 : 2;
+    void *const *const starts[] = {step->start.x, step->start.v, step->start.rate};
+    void *const *const ends[] = {step->end.x, step->end.v, step->end.rate};
+    for (int part = 0, k = 0; part < parts; part++)
+        for (int axis = 0; axis < axes; axis++, k++) {
+            gather(path->start[k], place, (kdk_operand){starts[part][axis], true}, lane, size);
+            gather(path->end[k], place, (kdk_operand){ends[part][axis], true}, lane, size);
+        }
+    const stage_set *stages = step->stages;
+    for (int k = 0, count = stages ? stages->pair->stages : 0; count && k < stages->slopes; k++)
+        for (int stage = 0; stage < count; stage++)
+            gather(path->stages.k[stage][k], place, (kdk_operand){stages->k[stage][k], true}, lane, size);
+    gather(path->dt, place, step->dt, lane, size);
+    gather(path->from, place, step->from, lane, sizeof(double));
+    gather(path->to, place, step->to, lane, sizeof(double));
+    gather(self->flags, place, (kdk_operand){self->screen.flags, true}, lane, size);
     if (watched->view.pieces)
-        gather(self, first, path->tile->view.pieces, (kdk_operand){watched->view.pieces, true},
+        gather(path->tile->view.pieces, place, (kdk_operand){watched->view.pieces, true}, lane,
                sizeof(double));
 }
 
@@ -331,40 +334,34 @@ static void queue_flagged(event_search *self, bool acts)
 {
     IF_ANY((kdk_bits)kdk_load(self->screen.flags, 0) != 0)
     {
-        self->queued = 1;
-        gather_steps(self, 0);
+        queue_step(self, 0);
         flush(self);
     }
 }
 #else
-static bool is_in_last_vector(const event_search *self, size_t lane, size_t earlier)
+static bool is_in_last_vector(const event_search *self, size_t body)
 {
-    for (size_t place = self->queued - self->queued % KDK_LANES; place < earlier; place++)
-        if (self->roots.lanes[place] == lane) return true;
+    for (size_t place = self->queued - self->queued % KDK_LANES; place < self->queued; place++)
+        if (self->roots.path.tile->owners[place].body == body) return true;
     return false;
 }
 
 static void queue_flagged(event_search *self, bool acts)
 {
     const tile *watched = self->roots.watched;
-    size_t first = self->queued;
     FOR_LANES(i, watched->count) {
         const kdk_mask flagged = (kdk_mask)kdk_load(self->screen.flags, i) != 0;
         FOR_BITS(bit, flagged & lanes_below(watched->count, i))
         {
             const size_t lane = i + bit, body = body_at(watched, lane);
             if (watched->frozen.count && is_stopped(watched->system, body)) continue;
-            if (self->queued == 5 * BATCH || is_in_last_vector(self, lane, first)) {
-                gather_steps(self, first);
-                flush(self);
-                first = 0;
-            }
+            if (self->queued == 5 * BATCH || is_in_last_vector(self, body)) flush(self);
             self->roots.path.tile->owners[self->queued].body = body;
-            self->roots.lanes[self->queued++] = lane;
+            self->roots.lanes[self->queued] = lane;
+            queue_step(self, lane);
         }
+        kdk_store(self->screen.flags, i, kdk_splat(0));
     }
-    gather_steps(self, first);
-    FOR_LANES(i, watched->count) kdk_store(self->screen.flags, i, kdk_splat(0));
     if (acts || self->queued >= BATCH) flush(self);
 }
 #endif

@@ -39,7 +39,7 @@ static kdk_status run_stretch(kdk_system *system, kdk_system *owner, const stret
                                   : KDK_OK;
     system->accelerations_as_of = system->tally.drops_a ? 0 : system->edits;
     kdki_tick(system, stretch);
-    kdki_warn_of_tables(system, owner);
+    if (plan->engine.laws.minds_stray_lanes) kdki_warn_of_tables(system, owner);
     if (is_timed)
         choose_next_length(system, &queue, seconds_now() - start,
                            (double)crossing_bytes(&system->crossings) - held);

@@ -12,6 +12,7 @@ enum {
     READS_RATES = 1 << 4,
     READS_TIME = 1 << 5,
     HAS_EVENTS = 1 << 6,
+    OWES_LANES = 1 << 7, /* events that are still queued may write to the rows of their lanes */
     READS_PATH = READS_START | READS_RATES | READS_TIME
 };
 

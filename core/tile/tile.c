@@ -203,9 +203,9 @@ static void load_rows(tile *tile, size_t from)
 static void load_arguments(tile *tile, size_t from, const term *term, arguments *out)
 {
     const kdk_system *system = tile->system;
-    for (size_t k = 0; k < argument_count(term); k++) {
+    for (size_t k = 0, count = argument_count(term), width = system->width; k < count; k++) {
         if (term->columns[k] == NO_COLUMN) {
-            put_value(&out->shared[k], 0, system->width, term->values[k]);
+            put_value(&out->shared[k], 0, width, term->values[k]);
             continue;
         }
         const double *column = column_at(system, term->columns[k]);

@@ -54,6 +54,7 @@ static void add_events(tile *tile, void *own, event_search *search)
     *(event *)own = section.zero;
     section.record = keep_crossings;
     section.context = own;
+    section.writes_no_lane = true;
     add_event(search, section);
 }
 
