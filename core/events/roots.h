@@ -223,9 +223,14 @@ static kdk_real find_roots(const root_search *self, const bound_event *event, si
         node nodes[DEGREE + 1];
         nodes[0] = low;
         width = end - low.at;
-        fill_nodes(self, event, i, end, nodes);
-        const kdk_mask is_simple =
-            ~may_hide_roots(nodes, noise_of(self, event, i)) | (width <= NARROWEST_PIECE);
+        kdk_mask is_simple = open;
+        if (event->least || event->most) { /* the screen has seen one turn in a short step */
+            for (int j = 1; j < DEGREE; j++) nodes[j] = low;
+            nodes[DEGREE] = (node){end, function_at(self, event, i, end)};
+        } else {
+            fill_nodes(self, event, i, end, nodes);
+            is_simple = ~may_hide_roots(nodes, noise_of(self, event, i)) | (width <= NARROWEST_PIECE);
+        }
         const kdk_real side = event->is_boundary ? -direction : with_sign_of(kdk_splat(1), low.g);
         kdk_mask found = open & is_simple & is_past(event, side, nodes[DEGREE].g) & (side * direction <= 0);
         found = event->is_boundary ? found | (open & is_outside) : found & (kdk_abs(low.g) > 0);

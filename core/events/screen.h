@@ -131,7 +131,7 @@ KDK_INLINE bool screen_turn(const screen *self, const bound_event *event, const 
         if (least) passes |= seen.low < kdk_load(least, i);
         if (most) passes |= seen.high > kdk_load(most, i);
         if (!is_radial) passes |= -seen.low > kdk_load(most, i);
-        if (kdk_any(turns & passes)) any |= raise_flag(self, i, turns & passes, event->flag);
+        any |= raise_flag(self, i, turns & passes, event->flag);
     }
     return any;
 }
