@@ -1,6 +1,8 @@
 #include "core/engine/schedule.h"
 
 enum { TILE_BYTES = 24 << 10, MAX_TILE_SIZE = 2048, CACHE_BYTES = 32 << 20 };
+/* With events a step is many short passes, and starting each costs more than reading from the L2 cache. */
+enum { EVENT_TILE_BYTES = 128 << 10 };
 /* A system of this size stays in the L2 cache, from which prefetching costs more than it saves. */
 enum { NEAR_BYTES = 512 << 10 };
 
@@ -19,7 +21,8 @@ static size_t tile_size(const kdk_system *system, const engine *engine)
         for (size_t k = term->force->plugin.kind == KDK_LAW_PAIR; k < KDK_MAX_PARAMETERS; k++)
             rows += term->columns[k] != NO_COLUMN;
     }
-    size_t fitting = smaller(TILE_BYTES / (rows * system->width), MAX_TILE_SIZE) / KDK_PADDING * KDK_PADDING;
+    const size_t bytes = needs & HAS_EVENTS ? EVENT_TILE_BYTES : TILE_BYTES;
+    size_t fitting = smaller(bytes / (rows * system->width), MAX_TILE_SIZE) / KDK_PADDING * KDK_PADDING;
     return larger(smaller(fitting, round_up((system->arrays.room + threads - 1) / threads, KDK_PADDING)),
                   KDK_PADDING);
 }
