@@ -93,7 +93,7 @@ static kdk_status move_rows(const staging *self, size_t first, bool to_device)
     return status;
 }
 
-static void write_legs(const job_kernel *kernel)
+static void write_step_ranges(const job_kernel *kernel)
 {
     const tile *tile = kernel->worker->tile;
     const step_counter *counter = &kernel->counter;
@@ -116,7 +116,7 @@ kdk_status kdki_upload(staging *self, work_queue *queue)
     worker->next = worker->end = 0;
     while (!status && (worker->capacity = smaller(self->kernel.capacity, self->room - self->count)) &&
            worker->engine->schedule->fill(worker, queue)) {
-        write_legs(&self->kernel);
+        write_step_ranges(&self->kernel);
         status = move_rows(self, self->count, true);
         for (size_t lane = 0; lane < tile->count; lane++) self->bodies[self->count++] = body_at(tile, lane);
         tile->count = 0;
