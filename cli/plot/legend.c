@@ -12,9 +12,8 @@ void legend_reserve_statuses(struct legend *legend)
     /* The commonest two get the colours that differ most. */
     legend_place(legend, kdk_body_status_name(KDK_BODY_OK));
     legend_place(legend, kdk_body_status_name(KDK_BODY_ESCAPED));
-    const char *name;
-    for (int status = 0; (name = kdk_body_status_name((kdk_body_status)status)); status++)
-        legend_place(legend, name);
+    for (int status = 0; status <= KDK_BODY_OUTSIDE; status++)
+        legend_place(legend, kdk_body_status_name((kdk_body_status)status));
     memset(legend->used, 0, sizeof legend->used);
 }
 

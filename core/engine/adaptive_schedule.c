@@ -49,7 +49,7 @@ static double target_of(const work_queue *queue, kdk_system *system, size_t body
     destination next = {now, false};
     if (can_step(system, body)) {
         next = destination_of(system, body, now, t);
-        if (statuses_of(system)[body] != KDK_BODY_ENCOUNTER)
+        if (!kdk_body_doubt(statuses_of(system)[body]))
             statuses_of(system)[body] = next.waits ? KDK_BODY_WAITING : KDK_BODY_OK;
     }
     if (next.target != now && is_past_barrier(queue, now)) return NAN;

@@ -55,7 +55,7 @@ static inline size_t apply_outcomes(worker *worker)
         const double outcome = value_at(worker->step.outcome, lane, system->width);
         if (is_stopped(system, body)) continue; /* it only keeps its lane: see frozen.h */
         worker->lanes[kept++] = lane;
-        if (outcome > 0) statuses_of(system)[body] = (uint8_t)outcome;
+        if (outcome > 0) add_status(system, body, (int)outcome);
         if (is_stopped(system, body)) stop_times_of(system)[body] = time_in(worker->step.to, lane);
     }
     return kept;

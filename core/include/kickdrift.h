@@ -186,14 +186,31 @@ typedef enum kdk_body_status {
     KDK_BODY_ESCAPED = 2,
     KDK_BODY_COLLIDED = 3,
     KDK_BODY_UNCONVERGED = 4,
-    KDK_BODY_WAITING = 5,  /* its start has not come yet */
-    KDK_BODY_STOPPED = 6,  /* by kdk_system_stop_when */
-    KDK_BODY_ENCOUNTER = 7 /* a fixed step took it close by a planet; it goes on, and hashes as ok */
+    KDK_BODY_WAITING = 5, /* its start has not come yet */
+    KDK_BODY_STOPPED = 6, /* by kdk_system_stop_when */
+    /* These three are doubts: the body goes on, and hashes as ok, but its orbit cannot be trusted. */
+    KDK_BODY_ENCOUNTER = 7,  /* a fixed step took it close by a planet */
+    KDK_BODY_UNRESOLVED = 8, /* its fixed step is too long, or its precision too low */
+    KDK_BODY_OUTSIDE = 9,    /* it has left a force's table */
+    /* The rest are a doubt of a body that has since escaped, collided or stopped, three for each. */
+    KDK_BODY_STATUS_COUNT = 19
 } kdk_body_status;
 
-/* "ok", "nonfinite", "escaped", "collided", "unconverged", "waiting", "stopped", "encounter"; NULL for any
- * other number. */
+/* "ok", "nonfinite", "escaped", "collided", "unconverged", "waiting", "stopped", "encounter", "unresolved",
+ * "outside", and from "escaped+encounter" to "stopped+outside"; NULL for any other number. */
 const char *kdk_body_status_name(kdk_body_status status);
+
+/* A status's doubt, and what it is without that. Either can be KDK_BODY_OK. */
+static inline int kdk_body_doubt(int status)
+{
+    return status < KDK_BODY_ENCOUNTER ? KDK_BODY_OK : KDK_BODY_ENCOUNTER + (status - KDK_BODY_ENCOUNTER) % 3;
+}
+
+static inline int kdk_body_without_doubt(int status)
+{
+    static const int stops[] = {KDK_BODY_OK, KDK_BODY_ESCAPED, KDK_BODY_COLLIDED, KDK_BODY_STOPPED};
+    return status < KDK_BODY_ENCOUNTER ? status : stops[(status - KDK_BODY_ENCOUNTER) / 3];
+}
 
 /* Per-body quantities. A vector has `dimension` values for each body, side by side; the rest have one. */
 typedef enum kdk_field {

@@ -2,8 +2,10 @@
 
 const char *kdk_body_status_name(kdk_body_status status)
 {
-    static const char *const names[] = {"ok",          "nonfinite", "escaped", "collided",
-                                        "unconverged", "waiting",   "stopped", "encounter"};
+#define DOUBTS(stop) stop "encounter", stop "unresolved", stop "outside"
+    static const char *const names[KDK_BODY_STATUS_COUNT] = {
+        "ok",      "nonfinite", "escaped",          "collided",          "unconverged",     "waiting",
+        "stopped", DOUBTS(""),  DOUBTS("escaped+"), DOUBTS("collided+"), DOUBTS("stopped+")};
     return (size_t)status < COUNT_OF(names) ? names[status] : NULL;
 }
 

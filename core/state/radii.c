@@ -6,7 +6,7 @@
 static double show_hit(const kdk_system *system, size_t body, double stored)
 {
     const term *pair = pair_term(system);
-    if (stored < 0 || statuses_of(system)[body] != KDK_BODY_COLLIDED) return -1;
+    if (stored < 0 || kdk_body_without_doubt(statuses_of(system)[body]) != KDK_BODY_COLLIDED) return -1;
     FOR_SOURCES(other, system, pair)
         if (stored-- < 1) return (double)other;
     return -1;

@@ -166,7 +166,18 @@ static inline body_clock clock_of(const kdk_system *system, size_t body)
 
 static inline bool is_stop(int status)
 {
-    return status == KDK_BODY_ESCAPED || status == KDK_BODY_COLLIDED || status == KDK_BODY_STOPPED;
+    return status == KDK_BODY_ESCAPED || status == KDK_BODY_COLLIDED || status == KDK_BODY_STOPPED ||
+           status > KDK_BODY_OUTSIDE;
+}
+
+/* Gives a body a stop or a doubt, and keeps any of the other kind that it has. Its first doubt stays. */
+static inline void add_status(const kdk_system *system, size_t body, int added)
+{
+    uint8_t *status = &statuses_of(system)[body];
+    const int doubt = kdk_body_doubt(kdk_body_doubt(*status) ? *status : added);
+    const int rest = kdk_body_without_doubt(kdk_body_doubt(added) ? *status : added);
+    const int stop = rest == KDK_BODY_STOPPED ? 3 : is_stop(rest) ? rest - KDK_BODY_NONFINITE : 0;
+    *status = (uint8_t)(doubt && (stop || rest == KDK_BODY_OK) ? doubt + 3 * stop : rest);
 }
 
 static inline bool is_stopped(const kdk_system *system, size_t body)

@@ -41,8 +41,7 @@ static uint64_t hash(size_t count, const void *const *rows, int row_count, const
             MIX(chain.vectors[i],
                 chain.vectors[i] ^ __builtin_convertvector(((const value_bits *)values)[i], hashes));
     }
-    for (size_t i = 0; i < count; i++)
-        chain.each[i] ^= statuses[i] == KDK_BODY_ENCOUNTER ? KDK_BODY_OK : statuses[i];
+    for (size_t i = 0; i < count; i++) chain.each[i] ^= (uint64_t)kdk_body_without_doubt(statuses[i]);
     for (size_t i = 0; i < vectors; i++) MIX(chain.vectors[i], chain.vectors[i]);
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++) sum += chain.each[i];

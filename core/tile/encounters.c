@@ -70,10 +70,10 @@ void kdki_apply_marks(tile *tile, size_t planet)
 {
     const kdk_system *system = tile->system;
     for (size_t lane = 0; lane < tile->count; lane++) {
-        uint8_t *status = &statuses_of(system)[body_at(tile, lane)];
+        const size_t body = body_at(tile, lane);
         const bool is_exempt = tile->holds_sources && (lane == planet || lane == tile->laws->sources.star);
-        if (value_at(tile->view.marked, lane, system->width) != 0 && *status == KDK_BODY_OK && !is_exempt)
-            *status = KDK_BODY_ENCOUNTER;
+        if (value_at(tile->view.marked, lane, system->width) != 0 && !is_stopped(system, body) && !is_exempt)
+            add_status(system, body, KDK_BODY_ENCOUNTER);
     }
     /* Spare lanes are marked too, and the next bodies may fill them. */
     memset(tile->view.marked, 0, round_up(tile->count, KDK_PADDING) * system->width);

@@ -26,7 +26,11 @@ static bool count_statuses(const struct partition *partition, uint64_t counts[ST
 {
     for (size_t done = 0, count; (count = kdkio_block_rows(done, partition->count)); done += count) {
         if (!kdkio_partition_get(partition, KDK_STATUS, done, partition->scratch)) return false;
-        for (size_t i = 0; i < count; i++) counts[(uint8_t)partition->scratch[i]]++;
+        for (size_t i = 0; i < count; i++) {
+            const int status = (int)partition->scratch[i];
+            if (status >= STATUSES) counts[kdk_body_without_doubt(status)]++;
+            counts[status < STATUSES ? status : kdk_body_doubt(status)]++;
+        }
     }
     return kdkio_ranks_sum(partition->ranks, counts, STATUSES);
 }

@@ -110,7 +110,8 @@ bool kdkio_section_write(kdk_job *job, bool (*goes_on)(void *job));
 
 /* ---- diagnostics.c: how far the end of a run can be trusted ---- */
 
-enum { STATUSES = UINT8_MAX + 1 };
+/* A body with a stop and a doubt counts under both. */
+enum { STATUSES = KDK_BODY_OUTSIDE + 1 };
 
 /* Over all ranks. NaN for what does not apply. */
 struct diagnostics {

@@ -25,7 +25,7 @@ static bool keep_common_time(const struct partition *partition, double *time)
     const bool adapts = kdk_system_is_adaptive(partition->system);
     bool is_under_way = false;
     for (size_t i = 0; !is_under_way && i < kdk_system_count(partition->system); i++)
-        is_under_way = statuses[i] == KDK_BODY_OK || statuses[i] == KDK_BODY_ENCOUNTER ||
+        is_under_way = kdk_body_without_doubt(statuses[i]) == KDK_BODY_OK ||
                        (statuses[i] == KDK_BODY_UNCONVERGED && !adapts);
     double any = is_under_way;
     return kdkio_ranks_max(partition->ranks, &any, 1) &&
@@ -68,7 +68,7 @@ bool kdkio_summarize(kdk_job *job)
         kdkio_put_item(laws, json_pack("{s:o, s:s}", "name",
                                        kdkio_legible_string(kdkio_force_name(&job->forces, i)), "backend",
                                        kdk_system_force_backend(system, (size_t)i)));
-    for (int i = 0; kdk_body_status_name(i); i++)
+    for (int i = 0; i < STATUSES; i++)
         kdkio_put_member(statuses, kdk_body_status_name(i), json_integer((json_int_t)found.statuses[i]));
     char digest[DIGEST_SIZE];
     snprintf(digest, sizeof digest, "%016" PRIx64, hash);

@@ -84,7 +84,8 @@ TEST_EACH(clones_hit_the_earth_if_it_is_large_enough, 2)
         const bool hit = answer.values[8 * i + 6] < radius;
         hits += hit;
         ck_assert_double_eq(output_of(system, "hit", i), hit ? EARTH : -1);
-        ck_assert_int_eq(value_of(system, KDK_STATUS, i, 0) == KDK_BODY_COLLIDED, hit);
+        ck_assert_int_eq(kdk_body_without_doubt((int)value_of(system, KDK_STATUS, i, 0)) == KDK_BODY_COLLIDED,
+                         hit);
         NEAR(output_of(system, "closest", i) / fmax(answer.values[8 * i + 6], radius), 1, 1e-4);
     }
     ck_assert_int_gt(hits, 5);

@@ -133,8 +133,9 @@ class State(WithOutputs):
 
     @property
     def status_codes(self) -> NDArray[np.uint8]:
-        """A read-only view: 0 is ok, 2 escaped, 3 collided, 4 unconverged, 5 waiting, 6 stopped, 7 encounter.
+        """A read-only view: 0 is ok, 2 escaped, 3 collided, 4 unconverged, 5 waiting, 6 stopped.
 
+        The doubts are 7 encounter, 8 unresolved and 9 outside; 10 to 18 are those after a stop.
         Only `status` looks for bodies that are "nonfinite".
         """
         return self._handle.status_codes()
