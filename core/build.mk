@@ -131,6 +131,7 @@ libkickdrift_la_SOURCES = \
     core/run/fixed_stretches.c \
     core/run/from_elements.c \
     core/run/halving.c core/run/halving.h \
+    core/run/method_choice.c core/run/method_choice.h \
     core/run/plan.c core/run/plan.h \
     core/run/reference_run.c core/run/reference_run.h \
     core/run/restart_points.c core/run/restart_points.h \

@@ -20,7 +20,7 @@ planets = kickdrift.from_elements(
 )
 x, v = (np.vstack([np.zeros(3), part]) for part in planets)
 earth = kickdrift.integrate(
-    x, v, forces=kickdrift.force("gravity", gm=[SUN, EARTH, JUPITER]), method="adaptive", until=MEETING
+    x, v, forces=kickdrift.force("gravity", gm=[SUN, EARTH, JUPITER]), until=MEETING
 )
 passing = earth.x[1] - earth.x[0], earth.v[1] - earth.v[0] + [1.0, 0.8, 0.5]
 orbit = kickdrift.to_elements(SUN, *passing)
@@ -40,7 +40,6 @@ result = kickdrift.integrate(
     np.vstack([x, clones[0]]),
     np.vstack([v, clones[1]]),
     forces=kickdrift.force("gravity", gm=np.r_[SUN, EARTH, JUPITER, np.zeros(CLONES)]),
-    method="adaptive",
     until=2 * MEETING,
     track="closest:1",
     stop_within=np.r_[SUN_RADIUS, EARTH_RADIUS, JUPITER_RADIUS, np.zeros(CLONES)],

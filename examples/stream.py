@@ -19,7 +19,7 @@ Array = NDArray[np.float64]
 
 
 def past_orbit(x: list[float], v: list[float], forces: list[kickdrift.Force]) -> tuple[Array, Array]:
-    run = kickdrift.integrate([x], KM_PER_S * np.array([v]), forces=forces, method="adaptive", at=TIMES[::-1])
+    run = kickdrift.integrate([x], KM_PER_S * np.array([v]), forces=forces, at=TIMES[::-1])
     assert run.trajectory is not None
     assert run.trajectory.v is not None
     return np.asarray(run.trajectory.x[::-1, 0], float), np.asarray(run.trajectory.v[::-1, 0], float)
@@ -53,7 +53,7 @@ def stream(galaxy: kickdrift.Force, others: list[kickdrift.Force]) -> Array:
     start = x * (1 + random.choice([-1.5, 1.5], (STARS, 1)) * tidal / r)
     speeds = v + random.normal(size=v.shape) * 0.4 * np.sqrt(CLUSTER_GM / tidal)
     forces = [galaxy, cluster, *others]
-    run = kickdrift.integrate(start, speeds, forces=forces, method="adaptive", t0=TIMES[when], until=0)
+    run = kickdrift.integrate(start, speeds, forces=forces, t0=TIMES[when], until=0)
     return np.asarray(run.x, float)
 
 

@@ -3,9 +3,7 @@
 #include <string.h>
 
 static const struct command commands[] = {
-    {"run",
-     "[BODIES] --force NAME[:KEY=VALUE,...]... (--dt DT | --method adaptive)\n                     (--steps "
-     "N | --until T) [FLAG]...",
+    {"run", "[BODIES] --force NAME[:KEY=VALUE,...]... (--until T | --dt DT --steps N) [FLAG]...",
      "step bodies through forces",
      "BODIES is a .csv or .h5 file, or - for CSV on standard input, with the columns\n"
      "x,y,z,vx,vy,vz, or fewer axes, or x0,x1,...,v0,v1,... Other columns pass through.\n"

@@ -22,7 +22,8 @@ static kdk_status check_goal(const kdk_system *system, const stretch *goal)
     if (goal->kind == TAKE_STEPS)
         return FAIL(
             KDK_ERROR_CONFLICT,
-            "with %s each body takes its own number of steps, so give times rather than a number of steps",
+            "with %s each body takes its own number of steps, so give times rather than a number of steps, "
+            "or else a dt and no adaptive method",
             kdk_system_method(system));
     if (!isnan(goal->target) || goal->kind != FINISH_AT || !kdki_has_ends(system))
         TRY(check_end(goal->target));

@@ -36,8 +36,8 @@ static kdk_status check_sources(const kdk_system *system)
 kdk_status kdki_check_tolerance(const kdk_system *system, double tolerance)
 {
     /* Halving's is the error of a whole run, and an adaptive method's that of one step. */
-    const double compensated_floor = system->settings.adapts ? 1e-7 : 1e-5;
-    const double float64_floor = system->settings.adapts ? 1e-15 : 1e-13;
+    const double compensated_floor = kdki_method_of(system)->info.adaptive ? 1e-7 : 1e-5;
+    const double float64_floor = kdki_method_of(system)->info.adaptive ? 1e-15 : 1e-13;
     if (!(tolerance > 0 && tolerance < 1))
         return FAIL(KDK_ERROR_ARGUMENT, "a tolerance is a relative error between 0 and 1, not %g", tolerance);
     if (system->precision == KDK_COMPENSATED && tolerance < compensated_floor)
@@ -52,15 +52,6 @@ kdk_status kdki_check_tolerance(const kdk_system *system, double tolerance)
     if (system->precision != KDK_FLOAT32) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT, "a tolerance cannot be trusted in plain float32, where rounding "
                                     "hides the error: use the precision compensated or float64");
-}
-
-static kdk_status check_adaptive(const kdk_system *system)
-{
-    if (system->precision != KDK_FLOAT32) return KDK_OK;
-    return FAIL(KDK_ERROR_CONFLICT,
-                "%s cannot run in plain float32, where rounding piles up unseen by its error "
-                "estimate: use the precision compensated or float64",
-                kdk_system_method(system));
 }
 
 static kdk_status check_fixed(const kdk_system *system)
@@ -100,7 +91,7 @@ kdk_status kdki_check_stepping(const kdk_system *system)
 {
     const watcher_set watchers = kdki_watchers_of(system, variant_of(system), false);
     TRY(kdki_check_method(system));
-    TRY(system->settings.adapts ? check_adaptive(system) : check_fixed(system));
+    if (!system->settings.adapts) TRY(check_fixed(system));
     if (system->settings.tolerance > 0) TRY(kdki_check_tolerance(system, system->settings.tolerance));
     TRY(check_sources(system));
     TRY(kdki_check_star(system));

@@ -1,6 +1,7 @@
 #include "halving.h"
 
 #include "core/query/probe.h"
+#include "core/run/method_choice.h"
 #include "core/state/bodies.h"
 #include "core/state/select.h"
 #include "core/state/timing.h"
@@ -9,23 +10,6 @@ enum { ENOUGH_AGREEMENTS = 2 }; /* one comparison within the tolerance can be lu
 #define BETWEEN_PASSES 0.6180339887498949
 /* An error is measured against no less than this fraction of the starting radius, or one step's travel. */
 #define NEAR_ORIGIN 0.01
-
-static double show_dt(const kdk_system *system, size_t body, double stored)
-{
-    return isnan(stored) ? clock_of(system, body).dt : stored;
-}
-
-static const array_spec taken_dt = {
-    "taken_dt", sizeof(double), SAVED | RESET_BY_DT, NAN, 10, {"dt", KDK_OUTPUT_TIME, "T"}, .show = show_dt};
-static const array_spec estimate = {
-    "halving_error", sizeof(double), SAVED, NAN, 11, .output = {"error", KDK_OUTPUT_LANE, "1"}};
-
-kdk_status kdki_use_halving(kdk_system *system, bool halves)
-{
-    /* Idle, the last estimates can still be read. */
-    TRY(kdki_use_array(&system->arrays, &taken_dt, 1, halves));
-    return kdki_use_array(&system->arrays, &estimate, 1, halves);
-}
 
 typedef struct {
     kdk_system *system;
@@ -119,7 +103,7 @@ static double *array_of(const kdk_system *pass, const array_spec *spec)
 
 static void compare_with_last_pass(refinement *work, kdk_system *pass, int halvings)
 {
-    double *errors = array_of(pass, &estimate);
+    double *errors = array_of(pass, &kdki_halving_error);
     for (size_t i = 0; i < work->open_count; i++) {
         errors[i] = halvings ? change_from(work, pass, i, work->result, work->open[i]) : NAN;
         work->streak[i] = errors[i] <= work->system->settings.tolerance ? work->streak[i] + 1 : 0;
@@ -141,7 +125,7 @@ static kdk_status cross_check(refinement *work, kdk_system *pass, int halvings, 
         const double change = change_from(work, pass, i, check, k++);
         /* The two steps are rounded differently, which no further halving would mend. */
         if (change <= work->system->settings.tolerance + 2 * rounding_floor(work, pass, i)) continue;
-        array_of(pass, &estimate)[i] = change;
+        array_of(pass, &kdki_halving_error)[i] = change;
         work->streak[i] = 0;
     }
     return KDK_OK;
@@ -150,7 +134,7 @@ static kdk_status cross_check(refinement *work, kdk_system *pass, int halvings, 
 static void settle(refinement *work, kdk_system *pass, int halvings)
 {
     const settings *limits = &work->system->settings;
-    double *errors = array_of(pass, &estimate), *steps = array_of(pass, &taken_dt);
+    double *errors = array_of(pass, &kdki_halving_error), *steps = array_of(pass, &kdki_taken_dt);
     size_t kept = 0;
     for (size_t i = 0; i < work->open_count; i++) {
         const size_t body = work->open[i];

@@ -4,7 +4,5 @@
 
 #include "core/run/advance.h"
 
-/* Makes the arrays that hold its results, or lets them rest. */
-kdk_status kdki_use_halving(kdk_system *system, bool halves);
 /* The same as kdki_advance, with each body's step refined to the system's tolerance. */
 kdk_status kdki_converge(kdk_system *system, stretch goal, run_part part);

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "core/run/compatibility.h"
+#include "core/run/method_choice.h"
 #include "core/state/ends.h"
 #include "core/state/timing.h"
 #include "core/tile/encounters.h"
@@ -70,6 +71,7 @@ bool kdki_step_sources(const plan *plan, const work_queue *queue)
 static kdk_status make_plan(kdk_system *system)
 {
     discard_plan(system);
+    TRY(kdki_settle_method(system));
     kdki_merge_clocks(system);
     TRY(kdki_check_stepping(system));
     if (may_have_ends(system)) TRY(kdki_need_own_array(system, CLOCKS));

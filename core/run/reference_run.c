@@ -42,13 +42,8 @@ void kdki_disable_reference_run(kdk_system *system)
     for (int i = 0; i < ARRAYS; i++) kdki_use_array(&system->arrays, &specs[i], 0, false);
 }
 
-kdk_status kdk_system_estimate_error(kdk_system *system)
+kdk_status kdki_enable_reference_run(kdk_system *system)
 {
-    if (!system) return FAIL_NULL("system");
-    if (!system->settings.adapts)
-        return FAIL(
-            KDK_ERROR_CONFLICT,
-            "a second run estimates the error of an adaptive method; with a fixed step, a tolerance does");
     kdk_status status = KDK_OK;
     const int state = 2 * system->dimension;
     const int rows[ARRAYS] = {

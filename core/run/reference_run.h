@@ -5,6 +5,7 @@
 #include "core/run/advance.h"
 
 bool kdki_has_reference_run(const kdk_system *system);
+kdk_status kdki_enable_reference_run(kdk_system *system);
 void kdki_disable_reference_run(kdk_system *system);
 /* Call before the bodies move: those that have no reference yet get one, and the estimates become unknown. */
 void kdki_start_reference_run(kdk_system *system);

@@ -1,12 +1,14 @@
 /* Samples and recorded trajectories. */
 #include "core/run/dense_output.h"
+#include "core/run/method_choice.h"
 #include "core/run/reference_run.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/timing.h"
 
-static kdk_status refuse_tolerance(const kdk_system *system)
+static kdk_status refuse_tolerance(kdk_system *system)
 {
+    TRY(kdki_settle_method(system));
     if (!system->settings.halves) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
                 "a tolerance holds at the end time only, so it cannot be combined with samples: run once "

@@ -1,5 +1,6 @@
 /* The public calls that step. */
 #include "core/run/halving.h"
+#include "core/run/method_choice.h"
 #include "core/run/reference_run.h"
 #include "core/state/ends.h"
 #include "core/tile/tile.h"
@@ -7,6 +8,7 @@
 static kdk_status reach(kdk_system *system, stretch goal)
 {
     USE_DEFAULT_FLOAT_MODE;
+    TRY(kdki_settle_method(system));
     const run_part whole = {system, 0, 1, NULL};
     if (system->settings.halves) return kdki_converge(system, goal, whole);
     return kdki_has_reference_run(system) ? kdki_advance_with_reference_run(system, &goal, whole)

@@ -27,7 +27,7 @@ static kdk_status take_tolerance(kdk_system *system, double tolerance)
 
 static kdk_status take_halvings(kdk_system *system, double halvings)
 {
-    if (halvings == 0 || !system->settings.adapts)
+    if (halvings == 0 || !(system->settings.method && system->settings.adapts))
         return kdk_system_set_tolerance(system, system->settings.tolerance, (int)halvings);
     return FAIL(KDK_ERROR_CONFLICT,
                 "`max_halvings` is for a fixed step; with adaptive steps, `max_steps` bounds the work");
@@ -65,7 +65,7 @@ static kdk_status take_inner_radius(kdk_system *system, double radius)
 
 /* Front ends apply them in this order, after the forces. */
 static const setting rows[] = {
-    {{"method", "name", "NAME", .help = "adaptive, or see kickdrift methods (verlet)"},
+    {{"method", "name", "NAME", .help = "see kickdrift methods (adaptive; verlet if there is a dt)"},
      .take_text = kdk_system_set_method},
     {{"backend", "name", "NAME", .help = "auto, scalar, avx2, avx512, neon, or gpu[:N] (auto)"},
      .take_text = kdk_system_set_backend},

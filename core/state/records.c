@@ -150,6 +150,7 @@ static void restore_body(kdk_system *system, size_t body, const record_layout *l
         head.clock.time = clock_now(head.clock);
     }
     clocks_of(system)[body] = head.clock;
+    system->has_dt |= !system->settings.adapts && head.clock.dt != 0;
 }
 
 static kdk_status check_layout(const kdk_system *system, const char *given)

@@ -78,6 +78,8 @@ kdk_status kdk_system_copy_into(kdk_system *to, const kdk_system *from)
     for (size_t i = 0; i < to->terms.count; i++)
         memcpy(to->terms.at[i]->values, from->terms.at[i]->values, sizeof to->terms.at[i]->values);
     to->clock = from->clock;
+    if (to->has_dt != from->has_dt) revise(to);
+    to->has_dt = from->has_dt;
     to->tally = from->tally;
     kdki_note_new_values(to, 0, to->count);
     return KDK_OK;

@@ -28,6 +28,7 @@ kdk_status kdki_select(kdk_system **out, const kdk_system *whole, const size_t *
     array_list *list = &part->arrays;
     part->count = list->bodies = count;
     part->clock = whole->clock;
+    part->has_dt = whole->has_dt;
     part->settings.backend = whole->settings.backend;
     part->settings.threads = whole->settings.threads;
     if (everything) {

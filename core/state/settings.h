@@ -18,7 +18,7 @@ typedef struct {
 enum { SECTION, STOP_WHEN, USER_EVENTS };
 
 typedef struct {
-    const struct method *method; /* NULL is the first of the list */
+    const struct method *method; /* NULL unless one was named */
     const backend *backend;
     struct gpu_device *device; /* that steps the bodies, or NULL; all else is left to the backend */
     int threads;

@@ -76,6 +76,7 @@ struct kdk_system {
 
     array_list arrays;
     body_clock clock;
+    bool has_dt; /* one was given, and not just chosen by adaptive steps */
     term_list terms;
     settings settings;
     uint64_t revision;            /* goes up with every change that a plan depends on */

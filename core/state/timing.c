@@ -33,7 +33,9 @@ static void set_each(kdk_system *system, kdk_field field, size_t first, size_t c
 {
     body_clock *clocks = clocks_of(system);
     double *stop_times = field == KDK_TIME ? stop_times_of(system) : NULL;
-    if (clocks) revise(system); /* the next plan merges clocks that turn out to be equal */
+    /* The next plan merges clocks that turn out to be equal, and a first dt may change the method. */
+    if (clocks || (field == KDK_DT && !system->has_dt)) revise(system);
+    system->has_dt |= field == KDK_DT;
     for (size_t i = 0; clocks && i < count; i++)
         clocks[first + i] = clock_with(clocks[first + i], field, values[i * step]);
     for (size_t i = 0; stop_times && i < count; i++) stop_times[first + i] = values[i * step];

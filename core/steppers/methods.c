@@ -105,7 +105,9 @@ static const method *first_fitting_pair(const kdk_system *system)
 
 const method *kdki_method_of(const kdk_system *system)
 {
-    const method *chosen = system->settings.method ? system->settings.method : methods;
+    const method *chosen = system->settings.method;
+    const bool needs_no_dt = system->count == 0 && !system->settings.adapts;
+    if (!chosen) return system->has_dt || needs_no_dt ? methods : first_fitting_pair(system);
     return chosen->form == PAIR && !chosen->pair ? first_fitting_pair(system) : chosen;
 }
 

@@ -35,6 +35,7 @@ typedef struct method {
 } method;
 
 kdk_status kdki_find_method(const char *name, const method **found);
+/* If none was named: verlet once there is a dt, and until then adaptive steps. */
 const method *kdki_method_of(const kdk_system *system);
 /* That method's pair, or with a fixed step the first that fits the laws. */
 const struct pair *kdki_pair_for(const kdk_system *system);

@@ -26,7 +26,7 @@ static const struct key input_keys[] = {
     {KEY(forces, forces, "NAME[:KEY=VALUE,...]",
          "add a force; VALUE is a number, @column, FILE or FILE@column"),
      .traits = RESUMABLE},
-    {KEY(dt, step, "DT", "the step: a number or @column; negative goes back", .dimension = "T")},
+    {KEY(dt, step, "DT", "a fixed step: a number or @column; negative goes back", .dimension = "T")},
     {KEY(steps, whole, "N", "take N steps", .maximum = LARGEST_COUNT), .choice = END},
     {KEY(until, time, "T", "step to time T: a number or @column", .dimension = "T"), .choice = END},
     {KEY(t0, time, "T", "the starting time: a number or @column (0)", .dimension = "T")},
@@ -36,7 +36,7 @@ static const struct key input_keys[] = {
 
 /* The system's settings follow. These alone concern the job too, and any other just passes through. */
 static const struct key setting_keys[] = {
-    {KEY(method, text, NULL), .fallback = "verlet"},
+    {KEY(method, text, NULL)},
     {KEY(backend, text, NULL), .traits = RESUMABLE | DELIVERY | LOCAL, .fallback = "auto"},
     {KEY(threads, whole, NULL), .traits = RESUMABLE | DELIVERY | LOCAL, .fallback = "0"},
     {KEY(tolerance, positive, NULL)},

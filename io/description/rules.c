@@ -31,13 +31,16 @@ static bool has_end(const json_t *description)
 
 static void fill_defaults(json_t *job, bool has_bodies)
 {
+    const bool is_demo = !has_bodies && !has(job, "bodies") && !has(job, "generate") && !has(job, "forces");
+    /* As for a kdk_system. It is written out, since it decides which other keys apply. */
+    kdkio_description_suggest(job, "method", has(job, "dt") || is_demo ? "verlet" : "adaptive");
     const bool adapts = kdkio_description_method(job)->adaptive;
     if (kdkio_description_method(job)->wants_float64) kdkio_description_suggest(job, "precision", "float64");
     if (!adapts && has(job, "tolerance")) kdkio_description_suggest(job, "max_halvings", "12");
     const json_t *at = json_object_get(job, "at");
     if (at && !has_end(job))
         kdkio_put_member(job, "until", json_deep_copy(json_array_get(at, json_array_size(at) - 1)));
-    if (!has_bodies && !has(job, "bodies") && !has(job, "generate") && !has(job, "forces")) {
+    if (is_demo) {
         kdkio_description_set(job, "generate", "disc");
         kdkio_description_set(job, "forces", "galaxy");
         const bool has_units = has(job, "units");
@@ -106,8 +109,10 @@ bool kdkio_check_rules(const struct options *options, struct job_context context
         {names_bodies && context.has_bodies && !resumed,
          "give bodies in memory, or a file or `generate`, not both"},
         {!names_bodies && !context.has_bodies, "`forces` needs bodies: give a file of them, or `generate`"},
-        {!adapts && !is_given(options->dt), "a run needs a step: give `dt`, or `method` adaptive"},
-        {adapts && !until, "with adaptive steps a run ends at a time: give `until`"},
+        {!adapts && !is_given(options->dt),
+         "this `method` needs a step: give `dt`, or leave both out for adaptive steps"},
+        {adapts && !until, "with adaptive steps a run ends at a time: give `until`, or for fixed `steps` a "
+                           "`dt` and no adaptive `method`"},
         {adapts && every,
          "with adaptive steps bodies share no steps for `every` to count: use `samples` or `at`"},
         {!steps && !until, "a run needs an end: give `steps` or `until`"},

@@ -91,7 +91,7 @@ def test_an_unknown_keyword(keyword):
     ("settings", "message"),
     [
         ({"v": None}, "v is missing"),
-        ({"dt": None}, "dt has not been set"),
+        ({"dt": None, "method": "verlet"}, "dt has not been set"),
         ({"threads": -1}, "threads.* from 0 to 1024"),
         ({"stop_beyond": 0}, "positive"),
         ({"boundary": "reflect"}, "needs `box`"),

@@ -21,6 +21,11 @@ same "$(field method <end.json) $(field precision <end.json) $(field steps <end.
 same "$(head -n 1 end.csv)" "x,vx,t,steps,status,begin,finish"
 same "$(kickdrift "${spring[@]}" --force drag --until 5 --json | field method)" dop853
 
+# They are the default, unless there is a dt.
+same "$(digest run springs.csv --force spring:omega=1 --until 5)" "$(field digest <end.json)"
+same "$(kickdrift run springs.csv --force spring:omega=1 --until 5 --dt 0.01 --json | field method)" verlet
+refuses 2 'for fixed --steps a --dt' run springs.csv --force spring:omega=1 --steps 5
+
 # Samples change no bit, on either side of the start.
 same "$(digest "${spring[@]}" --until 5 --samples 6 -o samples.csv)" "$(field digest <end.json)"
 same "$(column t samples.csv)" "0 0 0 1 1 1 2 2 2 3 3 3 4 4 4 5 5 5"

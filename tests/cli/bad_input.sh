@@ -56,7 +56,7 @@ run 1 'in.csv, line 4, column 4 \(h\): dt must not be zero' --dt @h
 run 1 'first-order' --force decay --method rk4
 run 1 'in.csv' --force ./in.csv
 
-refuses 2 'give --dt' run in.csv --steps 1
+refuses 2 'a --dt' run in.csv --steps 1
 refuses 2 'give --steps or --until' run in.csv --dt 1
 refuses 2 'needs bodies' run --force kepler:gm=1 --dt 1 --steps 1
 refuses 2 'must be negative' run in.csv --dt 1 --until -1

@@ -253,6 +253,25 @@ TEST(each_body_has_its_own_start_and_end)
     kdk_system_destroy(system);
 }
 
+TEST(steps_adapt_unless_a_dt_or_a_method_is_given)
+{
+    kdk_system *system, *fixed = NULL;
+    OK(kdk_system_create(&system, 1, 1, KDK_FLOAT64));
+    add_forces(system, "spring:omega=1");
+    set_body(system, 0, VALUES(1), VALUES(0));
+    OK(kdk_system_set_tolerance(system, 1e-14, 0));
+    OK(kdk_system_step_to(system, 10));
+    NEAR(value_of(system, KDK_POSITION, 0, 0), cos(10), 1e-12);
+    OK(kdk_system_copy(&fixed, system));
+    OK(kdk_system_set_tolerance(fixed, 0, 0));
+    OK(kdk_system_set_dt(fixed, 0.001));
+    OK(kdk_system_step(fixed, 1000));
+    ck_assert_str_eq(kdk_system_method(fixed), "verlet");
+    NEAR(value_of(fixed, KDK_POSITION, 0, 0), cos(11), 1e-6);
+    kdk_system_destroy(fixed);
+    kdk_system_destroy(system);
+}
+
 TEST(what_adaptive_steps_cannot_do_is_refused)
 {
     kdk_system *narrow = new_system(1, 1, KDK_FLOAT32, "", "adaptive", 0), *sample;

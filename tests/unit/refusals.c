@@ -195,6 +195,8 @@ TEST(what_is_missing_or_out_of_reach)
 {
     kdk_system *system, *sample;
     OK(kdk_system_create(&system, 3, 1, KDK_COMPENSATED));
+    REFUSED(kdk_system_step(system, 1), KDK_ERROR_CONFLICT, "or else a dt");
+    OK(kdk_system_set_method(system, "verlet"));
     REFUSED(kdk_system_step(system, 1), KDK_ERROR_CONFLICT, "dt has not been set");
     OK(kdk_system_set(system, KDK_DT, 0, 1, VALUES(1)));
     REFUSED(kdk_system_step(system, 1), KDK_ERROR_CONFLICT, "for body 1");

@@ -26,6 +26,17 @@ def js(request, driver, site):
     return lambda body, *values: evaluate(driver, body, *values)
 
 
+def test_without_a_dt_steps_adapt_and_no_digit_is_lost(js, native):
+    script = """const system = kickdrift.system({count: 1, dimension: 2});
+    system.addForce("kepler");
+    system.set("velocity", [0, 0.1]);
+    system.view("position", 0)[0] = 1;
+    system.stepTo(10);
+    return system.digest;"""
+    run = r"printf 'x,y,vx,vy\n1,0,0,0.1\n' | kickdrift run - --force kepler --until 10"
+    assert js(script) == native(run)["digest"]
+
+
 JOB = """
 const [kind, forces, method, precision, dt] = given;
 const system = kickdrift.system({count: 1003, precision});

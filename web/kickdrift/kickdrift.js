@@ -1,7 +1,7 @@
 /** kickdrift in a browser: the C library as WebAssembly, with the native library's bits. See docs/web.md. */
 import { Bodies } from "./bodies.js";
 import { KickdriftError, Module, checkOptions, numeric, whole } from "./module.js";
-import { System } from "./system.js";
+import { PRECISIONS, System } from "./system.js";
 
 export { Bodies, KickdriftError, System };
 
@@ -20,7 +20,6 @@ export { Bodies, KickdriftError, System };
  */
 
 const KINDS = ["acceleration", "kinetic", "rate", "fields", "pair"];
-const PRECISIONS = ["float32", "compensated", "float64"];
 
 /**
  * @param {(index: number) => any[]} entryAt Gives nothing past the last.
@@ -63,7 +62,7 @@ export class Kickdrift {
   }
 
   /**
-   * Bodies at rest at the origin at t = 0, with no force and the method "verlet".
+   * Bodies at rest at the origin at t = 0, with no force. Its steps adapt until it gets a dt or a method.
    * @param {Shape} shape Or `Bodies`, for theirs.
    */
   system(shape) {
@@ -74,7 +73,8 @@ export class Kickdrift {
     const [pointer] = this.module.receive(1, (to) =>
       this.module.must("kdk_system_create", to, whole("the count", count), whole("the dimension", dimension), id),
     );
-    return new System(this.module, pointer);
+    const isNamed = /** @type {Shape} */ (shape).precision !== undefined;
+    return new System(this.module, pointer, isNamed ? undefined : [["kdk_system_resize", count]]);
   }
 
   /**

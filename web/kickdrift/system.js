@@ -2,6 +2,9 @@ import { KickdriftError, doubles, numeric, whole } from "./module.js";
 
 /** @typedef {"float32" | "compensated" | "float64"} Precision */
 /** @typedef {keyof typeof FIELDS} Field */
+/** @typedef {[name: string, ...values: import("./module.js").Argument[]]} Call */
+
+export const PRECISIONS = ["float32", "compensated", "float64"];
 
 /** kdk_field */
 const FIELDS = { position: 0, velocity: 1, time: 2, dt: 3, status: 4, acceleration: 5, potential: 7, energy: 8 };
@@ -18,12 +21,15 @@ export class System {
   /**
    * @param {import("./module.js").Module} module
    * @param {number} pointer
+   * @param {Call[]} [setUp] What it has been told, while its precision may still widen.
    */
-  constructor(module, pointer) {
+  constructor(module, pointer, setUp) {
     /** @private */
     this.module = module;
     /** @private */
     this.pointer = pointer;
+    /** @private */
+    this.setUp = setUp;
     /** @private */
     this.forces = 0;
     /** False once a step has called an elementary function, whose last bits differ from the native library's. */
@@ -43,10 +49,55 @@ export class System {
    */
   change(name, ...values) {
     this.module.exports.took_libm();
-    this.module.must(name, this.handle, ...values);
+    const call = /** @type {Call} */ ([name, ...values]);
+    try {
+      this.module.must(name, this.handle, ...values);
+      if (this.setUp) this.setUp.push(call);
+    } catch (error) {
+      if (!this.setUp) throw error;
+      this.widen(this.setUp, call);
+    }
     const tookLibm = Boolean(this.module.exports.took_libm());
     if (tookLibm) this.portable = false;
     return tookLibm;
+  }
+
+  /**
+   * Sets the system up again in float64, from the numbers that it was given, so that no digit is lost.
+   * @private
+   * @param {Call[]} calls Those so far.
+   * @param {Call} last
+   */
+  widen(calls, last) {
+    const [pointer] = this.module.receive(1, (to) =>
+      this.module.must("kdk_system_create", to, 0, this.dimension, PRECISIONS.indexOf("float64")),
+    );
+    const wide = new System(this.module, pointer);
+    try {
+      for (const call of calls) wide.change(...call);
+      // What was written through a view is in no call.
+      for (const field of /** @type {const} */ (["position", "velocity"])) {
+        for (let axis = 0; axis < this.dimension; axis++) {
+          const [from, to] = [this.view(field, axis), wide.view(field, axis)];
+          to.set(to.map((value, i) => (Math.fround(value) === from[i] ? value : from[i])));
+        }
+      }
+      wide.change(...last);
+      if (!wide.portable) this.portable = false;
+      [this.pointer, wide.pointer, this.setUp] = [wide.pointer, this.pointer, undefined];
+    } finally {
+      wide.destroy();
+    }
+  }
+
+  /**
+   * Fixes a precision that nobody named, before the first step.
+   * @private
+   */
+  settle() {
+    if (!this.setUp) return;
+    this.change("kdk_system_prepare");
+    this.setUp = undefined;
   }
 
   /** @returns {number} */
@@ -234,9 +285,9 @@ export class System {
   remove(bodies) {
     const indices = Uint32Array.from(bodies, (body) => whole("a body's index", body));
     const room = new Float64Array(indices.length);
-    const [count] = this.module.receive(1, (moveCount) =>
-      this.change("kdk_system_remove", indices.length, new Uint8Array(indices.buffer), room, moveCount),
-    );
+    const moveCount = new Float64Array(1);
+    this.change("kdk_system_remove", indices.length, new Uint8Array(indices.buffer), room, moveCount);
+    const [count] = new Uint32Array(moveCount.buffer);
     const moves = new Uint32Array(room.buffer);
     return Array.from({ length: count }, (_, i) => ({ from: moves[2 * i], to: moves[2 * i + 1] }));
   }
@@ -249,15 +300,17 @@ export class System {
   /** Throws now what the first step would, and also if float32 cannot hold the forces. */
   check() {
     this.change("kdk_system_prepare");
-    this.module.must("kdk_system_check_range", this.handle);
+    this.change("kdk_system_check_range");
   }
 
   step(steps = 1) {
+    this.settle();
     this.change("kdk_system_step", BigInt(whole("the number of steps", steps, Number.MAX_SAFE_INTEGER)));
   }
 
   /** @param {number} t */
   stepTo(t) {
+    this.settle();
     this.change("kdk_system_step_to", numeric("the time", t));
   }
 
@@ -270,6 +323,7 @@ export class System {
    * @param {number} t
    */
   sample(t) {
+    this.settle();
     return this.derive((to) => this.change("kdk_system_sample", numeric("the time", t), to));
   }
 
@@ -279,7 +333,7 @@ export class System {
    */
   derive(make) {
     const [pointer] = this.module.receive(1, make);
-    const made = new System(this.module, pointer);
+    const made = new System(this.module, pointer, this.setUp && [...this.setUp]);
     made.forces = this.forces;
     made.portable = this.portable;
     return made;
@@ -289,6 +343,7 @@ export class System {
   copyFrom(other) {
     if (other.module !== this.module) throw new KickdriftError("the two systems come from different calls of load");
     this.change("kdk_system_copy_into", other.handle);
+    this.setUp = undefined;
     this.portable = other.portable;
   }
 
@@ -302,8 +357,9 @@ export class System {
 
   /** @param {Uint8Array} records From a system with these settings and as many bodies, here or native. */
   restore(records) {
-    const layout = this.module.call("kdk_system_saved_layout", this.handle);
-    this.change("kdk_system_restore_from", this.module.text(layout), 0, this.count, records, records.length);
+    if (records.length !== this.count * this.module.call("kdk_system_saved_size", this.handle)) this.settle();
+    this.change("kdk_system_restore_from", 0, 0, this.count, records, records.length);
+    this.setUp = undefined;
   }
 
   /**
@@ -320,5 +376,6 @@ export class System {
   destroy() {
     this.module.call("kdk_system_destroy", this.pointer);
     this.pointer = 0;
+    this.setUp = undefined;
   }
 }

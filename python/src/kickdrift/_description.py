@@ -91,8 +91,8 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
     if keys.get("tolerance") == 0:  # as for a System
         del keys["tolerance"]
     bodies = None if inputs.file is None else file_name("bodies", inputs.file)
-    method = keywords.get("method")
-    precision = default_precision(inputs.x, inputs.v, method) if bodies is None else "float64"
+    is_fixed = bodies is None and "dt" in keys
+    precision = default_precision(inputs.x, inputs.v, keywords.get("method")) if is_fixed else "float64"
     return {"version": VERSION, "bodies": bodies, "precision": precision, "forces": entries} | keys
 
 

@@ -93,7 +93,7 @@ class System(Population):
         forces, units = call.forces, call.keywords.get("units")
         x, v = state_arrays(call.x, call.v)
         if precision is None:
-            precision = default_precision(x, v, settings.get("method"))
+            precision = default_precision(x, v, settings.get("method")) if "dt" in given else "float64"
         with _layout.explaining_refusals(x.shape, forces):
             self._own(
                 Handle.create(x.shape[0], x.shape[1], precision), None if units is None else Units(units)
