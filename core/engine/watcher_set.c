@@ -73,13 +73,13 @@ kdk_status kdk_system_track(kdk_system *system, const char *quantity)
     const char *colon = strchr(quantity, ':');
     const watcher *owner;
     const array_spec *spec = find_quantity(quantity, strcspn(quantity, ":"), &owner);
-    if (!spec || (colon && !owner->take_argument)) {
+    if (!spec || (colon && !owner->track_with)) {
         name_list choices = {""};
         for (size_t i = 0; kdk_tracked_name(i); i++) kdki_list_name(&choices, kdk_tracked_name(i));
         return FAIL(KDK_ERROR_ARGUMENT, "unknown quantity to track '%s'; choose from %s", quantity,
                     choices.text);
     }
-    kdk_status status = owner->check_track ? owner->check_track(system, spec) : KDK_OK;
-    if (!status && owner->take_argument) status = owner->take_argument(system, colon ? colon + 1 : NULL);
-    return status ? status : start_tracking(system, owner, spec, NULL);
+    if (owner->check_track) TRY(owner->check_track(system, spec));
+    return owner->track_with ? revised(system, owner->track_with(system, colon ? colon + 1 : NULL))
+                             : start_tracking(system, owner, spec, NULL);
 }

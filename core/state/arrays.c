@@ -5,6 +5,17 @@
 
 #include <stdlib.h>
 
+kdk_status kdki_rename_array(body_array *array, const char *name)
+{
+    char *copy = strdup(name);
+    if (!copy) return FAIL_MEMORY();
+    free(array->name);
+    array->name = copy;
+    array->output = array->spec->output;
+    if (array->output.name && strcmp(name, array->spec->name) != 0) array->output.name = copy;
+    return KDK_OK;
+}
+
 kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char *name, int rows)
 {
     body_array *grown = realloc(list->at, (size_t)(list->count + 1) * sizeof *grown);
@@ -12,8 +23,8 @@ kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char 
     list->at = grown;
     const size_t size = spec->item_size == LANE_WIDTH ? list->lane_width : spec->item_size;
     grown[list->count] =
-        (body_array){spec, strdup(name), NULL, size, kdki_row_stride(list->room, size), rows, false};
-    if (!grown[list->count].name) return FAIL_MEMORY();
+        (body_array){spec, .item_size = size, .stride = kdki_row_stride(list->room, size), .rows = rows};
+    TRY(kdki_rename_array(&grown[list->count], name));
     list->count++;
     return KDK_OK;
 }

@@ -38,7 +38,8 @@ typedef struct {
     char *data; /* NULL while the array is not needed */
     size_t item_size, stride;
     int rows;
-    bool idle; /* its owner is turned off, so it is neither saved, carried nor output */
+    kdk_output output; /* the spec's, or if the array has been renamed, under its name */
+    bool idle;         /* its owner is turned off, so it is neither saved, carried nor output */
 } body_array;
 
 /* An array keeps its place in the list for good, and has the same in every copy. */
@@ -50,6 +51,8 @@ typedef struct {
 
 /* Appends an entry that has no data yet. */
 kdk_status kdki_list_array(array_list *list, const array_spec *spec, const char *name, int rows);
+/* Gives an entry, and so its output, another name. */
+kdk_status kdki_rename_array(body_array *array, const char *name);
 /* Gives an entry blank data unless it has some; and takes that away. */
 kdk_status kdki_fill_array(const array_list *list, body_array *array);
 void kdki_drop_array(body_array *array);

@@ -5,7 +5,7 @@
 const kdk_output *kdk_system_output(const kdk_system *system, size_t index)
 {
     for (const body_array *array = NULL; system && (array = kdki_next_array(&system->arrays, array));)
-        if (array->spec->output.name && index-- == 0) return &array->spec->output;
+        if (array->output.name && index-- == 0) return &array->output;
     return system ? kdki_element_output(system, index) : NULL;
 }
 
@@ -14,7 +14,7 @@ const body_array *kdki_find_output(const kdk_system *system, const char *name)
     const body_array *found = NULL;
     for (const body_array *array = system->arrays.at; array < system->arrays.at + system->arrays.count;
          array++) {
-        const char *own = array->spec->output.name;
+        const char *own = array->output.name;
         if (array->data && own && strcmp(own, name) == 0 && (!found || found->idle)) found = array;
     }
     return found;

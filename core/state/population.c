@@ -45,7 +45,7 @@ kdk_status kdk_system_resize(kdk_system *system, size_t count)
 
 static bool names_sources(const kdk_system *system)
 {
-    return kdki_find_output(system, "closest") || kdki_find_output(system, "hit");
+    return system->settings.closest_count || kdki_find_output(system, "hit");
 }
 
 static bool disturbs_sources(const kdk_system *system, size_t count, const size_t *bodies)

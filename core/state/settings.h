@@ -16,6 +16,7 @@ typedef struct {
 
 /* The events that a user gives. */
 enum { SECTION, STOP_WHEN, USER_EVENTS };
+enum { MOST_CLOSEST = 16 };
 
 typedef struct {
     const struct method *method; /* NULL unless one was named */
@@ -33,8 +34,8 @@ typedef struct {
     double stop_beyond, stop_within; /* 0 for none */
     double restitution;
     int64_t frame_turns, shows_elements;
-    int64_t radii;       /* the place of the sources' column of them, or 0 */
-    uint64_t closest_to; /* the source whose distance is tracked */
+    int64_t radii;                                    /* the place of the sources' column of them, or 0 */
+    uint64_t closest_count, closest_to[MOST_CLOSEST]; /* the sources whose distances are tracked */
     box limits;
     int64_t has_event[USER_EVENTS];
     event events[USER_EVENTS];

@@ -1,22 +1,19 @@
-/* Each body's least distance from one source, and when that was. The distance is kept squared, and a negative
+/* Each body's least distance from some sources, and when that was. A distance is kept squared, and a negative
  * value has not been started. */
 #include "core/state/bodies.h"
 #include "core/watchers/nearest.h"
 #include "core/watchers/watcher.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { DISTANCE2, TIME, ARRAYS };
+enum { LONGEST_LABEL = 64 };
 
-static size_t target_of(const kdk_system *system)
-{
-    return (size_t)system->settings.closest_to;
-}
-
-static double show_distance(const kdk_system *system, size_t body, double stored)
+static double show_distance(const kdk_system *system, size_t body, double stored, size_t slot)
 {
     if (stored >= 0) return in_lanes(system, sqrt(stored));
-    const size_t target = target_of(system);
+    const size_t target = (size_t)system->settings.closest_to[slot];
     if (target >= system->count || kdki_body_time(system, target) != kdki_body_time(system, body)) return NAN;
     double sum = 0;
     for (int axis = 0; axis < system->dimension; axis++) {
@@ -27,65 +24,113 @@ static double show_distance(const kdk_system *system, size_t body, double stored
     return in_lanes(system, sqrt(sum));
 }
 
-static const array_spec tracks[ARRAYS + 1] = {
-    [DISTANCE2] = {"closest2",
-                   LANE_WIDTH,
-                   SAVED | CARRIED | SQUARES_RADII,
-                   -1,
-                   50,
-                   {"closest", KDK_OUTPUT_LANE, "L"},
-                   .show = show_distance,
-                   .brings = {"closest_t"}},
-    [TIME] = {"closest_t",
-              sizeof(double),
-              SAVED | CARRIED,
-              NAN,
-              51,
-              {"closest_t", KDK_OUTPUT_TIME, "T"},
-              .show = kdki_show_time,
-              .brings = {"closest"}},
-};
+#define LATER_SLOTS(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define SHOW(slot)                                                                                           \
+    static double show_##slot(const kdk_system *system, size_t body, double stored)                          \
+    {                                                                                                        \
+        return show_distance(system, body, stored, slot);                                                    \
+    }
+SHOW(0)
+LATER_SLOTS(SHOW)
 
-static kdk_status take_argument(kdk_system *system, const char *argument)
+#define SPECS(slot, suffix)                                                                                  \
+    {{"closest2" suffix,                                                                                     \
+      LANE_WIDTH,                                                                                            \
+      SAVED | CARRIED | SQUARES_RADII,                                                                       \
+      -1,                                                                                                    \
+      50,                                                                                                    \
+      {"closest", KDK_OUTPUT_LANE, "L"},                                                                     \
+      .show = show_##slot},                                                                                  \
+     {"closest_t" suffix,                                                                                    \
+      sizeof(double),                                                                                        \
+      SAVED | CARRIED,                                                                                       \
+      NAN,                                                                                                   \
+      51,                                                                                                    \
+      {"closest_t", KDK_OUTPUT_TIME, "T"},                                                                   \
+      .show = kdki_show_time}},
+#define LATER_SPECS(slot) SPECS(slot, " " #slot)
+static const array_spec slots[MOST_CLOSEST][ARRAYS + 1] = {SPECS(0, "") LATER_SLOTS(LATER_SPECS)};
+
+/* Without a label, it takes the source's index, unless it has been named before. */
+static kdk_status name_slot(kdk_system *system, size_t slot, const char *label)
 {
+    char name[2 * LONGEST_LABEL], index[LONGEST_LABEL];
+    snprintf(index, sizeof index, "%zu", (size_t)system->settings.closest_to[slot]);
+    for (int i = 0; i < ARRAYS; i++) {
+        body_array *array = kdki_find_array(&system->arrays, slots[slot][i].name);
+        snprintf(name, sizeof name, "closest_%.64s%s", label ? label : index, i == TIME ? "_t" : "");
+        if (label || array->output.name != array->name) TRY(kdki_rename_array(array, name));
+    }
+    return KDK_OK;
+}
+
+static kdk_status track_with(kdk_system *system, const char *argument)
+{
+    settings *given = &system->settings;
     char *end = NULL;
     const size_t body = argument ? strtoull(argument, &end, 10) : 0;
-    if (!argument || end == argument || *end || body >= system->count)
+    if (!argument || end == argument || (*end && *end != '=') || body >= system->count)
         return FAIL(KDK_ERROR_ARGUMENT, "closest needs the index of a source, below %zu, as in closest:0",
                     system->count);
-    system->settings.closest_to = body;
-    return KDK_OK;
+    size_t slot = 0;
+    while (slot < given->closest_count && given->closest_to[slot] != body) slot++;
+    if (slot == MOST_CLOSEST)
+        return FAIL(KDK_ERROR_ARGUMENT, "closest follows at most %d sources", (int)MOST_CLOSEST);
+    for (int i = ARRAYS; i--;) {
+        TRY(kdki_need_array(&system->arrays, &slots[slot][i], 1));
+        kdki_blank_array(kdki_find_array(&system->arrays, slots[slot][i].name), 0, system->count);
+    }
+    given->closest_to[slot] = body;
+    given->closest_count += slot == given->closest_count;
+    if (given->closest_count > 1) TRY(name_slot(system, 0, NULL));
+    return *end || slot ? name_slot(system, slot, *end ? end + 1 : NULL) : KDK_OK;
 }
 
 static kdk_status check(const kdk_system *system, unsigned needs)
 {
     (void)needs;
-    const size_t target = target_of(system);
-    if (target >= system->count ||
-        !is_source(system, kdki_term_of_kind(&system->terms, KDK_LAW_PAIR), target))
-        return FAIL(KDK_ERROR_CONFLICT,
-                    "closest is measured from a source of a force between bodies, and body %zu is none",
-                    target);
+    for (size_t slot = 0; slot < system->settings.closest_count; slot++) {
+        const size_t target = (size_t)system->settings.closest_to[slot];
+        if (target >= system->count ||
+            !is_source(system, kdki_term_of_kind(&system->terms, KDK_LAW_PAIR), target))
+            return FAIL(KDK_ERROR_CONFLICT,
+                        "closest is measured from a source of a force between bodies, and body %zu is none",
+                        target);
+    }
     return KDK_OK;
 }
 
 static void lay_out(tile *tile, void *own)
 {
     nearest *self = own;
-    self->distance2 = kdki_carried(tile, tracks[DISTANCE2].name);
-    self->time = kdki_carried(tile, tracks[TIME].name);
-    self->minimum.about_source = true;
-    while (tile->laws->sources.bodies[self->minimum.source] != target_of(tile->system))
-        self->minimum.source++;
+    for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++, self++) {
+        self->distance2 = kdki_carried(tile, slots[slot][DISTANCE2].name);
+        self->time = kdki_carried(tile, slots[slot][TIME].name);
+        self->minimum.about_source = true;
+        while (tile->laws->sources.bodies[self->minimum.source] != tile->system->settings.closest_to[slot])
+            self->minimum.source++;
+    }
+}
+
+static void add_events(tile *tile, void *own, event_search *search)
+{
+    for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++)
+        add_minimum(tile, (nearest *)own + slot, search);
+}
+
+static void look(tile *tile, void *own, interval *step)
+{
+    for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++)
+        keep_end_if_nearer(tile, (nearest *)own + slot, step);
 }
 
 const watcher VARIANT(kdki_closest) = {
     .needs = HAS_EVENTS,
-    .own_size = sizeof(nearest),
-    .tracks = tracks,
-    .take_argument = take_argument,
+    .own_size = MOST_CLOSEST * sizeof(nearest),
+    .tracks = slots[0],
+    .track_with = track_with,
     .check = check,
     .lay_out = lay_out,
-    .add_events = add_minimum,
-    .look = keep_end_if_nearer,
+    .add_events = add_events,
+    .look = look,
 };

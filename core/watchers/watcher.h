@@ -13,8 +13,8 @@ typedef struct {
     const array_spec *tracks;
     /* Refuses a quantity that can never be tracked in this system. */
     kdk_status (*check_track)(const kdk_system *system, const array_spec *quantity);
-    /* Takes what follows a colon in the quantity's name, which is NULL if there is none. */
-    kdk_status (*take_argument)(kdk_system *system, const char *argument);
+    /* Starts the arrays itself, given what follows a colon in the quantity's name, or NULL. */
+    kdk_status (*track_with)(kdk_system *system, const char *argument);
     /* Whether the settings ask for it. A watcher is on if they do, or if it tracks. */
     bool (*is_wanted)(const kdk_system *system);
     /* Refuses what it cannot be combined with. `needs` are those of all watchers that are on. */

@@ -72,17 +72,28 @@ static bool set_walls(kdk_system *system, const struct options *options, double 
     return true;
 }
 
-static bool set_tracking(const struct partition *partition, const struct options *options)
+/* With several sources, each one's columns have its name, or its row if that would make a poor column's. */
+static bool track_closest(const struct partition *partition, const char *source, bool is_one_of_several)
 {
-    const char *name, *source = kdkio_closest_source(options->track);
-    for (size_t i = 0; (name = json_string_value(json_array_get(options->track, i))); i++)
-        if (!strchr(name, ':') && !kdkio_library_ok(kdk_system_track(partition->system, name))) return false;
-    if (!source) return true;
     size_t row;
     if (!kdkio_sources_find(&partition->sources, "`track` " CLOSEST, source, &row)) return false;
-    char closest[2 * KDK_NUMBER_SIZE];
-    snprintf(closest, sizeof closest, CLOSEST ":%zu", kdkio_partition_place(partition, row));
+    char label[KDK_NUMBER_SIZE] = "", closest[3 * KDK_NUMBER_SIZE];
+    if (sscanf(source, "%31[A-Za-z0-9]", label) != 1 || strcmp(label, source) != 0)
+        snprintf(label, sizeof label, "%zu", row);
+    snprintf(closest, sizeof closest, CLOSEST ":%zu%s%s", kdkio_partition_place(partition, row),
+             is_one_of_several ? "=" : "", is_one_of_several ? label : "");
     return kdkio_library_ok(kdk_system_track(partition->system, closest));
+}
+
+static bool set_tracking(const struct partition *partition, const struct options *options)
+{
+    const char *name, *source;
+    for (size_t i = 0; (name = json_string_value(json_array_get(options->track, i))); i++)
+        if (!((source = kdkio_closest_source(name))
+                  ? track_closest(partition, source, kdkio_count_closest(options->track) > 1)
+                  : kdkio_library_ok(kdk_system_track(partition->system, name))))
+            return false;
+    return true;
 }
 
 static bool set_event(kdk_system *system, const char *key, const char *event, const struct forces *forces)

@@ -20,7 +20,7 @@ static bool divide(struct partition *partition)
     const size_t even = partition->total / ranks, extra = partition->total % ranks;
     partition->first = rank * even + (rank < extra ? rank : extra);
     size_t held = partition->count = even + (rank < extra);
-    if ((ranks > 1 || options->stop_within.column || kdkio_closest_source(options->track)) &&
+    if ((ranks > 1 || options->stop_within.column || kdkio_count_closest(options->track)) &&
         !kdkio_sources_list(partition, ranks > 1 ? MAX_SHARED_SOURCES : SIZE_MAX))
         return false;
     for (size_t i = 0; i < partition->sources.count; i++) {

@@ -71,8 +71,9 @@ extern const struct value_type kdkio_track_value, kdkio_times_value, kdkio_box_v
     kdkio_two_names_value;
 
 #define CLOSEST "closest"
-/* The SOURCE of closest:SOURCE in `track`, or NULL. */
-const char *kdkio_closest_source(const json_t *track);
+/* The SOURCE of closest:SOURCE, or NULL; and how many of those `track` has. */
+const char *kdkio_closest_source(const char *quantity);
+size_t kdkio_count_closest(const json_t *track);
 
 /* ---- specs.c ---- */
 

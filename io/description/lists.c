@@ -16,30 +16,27 @@ static json_t *parse_list(const struct key *key, char *text, const json_t *earli
     return kdkio_unless_failed(list);
 }
 
-static const char *source_in(const char *quantity)
+const char *kdkio_closest_source(const char *quantity)
 {
     static const char start[] = CLOSEST ":";
     return strncmp(quantity, start, strlen(start)) == 0 ? quantity + strlen(start) : NULL;
 }
 
-const char *kdkio_closest_source(const json_t *track)
+size_t kdkio_count_closest(const json_t *track)
 {
-    const char *source = NULL;
-    for (size_t i = 0; !source && i < json_array_size(track); i++)
-        source = source_in(json_string_value(json_array_get(track, i)));
-    return source;
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(track); i++)
+        count += kdkio_closest_source(json_string_value(json_array_get(track, i))) != NULL;
+    return count;
 }
 
-static bool check_tracked(const struct key *key, const json_t *track, const char *name)
+static bool check_tracked(const struct key *key, const char *name)
 {
-    const char *source = source_in(name);
+    const char *source = kdkio_closest_source(name);
     if (source ? !*source : strcmp(name, CLOSEST) == 0)
         return fail_usage("`%s`: " CLOSEST " needs a source's row or name, as in " CLOSEST ":2",
                           key->info.key);
-    if (source)
-        return strcmp(source, kdkio_closest_source(track)) == 0 ||
-               fail_usage("`%s`: a run follows the closest approach to one source, not to both %s and %s",
-                          key->info.key, kdkio_closest_source(track), source);
+    if (source) return true;
     char choices[MESSAGE_SIZE / 2] = "";
     for (size_t i = 0; kdk_tracked_name(i); i++) {
         if (strcmp(name, kdk_tracked_name(i)) == 0) return true;
@@ -54,7 +51,7 @@ static bool store_track(const struct key *key, const json_t *value, void *member
     *(const json_t **)member = value;
     const char *name;
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (!kdkio_read_text(key, NULL, json_array_get(value, i), &name) || !check_tracked(key, value, name))
+        if (!kdkio_read_text(key, NULL, json_array_get(value, i), &name) || !check_tracked(key, name))
             return false;
     return json_is_array(value) || kdkio_refuse_json(key, NULL, value, "a list of names");
 }

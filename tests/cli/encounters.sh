@@ -31,6 +31,9 @@ approaches_hold() {
     printf '{"track": ["closest:%s"]}' "${planet//\"/\\\"}" >job.json
     kickdrift run --job job.json sky.csv "${flags[@]}" --stop-within @radius -o by_name.csv
     same "$(column closest by_name.csv)" "$(column closest rows.csv)"
+    kickdrift run sky.csv "${flags[@]}" --stop-within @radius --track closest:Sun,closest:3 -o both.csv
+    holds "abs($(column closest_Sun both.csv | cut -d' ' -f1) - 12) < 1e-9"
+    holds "abs($(column closest_3 both.csv | cut -d' ' -f1) - 2) < 1e-9"
 }
 fixed=(--dt 0.3 --precision float64)
 approaches_hold 0.3 "${fixed[@]}"
@@ -46,7 +49,6 @@ fi
 refuses 2 "'Moon' is neither.*1 \(Sun\), 3 \(Tycho" "${sky[@]}" --track closest:Moon
 refuses 2 "'0' is neither" "${sky[@]}" --track closest:0
 refuses 2 "closest needs a source's row or name" "${sky[@]}" --track closest
-refuses 2 'not to both Sun and 3' "${sky[@]}" --track closest:Sun,closest:3
 refuses 2 'needs a source' run sky.csv --force kepler --dt 1 --steps 1 --track closest:Sun
 refuses 1 "no column 'size'" "${sky[@]}" --stop-within @size
 sed 's/^Sun/3/' sky.csv >numbered.csv

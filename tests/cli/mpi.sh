@@ -73,7 +73,7 @@ cmp "one.$format" "again.$format"
 # Crossings, and the rows of sources, are those of one process, across a checkpoint too.
 awk '{ print $0 (NR == 1 ? ",name,radius" : ",b" NR - 2 "," (NR == 34 ? 2.5 : 0)) }' planets.csv >named.csv
 near_misses=(run named.csv --force gravity --precision float64 --dt 0.25 --until 20 --every 8 --stop-within @radius
-    --track closest:b32 --section y=0)
+    --track closest:b32 --track closest:0 --section y=0)
 kickdrift "${near_misses[@]}" --events one.crossings.csv -o one.csv
 grep -q ',b32,collided,' one.csv
 on 3 "${near_misses[@]}" --events several.crossings.csv -o several.csv
