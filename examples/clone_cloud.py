@@ -19,9 +19,7 @@ planets = kickdrift.from_elements(
     SUN + np.array([EARTH, JUPITER]), a=[1, 5.2], e=[0.0167, 0.048], mean_anomaly=[0, 110]
 )
 x, v = (np.vstack([np.zeros(3), part]) for part in planets)
-earth = kickdrift.integrate(
-    x, v, forces=kickdrift.force("gravity", gm=[SUN, EARTH, JUPITER]), until=MEETING
-)
+earth = kickdrift.integrate(x, v, forces=kickdrift.force("gravity", gm=[SUN, EARTH, JUPITER]), until=MEETING)
 passing = earth.x[1] - earth.x[0], earth.v[1] - earth.v[0] + [1.0, 0.8, 0.5]
 orbit = kickdrift.to_elements(SUN, *passing)
 

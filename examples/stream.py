@@ -34,7 +34,7 @@ def satellite_forces(galaxy: kickdrift.Force) -> list[kickdrift.Force]:
     body = kickdrift.force("hernquist", gm=SATELLITE_GM, c=SATELLITE_RADIUS)
     # About the origin, `body` is that same reflex acting on the satellite itself.
     path, _ = past_orbit([-1.1, -41.1, -27.9], [-57, -226, 221], [galaxy, body])
-    reflex = against_time(kickdrift.System(path, 0 * path, forces=body, dt=1).acceleration)
+    reflex = against_time(kickdrift.System(path, 0 * path, forces=body).acceleration)
     return [
         body.with_values(center=against_time(path)),
         kickdrift.force("uniform", ax=reflex @ "x", ay=reflex @ "y", az=reflex @ "z"),
@@ -48,7 +48,7 @@ def stream(galaxy: kickdrift.Force, others: list[kickdrift.Force]) -> Array:
     random = np.random.default_rng(1)
     when = random.integers(len(TIMES) - 1, size=STARS)
     x, v, r = x[when], v[when], np.linalg.norm(x[when], axis=1, keepdims=True)
-    pull = np.linalg.norm(kickdrift.System(x, v, forces=galaxy, dt=1).acceleration, axis=1, keepdims=True)
+    pull = np.linalg.norm(kickdrift.System(x, v, forces=galaxy).acceleration, axis=1, keepdims=True)
     tidal = np.cbrt(CLUSTER_GM * r / (2 * pull))
     start = x * (1 + random.choice([-1.5, 1.5], (STARS, 1)) * tidal / r)
     speeds = v + random.normal(size=v.shape) * 0.4 * np.sqrt(CLUSTER_GM / tidal)

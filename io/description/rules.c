@@ -94,6 +94,16 @@ static bool check_needs(const json_t *description)
     return true;
 }
 
+kdk_status kdk_keys_check(const char *keys, bool *starts_in_float32)
+{
+    json_t *description = kdkio_parse_json(keys, strlen(keys), "the keys");
+    json_t *filled = description && check_needs(description) ? kdkio_with_defaults(description, true) : NULL;
+    *starts_in_float32 = !kdkio_description_method(filled)->wants_float64;
+    json_decref(description);
+    json_decref(filled);
+    return kdkio_conclude();
+}
+
 bool kdkio_check_rules(const struct options *options, struct job_context context)
 {
     bool adapts = options->adapts, halves = options_halve_steps(options);

@@ -92,47 +92,134 @@ static bool warn_of_plain_output(kdk_job *job, const struct units *units)
     return true;
 }
 
-/* The unit that so many columns from `first` on share. */
-static bool shared_unit(const struct input *input, int first, int count, struct unit *unit)
+/* The numbers that have a dimension but no unit, whose meaning the choice of units therefore sets. */
+struct bare_numbers {
+    char first[WHAT_SIZE]; /* or empty */
+    bool of_a_law;         /* whether a law that declares units has some, which do not count as `first` */
+};
+
+static void note_bare(struct bare_numbers *bare, const char *name, const char *law)
 {
-    const struct schema *schema = &input->schema;
+    if (!*bare->first)
+        snprintf(bare->first, WHAT_SIZE, "%.400s%s%.400s", name, law ? " of " : "", law ? law : "");
+}
+
+static bool is_bare_column(const struct schema *schema, const char *name)
+{
+    const int column = kdkio_schema_find(schema, name);
+    return column != NO_COLUMN && !schema->units[column];
+}
+
+/* Zero is the same in any unit. Text is a column, an event or a number with its unit.
+ * NOLINTNEXTLINE(misc-no-recursion): a box is a list of lists */
+static bool is_bare(const json_t *value, const struct schema *schema)
+{
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (is_bare(json_array_get(value, i), schema)) return true;
+    const char *text = json_string_value(value), *rest;
+    double number = json_number_value(value);
+    if (!text) return number != 0;
+    if (*text == '@') return is_bare_column(schema, text + 1);
+    while ((text = strchr(text, '=')))
+        if ((rest = kdk_io_parse_leading_number(++text, &number)) && number != 0 && strchr(",:", *rest))
+            return true;
+    return false;
+}
+
+/* A table is not read until the units are chosen, so it counts as bare unless the host has looked at it. */
+static void find_bare_values(struct bare_numbers *bare, const kdk_job *job, int force, bool knows_tables)
+{
+    const kdk_force *law = job->forces.laws[force];
+    const struct force_entry *entry = &job->forces.list->entries[force];
+    const char *name = kdkio_force_name(&job->forces, force);
+    struct bare_numbers own = {"", false}, *found = kdkio_law_units(law) ? &own : bare;
+    const kdk_parameter *parameter;
+    for (size_t i = 0; (parameter = kdk_force_parameter(law, i)); i++) {
+        const struct quantity value = kdkio_force_parameter(&job->forces, force, i);
+        if (strcmp(parameter->dimension, "1") != 0 &&
+            (value.column
+                 ? is_bare_column(&job->input.schema, value.column)
+                 : isnormal(value.value) && (found == bare || kdkio_assigned(entry, parameter->name))))
+            note_bare(found, parameter->name, name);
+    }
+    FOR_ASSIGNMENTS(set, entry)
+        if (set->quantity.file     ? !knows_tables && !kdkio_carries_unit(law, set)
+            : set->quantity.column ? !kdkio_is_parameter(law, set->parameter) &&
+                                         is_bare_column(&job->input.schema, set->quantity.column)
+                                   : !kdkio_is_parameter(law, set->parameter) && set->quantity.value != 0)
+            note_bare(found, set->parameter, name);
+    if (!kdk_force_path(law)) note_bare(found, "the result", name);
+    bare->of_a_law |= *own.first != '\0';
+}
+
+static void find_bare(struct bare_numbers *bare, const kdk_job *job, const json_t *keys, bool knows_tables)
+{
+    const kdk_setting *key;
+    for (size_t i = 0; (key = kdk_key_at(i)); i++)
+        if ((key->dimension || strcmp(key->kind, "event") == 0) &&
+            is_bare(json_object_get(keys, key->key), &job->input.schema))
+            note_bare(bare, key->key, NULL);
+    for (int i = 0; i < job->forces.list->count; i++) find_bare_values(bare, job, i, knows_tables);
+}
+
+/* That of the first time that has one. */
+static bool find_time_unit(const json_t *keys, struct unit *unit)
+{
+    static const char *const times[] = {"until", "at", "dt", "t0", "max_step"};
+    for (size_t i = 0; i < sizeof times / sizeof *times; i++) {
+        const json_t *value = json_object_get(keys, times[i]);
+        const char *text = json_string_value(json_is_array(value) ? json_array_get(value, 0) : value);
+        if (text && (text = kdkio_split_measure(text, &(double){0}))) return kdkio_is_unit(text, unit);
+    }
+    return false;
+}
+
+/* Gives the unit of the first of so many columns, and clears `is_shared` if another's differs. */
+static bool read_column_units(const struct input *input, int first, int count, const char *dimension,
+                              struct unit *unit, bool *is_shared)
+{
+    struct units si;
     for (int column = first; column < first + count; column++) {
+        const char *text = input->schema.units[column];
         struct unit own;
         char what[WHAT_SIZE];
-        snprintf(what, sizeof what, "%s, column %s", input->name, schema->names[column]);
-        if (!kdkio_read_unit(what, schema->units[column], &own)) return false;
+        snprintf(what, sizeof what, "%s, column %s", input->name, input->schema.names[column]);
+        if (!kdkio_read_unit(what, text, &own) || !kdkio_units_read("SI", "m,s", &si) ||
+            !kdkio_units_factor(&si, what, text, dimension, &(double){0}))
+            return false;
         if (column == first) *unit = own;
-        if (kdkio_unit_ratio(&own, unit) != 1)
-            return fail("%s has %s in %s but %s in %s, and no force declares units to run in; " CURE,
-                        input->name, schema->names[first], schema->units[first], schema->names[column],
-                        schema->units[column]);
+        *is_shared &= kdkio_unit_ratio(&own, unit) == 1;
     }
     return true;
 }
 
-/* With kpc and km/s, nobody would mean a dt in kpc s/km. */
-static bool take_files_units(const struct input *input, char text[2 * KDK_UNIT_SIZE])
+/* With kpc and km/s, nobody would mean a dt in kpc s/km. So unless the bodies have one length and one time,
+ * no number may be bare. */
+static bool take_bodies_units(const struct input *input, const json_t *keys, const char *bare,
+                              char text[2 * KDK_UNIT_SIZE])
 {
     const struct schema *schema = &input->schema;
     const int axes = schema->dimension, clock = kdkio_schema_find(schema, "t");
-    struct unit length = UNIT_ONE, time = UNIT_ONE;
-    if (!schema->has_velocity && (clock == NO_COLUMN || !schema->units[clock]))
-        return fail("%s has units, but none of time; " CURE, input->name);
-    if (!shared_unit(input, 0, axes, &length) ||
-        !(schema->has_velocity ? shared_unit(input, axes, axes, &time) : shared_unit(input, clock, 1, &time)))
+    const bool has_clock = !schema->has_velocity && clock != NO_COLUMN && schema->units[clock];
+    struct unit length = UNIT_ONE, other = UNIT_ONE;
+    bool is_clear = schema->has_velocity || has_clock;
+    if (!read_column_units(input, 0, axes, "L", &length, &is_clear) ||
+        !(schema->has_velocity ? read_column_units(input, axes, axes, "L/T", &other, &is_clear)
+          : has_clock          ? read_column_units(input, clock, 1, "T", &other, &is_clear)
+                               : kdkio_read_unit("a second", "s", &other)))
         return false;
-    if (schema->has_velocity) time = kdkio_unit_times(length, &time, -1);
-    if (time.count != 1 || !same_dimension(kdkio_unit_dimension(&time), (kdk_dimension){.time = 1}) ||
-        !same_dimension(kdkio_unit_dimension(&length), (kdk_dimension){.length = 1}))
-        return fail(
-            "%s has %s in %s and %s in %s, which are not one length and one time, and no force declares "
-            "units to run in; " CURE,
-            input->name, schema->names[0], schema->units[0],
-            schema->names[schema->has_velocity ? axes : clock],
-            schema->units[schema->has_velocity ? axes : clock]);
+    const struct unit time = schema->has_velocity ? kdkio_unit_times(length, &other, -1) : other;
+    if (is_clear && time.count == 1)
+        other = time;
+    else if (*bare)
+        return fail("the units in %s are not one length and one time, and no force declares units to take %s "
+                    "in; " CURE,
+                    input->name, bare);
+    else
+        find_time_unit(keys, &other);
     char *end = strchr(kdkio_unit_spell(text, &length), '\0');
     *end++ = ',';
-    kdkio_unit_spell(end, &time);
+    kdkio_unit_spell(end, &other);
     return true;
 }
 
@@ -162,16 +249,51 @@ static bool label_generated(const struct options *options, struct input *input)
     return true;
 }
 
-static bool choose_units(const struct forces *forces, const struct input *input, char text[2 * KDK_UNIT_SIZE])
+/* Whether a law's natural units, such as 8 kpc, would take the place of the bodies' plain ones. */
+static bool hides_plain_units(const char *declared, const struct schema *schema)
 {
-    const char *declared;
+    struct units units;
+    struct unit length;
+    return state_has_units(schema) && kdkio_is_unit(schema->units[0], &length) && length.number == 1 &&
+           kdkio_units_read("KDK_UNITS", declared, &units) &&
+           (units.length.number != 1 || units.other.number != 1);
+}
 
-    if (!kdkio_forces_units(forces, &declared)) return false;
-    if (declared) return snprintf(text, (size_t)2 * KDK_UNIT_SIZE, "%s", declared) > 0;
-    return state_has_units(&input->schema)
-               ? take_files_units(input, text)
+/* The laws' come first, so that the bits are those of the run in bare numbers. */
+static bool choose_units(const kdk_job *job, const json_t *keys, const struct bare_numbers *bare,
+                         char text[2 * KDK_UNIT_SIZE])
+{
+    const struct schema *schema = &job->input.schema;
+    const char *declared;
+    if (!kdkio_forces_units(&job->forces, &declared)) return false;
+    if (declared && (*bare->first || bare->of_a_law || !hides_plain_units(declared, schema)))
+        return snprintf(text, (size_t)2 * KDK_UNIT_SIZE, "%s", declared) > 0;
+    return state_has_units(schema)
+               ? take_bodies_units(&job->input, keys, bare->first, text)
                : fail_conflict("a value has a unit, but neither the bodies nor a force say what the run's "
                                "are; " CURE);
+}
+
+static bool check_dimensional(const struct forces *forces)
+{
+    const char *law = dimensionless_law(forces);
+    return !law || fail_conflict("%s is dimensionless by nature, so no value can have a unit", law);
+}
+
+kdk_status kdk_job_choose_units(kdk_job *job, bool refuses_bare, const char *bare_array,
+                                char units[2 * KDK_UNIT_SIZE])
+{
+    struct bare_numbers bare = {"", false};
+    if ((job->plain = kdkio_description_read_plainly(job->base, &job->options)) &&
+        kdkio_forces_open(&job->forces, &job->options.forces) && check_dimensional(&job->forces) &&
+        check_bare_columns(&job->input, NULL, NULL)) {
+        if (bare_array) note_bare(&bare, bare_array, NULL);
+        find_bare(&bare, job, job->base, true);
+        if (!refuses_bare || !*bare.first ||
+            fail("the bodies have units, but %s has none; give it one, or " CURE, bare.first))
+            choose_units(job, job->base, &bare, units);
+    }
+    return kdkio_conclude();
 }
 
 static bool warn_of_bare_defaults(const struct forces *forces, int force, const struct units *units,
@@ -231,12 +353,13 @@ bool kdkio_settle_units(kdk_job *job)
     const char *bare_law = dimensionless_law(forces);
     if (!units.text && !in_values && (ignores_units(job, bare_law) || kdkio_has_failed()))
         return !kdkio_has_failed();
-    if (bare_law && !units.text)
-        return fail_conflict("%s is dimensionless by nature, so no value can have a unit", bare_law);
-    if (!label_generated(options, input) || !check_bare_columns(input, units.text, &restart->warnings))
+    if (!(units.text || check_dimensional(forces)) || !label_generated(options, input) ||
+        !check_bare_columns(input, units.text, &restart->warnings))
         return false;
-    if (!units.text &&
-        !(choose_units(forces, input, chosen) && kdkio_units_read("the run's `units`", chosen, &units)))
+    struct bare_numbers bare = {"", false};
+    find_bare(&bare, job, job->complete, false);
+    if (!units.text && !(choose_units(job, job->complete, &bare, chosen) &&
+                         kdkio_units_read("the run's `units`", chosen, &units)))
         return false;
     if (!warn_of_plain_output(job, &units) ||
         !(job->settled = kdkio_description_in_units(job->complete, &units, forces)) ||

@@ -173,6 +173,38 @@ def test_a_turned_file_is_no_start(tmp_path):
         integrate(kickdrift.read(tmp_path / "turned.csv"), **turning)
 
 
+@pytest.mark.parametrize("step", [{"dt": 0.3}, {"method": "adaptive"}])
+def test_closest_approaches_to_several_sources(step):
+    x, v = [[-10.0, 3], [0, 0], [5, 10], [-2, -1]], np.outer([1.0, 0, 0, 0], [1, 0])
+    sky = {"forces": force("gravity", gm=[0, 1e-20, 1e-20, 1e-20]), **step}
+    system = kickdrift.System(x, v, track=["closest:2", "closest:1"], **sky)
+    system.track("closest:3")
+    system = pickle.loads(pickle.dumps(system.copy()))
+    system.step_to(20)
+    names = {"name": ["passer", "Sun", "Earth", "a/b"]}
+    track = ["closest:2", "closest:Sun", "closest:a/b"]
+    for run, sun in (
+        (system, "1"),
+        (integrate(x, v, until=20, track=track, extra_columns=names, **sky), "Sun"),
+    ):
+        found = {name: values[0] for name, values in run.outputs.items() if name.startswith("closest")}
+        expected = {sun: 3, f"{sun}_t": 10, "2": 7, "2_t": 15, "3": 4, "3_t": 8}
+        assert found == pytest.approx({f"closest_{name}": value for name, value in expected.items()})
+    with pytest.raises(ValueError, match="at most 16 sources"):
+        kickdrift.System(*kickdrift.generate("cloud", 17), track=[f"closest:{i}" for i in range(17)])
+
+
+def test_a_rescaled_run_turns_in_the_users_units():
+    sun = force("kepler", gm=1.327e20, pattern_speed=1e-9)
+    run = {"forces": sun, "dt": 1e6, "until": 1e9, "frame": "turning", "precision": "float32"}
+    result = integrate([[1.5e13, 0]], [[0, 2974]], **run)
+    speed = 2974 / 1.5e13 - 1e-9  # of a circle, in the turning frame
+    along = np.array([np.cos(speed * 1e9), np.sin(speed * 1e9)])
+    assert result.summary["scale"]
+    np.testing.assert_allclose(result.x[0], 1.5e13 * along, rtol=1e-4)
+    np.testing.assert_allclose(result.v[0], 1.5e13 * speed * along[::-1] * [-1, 1], rtol=1e-4)
+
+
 def test_collisions_and_closest_approaches():
     """The sources are too light to bend a path."""
     x = np.array([[-10.0, 12, 0], [0, 0, 0], [0, 10, 0], [-8, 10, 0]])

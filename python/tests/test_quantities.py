@@ -200,20 +200,25 @@ def _named_units():
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"dt": 1 * u.kpc}, r"dt must be a time \(T\), but kpc is a length"),
+        ({"dt": 1 * u.kpc}, r"dt`? must be a time \(T\), but kpc is a length"),
         ({"x": V}, "x.* must be a length"),
         ({"v": X}, "v.* must be a speed"),
         ({"v": X, "forces": "galaxy"}, "v.* must be a speed"),
-        ({"stop_within": 3 * u.one}, "stop_within must be a length"),
+        ({"stop_within": 3 * u.one}, "stop_within`? must be a length"),
         ({"dt": 1}, "dt has none"),
         ({"forces": "galaxy", "stop_beyond": 100}, "stop_beyond has none"),
         ({"forces": BARE_HALO}, "gm of plummer has none"),
-        ({"v": V.value}, "only one of x and v has a unit"),
+        ({"forces": force("plummer", gm=1e11 * u.solMass)}, "b of plummer has none"),
+        ({"forces": HALO.with_values(pattern_speed=[0, -0.1])}, "pattern_speed of plummer has none"),
+        ({"forces": HALO.with_values(center=[1, 2, 3])}, "x in the table for center of plummer has none"),
+        ({"box": (0 * u.kpc, 20)}, "box has none"),
+        ({"x": X.value}, "gives units, but none for x"),
+        ({"v": V.value}, "gives units, but none for vx"),
         ({"x": [X[0], [1, 2, 3]]}, "for some of its values"),
-        ({"x": X.value, "v": V.value}, "the bodies and the forces have none"),
+        ({"x": X.value, "v": V.value}, "neither the bodies nor a force"),
         ({"x": X.value, "v": V.value, "forces": ["galaxy", "mwpotential2014"]}, "galaxy is in kpc,Myr and"),
         ({"forces": ["galaxy", "mwpotential2014"]}, "galaxy is in kpc,Myr and"),
-        ({"forces": kickdrift.callback_force(np.negative)}, "takes and gives bare numbers"),
+        ({"forces": kickdrift.callback_force(np.negative)}, "the result of negative has none"),
         ({"forces": "pendulum"}, "dimensionless by nature"),
         ({"tolerance": 1 * u.m}, "tolerance carries units"),
     ],
@@ -270,13 +275,12 @@ def test_a_mass_in_a_formula_is_a_gm_only_if_it_must_be(law, formula, values, ex
     [
         ({"forces": "gravity"}, GM.unit),
         ({"forces": force("kepler", gm="@GM")}, GM.unit),
-        ({"forces": force("mwpotential2014", halo_rs="@gm")}, u.kpc),
         ({"dt": "@gm"}, u.Myr),
     ],
 )
 def test_a_column_that_is_read_needs_a_unit(change, unit):
     settings = {"dt": 1 * u.Myr, "steps": 1} | change
-    with pytest.raises(ValueError, match="the column gm has none"):
+    with pytest.raises(ValueError, match=r"(gm of .*|dt) has none"):
         integrate(X, V, extra_columns={"gm": [0.5, 0.4]}, **settings)
     assert set(integrate(X, V, extra_columns={"gm": [0.5, 0.4] * unit}, **settings).status) == {"ok"}
 
@@ -291,3 +295,53 @@ def test_the_job_chooses_the_units_of_a_file():
         assert_allclose(run.x.value, as_text.x, rtol=1e-12)
     sampled = integrate(file, forces=sun, method="adaptive", at=[0.5, 1] * u.yr, t0=0 * u.d)
     close(sampled.trajectory.t, [0.5, 1] * u.yr)
+
+
+@pytest.mark.parametrize(
+    ("length", "speed", "forces", "units"),
+    [
+        ("kpc", "km/s", HALO, "kpc,Gyr"),
+        ("kpc", "kpc/Myr", HALO, "kpc,Myr"),
+        ("pc", "km/s", "galaxy", "kpc,Myr"),
+        ("kpc", "km/s", "mwpotential2014", "kpc,Gyr"),
+        ("kpc", "km/s", force("mwpotential2014", halo_rs=2.5), "8 kpc,220 km/s"),
+    ],
+)
+def test_a_file_an_array_and_a_system_get_the_same_units(tmp_path, length, speed, forces, units):
+    x, v = X.to(length), V.to(speed)
+    header = [f"{axis} [{length}]" for axis in "xyz"] + [f"v{axis} [{speed}]" for axis in "xyz"]
+    np.savetxt(
+        file := tmp_path / "in.csv",
+        np.hstack([x.value, v.value]),
+        "%.17g",
+        ",",
+        header=",".join(header),
+        comments="",
+    )
+    settings = {"forces": forces, "dt": 0.001 * u.Gyr}
+    runs = [integrate(*bodies, steps=5, **settings) for bodies in ((x, v), (file,), (kickdrift.read(file),))]
+    assert {run.units for run in (*runs, System(x, v, **settings))} == {units}
+    close(runs[1].x, runs[0].x)
+
+
+def test_a_center_may_be_one_point():
+    point = [1, -2, 0.5]
+    about_origin = integrate(X - point * u.kpc, V, forces=HALO, dt=1 * u.Myr, steps=100)
+    for center in (point * u.kpc, [1 * u.kpc, -2000 * u.pc, 0.5 * u.kpc]):
+        moved = integrate(X, V, forces=HALO.with_values(center=center), dt=1 * u.Myr, steps=100)
+        close(moved.x - point * u.kpc, about_origin.x)
+    circle = System([[4.0, 2]], [[0, 1.0]], forces=force("kepler", center=(3, 2)), method="adaptive")
+    circle.step_to(np.pi)
+    assert_allclose(circle.x, [[2, 2]], atol=1e-8)
+    with pytest.raises(ValueError, match="center is one point, or a table"):
+        force("kepler", center=np.zeros((5, 3)))
+
+
+def test_a_fractional_power_is_not_misread():
+    for power in (1.5, 1 / 3):
+        mixed = u.km**power * u.m ** (1 - power)
+        assert System([[2.0]] * mixed, [[0.0]] * u.m / u.s, dt=1, units="m,s").x == pytest.approx(
+            2 * 1000**power
+        )
+    with pytest.raises(ValueError, match="fractional power"):
+        force("plummer", b=1 * u.km**1.5)

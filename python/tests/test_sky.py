@@ -158,8 +158,8 @@ def test_run_and_resume_are_told_where_the_sun_is(tmp_path):
         job = kickdrift.describe(CLUSTERS, sky_frame=sun, **settings)
     same_on_the_sky(kickdrift.run(job, CLUSTERS, sky_frame=sun).skycoord, expected, 1e-14)
     same_on_the_sky(kickdrift.resume(tmp_path / "run", sky_frame=sun).skycoord.icrs, expected, 1e-14)
-    with pytest.warns(kickdrift.KickdriftWarning, match="give sky_frame"):
-        assert kickdrift.resume(tmp_path / "run").skycoord.frame.name == "galactocentric"
+    with pytest.raises(ValueError, match="give sky_frame to resume"):
+        _ = kickdrift.resume(tmp_path / "run").skycoord
 
 
 def test_any_shape_is_flattened():
@@ -176,3 +176,82 @@ def test_a_missing_coordinate_is_not_taken_for_zero(without, named):
     known = {name: value for name, value in OBSERVED.items() if not name.startswith(without)}
     with pytest.raises(ValueError, match=f"has no {named}$"):
         integrate(coordinates.SkyCoord(**known), forces="galaxy", **RUN)
+
+
+@pytest.mark.parametrize("is_masked", [False, True])
+@pytest.mark.parametrize("name", ["radial_velocity", "pm_dec", "distance"])
+def test_a_star_with_a_gap_is_marked_and_the_others_run(name, is_masked):
+    gap = np.arange(4) == 2
+    masked = pytest.importorskip("astropy.utils.masked").Masked
+    column = masked(OBSERVED[name], gap) if is_masked else OBSERVED[name] * np.where(gap, np.nan, 1)
+    with pytest.warns(kickdrift.KickdriftWarning) as caught:
+        result = integrate(coordinates.SkyCoord(**OBSERVED | {name: column}), forces="galaxy", **RUN)
+    assert f"{name} is missing for 1 of 4 bodies, first at index 2" in str(caught[0].message)
+    assert list(result.status) == ["ok", "ok", "nonfinite", "ok"]
+    same_on_the_sky(result.skycoord[~gap], integrate(CLUSTERS[~gap], forces="galaxy", **RUN).skycoord, 1e-13)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        {"frame": "fk5", "equinox": "J1975"},
+        {"frame": "heliocentricmeanecliptic", "obstime": "2021-03-01", "equinox": "J2021"},
+        {"frame": "hcrs", "obstime": "2010-06-01"},
+    ],
+)
+def test_the_axes_do_not_take_the_coordinates_equinox_or_obstime(frame):
+    state = coordinates.CartesianRepresentation(
+        [1, 2, 0.5] * u.au, differentials=coordinates.CartesianDifferential([-20, 10, 3] * u.km / u.s)
+    )
+    rock = coordinates.SkyCoord(state, **frame)
+    place = rock.frame.realize_frame(state.without_differentials())
+    for axes in (coordinates.BarycentricMeanEcliptic(), coordinates.HCRS(), coordinates.FK5()):
+        result = integrate(rock, dt=1 * u.d, steps=0, sky_frame=axes)
+        assert (result.x[0] - place.transform_to(axes).cartesian.xyz).to_value("km") == pytest.approx(
+            0, abs=1e-3
+        )
+        assert result.skycoord.frame.is_equivalent_frame(rock.frame)
+        assert abs(result.skycoord[0].cartesian.xyz - rock.cartesian.xyz).max() < 1 * u.m
+
+
+@pytest.mark.parametrize("units", [None, "pc,Gyr"])
+def test_mwpotential2014_by_name_takes_the_orbits_scales(galpy, units):
+    field = galpy.potential.MWPotential2014
+    orbit = galpy.orbit.Orbit([1, 0.1, 1.1, 0, 0.1, 0], ro=8.2, vo=232)
+    results = [
+        integrate(orbit, forces=one, track="rmax", units=units, **RUN) for one in ("mwpotential2014", field)
+    ]
+    orbit.integrate(np.linspace(0, -500, 5001) * u.Myr, field, method="dop853_c")
+    for result in results:
+        assert result.rmax.to_value("kpc") == pytest.approx(orbit.rap(quantity=False), rel=1e-6)
+        assert result.energy.to_value("km2/s2") == pytest.approx(orbit.E(quantity=False), rel=1e-8)
+    with pytest.raises(ValueError, match="pass the potential itself"):
+        integrate(orbit, forces=kickdrift.from_galpy(field), **RUN)
+
+
+@pytest.mark.parametrize("units", [None, "au,yr"])
+def test_the_zero_of_energy_is_galpys(galpy, units):
+    field = barred(galpy, "bar")
+    orbits = galpy.orbit.Orbit(CLUSTERS, ro=8.2, vo=232)
+    expected = orbits.E(pot=field, quantity=False) * (u.km / u.s) ** 2
+    result = integrate(orbits, forces=field, dt=1 * u.Myr, steps=0, units=units)
+    assert u.allclose(pickle.loads(pickle.dumps(result)).energy, expected, rtol=1e-9)
+    system = pickle.loads(pickle.dumps(kickdrift.System(orbits, forces=field, dt=1 * u.Myr, units=units)))
+    assert u.allclose(system.energy * u.Unit(system.units.of("L^2/T^2")), expected, rtol=1e-9)
+
+
+def test_the_units_and_the_zero_of_energy_of_gala():
+    potential, units = pytest.importorskip("gala.potential"), pytest.importorskip("gala.units")
+    gravity = pytest.importorskip("astropy.constants").G
+    if not hasattr(units, "SimulationUnitSystem"):
+        pytest.skip("this gala has no SimulationUnitSystem")
+    scales = [{"length": 1 * u.kpc}, {"time": 2 * u.Myr}, {"velocity": 100 * u.km / u.s}]
+    x = [[3.0, 4, 1]] * u.kpc
+    for own in (units.SimulationUnitSystem(mass=1e10 * u.Msun, **scale) for scale in scales):
+        (law,) = kickdrift.from_gala(
+            potential.HernquistPotential(1e11 * u.Msun, 1 * u.kpc, units=own), "kpc,Myr"
+        )
+        assert law.values["gm"] == pytest.approx((gravity * 1e11 * u.Msun).to_value("kpc3/Myr2"), rel=1e-12)
+        halo = potential.LogarithmicPotential(200 * u.km / u.s, 2 * u.kpc, units=own)
+        result = integrate(x, [[0, 0, 0]] * u.km / u.s, forces=halo, dt=1 * u.Myr, steps=0, units="au,yr")
+        assert u.allclose(result.energy, halo.energy(x.T), rtol=1e-10)

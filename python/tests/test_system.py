@@ -173,3 +173,10 @@ def test_outputs_are_those_of_the_library(cloud):
 
 def test_generated_bodies_depend_on_their_index_only():
     assert_array_equal(generate("disc", 3, seed=9, first_index=7)[0], generate("disc", 10, seed=9)[0][7:])
+
+
+def test_a_system_needs_no_step_to_be_evaluated_or_to_run():
+    system = System(np.float32([[2, 0]]), np.float32([[0, 0.5**0.5]]), forces="kepler")
+    assert (system.acceleration.tolist(), system.precision) == ([[-0.25, 0]], "float64")
+    system.step_to(np.pi * 8**0.5)
+    np.testing.assert_allclose(system.x, [[-2, 0]], atol=1e-6)

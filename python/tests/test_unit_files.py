@@ -96,9 +96,9 @@ def test_bare_results_in_other_units_than_the_files_come_with_a_warning(u, tmp_p
     path.write_text("x [kpc],y [kpc],z [kpc],vx [km/s],vy [km/s],vz [km/s]\n16,0,0,0,200,0\n")
     run = {"forces": "mwpotential2014", "method": "adaptive", "until": "-1 Myr", "track": "rmax"}
     with pytest.warns(kickdrift.KickdriftWarning, match="x in kpc, .* in 8 kpc, .* `units`"):
-        assert integrate(opened(path), **run).rmax == pytest.approx(2, rel=1e-3)
+        assert integrate(opened(path), **run | {"until": -0.03}).rmax == pytest.approx(2, rel=1e-3)
     with pytest.warns(kickdrift.KickdriftWarning, match="vx in km/s, .* in kpc Myr-1"):
-        integrate(opened(path), **run | {"forces": "galaxy"})
+        assert integrate(opened(path), **run).rmax == pytest.approx(16, rel=1e-3)
 
     # Any warning is an error in these.
     assert integrate(opened(path), **run, units="kpc,Myr").rmax == pytest.approx(16, rel=1e-3)

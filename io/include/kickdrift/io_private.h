@@ -28,6 +28,14 @@ const struct json_t *kdk_job_keys(const kdk_job *job);
 /* For a signal handler that is about to end the process: removes the running job's unfinished output. */
 void kdk_job_abandon(const kdk_job *job);
 
+/* For a host that converts arrays itself, in place of a run: the units that the job would take, from its
+ * keys, its forces and any bodies in memory. `bare_array` names an array without a unit in a force's table,
+ * or is NULL. A host whose bodies and results carry their units `refuses_bare` numbers beside them. */
+kdk_status kdk_job_choose_units(kdk_job *job, bool refuses_bare, const char *bare_array,
+                                char units[2 * KDK_UNIT_SIZE]);
+/* Refuses a key of this JSON object that would have no effect without another, and checks no value.
+ * Tells whether a job with these keys would start in float32. */
+kdk_status kdk_keys_check(const char *keys, bool *starts_in_float32);
 /* Has the job warn if it converts the bodies' units, since the host will show its result as bare numbers. */
 void kdk_job_expect_bare_numbers(kdk_job *job);
 

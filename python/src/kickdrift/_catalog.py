@@ -31,9 +31,6 @@ def methods() -> dict[str, Method]:
     return {method.name: method for method in found}
 
 
-IN_FLOAT64 = tuple(decoded(info[0].name) for info in listed(lib.kdk_method_at) if info[0].wants_float64)
-
-
 @dataclass(frozen=True)
 class Setting:
     """A kdk_setting. What it lacks is empty."""

@@ -21,6 +21,7 @@ from ._quantities import is_quantity, joined, split
 
 IN_MEMORY = "memory:"
 _MAX_AXES = 3
+_FOREVER = 1e30
 _Array = structure(
     (c_char_p, "name"), (c_size_t, "rank"), (c_size_t * _MAX_AXES, "shape"), (c_void_p, "values")
 )
@@ -163,6 +164,21 @@ def as_table(given: Any) -> Table:  # noqa: ANN401
     if isinstance(given, Table):
         return given
     return Table.read(given) if isinstance(given, str | os.PathLike) else Table(given)
+
+
+def as_path(given: Any) -> Table:  # noqa: ANN401
+    """A table of t, x, y and z, or a point that stays put."""
+    is_record = isinstance(given, np.ndarray) and given.dtype.names
+    if is_record or isinstance(given, str | os.PathLike) or hasattr(given, "keys"):
+        return as_table(given)
+    point = joined("center", given)
+    values, unit = split("center", point) if is_quantity(point) else (doubles("center", point), None)
+    if values.shape not in ((1,), (2,), (3,)):
+        raise ValueError(f"center is one point, or a table of t, x, y and z, not of the shape {values.shape}")
+    axes = {axis: [place] * 2 for axis, place in zip("xyz", [*values, 0, 0], strict=False)}
+    path = Table(axes | {"t": [-_FOREVER, _FOREVER]})
+    path.units = dict.fromkeys(axes, unit) | {"t": "s"} if unit else {}
+    return path
 
 
 def as_history(given: object) -> History | None:

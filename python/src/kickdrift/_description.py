@@ -13,10 +13,9 @@ from ._catalog import Setting
 from ._data import History, Table
 from ._events import event_text
 from ._force import Force
-from ._inputs import Inputs
+from ._inputs import Inputs, are_float32
 from ._io_library import io
 from ._library import described
-from ._system import default_precision
 from ._units import has_measure
 
 Description = dict[str, Any]
@@ -91,8 +90,8 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
     if keys.get("tolerance") == 0:  # as for a System
         del keys["tolerance"]
     bodies = None if inputs.file is None else file_name("bodies", inputs.file)
-    is_fixed = bodies is None and "dt" in keys
-    precision = default_precision(inputs.x, inputs.v, keywords.get("method")) if is_fixed else "float64"
+    # Float32 arrays leave the precision to the job, which widens it if it must.
+    precision = None if bodies is None and are_float32(inputs.x, inputs.v) else "float64"
     return {"version": VERSION, "bodies": bodies, "precision": precision, "forces": entries} | keys
 
 

@@ -1,16 +1,12 @@
 """An event in the library's notation."""
 
 import os
-import re
-from collections.abc import Mapping
 from ctypes import create_string_buffer
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ._arguments import text
-from ._catalog import SETTINGS
 from ._force import Force
 from ._io_library import io
 from ._quantities import is_quantity, split
@@ -47,20 +43,6 @@ def event_text(name: str, event: Event) -> bytes:
     if isinstance(event, os.PathLike):
         event = str(Path(event).absolute())  # Path drops a leading "./"
     return text(name, _plugin_text(name, event) if isinstance(event, Force) else event)
-
-
-def _number_or_text(value: bytes) -> float | str:
-    try:
-        return float(value)
-    except ValueError:
-        return os.fsdecode(value)
-
-
-def event_values(keywords: Mapping[str, Any]) -> dict[str, list[float | str]]:
-    """Those in the events among these keywords, as text if they have a unit."""
-    given = (key for key, setting in SETTINGS.items() if setting.kind == "event" and keywords.get(key))
-    texts = {key: event_text(key, keywords[key]) for key in given}
-    return {key: [*map(_number_or_text, re.findall(rb"=([^,:]*)", spelt))] for key, spelt in texts.items()}
 
 
 def without_values(event: object) -> object:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, doubles, is_column_name, one_or_each, text
 from ._attributes import ReadOnly
-from ._data import History, Table, TableLike, as_history, as_table
+from ._data import History, Table, TableLike, as_history, as_path, as_table
 from ._handle import Handle
 from ._io_library import io
 from ._library import (
@@ -128,6 +128,8 @@ class Force:
     _values: Mapping[str, Value]
     _values_in: str | None = None  # the units of its bare values, if it was made of a potential that has some
     _is_left_handed: bool = False  # whether it is on galpy's axes, and would differ on astropy's
+    _assumed_scales: tuple[float, float] | None = None  # ro and vo, if its galpy potential had none
+    _source_potential: "PotentialAt | None" = None  # which sets the zero of energy
 
     name = ReadOnly[str]()
     description = ReadOnly[str]()
@@ -153,8 +155,10 @@ class Force:
 
     def _checked(self, name: str, value: Any) -> Value:  # noqa: ANN401
         law = self._law
-        if name in law.tables or (name == "center" and name not in law.parameters):
+        if name in law.tables:
             return as_table(value)
+        if name == "center" and name not in law.parameters:
+            return as_path(value)
         if is_column_name(value) or is_measure(value):
             return value  # which the job checks
         if history := as_history(value):
@@ -228,15 +232,29 @@ class Force:
         return f"force({self.name!r}{shown})"
 
 
-def acceleration_of(forces: Iterable[Force], points: Doubles, t: float = 0) -> Doubles:
+@dataclass(frozen=True)
+class PotentialAt:
+    """What galpy or gala gives at one point, where these forces have that less a constant."""
+
+    forces: tuple[Force, ...]
+    point: Doubles
+    value: float
+
+
+def field_of(
+    which: Field, forces: Iterable[Force], points: Doubles, t: float = 0, units: Units | None = None
+) -> Doubles:
     """Of bodies at rest, under forces whose values are bare numbers."""
     system = Handle.create(points.shape[0], points.shape[1], "float64")
     for index, one in enumerate(forces):
-        one._attach(system, index, None)
+        one._attach(system, index, units)
     system.set(Field.POSITION, points)
     system.call(lib.kdk_system_set_time, t)
     system.call(lib.kdk_system_set_dt, 1)
-    return system.get(Field.ACCELERATION).copy()
+    return system.get(which).copy()
+
+
+acceleration_of = partial(field_of, Field.ACCELERATION)
 
 
 def force(name_or_path: str | os.PathLike[str], /, **values: ValueLike) -> Force:
@@ -246,7 +264,7 @@ def force(name_or_path: str | os.PathLike[str], /, **values: ValueLike) -> Force
     text such as "5e10 solMass", "@column" for `integrate` to take from its bodies, or `table @ "column"` to
     follow that against t.
     A law's table, such as `file`, and the path `center` take a `Table`, arrays by name, or a file's name.
-    `pattern_speed` turns the force about z.
+    `center` may be one point too. `pattern_speed` turns the force about z.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = str(Path(name_or_path).absolute())  # Path drops a leading "./"

@@ -1,11 +1,12 @@
 """The units of a force's values and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from ._data import History, Table
-from ._force import Force
+from ._force import Force, field_of
+from ._library import Field
 from ._quantities import is_quantity
 from ._units import Units, is_measure, plain
 
@@ -46,16 +47,12 @@ def _table_of(value: Table | History) -> Table:
     return value.table if isinstance(value, History) else value
 
 
-def unitless_values(force: Force) -> Iterator[tuple[str, object]]:
-    """Each value and each array of a table that has a dimension but no unit, with its name for messages."""
+def bare_arrays(force: Force) -> Iterator[str]:
+    """Names those of its tables that have a dimension but no unit, and are not all zero."""
     for name, value in force.values.items():
-        if isinstance(value, Table | History):
-            table = _table_of(value)
-            for key, dimension, what in _arrays(force, name, value):
-                if dimension != "1" and key not in table.units:
-                    yield what, table[key]
-        elif not is_quantity(value) and force._dimension(name) != "1":
-            yield f"{name} of {force.name}", value
+        for key, dimension, what in _arrays(force, name, value) if isinstance(value, Table | History) else ():
+            if dimension != "1" and key not in _table_of(value).units and _table_of(value)[key].any():
+                yield what
 
 
 def _factor(force: Force, units: Units | None, what: str, dimension: str, unit: str | None = None) -> float:
@@ -89,3 +86,15 @@ def in_units(force: Force, units: Units | None) -> Force:
         return force
     changed: dict[str, Any] = {name: _converted(force, units, name, values[name]) for name in values}
     return replace(force.with_values(**changed), _values_in=force._values_in and (units or force._values_in))
+
+
+def zero_of_energy(forces: Iterable[Force], units: Units | None) -> float:
+    """What galpy's or gala's potentials add to the laws'. For a logarithm that depends on the units."""
+    zero = 0.0
+    for source in filter(None, (force._source_potential for force in forces)):
+        length, energy = (_factor(source.forces[0], units, "", dimension) for dimension in ("L", "L^2/T^2"))
+        laws = [in_units(force, units) for force in source.forces]
+        zero += (
+            source.value * energy - field_of(Field.POTENTIAL_ENERGY, laws, source.point * length, 0, units)[0]
+        )
+    return zero

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import Doubles, FileName, doubles, is_column_name, one_or_each, plain_array, text
+from ._arguments import Doubles, FileName, doubles, is_column_name, numbers, one_or_each, plain_array, text
 from ._quantities import bare, is_quantity, joined, spelled
 from ._read import Bodies, is_from_a_file
-from ._system import state_arrays
 from ._units import is_measure
 from ._views.columns import axis_names
 
@@ -20,6 +19,21 @@ BodiesLike = ArrayLike | Bodies | FileName
 Columns = Mapping[str, ArrayLike]
 # A file gives these names a meaning of their own.
 _STATE_NAME = re.compile(r"v?[xyz]|[xv][0-9]+|t|status|snapshot|body_index", re.IGNORECASE)
+
+
+def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """Their numbers, in whatever unit they have."""
+    x, v = bare(x), bare(v)
+    x, v = numbers("x", x), None if v is None else numbers("v", v)
+    if x.ndim != 2:
+        raise ValueError(f"x must have the shape (n, dim), even for one body or one axis, not {x.shape}")
+    if v is not None and v.shape != x.shape:
+        raise ValueError(f"v must have the shape {x.shape}, not {v.shape}")
+    return x, v
+
+
+def are_float32(x: NDArray[Any], v: NDArray[Any] | None) -> bool:
+    return all(part is None or (part.dtype.kind == "f" and part.itemsize <= 4) for part in (x, v))
 
 
 class Inputs:
@@ -31,7 +45,7 @@ class Inputs:
         self._cells: dict[str, list[bytes]] = {}
         self.units: dict[str, str] = {}  # of the state's columns and the others
         self.numbered_axes = False
-        self.are_bare_arrays = not is_from_a_file(x) and not is_quantity(x)
+        self._are_arrays = not is_from_a_file(x)
         self.array_shape: tuple[int, ...] = (0, 0)  # only arrays can be transposed
         if is_from_a_file(x) and v is not None:
             raise ValueError("bodies from a file have their own velocities: leave v out")
@@ -102,7 +116,7 @@ class Inputs:
 
     def mark_nonfinite(self) -> None:
         """A job takes such a body only by its status, since in a file it is a value that is missing."""
-        parts = [part for part in (self.x, self.v) if part is not None]
+        parts = [part for part in (self.x, self.v) if part is not None] if self._are_arrays else []
         if "status" not in self.columns and not all(np.isfinite(part).all() for part in parts):
             self._add("status", np.where(np.isfinite(np.hstack(parts)).all(axis=1), "ok", "nonfinite"))
 

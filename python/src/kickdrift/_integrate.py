@@ -11,6 +11,7 @@ from ._exceptions import warn
 from ._inputs import BodiesLike, Inputs
 from ._io_library import io
 from ._job_handle import Job
+from ._job_result import finish
 from ._jobs import need_plugins
 from ._progress import Progress
 from ._result import Result
@@ -62,8 +63,6 @@ def integrate(
     if has_checkpoint := keywords.get("checkpoint") is not None:
         need_plugins(forces, "a checkpoint")
     passed = inputs.passed()  # before the description adds its own
-    if inputs.are_bare_arrays:
-        inputs.mark_nonfinite()
     with _layout.explaining_refusals(inputs.array_shape, forces):
         job = _job_of(inputs, call)
         if keywords.get("units") is None and call.result_units is None:
@@ -71,7 +70,7 @@ def integrate(
         if not has_checkpoint:  # which names its plugins, for another process to load
             job.give_forces(forces)
         _layout.warn_if_transposed(inputs.array_shape, forces, *inputs.columns.values())
-        return job.finish(progress, **passed)._with_units(call.result_units)
+        return finish(job, progress, _forces=forces, **passed)._with_units(call.result_units)
 
 
 def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Any) -> Description:  # noqa: ANN401

@@ -1,7 +1,7 @@
 """kickdrift/io.h and io_private.h for ctypes. It is loaded on first use, since it brings HDF5 with it."""
 
 import ctypes
-from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object
+from ctypes import CFUNCTYPE, POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object
 from functools import cache
 from typing import Any
 
@@ -69,6 +69,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "job_summary": (c_char_p, _POINTER),
     "job_take_system": (_POINTER, _POINTER),
     "job_expect_bare_numbers": (None, _POINTER),
+    "job_choose_units": (STATUS, _POINTER, c_bool, c_char_p, _POINTER),
+    "keys_check": (STATUS, c_char_p, _POINTER),
     "key_at": (POINTER(SettingInfo), c_size_t),
     "trajectory_create": (STATUS, _POINTER, c_int),
     "trajectory_destroy": (None, _POINTER),

@@ -19,6 +19,7 @@ from ._force_units import has_units, in_units
 from ._inputs import BodiesLike, Columns, Inputs
 from ._io_library import io
 from ._job_handle import Job
+from ._job_result import finish
 from ._progress import Progress
 from ._result import Result
 from ._units import Units
@@ -57,7 +58,7 @@ def run(
         job.give_bodies(inputs)
     elif v is not None or extra_columns is not None:
         raise ValueError("v and extra_columns need x")
-    result, wanted = job.finish(progress), units_of_state(x, v)
+    result, wanted = finish(job, progress), units_of_state(x, v)
     return result._with_units(
         partial(ResultUnits, wanted=wanted, sky=sky or Sky()) if wanted or sky else None
     )
@@ -94,4 +95,6 @@ def resume(
         given = [in_units(force, units and Units(units)) for force in given]
     job = Job(*opening)
     job.give_tables(given)
-    return job.finish(progress)._with_units(partial(ResultUnits, sky=sky) if sky else None)
+    return finish(job, progress, _forces=given, _is_resumed=True)._with_units(
+        partial(ResultUnits, sky=sky) if sky else None
+    )

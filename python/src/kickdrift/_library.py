@@ -118,6 +118,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "setting_at": (POINTER(SettingInfo), c_size_t),
     "force_open": (STATUS, _POINTER, c_char_p),
     "force_create": (STATUS, _POINTER, c_char_p, c_uint, Callback, _POINTER),
+    "force_convert": (STATUS, _POINTER, _POINTER, c_char_p, c_double, c_double),
     "force_close": (None, _POINTER),
     "force_describe": (POINTER(PluginInfo), _POINTER),
     "force_parameter": (POINTER(ParameterInfo), _POINTER, c_size_t),

@@ -52,6 +52,10 @@ def _written(unit: Unit) -> str:
     return " ".join([repr(float(unit.scale))] * (unit.scale != 1 or not parts) + parts)
 
 
+def _has_whole_powers(unit: Unit) -> bool:
+    return all(power % 1 == 0 for power in unit.powers)
+
+
 def _is_known(unit: str) -> bool:
     try:
         io().kdk_units_spell(b"m,s", text("a unit", unit), create_string_buffer(UNIT_SIZE))
@@ -62,13 +66,22 @@ def _is_known(unit: str) -> bool:
 
 def spelled(unit: Unit) -> str:
     """By name, so that kpc stay kpc to the bit. One that the library lacks, such as a mile, is put in SI."""
-    if _is_known(named := _written(unit)):
+    # gala names the units of a simulation by their definitions, which are no single words.
+    if not all(base.name.isidentifier() for base in unit.bases):
+        bases = [
+            base if base.name.isidentifier() else getattr(base, "represents", base) for base in unit.bases
+        ]
+        unit = sys.modules["astropy.units"].CompositeUnit(unit.scale, bases, unit.powers)
+    named = _written(unit)
+    if _has_whole_powers(unit) and _is_known(named):
         return named
     try:
-        in_si = _written(unit.decompose())
+        in_si = unit.decompose()
     except ValueError:  # a name that astropy does not know either
         return named
-    return in_si if _is_known(in_si) else named
+    if not _has_whole_powers(in_si):
+        raise ValueError(f"the unit {unit} has a fractional power of a length, a time or a mass")
+    return _written(in_si) if _is_known(_written(in_si)) else named
 
 
 def split(name: str, value: Quantity) -> tuple[NDArray[Any], str]:

@@ -12,6 +12,7 @@ from ._astro.result_units import ResultUnits, UnitsOfResult
 from ._attributes import ReadOnly, WithOutputs
 from ._exceptions import Absent
 from ._extras import optional
+from ._force_units import zero_of_energy
 from ._system import System
 from ._trajectory import Crossings, States, Trajectory
 from ._units import DIMENSIONS, Units, rescaled
@@ -50,6 +51,7 @@ class Result(WithOutputs):
     trajectory = ReadOnly[Trajectory]("The frames of a run with `samples`, `every` or `at`.")
     frame = ReadOnly[str]('Whether the states are "inertial", or "turning" with the forces.')
     _passed = ReadOnly[Columns]("The columns that came with bodies in memory, such as their names.")
+    _is_resumed = ReadOnly[bool]()
     _passed_units = ReadOnly[dict[str, str]]()
 
     def __init__(
@@ -75,6 +77,8 @@ class Result(WithOutputs):
         result = self._in_quantities()
         if result._result_units is None:
             raise Absent('this run has no units, so no SkyCoord: give integrate some, as units="kpc,Myr"')
+        if self._result_units is None and self._is_resumed:
+            raise Absent("a checkpoint does not say where the run's Sun is: give sky_frame to resume")
         return result._result_units.skycoord(result.x, result.v)
 
     def to_table(self, *, frames: bool = False) -> Any:  # noqa: ANN401
@@ -150,9 +154,15 @@ class Result(WithOutputs):
         """On first use, since most values cost a pass over the bodies. A job may have rescaled its system."""
         if name not in self._known:
             try:
-                value = getattr(self._system, name)
+                if name in ("x", "v") and self.frame == "turning":
+                    dtype = getattr(self._system, name).dtype
+                    value = getattr(self._system, f"turning_{name}").astype(dtype)
+                else:
+                    value = getattr(self._system, name)
                 if scale := self.summary["scale"]:
                     value = self._converted(name, value, lambda *measure: rescaled(*measure, *scale))
+                if name == "energy":
+                    value = value + zero_of_energy(self._known["_forces"], self.units)
             except ValueError as error:
                 value = Absent(f"this run has no {name}: {error}")
             self._known[name] = value

@@ -13,7 +13,7 @@ from ._events import Event, plain_event
 from ._exceptions import Absent
 from ._force import Force, ValueLike
 from ._force_lists import ForceLike, as_forces
-from ._force_units import in_units
+from ._force_units import in_units, zero_of_energy
 from ._library import ALL_AXES, Field, decoded, lib
 from ._state import State
 from ._trajectory import Crossings
@@ -93,6 +93,15 @@ class ConfiguredState(State):
     def forces(self) -> tuple[Force, ...]:
         return tuple(force._as_in(self._handle, index) for index, force in enumerate(self._forces))
 
+    def _get(self, field: Field) -> Doubles:
+        values = super()._get(field)
+        if field in (Field.POTENTIAL_ENERGY, Field.ENERGY) and (
+            zero := zero_of_energy(self._forces, self._units)
+        ):
+            values = values + zero
+            values.flags.writeable = False
+        return values
+
     @property
     def force_backends(self) -> tuple[str, ...]:
         """The backend that each force runs on: narrower than `backend` if its plugin lacks that."""
@@ -131,7 +140,8 @@ class ConfiguredState(State):
         """Follows quantities at every step from now on, starting afresh.
 
         They are "rmin", "rmax", "zmax", "rmin_t", "pericenters", "eccentricity", "energy", "jacobi",
-        "lyapunov", and "closest:3" for the source with that index.
+        "lyapunov", and "closest:3" for the source with that index. With several of those, each has its own
+        outputs, such as `closest_3` and `closest_3_t`.
         """
         for quantity in quantities:
             self._remember("track", text("a quantity to track", quantity), subject=quantity)

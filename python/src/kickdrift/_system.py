@@ -1,50 +1,28 @@
 """Bodies that are stepped a frame at a time."""
 
-from collections.abc import Iterable, Mapping
-from ctypes import byref, c_size_t
+from collections.abc import Iterable
+from ctypes import byref, c_bool, c_size_t
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _layout, _saved
-from ._arguments import INT64, Floats, address, doubles, integer, numbers
+from ._arguments import INT64, Floats, address, doubles, integer
 from ._astro.arguments import in_run_units
-from ._catalog import IN_FLOAT64, SETTINGS, backends
+from ._catalog import SETTINGS, backends
+from ._description import as_json
 from ._force_lists import ForceLike
 from ._handle import Handle
+from ._inputs import are_float32, state_arrays
+from ._io_library import io
 from ._library import Field, lib
 from ._population import Population
 from ._progress import Progress
-from ._quantities import bare, is_quantity
+from ._quantities import is_quantity
 from ._settings import RADII
 from ._trajectory import Trajectory
 from ._units import Units, plain
-
-
-def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArray[Any] | None]:
-    """Their numbers, in whatever unit they have."""
-    x, v = bare(x), bare(v)
-    x, v = numbers("x", x), None if v is None else numbers("v", v)
-    if x.ndim != 2:
-        raise ValueError(f"x must have the shape (n, dim), even for one body or one axis, not {x.shape}")
-    if v is not None and v.shape != x.shape:
-        raise ValueError(f"v must have the shape {x.shape}, not {v.shape}")
-    return x, v
-
-
-def _check_needs(given: Mapping[str, Any]) -> None:
-    """Refuses a keyword that would have no effect."""
-    needs = {"boundary": "box"} | {key: setting.needs for key, setting in SETTINGS.items() if setting.needs}
-    for key in needs.keys() & given.keys():
-        needed, _, value = needs[key].partition("=")
-        if needed not in given or (value and given[needed] != value):
-            raise ValueError(f"`{key}` needs `{needed}` {value}".rstrip())
-
-
-def default_precision(x: NDArray[Any], v: NDArray[Any] | None, method: object) -> str:
-    narrow = all(part is None or (part.dtype.kind == "f" and part.itemsize <= 4) for part in (x, v))
-    return "float32" if narrow and method not in IN_FLOAT64 else "float64"
 
 
 class System(Population):
@@ -88,12 +66,13 @@ class System(Population):
         settings = {key: value for key, value in settings.items() if value is not None or key not in SETTINGS}
         own = {"dt": dt, "t0": t0, "box": box, "boundary": boundary, "units": units, "sky_frame": sky_frame}
         given = settings | {key: value for key, value in own.items() if value is not None}
-        _check_needs(given)
+        names, float32_serves = {key: isinstance(one, str) and one for key, one in given.items()}, c_bool()
+        io().kdk_keys_check(as_json(names), byref(float32_serves))
         call = in_run_units(x, v, given | {"forces": forces})
         forces, units = call.forces, call.keywords.get("units")
         x, v = state_arrays(call.x, call.v)
         if precision is None:
-            precision = default_precision(x, v, settings.get("method")) if "dt" in given else "float64"
+            precision = "float32" if float32_serves and are_float32(x, v) else "float64"
         with _layout.explaining_refusals(x.shape, forces):
             self._own(
                 Handle.create(x.shape[0], x.shape[1], precision), None if units is None else Units(units)

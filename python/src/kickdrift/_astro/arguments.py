@@ -1,23 +1,34 @@
 """Turns the arguments of `integrate` or `System` into bare numbers in one system of units."""
 
+import os
 from collections.abc import Mapping
+from ctypes import create_string_buffer
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .._arguments import doubles, is_column_name, text
+from .._catalog import SETTINGS
+from .._data import History, Table
+from .._description import as_json, description_of
 from .._extras import package_of
 from .._force import Force
 from .._force_lists import as_forces
-from .._force_units import has_units, in_units, own_units
-from .._quantities import quantities_in, split
-from .._read import is_from_a_file
+from .._force_units import bare_arrays, has_quantities, in_units, own_units
+from .._inputs import Inputs
+from .._io_library import UNIT_SIZE, io
+from .._job_handle import Job
+from .._models.foreign import with_scales_of
+from .._quantities import bare, is_quantity, joined, quantities_in, spelled, split
 from .._units import DIMENSIONS, Units, plain
 from .bodies import unpacked
-from .choice import chosen_units, is_in_quantities, unit_of_time
 from .result_units import ResultUnits, UnitsOfResult, units_of_state
 from .sky import Sky
+
+_TIMES = ("until", "at", "dt", "t0", "max_step")
+_EVENTS = {key for key, setting in SETTINGS.items() if setting.kind == "event"}
 
 
 @dataclass(frozen=True)
@@ -41,15 +52,51 @@ def _as_text(value: Any) -> Any:  # noqa: ANN401
     return f"{float(number)!r} {unit}" if np.isfinite(number) else float(number)
 
 
-def _fits_a_description(forces: list[Force], keywords: Mapping[str, Any]) -> bool:
-    """False where there is a table, or an array for the bodies, to convert."""
-    single: list[Any] = [keywords.get(key) for key in DIMENSIONS.keys() - {"at", "box"}]
-    single += [value for force in forces for value in force.values.values()]
-    return not (
-        any(quantities_in(value) and (isinstance(value, list | tuple) or value.ndim) for value in single)
-        or any(table.units for force in forces for table in force._tables())
-        or any(force._values_in for force in forces)
+def _one_of(name: str, value: Any) -> Any:  # noqa: ANN401
+    """Of values for each body, one that shows their unit, or that they lack one."""
+    if is_quantity(value := joined(name, value)):
+        return f"1 {spelled(value.unit)}"
+    if isinstance(value, str | Table | History):
+        return value
+    finite = np.nan_to_num(doubles(name, value), posinf=0, neginf=0).ravel()
+    return finite[np.abs(finite).argmax()] if finite.size else 0
+
+
+def _chosen_units(x: Any, v: Any, forces: list[Force], keywords: Mapping[str, Any]) -> Units:  # noqa: ANN401
+    """The library's choice, for a job that has the same units as this run, but no arrays."""
+    if any(force._values_in for force in forces):  # a law is converted to a model's units
+        forces = [
+            one
+            for one in forces
+            if one._values_in or not own_units(one) or any(map(is_column_name, one.values.values()))
+        ]
+    keys = {key: value for key, value in keywords.items() if value is not None}
+    keys = {key: keys[key] for key in keys.keys() & _EVENTS} | {
+        key: _as_text(keys[key]) if key in ("at", "box") else _one_of(key, keys[key]) or None
+        for key in keys.keys() & DIMENSIONS.keys()
+    }
+    sketches = [
+        replace(
+            one,
+            _values={
+                key: _one_of(key, value)
+                for key, value in one.values.items()
+                if is_column_name(value) or not one._values_in
+            },
+        )
+        for one in forces
+    ]
+    inputs = Inputs(x, v if is_quantity(v) or np.any(bare(v)) else None, keywords.get("extra_columns"))
+    job = Job(io().kdk_job_create, as_json(description_of(inputs, sketches, keys)))
+    if inputs.file is None:
+        job.give_bodies(inputs)
+    job.give_forces(sketches, declaring_own_units=True)
+    array = next(
+        (text("a name", name) for one in forces if not own_units(one) for name in bare_arrays(one)), None
     )
+    units = create_string_buffer(2 * UNIT_SIZE)
+    job.call(io().kdk_job_choose_units, is_quantity(x), array, units)
+    return Units(units.value.decode())
 
 
 def in_run_units(x: Any, v: Any, given: Mapping[str, Any]) -> Arguments:  # noqa: ANN401
@@ -57,22 +104,25 @@ def in_run_units(x: Any, v: Any, given: Mapping[str, Any]) -> Arguments:  # noqa
     orbit = x if package_of(x) == "galpy" else None
     x, v, sky = unpacked(x, v, keywords.pop("sky_frame", None))
     forces = as_forces(keywords.pop("forces", ()), right_handed=sky is not None, orbit=orbit)
-    in_quantities = is_in_quantities(x, v, forces, keywords)
-    wanted = units_of_state(x, v) | ({"T": time} if (time := unit_of_time(keywords)) else {})
-    result_units = partial(ResultUnits, wanted=wanted, sky=sky or Sky()) if sky or in_quantities else None
-    # The library cannot know that a model's values are in other units than its laws' defaults.
-    if not (result_units or any(has_units(force) or force._values_in for force in forces)):
-        return Arguments(x, v, forces, keywords)
-
     were_given = keywords.get("units") is not None
-    job_can_choose = (
-        is_from_a_file(x) and not were_given and (in_quantities or not any(map(own_units, forces)))
+    if orbit is not None:
+        forces = [with_scales_of(orbit, force, for_bare_values=not were_given) for force in forces]
+    wanted = units_of_state(x, v)
+    in_quantities = (
+        wanted or quantities_in([*map(keywords.get, DIMENSIONS)]) or any(map(has_quantities, forces))
     )
-    if job_can_choose and _fits_a_description(forces, keywords):
+    for time in quantities_in([*map(keywords.get, _TIMES)])[:1]:
+        wanted["T"] = time.unit
+    result_units = partial(ResultUnits, wanted=wanted, sky=sky or Sky()) if sky or in_quantities else None
+    # A description holds neither the units of a table, nor those of a model.
+    needs_converting = any(one._values_in or any(table.units for table in one._tables()) for one in forces)
+    if not (result_units or needs_converting):
+        return Arguments(x, v, forces, keywords)
+    if isinstance(x, str | os.PathLike) and not (were_given or needs_converting):  # only a run reads the file
         forces = [force._with({key: _as_text(one) for key, one in force.values.items()}) for force in forces]
         keywords |= {key: _as_text(keywords[key]) for key in DIMENSIONS.keys() & keywords.keys()}
         return Arguments(x, v, forces, keywords, result_units)
-    units = Units(keywords["units"]) if were_given else chosen_units(x, v, forces, keywords)
+    units = Units(keywords["units"]) if were_given else _chosen_units(x, v, forces, keywords)
     for key, dimension in DIMENSIONS.items():
         if quantities_in(keywords.get(key)):
             keywords[key] = plain(units, key, keywords[key], dimension)

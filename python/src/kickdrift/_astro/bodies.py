@@ -28,14 +28,14 @@ def _from_gala(bodies: Any, axes: Frame) -> _State:  # noqa: ANN401
 
 def _galpys_sun(orbit: Any) -> Frame:  # noqa: ANN401
     from astropy import units as u
-    from astropy.coordinates import CartesianRepresentation, Galactocentric
+    from astropy.coordinates import Galactocentric
 
     inward, along, up = np.reshape(orbit._solarmotion, (3, -1))
     motion = np.squeeze(np.broadcast_arrays(-inward, along + orbit._vo, up))
     return Galactocentric(
         galcen_distance=np.hypot(orbit._ro, orbit._zo) * u.kpc,
         z_sun=orbit._zo * u.kpc,
-        galcen_v_sun=CartesianRepresentation(motion * u.km / u.s),
+        galcen_v_sun=motion * u.km / u.s,
     )
 
 

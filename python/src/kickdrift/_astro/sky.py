@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .._exceptions import warn
 from .._extras import optional
 from .._quantities import Quantity
@@ -26,11 +28,11 @@ class Sky:
         if self.axes is None:
             warn(
                 "nothing says where this run's Sun is, so skycoord takes astropy's default Galactocentric(); "
-                "to choose, give sky_frame to integrate, run or resume"
+                "to choose, give sky_frame to integrate or run"
             )
         axes = coordinates.Galactocentric() if self.axes is None else self.axes
         placed = coordinates.SkyCoord(axes.realize_frame(state))
-        return placed if self.shown is None else placed.transform_to(self.shown)
+        return placed if self.shown is None else placed.transform_to(self.shown, merge_attributes=False)
 
 
 def checked_frame(frame: object) -> Frame:
@@ -68,6 +70,23 @@ def _refuse_incomplete(coordinate: SkyCoord) -> None:
         )
 
 
+def _with_nan_for_masked(values: Quantity) -> Quantity:
+    return values.filled(np.nan * values.unit) if hasattr(values, "filled") else values
+
+
+def _warn_of_gaps(frame: Frame) -> None:
+    """By the names that the catalogue has. On our axes one gap spoils a whole vector."""
+    for which, data in (("base", frame.data), ("s", frame.data.differentials["s"])):
+        names = {own: name for name, own in frame.get_representation_component_names(which).items()}
+        for component in data.components:
+            gaps = np.flatnonzero(~np.isfinite(_with_nan_for_masked(getattr(data, component))))
+            if len(gaps):
+                warn(
+                    f"{names.get(component, component)} is missing for {len(gaps)} of {frame.size} bodies, "
+                    f'first at index {gaps[0]}; they get the status "nonfinite"'
+                )
+
+
 def from_sky(given: SkyCoord, axes: Frame) -> tuple[Quantity, Quantity, Sky]:
     """Of any shape, which is flattened."""
     from astropy.coordinates import SkyCoord
@@ -75,7 +94,10 @@ def from_sky(given: SkyCoord, axes: Frame) -> tuple[Quantity, Quantity, Sky]:
     _refuse_incomplete(given)
     coordinate = SkyCoord(given, copy=False)
     axes = galactocentric_of(coordinate) if axes is None else axes
-    placed = coordinate.transform_to(axes)
+    # Merging would give the axes the coordinate's equinox and obstime.
+    placed = coordinate.transform_to(axes, merge_attributes=False)
     x, v = placed.cartesian.get_xyz(xyz_axis=-1), placed.velocity.get_d_xyz(xyz_axis=-1)
     shown = coordinate.frame.replicate_without_data()
+    x, v = (_with_nan_for_masked(part) for part in (x, v))
+    _warn_of_gaps(coordinate.frame)
     return x.reshape(-1, 3), v.reshape(-1, 3).to("km/s"), Sky(axes, shown)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .._exceptions import warn
 from .._extras import package_of
+from .._force import Force, PotentialAt
 from .._quantities import spelled
 from .._units import Units, plain
 from .gala_parts import gala_parts
@@ -28,9 +29,14 @@ def _radii(given: ArrayLike | None, units: str | None) -> tuple[float, float]:
     return _GALACTIC_RADII[0] * kpc, _GALACTIC_RADII[1] * kpc
 
 
-def _marked(model: Model, units: str | None, is_left_handed: bool = False) -> Model:
-    forces = (replace(one, _values_in=units, _is_left_handed=is_left_handed) for one in model)
-    return replace(model, forces=tuple(forces))
+def _in(force: Force, units: str | None, **marks: Any) -> Force:  # noqa: ANN401
+    if source := force._source_potential:
+        marks["_source_potential"] = replace(source, forces=tuple(_in(one, units) for one in source.forces))
+    return replace(force, _values_in=units, **marks)
+
+
+def _marked(model: Model, units: str | None, **marks: Any) -> Model:  # noqa: ANN401
+    return replace(model, forces=tuple(_in(one, units, **marks) for one in model))
 
 
 def _galpy_members(potential: Any) -> list[Any]:  # noqa: ANN401
@@ -59,7 +65,7 @@ def _of_galpy(
     accuracy: float = USUAL_ACCURACY,
     orbit: object = None,
 ) -> Model:
-    scales = Scales()
+    scales, assumed = Scales(), None
     if units is not None:
         each = [(_scale(member, "ro", orbit), _scale(member, "vo", orbit)) for member in members]
         ro, vo = each[0]
@@ -70,9 +76,11 @@ def _of_galpy(
                     f"but the first part has {ro} and {vo}"
                 )
         scales = scales_of(f"{ro!r} kpc,{vo!r} km/s", units)
+        assumed = None if members[0]._roSet and members[0]._voSet else (ro, vo)
     parts = galpy_parts(members, scales)
     model = convert([*map(mirrored, parts)] if right_handed else parts, _radii(radii, units), accuracy)
-    return _marked(model, units, is_left_handed=not right_handed and any(map(is_handed, parts)))
+    is_left_handed = not right_handed and any(map(is_handed, parts))
+    return _marked(model, units, _is_left_handed=is_left_handed, _assumed_scales=assumed)
 
 
 def from_galpy(
@@ -136,3 +144,30 @@ def as_model(potentials: list[Any], *, right_handed: bool = False, orbit: object
             f"and vo = {first._vo:g}; to choose, pass from_galpy(potential), with units=None for natural ones"
         )
     return model
+
+
+def with_scales_of(orbit: Any, given: Force, *, for_bare_values: bool) -> Force:  # noqa: ANN401
+    """A force for an Orbit's bodies. As in galpy, `mwpotential2014` takes the Orbit's ro and vo."""
+    is_natural = given.name == "mwpotential2014" and not (given._values_in or given._source_potential)
+    if not (is_natural or given._assumed_scales):
+        return given
+    from galpy.potential import MWPotential2014, evaluatePotentials
+
+    ro, vo = (_scale(MWPotential2014[0], name, orbit) for name in ("ro", "vo"))
+    if not is_natural:
+        if given._assumed_scales != (ro, vo):
+            raise ValueError(
+                f"the Orbit has ro = {ro:g} and vo = {vo:g}, but the model was made with the defaults: "
+                "pass the potential itself, or give it those with turn_physical_on before from_galpy"
+            )
+        return given
+    units = Units(f"{ro!r} kpc,{vo!r} km/s")
+    defaults = {name: f"{one.default!r} {units.of(one.dimension)}" for name, one in given.parameters.items()}
+    law = Force(given._law, defaults, units)
+    source = PotentialAt((law,), np.eye(3)[:1], evaluatePotentials(MWPotential2014, 1, 0, use_physical=False))
+    return replace(
+        given,
+        _values=defaults | given.values,
+        _values_in=units if for_bare_values else None,
+        _source_potential=source,
+    )

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .._data import Table
+from .._data import as_path
 from .._force import Force
 from .model import Part, changes_with_time
 from .scales import Scales
 
 _CHANGING = ("TimeInterpolatedPotential",)
 _TIMES = (0.37, -31.0, 2930.0)
-_FOREVER = 1e30
 
 # Our law's name, and for each of its parameters gala's, or a number. Masses are multiplied by G.
 _LAWS: dict[str, tuple[str, dict[str, str | float]]] = {
@@ -60,14 +59,13 @@ def _part(one: Any, scales: Scales) -> Part:  # noqa: ANN401
     def evaluator(method: Callable[..., Any], factor: float) -> Callable[..., Any]:
         return lambda points, t: factor * method((points / scales.length + origin).T, t / scales.time).value.T
 
-    still = {axis: [place * scales.length] * 2 for axis, place in zip("xyz", origin, strict=True)}
     return Part(
         name,
         evaluator(one.energy, scales.potential),
         evaluator(one.acceleration, scales.acceleration),
         _laws(one, scales),
         [t * scales.time for t in _TIMES],
-        center=Table({"t": [-_FOREVER, _FOREVER], **still}) if origin.any() else None,
+        center=as_path(origin * scales.length) if origin.any() else None,
     )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .._arguments import Doubles, doubles, number, refuse_lossy
 from .._data import Table
 from .._exceptions import warn
-from .._force import Force, acceleration_of
+from .._force import Force, PotentialAt, acceleration_of
 from .grids import fit_grid
 from .harmonics import HOPELESS, fit_harmonics
 from .probe import Field, Probe, length, of_arrays, scattered, slope_of, turned
@@ -170,7 +170,9 @@ def convert(parts: list[Part], radii: tuple[float, float], accuracy: float) -> M
     for index, part in enumerate(parts):
         own = replace(probe, expected=pulls[index])
         if _has_laws(part, own):
-            made += [(law, part.center) for law in part.laws]
+            source = PotentialAt(tuple(part.laws), points[:1], part.potential(points[:1], 0)[0])
+            first = replace(part.laws[0], _source_potential=source)
+            made += [(law, part.center) for law in (first, *part.laws[1:])]
             stories.append(f"{part.name}: {' + '.join(law.name for law in part.laws)}")
         else:
             _refuse_change(part, own)
