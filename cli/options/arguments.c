@@ -36,6 +36,8 @@ bool arguments_parse(struct arguments *arguments, unsigned command, int argc, ch
         if (code < FIRST_FLAG) return refuse_flag(code, argv);
         flag = flag_at((size_t)code - FIRST_FLAG);
         if (flag->value && !*optarg) return fail_usage("--%s needs a value, %s", flag->name, flag->value);
+        if (flag->value && strcmp(flag->value, "EVENT") == 0 && arguments_find(arguments, flag->name))
+            return fail_usage("--%s is given twice, but takes one event; make a run for each", flag->name);
         arguments->list[arguments->count++] = (struct argument){flag, flag->value ? optarg : "true"};
     }
     arguments->file = argv[optind];

@@ -46,6 +46,7 @@ for format in ${HAVE_HDF5:+h5} csv; do
 done
 kickdrift "${ball[@]}" --dt 0.5 --until 3 --box=-inf:9 --boundary reflect -o fallen.csv
 cells_near x fallen.csv 0 -2.5
+refuses 2 'stop-when is given twice' "${ball[@]}" --until 1 --stop-when x=0 --stop-when x=2
 refuses 2 'periodic box.*reflect or absorb' "${ball[@]}" --dt 1 --steps 1 --box 0:inf
 refuses 2 "'inf' is not a finite number" "${ball[@]}" --dt 1 --steps 1 --box inf:0
 refuses 2 'restitution needs --boundary reflect' "${ball[@]}" --dt 1 --steps 1 --box 0:9 --restitution 0.5
