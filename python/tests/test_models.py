@@ -109,6 +109,8 @@ def test_particles_give_their_own_pull_from_outside(points):
     apart = x - far[:, None]
     expected = (0.01 * apart / np.linalg.norm(apart, axis=2, keepdims=True) ** 3).sum(1)
     assert worst_gap(pull(kickdrift.expand(x, 0.01, degree=8), far), expected) < 1e-7
+    aside = np.array([30, -20, 5])
+    assert worst_gap(pull(kickdrift.expand(x + aside, 0.01, degree=8), far + aside), expected) < 1e-7
 
 
 @pytest.mark.filterwarnings("ignore:'where' used without")

@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from ._arguments import Doubles, address, doubles, integer, one_or_each, packed
 from ._data import Table
-from ._exceptions import warn
 from ._force import Force, force
 from ._library import lib
 from ._quantities import Quantity, is_quantity, joined, spelled
@@ -36,13 +35,17 @@ def _expand_quantities(x: Quantity, gm: Quantity, degree: int, radii: Quantity) 
         x.value, plain(units, "gm", gm, "L^3/T^2"), degree=degree, radii=plain(units, "radii", radii, "L")
     )
     table = made.values["file"]
+    if "center" in made.values:
+        made = made.with_values(center=[made.values["center"][axis][0] for axis in "xyz"] * x.unit)
     return made.with_values(
         file={"r": table["r"] * x.unit, "n": table["n"], "term": table["term"] * (x.unit / s) ** 2}
     )
 
 
 def expand(x: ArrayLike, gm: ArrayLike, *, degree: int = 6, radii: ArrayLike = 64) -> Force:
-    """The force `multipole` of point masses at x, of shape (n, 3), about the origin.
+    """The force `multipole` of point masses at x, of shape (n, 3).
+
+    It is about the origin. But if they lie to one side of that, its `center` is their centre of mass.
 
     gm: G times the mass, as one number or one for each. If x is a Quantity this is one too, or a mass.
     degree: the highest harmonic, 0 to 15.
@@ -54,6 +57,9 @@ def expand(x: ArrayLike, gm: ArrayLike, *, degree: int = 6, radii: ArrayLike = 6
     if points.ndim != 2 or points.shape[1] != 3:
         raise ValueError(f"x must have the shape (n, 3), not {points.shape}")
     masses = np.full(len(points), one_or_each("gm", gm, len(points)))
+    center, placement = np.empty(3), {}
+    if lib.kdk_expand_is_off_center(len(points), address(points), address(masses), address(center)):
+        points, placement = points - center, {"center": center}
     shells = doubles("radii", radii)
     if shells.ndim > 1:
         raise ValueError(f"radii must be a count or a list, but has the shape {shells.shape}")
@@ -61,10 +67,4 @@ def expand(x: ArrayLike, gm: ArrayLike, *, degree: int = 6, radii: ArrayLike = 6
         shells = np.empty(integer("radii", radii, range(4, 10_001)))  # type: ignore[arg-type]
         lib.kdk_expand_radii(len(points), address(points), len(shells), address(shells))
     terms = expansion_terms(points, masses, integer("degree", degree, range(MAX_DEGREE + 1)), shells)
-    center = np.empty(3)
-    if lib.kdk_expand_is_off_center(len(points), address(points), address(masses), address(center)):
-        warn(
-            "the bodies lie to one side of the origin, so the expansion is poor; "
-            f"subtract their centre of mass, {center}"
-        )
-    return multipole(shells, terms)
+    return multipole(shells, terms).with_values(**placement)
