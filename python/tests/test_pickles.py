@@ -74,3 +74,16 @@ def test_a_system_crosses_to_a_new_process(cloud, system):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         sample = pool.apply(System.sample, (system, 0.505))
     assert sample.digest == integrate(*cloud, forces="kepler", dt=0.01, until=0.505).digest
+
+
+@pytest.mark.parametrize("dt", [None, 0.01])
+def test_a_system_that_names_no_method_goes_on_as_it_would(dt):
+    system = System([[1.0, 0]], [[0, 0.7]], forces="kepler", track="rmin")
+    system.step_to(1)
+    if dt:
+        system.dt = dt
+    other = pickle.loads(pickle.dumps(system))
+    for one in (system, other):
+        one.step_to(3)
+    assert (other.digest, other.method, other.rmin) == (system.digest, system.method, system.rmin)
+    assert system.is_adaptive == (dt is None)

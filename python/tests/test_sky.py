@@ -187,6 +187,7 @@ def test_a_star_with_a_gap_is_marked_and_the_others_run(name, is_masked):
     with pytest.warns(kickdrift.KickdriftWarning) as caught:
         result = integrate(coordinates.SkyCoord(**OBSERVED | {name: column}), forces="galaxy", **RUN)
     assert f"{name} is missing for 1 of 4 bodies, first at index 2" in str(caught[0].message)
+    assert caught[0].filename == __file__
     assert list(result.status) == ["ok", "ok", "nonfinite", "ok"]
     same_on_the_sky(result.skycoord[~gap], integrate(CLUSTERS[~gap], forces="galaxy", **RUN).skycoord, 1e-13)
 
@@ -225,6 +226,14 @@ def test_mwpotential2014_by_name_takes_the_orbits_scales(galpy, units):
     for result in results:
         assert result.rmax.to_value("kpc") == pytest.approx(orbit.rap(quantity=False), rel=1e-6)
         assert result.energy.to_value("km2/s2") == pytest.approx(orbit.E(quantity=False), rel=1e-8)
+    job = {"version": 1, "forces": [{"name": "mwpotential2014"}], "until": "-500 Myr", "track": ["rmax"]}
+    described = kickdrift.run(job | {"units": units}, orbit)
+    assert u.allclose(described.rmax, result.rmax)
+    assert u.allclose(described.energy, result.energy)
+    later = pickle.loads(pickle.dumps(kickdrift.System(orbit, units="kpc,Myr", track="rmax").copy()))
+    later.add_force("mwpotential2014")
+    later.step_to(-500)
+    assert u.allclose(later.rmax * u.kpc, result.rmax)
     with pytest.raises(ValueError, match="pass the potential itself"):
         integrate(orbit, forces=kickdrift.from_galpy(field), **RUN)
 
@@ -238,6 +247,14 @@ def test_the_zero_of_energy_is_galpys(galpy, units):
     assert u.allclose(pickle.loads(pickle.dumps(result)).energy, expected, rtol=1e-9)
     system = pickle.loads(pickle.dumps(kickdrift.System(orbits, forces=field, dt=1 * u.Myr, units=units)))
     assert u.allclose(system.energy * u.Unit(system.units.of("L^2/T^2")), expected, rtol=1e-9)
+
+
+def test_a_bar_that_is_added_later_is_mirrored_too(galpy):
+    field, orbits = barred(galpy, "bar"), galpy.orbit.Orbit(CLUSTERS, ro=8.2, vo=232)
+    system = kickdrift.System(orbits, units="kpc,Myr")
+    system.add_force(field)
+    expected = orbits.E(pot=field, quantity=False) * (u.km / u.s) ** 2
+    assert u.allclose(system.energy * (u.kpc / u.Myr) ** 2, expected, rtol=1e-9)
 
 
 def test_the_units_and_the_zero_of_energy_of_gala():

@@ -20,6 +20,6 @@ class KickdriftWarning(UserWarning):
 def warn(message: str) -> None:
     """Blames the nearest line outside the package."""
     frame, level, package = sys._getframe(), 1, Path(__file__).parent
-    while frame.f_back and Path(frame.f_code.co_filename).parent == package:
+    while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, KickdriftWarning, stacklevel=level)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ._extras import package_of
 from ._force import Force, force
-from ._models.foreign import as_model
+from ._models.foreign import as_model, with_scales_of
 
 ForceLike = Force | str | os.PathLike[str]
 
@@ -29,12 +29,17 @@ def _as_force(given: ForceLike) -> Force:
 
 
 def as_forces(
-    given: ForceLike | Iterable[ForceLike], *, right_handed: bool = False, orbit: object = None
+    given: ForceLike | Iterable[ForceLike],
+    *,
+    right_handed: bool = False,
+    orbit: object = None,
+    has_units: bool = True,
 ) -> list[Force]:
     """The parts of a galpy potential are converted together, in the place of the first.
 
     right_handed: whether the bodies are known to be on astropy's axes.
-    orbit: the bodies, if they are galpy's.
+    orbit: the scales of the bodies, if they are galpy's.
+    has_units: whether the run's are given, so that bare values are not in natural ones.
     """
     members, forces = list(_flattened(given)), []
     of_galpy = [member for member in members if package_of(member) == "galpy"]
@@ -51,4 +56,4 @@ def as_forces(
             "the model is on galpy's left-handed axes and the bodies on astropy's, where a bar or a "
             "satellite would go the wrong way round: make it with from_galpy(potential, right_handed=True)"
         )
-    return forces
+    return [with_scales_of(orbit, one, for_bare_values=not has_units) if orbit else one for one in forces]

@@ -55,7 +55,7 @@ def integrate(
     checkpoint, checkpoint_every: a file for `resume`, written every so many seconds (300) and on Ctrl-C.
     progress: True for a bar, or a function that gets the part that is done, from 0 to 1.
 
-    The other keywords are those of `System`, such as forces, and dt or method="adaptive". But with
+    The other keywords are those of `System`, such as forces, and dt for a fixed step. But with
     frame="turning", the result's state and trajectory are turned too.
     """
     call = in_run_units(x, v, keywords)

@@ -1,5 +1,6 @@
 """Runs from a description or a checkpoint."""
 
+import json
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ._arguments import FileName, file_name
-from ._astro.bodies import unpacked
+from ._astro.bodies import conventions_of, unpacked
 from ._astro.result_units import ResultUnits, units_of_state
 from ._astro.sky import Sky, checked_frame
 from ._description import as_json, force_entry, keys_of
@@ -20,6 +21,7 @@ from ._inputs import BodiesLike, Columns, Inputs
 from ._io_library import io
 from ._job_handle import Job
 from ._job_result import finish
+from ._models.foreign import NATURAL_LAW
 from ._progress import Progress
 from ._result import Result
 from ._units import Units
@@ -50,7 +52,14 @@ def run(
     """
     written = as_json(description) if isinstance(description, Mapping) else Path(description).read_bytes()
     job = Job(io().kdk_job_create, written)
-    x, v, sky = unpacked(x, v, sky_frame)
+    bodies, scaled = x, []
+    x, v, sky = unpacked(bodies, v, sky_frame)
+    if orbit := conventions_of(bodies, sky)["orbit"]:
+        keys = json.loads(written)
+        for entry in (entry for entry in keys.get("forces") or () if entry["name"] == NATURAL_LAW):
+            scaled += as_forces(NATURAL_LAW, orbit=orbit)
+            entry["parameters"] = scaled[-1].values | (entry.get("parameters") or {})
+        job = Job(io().kdk_job_create, as_json(keys))
     if x is not None:
         inputs = Inputs(x, v, extra_columns)
         if inputs.file is not None:
@@ -58,7 +67,7 @@ def run(
         job.give_bodies(inputs)
     elif v is not None or extra_columns is not None:
         raise ValueError("v and extra_columns need x")
-    result, wanted = finish(job, progress), units_of_state(x, v)
+    result, wanted = finish(job, progress, _forces=scaled), units_of_state(x, v)
     return result._with_units(
         partial(ResultUnits, wanted=wanted, sky=sky or Sky()) if wanted or sky else None
     )

@@ -25,7 +25,8 @@ RADII = b"stop_within"  # a column
 class ConfiguredState(State):
     """The part of a `System` that stepping leaves alone."""
 
-    __slots__ = ("_calls", "_forces")
+    __slots__ = ("_calls", "_conventions", "_forces")
+    _conventions: dict[str, Any]  # of the bodies that it began with, for forces that are added later
     _forces: list[Force]
     _calls: dict[tuple[str, object], tuple[Any, ...]]
 
@@ -110,7 +111,7 @@ class ConfiguredState(State):
 
     def add_force(self, added: ForceLike | Iterable[ForceLike], /) -> None:
         """Appends a force, or those of a model, to the sum."""
-        for given in as_forces(added):
+        for given in as_forces(added, **self._conventions):
             force = in_units(given, self._units)
             force._attach(self._handle, len(self._forces), self._units)
             self._forces.append(force)

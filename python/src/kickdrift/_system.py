@@ -79,6 +79,7 @@ class System(Population):
             )
             for one in forces:
                 self.add_force(one)
+        self._conventions = call.conventions
         self.x = call.x if is_quantity(call.x) else x
         if v is not None:
             self.v = call.v if is_quantity(call.v) else v
@@ -97,7 +98,7 @@ class System(Population):
         _layout.warn_if_transposed(x.shape, forces, dt, t0)
 
     def _own(self, handle: Handle, units: Units | None) -> None:
-        self._units = units
+        self._units, self._conventions = units, {}
         self._handle, self._forces, self._calls, self._earlier_work = handle, [], {}, (0, 0)
 
     @classmethod
@@ -178,11 +179,8 @@ class System(Population):
 
     def _empty_clone(self) -> Self:
         clone = self._around(self._handle.empty_clone(), self._units)
-        clone._forces, clone._calls, clone._earlier_work = (
-            [*self._forces],
-            {**self._calls},
-            self._earlier_work,
-        )
+        clone._forces, clone._calls = [*self._forces], {**self._calls}
+        clone._conventions, clone._earlier_work = self._conventions, self._earlier_work
         return clone
 
     def copy(self) -> Self:
@@ -219,6 +217,8 @@ class System(Population):
         self._handle.call(_saved.restore, len(self), memoryview(saved).tobytes())
 
     def __getstate__(self) -> dict[str, Any]:
+        if ("configure", "method") not in self._calls:  # a dt may have changed the default since
+            self._handle.call(lib.kdk_system_prepare)
         shared_end, *_ = self._calls.get(("set_end", None), (0,))
         return {
             "shape": self._handle.shape,
@@ -226,6 +226,8 @@ class System(Population):
             "units": self._units,
             "forces": self.forces,
             "calls": self._calls,
+            "adapts_by_default": self.is_adaptive and ("configure", "method") not in self._calls,
+            "conventions": self._conventions,
             "radii": self._handle.column(RADII) if ("stop_within_sources", None) in self._calls else None,
             "ends": self._handle.get(Field.END_TIME) if np.isnan(shared_end) else None,
             "saved": self.save(),
@@ -238,6 +240,7 @@ class System(Population):
         self._own(Handle.create(count, dimension, state["precision"]), state["units"])
         for one in state["forces"]:
             self.add_force(one)
+        self._conventions = state["conventions"]
         if state["radii"] is not None:
             self._handle.set_column(RADII, state["radii"])
         for (function, subject), arguments in state["calls"].items():
@@ -249,5 +252,7 @@ class System(Population):
             edges = np.diff(np.isfinite(ends), prepend=False, append=False)  # an appended body has no end
             for first, last in np.flatnonzero(edges).reshape(-1, 2):
                 self._handle.set(Field.END_TIME, ends[first:last], first)
-        self.restore(state["saved"])
         self._earlier_work, self._handle.warned = state["work"], state["warned"]
+        if state["adapts_by_default"]:
+            self._handle.call(lib.kdk_system_prepare)
+        self.restore(state["saved"])

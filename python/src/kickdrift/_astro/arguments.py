@@ -13,17 +13,15 @@ from .._arguments import doubles, is_column_name, text
 from .._catalog import SETTINGS
 from .._data import History, Table
 from .._description import as_json, description_of
-from .._extras import package_of
 from .._force import Force
 from .._force_lists import as_forces
 from .._force_units import bare_arrays, has_quantities, in_units, own_units
 from .._inputs import Inputs
 from .._io_library import UNIT_SIZE, io
 from .._job_handle import Job
-from .._models.foreign import with_scales_of
 from .._quantities import bare, is_quantity, joined, quantities_in, spelled, split
 from .._units import DIMENSIONS, Units, plain
-from .bodies import unpacked
+from .bodies import conventions_of, unpacked
 from .result_units import ResultUnits, UnitsOfResult, units_of_state
 from .sky import Sky
 
@@ -39,6 +37,7 @@ class Arguments:
     v: Any
     forces: list[Force]
     keywords: dict[str, Any]
+    conventions: dict[str, Any]
     result_units: UnitsOfResult | None = None
 
 
@@ -100,13 +99,10 @@ def _chosen_units(x: Any, v: Any, forces: list[Force], keywords: Mapping[str, An
 
 
 def in_run_units(x: Any, v: Any, given: Mapping[str, Any]) -> Arguments:  # noqa: ANN401
-    keywords = dict(given)
-    orbit = x if package_of(x) == "galpy" else None
-    x, v, sky = unpacked(x, v, keywords.pop("sky_frame", None))
-    forces = as_forces(keywords.pop("forces", ()), right_handed=sky is not None, orbit=orbit)
-    were_given = keywords.get("units") is not None
-    if orbit is not None:
-        forces = [with_scales_of(orbit, force, for_bare_values=not were_given) for force in forces]
+    keywords, bodies = dict(given), x
+    x, v, sky = unpacked(bodies, v, keywords.pop("sky_frame", None))
+    conventions, were_given = conventions_of(bodies, sky), keywords.get("units") is not None
+    forces = as_forces(keywords.pop("forces", ()), has_units=were_given, **conventions)
     wanted = units_of_state(x, v)
     in_quantities = (
         wanted or quantities_in([*map(keywords.get, DIMENSIONS)]) or any(map(has_quantities, forces))
@@ -117,17 +113,16 @@ def in_run_units(x: Any, v: Any, given: Mapping[str, Any]) -> Arguments:  # noqa
     # A description holds neither the units of a table, nor those of a model.
     needs_converting = any(one._values_in or any(table.units for table in one._tables()) for one in forces)
     if not (result_units or needs_converting):
-        return Arguments(x, v, forces, keywords)
+        return Arguments(x, v, forces, keywords, conventions)
     if isinstance(x, str | os.PathLike) and not (were_given or needs_converting):  # only a run reads the file
         forces = [force._with({key: _as_text(one) for key, one in force.values.items()}) for force in forces]
         keywords |= {key: _as_text(keywords[key]) for key in DIMENSIONS.keys() & keywords.keys()}
-        return Arguments(x, v, forces, keywords, result_units)
+        return Arguments(x, v, forces, keywords, conventions, result_units)
     units = Units(keywords["units"]) if were_given else _chosen_units(x, v, forces, keywords)
     for key, dimension in DIMENSIONS.items():
         if quantities_in(keywords.get(key)):
             keywords[key] = plain(units, key, keywords[key], dimension)
     if not were_given:  # a law that declares units then has its bare values in those
         forces = [replace(force, _values_in=own_units(force)) for force in forces]
-    return Arguments(
-        x, v, [in_units(force, units) for force in forces], keywords | {"units": units}, result_units
-    )
+    forces = [in_units(force, units) for force in forces]
+    return Arguments(x, v, forces, keywords | {"units": units}, conventions, result_units)

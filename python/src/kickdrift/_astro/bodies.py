@@ -1,10 +1,12 @@
 """A SkyCoord, gala's PhaseSpacePosition or galpy's Orbit, as x and v on astropy's right-handed axes."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from .._exceptions import warn
+from .._extras import package_of
 from .._quantities import Quantity, joined
 from .sky import Frame, Sky, checked_frame, from_sky
 
@@ -75,6 +77,12 @@ _READERS = {
     ("gala", "PhaseSpacePosition"): _from_gala,
     ("galpy", "Orbit"): _from_galpy,
 }
+
+
+def conventions_of(x: Any, sky: Sky | None) -> dict[str, Any]:  # noqa: ANN401
+    """What `as_forces` must know of the bodies."""
+    scales = SimpleNamespace(_ro=x._ro, _vo=x._vo) if package_of(x) == "galpy" else None
+    return {"right_handed": sky is not None, "orbit": scales}
 
 
 def unpacked(x: Any, v: Any, sky_frame: object) -> _State:  # noqa: ANN401

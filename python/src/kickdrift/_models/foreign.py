@@ -16,6 +16,7 @@ from .galpy_parts import galpy_parts, is_handed, mirrored
 from .model import USUAL_ACCURACY, Model, checked_radii, convert
 from .scales import Scales, scales_of
 
+NATURAL_LAW = "mwpotential2014"  # which is in galpy's natural units
 _GALACTIC_RADII = (0.1, 500.0)  # kpc
 _PLAIN_RADII = (0.01, 100.0)
 
@@ -148,7 +149,7 @@ def as_model(potentials: list[Any], *, right_handed: bool = False, orbit: object
 
 def with_scales_of(orbit: Any, given: Force, *, for_bare_values: bool) -> Force:  # noqa: ANN401
     """A force for an Orbit's bodies. As in galpy, `mwpotential2014` takes the Orbit's ro and vo."""
-    is_natural = given.name == "mwpotential2014" and not (given._values_in or given._source_potential)
+    is_natural = given.name == NATURAL_LAW and not (given._values_in or given._source_potential)
     if not (is_natural or given._assumed_scales):
         return given
     from galpy.potential import MWPotential2014, evaluatePotentials
