@@ -132,15 +132,13 @@ libkickdrift_la_SOURCES = \
     core/run/from_elements.c \
     core/run/halving.c core/run/halving.h \
     core/run/method_choice.c core/run/method_choice.h \
+    core/run/batch.h core/run/precision.c core/run/range.c core/run/rounding.c \
     core/run/plan.c core/run/plan.h \
     core/run/reference_run.c core/run/reference_run.h \
     core/run/restart_points.c core/run/restart_points.h \
     core/run/samples.c \
     core/run/step.c \
     core/run/stretches.h \
-    core/checks/extreme_bodies.c core/checks/extreme_bodies.h \
-    core/checks/range.c \
-    core/checks/rounding.c core/checks/rounding.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h
 core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
 libkickdrift_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)

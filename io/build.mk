@@ -86,7 +86,7 @@ io_sources = \
     io/checkpoint/writer.c io/checkpoint/writer.h \
     io/job/job.c \
     io/job/parts.h \
-    io/job/preflight.c \
+    io/job/precision.c io/job/preflight.c \
     io/job/rescaling.c \
     io/job/resume.c \
     io/job/run.c \

@@ -65,6 +65,8 @@ check_runs() {
         echo "--- $name"
         stored=$release/runs/$name
         read -ra job <<<"$arguments"
+        # It would now widen. Its stored job and its checkpoint name their precision.
+        [[ $name != rescaled ]] || job+=(--precision float32)
         # Later flags have made its abbreviations ambiguous, but not in its checkpoint.
         [[ $name == abbreviated ]] || ends_as "$stored" run "${job[@]}"
         [[ ! -f $stored.job ]] || ends_as "$stored" run --job "$stored.job"

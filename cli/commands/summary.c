@@ -94,6 +94,7 @@ void print_summary_text(const json_t *summary)
                 -ilogb(json_number_value(json_array_get(scale, 0))),
                 -ilogb(json_number_value(json_array_get(scale, 1))));
     print_method(summary);
+    if (text_of(summary, "widened")) fprintf(stderr, "widened  since %s\n", text_of(summary, "widened"));
     print_backend(summary);
     fprintf(stderr, "speed    %.3g body-steps a second, %.3g s\n",
             number_of(summary, "body_steps_per_second"), number_of(summary, "seconds"));

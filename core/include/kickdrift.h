@@ -169,7 +169,8 @@ int kdk_expand_is_off_center(size_t count, const double *x, const double *gm, do
 
 typedef struct kdk_system kdk_system;
 
-/* Bodies at rest at the origin at t = 0, with 1 to KDK_MAX_DIMENSION components, no force and "verlet". */
+/* Bodies at rest at the origin at t = 0, with 1 to KDK_MAX_DIMENSION components and no force. Until a
+ * method is named it is "verlet" if there is a dt, and else "adaptive". */
 kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, kdk_precision precision);
 /* An independent copy, with every setting but the observer. */
 kdk_status kdk_system_copy(kdk_system **copy, const kdk_system *system);
@@ -340,6 +341,7 @@ typedef struct kdk_setting {
     const char *dimension; /* or NULL */
     const char *needs;     /* NULL, or the "key" or "key=value" of a job without which it has no effect */
     double minimum, maximum;
+    int is_of_machine; /* it changes no bit, so a checkpoint does not keep it */
 } kdk_setting;
 
 /* NULL past the last. */
@@ -416,7 +418,7 @@ kdk_status kdk_system_set_end(kdk_system *system, double t, int direction);
 
 /* Checks that the settings fit together, and reserves memory. Stepping does this itself. */
 kdk_status kdk_system_prepare(kdk_system *system);
-/* Fails with KDK_ERROR_RANGE if float32 gets the present acceleration of an extreme body wrong. */
+/* Fails with KDK_ERROR_RANGE if float32 gets the present acceleration of a body wrong. */
 kdk_status kdk_system_check_range(kdk_system *system);
 
 /* Doubts about input that is legal, from the two calls above and from stepping: each once, in the order in

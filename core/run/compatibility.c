@@ -117,11 +117,6 @@ static bool differs_among_sources(const kdk_system *system, const term *pair, si
 void kdki_warn_of_settings(kdk_system *system)
 {
     kdki_warn_of_star_laws(system);
-    if (system->precision != KDK_FLOAT64 && kdki_find_array(&system->arrays, "chaos_growth"))
-        kdki_warn(&system->warnings,
-                  "rounding in %s can pass for weak chaos: trust lyapunov and megno only where the growth is "
-                  "fast, or use the precision float64",
-                  kdk_precision_name(system->precision));
     const term *pair = pair_term(system);
     for (size_t k = 1; pair && k < pair->force->plugin.parameter_count; k++)
         if (differs_among_sources(system, pair, k))

@@ -46,17 +46,6 @@ static kdk_status run_stretch(kdk_system *system, kdk_system *owner, const stret
     return status;
 }
 
-static void warn_of_rounding(kdk_system *system, double steps)
-{
-    if ((system->tally.harmless_steps -= steps) >= 0) return;
-    system->tally.harmless_steps = INFINITY;
-    kdki_warn(
-        &system->warnings,
-        "float32 rounds away some of the motion: a step changes a body's position or velocity by little more "
-        "than its last digit; use the precision compensated or float64, a longer dt, or an origin nearer the "
-        "bodies");
-}
-
 static kdk_status take_last_step(kdk_system *system, kdk_system *owner, const stretch *goal, bool lands)
 {
     kdk_status status = download_bodies(system);
@@ -79,7 +68,6 @@ kdk_status kdki_take_fixed_stretches(kdk_system *system, const stretch *goal, ru
         const stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
                               is_last ? total.steps - done : system->plan->stretch_steps, goal->target};
         TRY(run_stretch(system, part.owner, &next, !is_last));
-        warn_of_rounding(system, next.steps);
         done += next.steps;
         if (is_last && goal->kind == FINISH_AT) TRY(take_last_step(system, part.owner, goal, total.lands));
         TRY(tell_observer(part, is_last ? 1 : done / total.steps, is_last));

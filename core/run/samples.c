@@ -35,7 +35,6 @@ static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, ru
     copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
     copy->accelerations_as_of = 0;
     copy->tally = system->tally;
-    copy->tally.harmless_steps = INFINITY;
     const kdk_status status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1, NULL});
     kdk_system_clear_crossings(copy); /* the system finds its own when it goes on */
     return status;

@@ -5,6 +5,10 @@
 #include "core/state/ends.h"
 #include "core/tile/tile.h"
 
+#include <kickdrift/private.h>
+
+enum { STEPS_BETWEEN_INSPECTIONS = 1024 };
+
 static kdk_status reach(kdk_system *system, stretch goal)
 {
     USE_DEFAULT_FLOAT_MODE;
@@ -13,6 +17,16 @@ static kdk_status reach(kdk_system *system, stretch goal)
     if (system->settings.halves) return kdki_converge(system, goal, whole);
     return kdki_has_reference_run(system) ? kdki_advance_with_reference_run(system, &goal, whole)
                                           : kdki_advance(system, &goal, whole);
+}
+
+/* Many short calls share the cost of checking the precision. */
+static kdk_status finish_at(kdk_system *system, double t)
+{
+    tally *work = &system->tally;
+    TRY(reach(system, (stretch){FINISH_AT, 0, t}));
+    if (work->body_steps < work->next_inspection) return KDK_OK;
+    work->next_inspection = 1.125 * work->body_steps + STEPS_BETWEEN_INSPECTIONS * (double)system->count;
+    return kdk_system_mark_shortfalls(system, NAN, 0);
 }
 
 kdk_status kdk_system_step(kdk_system *system, int64_t steps)
@@ -28,14 +42,14 @@ kdk_status kdk_system_step_to(kdk_system *system, double t)
 {
     if (!system) return FAIL_NULL("system");
     if (isnan(t)) return FAIL(KDK_ERROR_ARGUMENT, "the end time must be finite, not nan");
-    return reach(system, (stretch){FINISH_AT, 0, t});
+    return finish_at(system, t);
 }
 
 kdk_status kdk_system_step_to_end(kdk_system *system)
 {
     if (!system) return FAIL_NULL("system");
     if (!kdki_has_ends(system)) return FAIL(KDK_ERROR_CONFLICT, "not every body has been given an end");
-    return reach(system, (stretch){FINISH_AT, 0, NAN});
+    return finish_at(system, NAN);
 }
 
 kdk_status kdk_system_keep_accelerations(kdk_system *system, int keep)

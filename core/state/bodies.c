@@ -1,5 +1,7 @@
 #include "bodies.h"
 
+#include <float.h>
+
 const char *kdk_body_status_name(kdk_body_status status)
 {
 #define DOUBTS(stop) stop "encounter", stop "unresolved", stop "outside"
@@ -62,9 +64,14 @@ kdk_status kdki_set_state(kdk_system *system, state_part part, size_t first, siz
                         "the %s of body %zu has a component of %g, which overflows float32: rescale the "
                         "units, or use the precision float64",
                         part == PART_X ? "position" : "velocity", first + i / axes, values[i]);
-    for (size_t i = 0; i < count; i++)
-        for (int axis = 0; axis < system->dimension; axis++)
+    for (size_t i = 0; i < count; i++) {
+        double size = 0;
+        for (int axis = 0; axis < system->dimension; axis++) {
+            size += fabs(*values);
             kdki_set_state_value(system, part, axis, first + i, *values++);
+        }
+        system->tally.lost_input |= size > 0 && size < FLT_MIN;
+    }
     return KDK_OK;
 }
 

@@ -49,7 +49,7 @@ kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, k
                             .arrays = {.bodies = count, .room = count, .lane_width = width},
                             .settings = {.backend = kdki_widest_backend(), .end = NAN, .restitution = 1},
                             .edits = 1,
-                            .tally = {.threads_used = 1, .harmless_steps = INFINITY},
+                            .tally = {.threads_used = 1},
                             .crossings = no_crossings(dimension)};
     for (int i = 0; i < OWN_ARRAYS; i++) {
         TRY(kdki_list_array(&created->arrays, &own_arrays[i], own_arrays[i].name,

@@ -53,8 +53,9 @@ typedef struct {
     int64_t steps;
     double body_steps;
     int threads_used;
-    bool drops_a;          /* the last stretch did not end with every acceleration */
-    double harmless_steps; /* after these, float32 has rounded some motion away */
+    bool drops_a;           /* the last stretch did not end with every acceleration */
+    bool lost_input;        /* a position or velocity that was set is too small for float32 */
+    double next_inspection; /* the body steps after which the precision is checked again */
 } tally;
 
 /* What a sample was taken from. */

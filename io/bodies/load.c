@@ -38,6 +38,12 @@ static bool is_in_partition(const struct partition *partition, const struct rows
     return rows->first >= partition->first && rows->first < partition->first + partition->count;
 }
 
+/* The system refuses the rest as out of range, upon which the run widens. */
+static kdk_precision widest(const struct options *options)
+{
+    return options->may_widen ? KDK_FLOAT64 : options->precision;
+}
+
 static bool load_vector(const struct partition *partition, const struct rows *rows, size_t place,
                         kdk_field field, const double *factors)
 {
@@ -51,7 +57,7 @@ static bool load_vector(const struct partition *partition, const struct rows *ro
             values[i * axes + axis] = rows->numbers[i * width + first + axis] * factors[first + axis];
             is_plain &= fabs(values[i * axes + axis]) <= FLT_MAX;
         }
-    return (is_plain || kdkio_check_state(partition->input, rows, factors, partition->options->precision)) &&
+    return (is_plain || kdkio_check_state(partition->input, rows, factors, widest(partition->options))) &&
            kdkio_library_ok(kdk_system_set(partition->system, field, place, rows->count, values));
 }
 
@@ -67,7 +73,7 @@ static bool read_bound_cell(const struct partition *partition, const struct bind
     if (!kdkio_parse_number(cell, value) || !isfinite(*value *= binding->factor))
         return kdkio_fail_at_cell(input, row, column, "'%.80s' is not a finite number", cell);
     if (binding->force == BINDS_CLOCK && binding->field != KDK_DT) return true;
-    if (!kdkio_check_finite(input, row, column, *value, options->precision)) return false;
+    if (!kdkio_check_finite(input, row, column, *value, widest(options))) return false;
     if (binding->force == BINDS_RADIUS)
         return *value >= 0 || kdkio_fail_at_cell(input, row, column, "a radius must not be negative");
     if (binding->force != BINDS_CLOCK)
@@ -199,6 +205,8 @@ bool kdkio_load_partition(struct partition *partition, struct energies *start, s
         !kdkio_energy_reserve(start, partition))
         return false;
     if (partition->input->record_size) return restore(partition, start);
-    return is_in_range_on_all_ranks(partition, kdkio_library_ok(kdk_system_check_range(partition->system))) &&
+    return is_in_range_on_all_ranks(partition,
+                                    partition->options->may_widen ||
+                                        kdkio_library_ok(kdk_system_check_range(partition->system))) &&
            kdkio_energy_note_start(start, partition);
 }

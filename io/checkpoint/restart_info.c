@@ -21,6 +21,7 @@ static const struct {
     {"crossings_checksum", MEMBER(crossings.checksum), true},
     {"section_checksum", MEMBER(section_checksum), true},
     {"stop_when_checksum", MEMBER(stop_checksum), true},
+    {"widened", MEMBER(shortfall), true},
 };
 
 enum { COUNTERS = sizeof counters / sizeof *counters };

@@ -16,6 +16,7 @@ struct restart_info {
     uint32_t plugin_checksums[MAX_FORCES];
     uint64_t table_checksums[MAX_FORCES];
     int64_t section_checksum, stop_checksum; /* of the events that are plugins */
+    int64_t shortfall;                       /* the kdk_shortfall for which the precision widened */
     int64_t track_every;                     /* see kdkio_schedule_make */
 
     int64_t frames_done; /* all of them once the end is reached */

@@ -30,8 +30,8 @@ static const struct key input_keys[] = {
     {KEY(steps, whole, "N", "take N steps", .maximum = LARGEST_COUNT), .choice = END},
     {KEY(until, time, "T", "step to time T: a number or @column", .dimension = "T"), .choice = END},
     {KEY(t0, time, "T", "the starting time: a number or @column (0)", .dimension = "T")},
-    {KEY(precision, precision, "float32|compensated|float64", "of the state (float32; adaptive: float64)"),
-     .fallback = "float32"},
+    {KEY(precision, precision, "float32|compensated|float64",
+         "of the state (float32 where that can do the job)")},
 };
 
 /* The system's settings follow. These alone concern the job too, and any other just passes through. */

@@ -90,7 +90,7 @@ struct options {
         const char *text;
     } unread; /* the member of those that concern the system alone */
 
-    bool adapts; /* no key, but what the method does */
+    bool adapts, may_widen; /* no keys, but what the method does, and that no precision is named */
     /* No keys either. With the first, some numbers are in SI until the laws and the bodies show the run's
      * units. */
     bool awaits_units, is_first_order;

@@ -1,6 +1,7 @@
 #include "io/job/parts.h"
 
 #include <inttypes.h>
+#include <kickdrift/private.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,18 +70,6 @@ static bool warn_of_unresolved(struct warnings *warnings, const struct energy_er
                energy->unresolved, bodies, energy->worst);
 }
 
-/* A body that overflows float32 on its way feels no more force, and so is still out of range at the end. */
-static bool warn_of_range(const struct partition *partition, struct warnings *warnings)
-{
-    uint64_t ranks_out = kdk_system_check_range(partition->system) == KDK_ERROR_RANGE;
-    return kdkio_ranks_sum(partition->ranks, &ranks_out, 1) &&
-           (!ranks_out ||
-            kdkio_warn_of(
-                warnings,
-                "some bodies ended where their forces overflow or underflow float32, so their orbits are "
-                "wrong; use units in which values are nearer 1, or `precision` float64"));
-}
-
 static bool has_estimates(const kdk_system *system)
 {
     const kdk_output *output;
@@ -125,7 +114,6 @@ bool kdkio_diagnose(const struct partition *partition, struct energies *start,
     if (adapts || estimates) diagnostics->energy.unresolved = NAN;
     double *errors = estimates ? kdkio_allocate(partition->count, sizeof *errors) : NULL;
     bool done = warn_of_statuses(warnings, diagnostics, partition->total, adapts) &&
-                warn_of_range(partition, warnings) &&
                 warn_of_unresolved(warnings, &diagnostics->energy, partition->total) &&
                 (!estimates || (errors && summarize_estimates(partition, errors, diagnostics, warnings)));
     free(errors);
@@ -154,7 +142,8 @@ kdk_status kdk_review_end(kdk_review *review)
     struct diagnostics diagnostics;
     if (given(review) && (!review->has_ended || fail_conflict("a review ends once"))) {
         review->has_ended = true;
-        kdkio_diagnose(&review->partition, &review->start, &diagnostics, &review->warnings);
+        if (kdkio_library_ok(kdk_system_mark_shortfalls(review->partition.system, NAN, 0)))
+            kdkio_diagnose(&review->partition, &review->start, &diagnostics, &review->warnings);
     }
     return kdkio_conclude();
 }

@@ -73,8 +73,14 @@ void kdkio_run_job(kdk_job *job);
 /* Once the forces and the input are open, brings the values and the laws into the run's units, if it has any.
  */
 bool kdkio_settle_units(kdk_job *job);
-/* Loads the bodies, at another scale if their own would overflow float32, and completes the schedule. */
+/* Each of these loads the bodies afresh, and completes the schedule: at the job's scale; at another if their
+ * own would overflow float32; and so, or else in a precision that can do the job. */
+bool kdkio_load_at_scale(kdk_job *job);
 bool kdkio_load_in_range(kdk_job *job);
+bool kdkio_load_in_precision(kdk_job *job);
+bool kdkio_mark_shortfalls(const kdk_job *job);
+/* NULL unless it was. */
+const char *kdkio_why_widened(const kdk_job *job);
 /* Takes them to its end, with snapshots, checkpoints and output. */
 bool kdkio_step_to_end(kdk_job *job);
 bool kdkio_summarize(kdk_job *job);

@@ -1,11 +1,13 @@
-/* Loads a run's bodies, at another scale if their own would overflow float32. */
+/* Loads a run's bodies, at another scale if their own would overflow the float32 that was named. */
 #include "io/job/parts.h"
 
 #include "io/units/laws.h"
 
-static bool load_at_scale(kdk_job *job)
+bool kdkio_load_at_scale(kdk_job *job)
 {
     struct forces *forces = &job->forces;
+    kdkio_partition_free(&job->partition);
+    kdkio_energy_free(&job->start);
     job->partition = (struct partition){&job->ranks, &job->input, &job->options, .forces = forces};
     job->start = (struct energies){.sources = job->restart.source_energy};
     forces->scale = job->restart.scale;
@@ -21,15 +23,11 @@ static bool load_at_scale(kdk_job *job)
 bool kdkio_load_in_range(kdk_job *job)
 {
     char refusal[MESSAGE_SIZE], obstacle[MESSAGE_SIZE];
-    if (load_at_scale(job)) return true;
+    if (kdkio_load_at_scale(job)) return true;
     if (job->resumed || !kdkio_retract_failure(KDK_ERROR_RANGE, refusal) ||
         !kdkio_choose_scale(&job->partition, &job->restart.scale))
         return false;
-    if (is_rescaled(job->restart.scale)) {
-        kdkio_partition_free(&job->partition);
-        kdkio_energy_free(&job->start);
-        if (load_at_scale(job)) return true;
-    }
+    if (is_rescaled(job->restart.scale) && kdkio_load_at_scale(job)) return true;
     if (kdkio_retract_failure(KDK_ERROR_CONFLICT, obstacle) ||
         kdkio_retract_failure(KDK_ERROR_PLUGIN, obstacle))
         return fail_with(KDK_ERROR_RANGE, "%s. The run cannot be rescaled inside, since %s", refusal,

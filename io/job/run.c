@@ -85,7 +85,7 @@ static void plan_tracks(kdk_job *job)
 static bool load(kdk_job *job)
 {
     if (!job->resumed) plan_tracks(job);
-    const bool loaded = kdkio_load_in_range(job) && warn_of_start(job);
+    const bool loaded = kdkio_load_in_precision(job) && warn_of_start(job);
     kdkio_input_release(&job->input);
     return loaded && kdkio_warnings_add(&job->restart.warnings, &job->input.warnings) &&
            (!job->partition.has_orbits ||

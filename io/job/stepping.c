@@ -274,7 +274,8 @@ static bool finish_output(kdk_job *job)
     /* Only rank 0 need have a sink. */
     double wanted = job->options.output || job->output.sink;
     if (is_cancelled(job)) return fail_cancelled();
-    return kdkio_section_write(job, goes_on) && kdkio_ranks_max(&job->ranks, &wanted, 1) &&
+    return kdkio_mark_shortfalls(job) && kdkio_section_write(job, goes_on) &&
+           kdkio_ranks_max(&job->ranks, &wanted, 1) &&
            (!wanted || (kdkio_journal_replay(&job->journal, 0, job->journal.summed.size, write_block, job) &&
                         kdkio_frame_collect(&job->plan, &job->partition, job->partition.system,
                                             job->schedule.frames - 1, write_block, job) &&

@@ -86,6 +86,7 @@ bool kdkio_summarize(kdk_job *job)
                       : json_null()},
         {"method", json_string(kdk_system_method(system))},
         {"precision", json_string(kdk_precision_name(options->precision))},
+        {"widened", json_pack("s?", kdkio_why_widened(job))},
         {"dt",
          kdkio_number_or_null(options->adapts || options_halve_steps(options) ? NAN : options->dt.value)},
         {"steps", count_or_null(steps)},

@@ -3,21 +3,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/base/buffer.h"
-#include "io/base/failure.h"
-#include "io/table/rows.h"
+#include "io/job/parts.h"
 
 struct recording {
     kdk_trajectory arrays;
+    const kdk_job *job;
     size_t width; /* of a value */
     double *block;
 };
 
-kdk_status kdk_trajectory_create(kdk_trajectory **trajectory, int in_floats)
+kdk_status kdk_trajectory_create(kdk_trajectory **trajectory, const kdk_job *job)
 {
     struct recording *made = given(trajectory) ? kdkio_allocate(1, sizeof *made) : NULL;
     if (!made) return kdkio_conclude();
-    made->width = in_floats ? sizeof(float) : sizeof(double);
+    made->job = job;
     *trajectory = &made->arrays;
     return KDK_OK;
 }
@@ -36,6 +35,7 @@ void kdk_trajectory_destroy(kdk_trajectory *trajectory)
 static bool reserve(struct recording *recording, const kdk_table_info *info)
 {
     kdk_trajectory *arrays = &recording->arrays;
+    recording->width = recording->job->options.precision == KDK_FLOAT32 ? sizeof(float) : sizeof(double);
     *arrays = (kdk_trajectory){
         .frames = info->frames, .bodies = info->bodies, .dimension = (size_t)info->dimension};
     const size_t frame = arrays->bodies * arrays->dimension * recording->width;

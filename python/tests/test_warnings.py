@@ -9,8 +9,6 @@ import pytest
 from kickdrift import KickdriftWarning, System, force, integrate
 
 X, V = np.array([[8.0, 9], [0.5, 1], [0.1, 0.2]]), np.array([[0.0, 0], [0.2, 0.2], [0.01, 0]])
-# A step moves this body by less than float32 can show.
-SWALLOWED = {"x": [[-45]], "v": [[1.04e-7]], "dt": 5, "precision": "float32"}
 
 
 @pytest.mark.parametrize(
@@ -53,10 +51,15 @@ def test_a_refusal_names_the_layout(shape, forces):
 
 def test_the_librarys_warning_comes_once():
     with warnings.catch_warnings(record=True, action="always") as caught:
-        system = System(**SWALLOWED)
+        system = System([[0.0]], [[1.0]], forces=force("gravity", gm=1), dt=0.01, box=(-1, 1))
         system.step(1000)
         system.step(1000)
         system.copy().step(1000)
         pickle.loads(pickle.dumps(system)).step(1000)
     assert [(warning.category, warning.filename) for warning in caught] == [(KickdriftWarning, __file__)]
-    assert "compensated" in str(caught[0].message)
+    assert "outside the box" in str(caught[0].message)
+
+
+def test_float32_arrays_widen_where_they_fall_short():
+    result = integrate(np.float32([[45]]), np.float32([[5e-7]]), dt=1, steps=100_000, samples=2)
+    assert result.x[0, 0] == result.trajectory.x[-1, 0, 0] == pytest.approx(45.05)

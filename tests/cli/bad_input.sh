@@ -39,7 +39,7 @@ run 2 'reflect' --box 0:3 --boundary sticky
 run 2 'needs --box' --boundary reflect
 run 2 'needs --tolerance' --max-halvings 4
 run 2 'needs --checkpoint' --checkpoint-every 1
-run 2 'float64|compensated' --tolerance 1e-3
+run 2 'float64|compensated' --tolerance 1e-3 --precision float32
 run 2 'cannot be combined with --checkpoint: it runs' --tolerance 1e-3 --checkpoint c
 run 2 'cannot be combined with --every or --at: it runs' --tolerance 1e-3 --every 1
 run 2 'tolerance' --tolerance 1e-3 --precision float64 --stop-beyond 5
@@ -69,7 +69,7 @@ refuses 2 'choose from n, seed' run --generate disc:count=1 --dt 1 --steps 1
 refuses 1 'memory' run --generate disc:n=1e14 --dt 1 --steps 1
 refuses 1 'cannot read none.csv: No such file' run none.csv --dt 1 --steps 1
 printf 'x,vx\n1.5e13,0\n' >si.csv
-refuses 1 'float64' run si.csv --force kepler:gm=1.327e20 --force pendulum:omega=0 --dt 1 --steps 1
+refuses 1 'float64' run si.csv --force kepler:gm=1.327e20 --force pendulum:omega=0 --dt 1 --steps 1 --precision float32
 
 # An output that cannot be written is found before a run that would never end.
 mkdir folder.csv

@@ -31,7 +31,8 @@ command_tests = \
     tests/cli/signals.sh \
     tests/cli/snapshots.sh \
     tests/cli/unit_files.sh \
-    tests/cli/units.sh
+    tests/cli/units.sh \
+    tests/cli/widening.sh
 TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \
     tests/cli/fuzz_seeds tests/cli/h5md_readers.py

@@ -74,7 +74,8 @@ rejects 'x,vx,X\n1,2,3\n' 'columns 1 and 3 are both named x'
 rejects 'x,vx\n1,2\n\n3,abc\n' "in.csv, line 4, column 2 \(vx\): 'abc' is not a number"
 rejects 'x,vx\nfar,fast\n1,2\n' "line 2, column 1 \(x\): 'far'"
 for cell in '' ' ' nan -inf 1e999; do rejects "x,vx\n1,$cell\n" 'line 2, column 2 \(vx\): .*missing or not finite'; done
-rejects 'x,vx\n1,1e39\n' 'too large for float32.*float64'
+printf 'x,vx\n1,1e39\n' >in.csv
+refuses 1 'too large for float32.*float64' run in.csv --dt 1 --steps 0 --precision float32
 rejects 'x,vx\n1\n' 'line 2: .*column 2 \(vx\) is missing'
 rejects 'x,vx\n1,5,2,5\n' 'line 2: more cells.*semicolons'
 rejects 'x;vx\n1,5;2\n1.234;2\n' 'comma on line 2 and one with a point on line 3'

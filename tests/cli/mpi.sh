@@ -48,9 +48,12 @@ agrees '2 3' $format "${planets[@]}"
 } >elements.csv
 agrees 3 csv run elements.csv --force gravity --precision float64 --dt 0.001 --steps 200
 
-# Only the last rank's body overflows float32, and all are rescaled alike.
+# Only the last rank's body overflows float32, and all widen, or are rescaled, alike.
 printf 'x,y,vx,vy\n1.5e11,0,0,3e4\n9e12,0,0,3800\n' >si.csv
 agrees '2 3' $format run si.csv --force kepler:gm=1.327e20 --dt 1e5 --steps 10
+agrees 2 $format run si.csv --force kepler:gm=1.327e20 --dt 1e5 --steps 10 --precision float32
+printf 'x,vx\n0,1\n45,5e-7\n' >slow.csv
+agrees 3 $format run slow.csv --dt 1 --steps 1000
 
 # A rank may have no bodies, and a warning from any rank is said once.
 printf 'x,vx,p,name\n1,0,2,a\n1,1,3,=b\n' >pair.csv

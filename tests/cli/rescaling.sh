@@ -6,7 +6,7 @@ source "${srcdir:?}/tests/cli/common.sh"
 # A circle at twice Neptune's distance, where r³ overflows, closes after Kepler's period.
 printf 'x,y,vx,vy\n9e12,0,0,3840.0295\n' >circle.csv
 period=$(awk 'BEGIN { printf "%.17g", 2 * atan2(0, -1) * sqrt(9e12 ^ 3 / 1.3271244e20) }')
-sun=(--force kepler:gm=1.3271244e20 --method yoshida4 --dt 1e7)
+sun=(--force kepler:gm=1.3271244e20 --method yoshida4 --dt 1e7 --precision float32)
 refuses 0 '^rescaled inside' run circle.csv "${sun[@]}" --until "$period" --track rmax -o o.csv
 holds "abs($(column y o.csv)) < 1e-4 * 9e12"
 near "$(column rmax o.csv)" 9e12 1e-5
@@ -26,7 +26,7 @@ columns_agree() {
 
 # agree BOUND COLUMNS ARGUMENT...: a run that is rescaled, with the same run in float64.
 agree() {
-    refuses 0 '^rescaled inside' run "${@:3}" -o narrow.csv
+    refuses 0 '^rescaled inside' run --precision float32 "${@:3}" -o narrow.csv
     kickdrift run "${@:3}" --precision float64 -o wide.csv
     same "$(column status narrow.csv)" "$(column status wide.csv)"
     columns_agree "$1" "$2"
@@ -44,7 +44,7 @@ agree 1e-4 'x vy a mean_anomaly' orbits.csv --units m,s --force gravity --dt 1e7
 printf 't,x,y,gm\n0,0,0,1.3e20\n2e9,5e11,0,1e20\n' >path.csv
 moving=(circle.csv --force 'kepler:center=path.csv,gm=path.csv@gm' --dt 1e7)
 agree 1e-4 'x vy' "${moving[@]}" --steps 100
-refuses 1 'path.csv gives the centre.*where times are in units of' run "${moving[@]}" --steps 300
+refuses 1 'path.csv gives the centre.*where times are in units of' run "${moving[@]}" --steps 300 --precision float32
 # Events, their crossings and the diagnostics; a plugin's default and its given value.
 printf 'x,y,vx,vy,start\n9e12,0,0,3000,0\n0,8e12,-3500,0,1e9\n' >pair.csv
 ellipses=(pair.csv --force kepler:gm=1.3271244e20 --dt 2e6 --until 1.5e10)
@@ -58,8 +58,8 @@ KDK_EVENT(x, v, t, p) { return kdk_dot(x, x) - p.a * p.b; }
 END
 "$KICKDRIFT_CC" ring.c --backends=scalar -O0
 for section in y=1e9km:up ./ring.so:b=7e9km; do
-    refuses 0 '^rescaled inside' run "${ellipses[@]}" --units m,s --section $section --events narrow.ecsv
-    kickdrift run "${ellipses[@]}" --units m,s --section $section --events wide.csv --precision float64
+    refuses 0 '^rescaled inside' run "${ellipses[@]}" --precision float32 --units m,s --section $section --events narrow.ecsv
+    kickdrift run "${ellipses[@]}" --precision float32 --units m,s --section $section --events wide.csv --precision float64
     grep -q 'name: "t", unit: "s"' narrow.ecsv
     grep -v '^#' narrow.ecsv >narrow.csv
     columns_agree 1e-3 't x vy'
@@ -68,7 +68,7 @@ done
 # A length that an event hides would stay behind.
 sed -i 's/p.a \* p.b/KDK_C(1e36)/' ring.c
 "$KICKDRIFT_CC" ring.c --backends=scalar -O0
-refuses 1 'cannot be rescaled inside, since.*ring is inconsistent' run "${ellipses[@]}" --stop-when ./ring.so
+refuses 1 'cannot be rescaled inside, since.*ring is inconsistent' run "${ellipses[@]}" --precision float32 --stop-when ./ring.so
 
 # An atom, whose radius cubed underflows.
 printf 'x,y,vx,vy\n2.56e-16,0,0,9e8\n' >atom.csv
@@ -82,17 +82,13 @@ same "$(digest resume c)" "$whole"
 cmp whole.csv part.csv
 if [[ -n ${HAVE_HDF5:-} ]]; then
     kickdrift "${long[@]}" -o o.h5
-    refuses 0 'is at t = 4000000000,' run o.h5 --force kepler:gm=1.3271244e20,pattern_speed=1e-9 --dt 1 --steps 0 -o p.csv
+    refuses 0 'is at t = 4000000000,' run o.h5 --force kepler:gm=1.3271244e20,pattern_speed=1e-9 --dt 1 --steps 0 --precision float32 -o p.csv
     same "$(column x p.csv)" "$(column x <(sed -n '1p;$p' whole.csv))"
 fi
-
-# Pluto starts within float32's range, and leaves it.
-printf 'x,y,vx,vy\n4.437e12,0,0,6112\n' >pluto.csv
-refuses 0 'forces overflow or underflow float32' run pluto.csv --force kepler:gm=1.327e20 --dt 864000 --until 7.82e9
 
 # A law that hides a length cannot be rescaled.
 sed 's/p.b \* p.b/1/' "$root/examples/plummer.c" >law.c
 "$KICKDRIFT_CC" law.c --backends=scalar -O0
 printf 'x,vx\n1e14,0\n' >far.csv
 refuses 1 'overflow or underflow float32.*cannot be rescaled inside, since.*inconsistent' \
-    run far.csv --force ./law.so:gm=1e20 --dt 1e7 --steps 1
+    run far.csv --force ./law.so:gm=1e20 --dt 1e7 --steps 1 --precision float32

@@ -1,6 +1,7 @@
 /* Inputs that once gave a wrong answer marked ok, or lost something, each with its right result. */
 #include "support.h"
 
+#include <kickdrift/private.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -124,7 +125,7 @@ TEST(sources_that_pull_unequally_are_reported_once)
     kdk_system_destroy(system);
 }
 
-TEST_EACH(motion_that_float32_swallows_is_reported, 5)
+TEST_EACH(motion_that_float32_swallows_is_marked, 5)
 {
     static const struct {
         const char *forces, *method;
@@ -138,16 +139,14 @@ TEST_EACH(motion_that_float32_swallows_is_reported, 5)
         kdk_system *system = new_system(300, 1, precision, cases[_i].forces, cases[_i].method, cases[_i].dt);
         for (size_t i = 0; i < 300; i++)
             set_body(system, i, VALUES(cases[_i].x), VALUES(i == 123 || _i > 1 ? cases[_i].v : 0.1));
-        OK(kdk_system_check_range(system));
-        OK(kdk_system_step(system, 1));
-        SILENT(system);
-        OK(kdk_system_step(system, 20000));
-        ck_assert(warns_of(system, "compensated") == (precision == KDK_FLOAT32));
+        OK(kdk_system_step_to(system, 20000 * cases[_i].dt));
+        ck_assert_int_eq(value_of(system, KDK_STATUS, 123, 0),
+                         precision == KDK_FLOAT32 ? KDK_BODY_UNRESOLVED : KDK_BODY_OK);
         kdk_system_destroy(system);
     }
 }
 
-TEST_EACH(ordinary_float32_runs_get_no_warning, 6)
+TEST_EACH(ordinary_float32_runs_get_no_mark, 6)
 {
     static const char *const forces[] = {"galaxy", "kepler",   "spring",
                                          "",       "pendulum", "uniform:az=-9.8 drag:linear=1"};
@@ -155,9 +154,10 @@ TEST_EACH(ordinary_float32_runs_get_no_warning, 6)
         new_system(500, 3, KDK_FLOAT32, forces[_i], _i == 5 ? "rk4" : "verlet", _i ? 0.001 : 0.5);
     OK(kdk_system_generate(system, _i ? "cloud" : "disc", 1, 0));
     set_body(system, 7, VALUES(1, 0, 0), VALUES(0, _i == 1, 0));
-    OK(kdk_system_check_range(system));
     OK(kdk_system_step(system, 5000));
-    SILENT(system);
+    OK(kdk_system_mark_shortfalls(system, NAN, 0));
+    for (size_t i = 0; i < 500; i++)
+        REQUIRE(value_of(system, KDK_STATUS, i, 0) == KDK_BODY_OK, "body %zu", i);
     kdk_system_destroy(system);
 }
 

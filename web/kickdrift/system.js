@@ -94,9 +94,15 @@ export class System {
    * Fixes a precision that nobody named, before the first step.
    * @private
    */
-  settle() {
+  settle(steps = 0, duration = 0) {
+    if (this.setUp) this.change("kdk_system_prepare");
     if (!this.setUp) return;
-    this.change("kdk_system_prepare");
+    const dt = this.count ? this.get("dt") : [];
+    const length = dt.every((each) => each === dt[0]) ? [steps + Math.ceil(Math.abs(duration / dt[0]) || 0), 0] : [steps, Math.abs(duration)];
+    const [fallsShort] = this.module.receive(1, (to) =>
+      this.module.must("kdk_system_find_shortfall", this.handle, ...length, this.count, to),
+    );
+    if (fallsShort) this.widen(this.setUp, ["kdk_system_prepare"]);
     this.setUp = undefined;
   }
 
@@ -304,14 +310,14 @@ export class System {
   }
 
   step(steps = 1) {
-    this.settle();
-    this.change("kdk_system_step", BigInt(whole("the number of steps", steps, Number.MAX_SAFE_INTEGER)));
+    this.settle(whole("the number of steps", steps, Number.MAX_SAFE_INTEGER));
+    this.change("kdk_system_step", BigInt(steps));
   }
 
   /** @param {number} t */
   stepTo(t) {
-    this.settle();
-    this.change("kdk_system_step_to", numeric("the time", t));
+    this.settle(0, numeric("the time", t) - this.time || 0);
+    this.change("kdk_system_step_to", t);
   }
 
   copy() {
@@ -323,8 +329,8 @@ export class System {
    * @param {number} t
    */
   sample(t) {
-    this.settle();
-    return this.derive((to) => this.change("kdk_system_sample", numeric("the time", t), to));
+    this.settle(0, numeric("the time", t) - this.time || 0);
+    return this.derive((to) => this.change("kdk_system_sample", t, to));
   }
 
   /**

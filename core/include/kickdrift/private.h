@@ -12,5 +12,20 @@
  * `gravity`. gm is NaN if that centre has one for each body. */
 kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *gm);
 
+/* Why float32 cannot do a job. Of two causes, the later one is given. */
+typedef enum {
+    KDK_NO_SHORTFALL,
+    KDK_ROUNDS_MOTION_AWAY,
+    KDK_OUT_OF_RANGE,
+    KDK_FEIGNS_CHAOS,
+    KDK_HIDES_ERRORS
+} kdk_shortfall;
+
+/* A run has so many steps, or else lasts so long. `bodies` counts those of all ranks. */
+kdk_status kdk_system_find_shortfall(kdk_system *system, double steps, double duration, double bodies,
+                                     kdk_shortfall *found);
+/* After such a run, marks the bodies that its precision has failed. NaN is all the system's steps so far. */
+kdk_status kdk_system_mark_shortfalls(kdk_system *system, double steps, double duration);
+
 #pragma GCC visibility pop
 #endif

@@ -46,7 +46,8 @@ typedef struct kdk_trajectory {
     void *x, *v;
 } kdk_trajectory;
 
-kdk_status kdk_trajectory_create(kdk_trajectory **trajectory, int in_floats);
+/* It holds floats if the job runs in float32, and else doubles. */
+kdk_status kdk_trajectory_create(kdk_trajectory **trajectory, const kdk_job *job);
 /* For kdk_job_receive_frames, with a new trajectory as its context. */
 kdk_frame_sink kdk_trajectory_fill;
 void kdk_trajectory_destroy(kdk_trajectory *trajectory);

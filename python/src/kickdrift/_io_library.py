@@ -72,7 +72,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "job_choose_units": (STATUS, _POINTER, c_bool, c_char_p, _POINTER),
     "keys_check": (STATUS, c_char_p, _POINTER),
     "key_at": (POINTER(SettingInfo), c_size_t),
-    "trajectory_create": (STATUS, _POINTER, c_int),
+    "trajectory_create": (STATUS, _POINTER, _POINTER),
     "trajectory_destroy": (None, _POINTER),
 }
 

@@ -62,7 +62,7 @@ def finish(job: Job, progress: Progress, **facts: object) -> Result:
         warn(f"only the command draws a job's `plot`, so {description['plot']} is not written")
     frames, blocks = pointer_type("kdk_trajectory_destroy")(), list[Doubles]()
     if not description.get("output") and description.keys() & {"every", "at", "samples"}:
-        io().kdk_trajectory_create(byref(frames), description["precision"] == "float32")
+        io().kdk_trajectory_create(byref(frames), job.pointer)
     job.call(io().kdk_job_receive_frames, io().kdk_trajectory_fill if frames else None, frames)
     keeps_crossings = "section" in description and "events" not in description
     job.call(io().kdk_job_receive_crossings, _crossings_into(job, blocks) if keeps_crossings else None, None)
