@@ -9,6 +9,7 @@ libkickdrift_la_SOURCES = \
     core/base/lane_source.h \
     core/base/memory.c core/base/memory.h \
     core/base/mix.h \
+    core/base/number.c core/base/number.h \
     core/base/pool.c core/base/pool.h \
     core/base/stopwatch.h \
     core/base/values.h \

@@ -1,6 +1,6 @@
 #include "error.h"
 
-#include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,12 +11,26 @@ const char *kdk_error_message(void)
     return message;
 }
 
+static locale_t plain;
+
+/* glibc and musl have this locale built in, so making it cannot fail. */
+static void make_locale(void)
+{
+    plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+locale_t kdki_c_locale(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_locale);
+    return plain;
+}
+
 void kdki_format(char text[MESSAGE_SIZE], const char *format, va_list arguments)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
+    locale_t hosts = uselocale(kdki_c_locale());
     vsnprintf(text, MESSAGE_SIZE, format, arguments);
     uselocale(hosts);
-    if (plain) freelocale(plain);
 }
 
 void kdki_set_message(const char *format, ...)

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <kickdrift.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
 enum { MESSAGE_SIZE = 2048 };
 
-/* vsnprintf, in which a half is "0.5" whatever locale the host has set. */
+/* In it a half is "0.5", whatever locale the host has set. */
+locale_t kdki_c_locale(void);
+/* vsnprintf in that locale. */
 void kdki_format(char text[MESSAGE_SIZE], const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 void kdki_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -3,6 +3,7 @@
 #include "simd/lanes.h"
 
 #include <kickdrift/tables.h>
+#include <locale.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdarg.h>

@@ -1,22 +1,17 @@
 #include "event.h"
 
+#include "core/base/number.h"
 #include "core/law/parameters.h"
 #include "core/law/terms.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static kdk_status read_number(const char *name, const char *text, double *value)
+static kdk_status read_value(const char *name, const char *text, double *value)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return FAIL_MEMORY();
-    char *end;
-    *value = strtod_l(text, &end, plain);
-    freelocale(plain);
-    if (end != text && !*end && isfinite(*value)) return KDK_OK;
+    if (kdki_read_number(text, value)) return KDK_OK;
     return FAIL(KDK_ERROR_ARGUMENT,
                 "in an event, %.80s must be a finite number, which :up or :down may follow, not '%.80s'",
                 name, text);
@@ -40,7 +35,7 @@ static kdk_status read_column(event *parsed, const char *name, const char *value
         snprintf(numbered, sizeof numbered, "%c%d", is_v ? 'v' : 'x', axis);
         const char *usual = dimension > 3 ? numbered : lettered + !is_v;
         if (value && (strcmp(name, usual) == 0 || strcmp(name, numbered) == 0))
-            return read_number(name, value, &parsed->value);
+            return read_value(name, value, &parsed->value);
         kdki_list_name(&choices, usual);
     }
     return FAIL(
@@ -59,7 +54,7 @@ static kdk_status read_parameters(event *parsed, const kdk_force *law, char *pai
         size_t k;
         TRY(kdki_find_parameter(law, name, &k));
         if (k == count) return FAIL(KDK_ERROR_ARGUMENT, "an event has no %s of its own", name);
-        TRY(read_number(name, value ? value : "", &parsed->parameters[k]));
+        TRY(read_value(name, value ? value : "", &parsed->parameters[k]));
         TRY(kdk_force_check_value(law, name, parsed->parameters[k]));
     }
     for (size_t k = 0; k < count; k++)
