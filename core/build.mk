@@ -39,6 +39,7 @@ libkickdrift_la_SOURCES = \
     core/law/parameters.c core/law/parameters.h \
     core/law/plugin_file.c \
     core/law/spline.c core/law/spline.h \
+    core/law/strides.c core/law/strides.h \
     core/law/table.c core/law/table.h \
     core/law/terms.c core/law/terms.h \
     core/law/turning.c core/law/turning.h \
@@ -90,6 +91,7 @@ libkickdrift_la_SOURCES = \
     core/steppers/kepler_drift.h \
     core/steppers/mapping.c core/steppers/mapping.h \
     core/steppers/methods.c core/steppers/methods.h \
+    core/steppers/overreach.h \
     core/steppers/pairs.c core/steppers/pairs.h \
     core/steppers/runge_kutta.c core/steppers/runge_kutta.h \
     core/steppers/scheme.c core/steppers/scheme.h \

@@ -9,10 +9,8 @@ check_plugins() {
     local force precision
     printf 'x,vx,k\n1,2,3\n1,2,5\n' >stiff.csv
     "${compiler[@]}" -shared -fPIC "$release/plugin.c" -o plugin.so
-    if [[ $release == */1.0/ ]]; then
-        refuses 1 'earlier release; rebuild it' check ./plugin.so
-        "${compiler[@]}" -shared -fPIC -I"$root/core/include" -xc - -o plugin.so <"$release/plugin.c"
-    fi
+    refuses 1 '; rebuild it' check ./plugin.so
+    "${compiler[@]}" -shared -fPIC -I"$root/core/include" -xc - -o plugin.so <"$release/plugin.c"
     "$KICKDRIFT_CC" "$release/law.c" -o law.so
     for force in plugin law; do
         for precision in float32 float64; do

@@ -78,11 +78,26 @@ void kdki_show_step(worker *self)
     if (self->step.has_jumped) self->tile->nan_free = 0; /* wrapping an infinity makes a NaN */
 }
 
+void kdki_apply_marks(worker *self)
+{
+    const tile *tile = self->tile;
+    const kdk_system *system = tile->system;
+    void *marked = tile->view.marked;
+    const size_t count = marked ? tile->laws->kernels->list_nonzero(tile->count, marked, self->lanes) : 0;
+    for (const size_t *lane = self->lanes; lane < self->lanes + count; lane++) {
+        const int mark = (int)value_at(marked, *lane, system->width);
+        if (!is_stopped(system, body_at(tile, *lane)))
+            add_status(system, body_at(tile, *lane), mark == PLUGINS_MARK ? KDK_BODY_OUTSIDE : mark);
+        put_value(marked, *lane, system->width, 0);
+    }
+}
+
 static void look(worker *self)
 {
     const stepper *stepper = self->engine->stepper;
     if (self->step.needs) kdki_show_step(self);
     if (stepper->look_ahead) stepper->look_ahead(self->tile, &self->step);
+    if (!self->tile->laws->recorder) kdki_apply_marks(self);
 }
 
 void kdki_begin(worker *self)

@@ -33,6 +33,8 @@ void kdki_begin(worker *self);
 void kdki_observe_step(worker *self);
 /* The part of those in which the events and the watchers look, for an interval that no stepper has made. */
 void kdki_show_step(worker *self);
+/* Gives the bodies the doubts that the forces have marked them with. */
+void kdki_apply_marks(worker *self);
 /* Hands the system what the worker has counted and found. */
 void kdki_collect(worker *self);
 

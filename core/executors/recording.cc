@@ -21,6 +21,7 @@ extern "C" {
 #include "core/base/mix.h"
 #include "core/executors/recording.h"
 #include "core/law/changes.h"
+#include "core/law/strides.h"
 #include "core/state/bodies.h"
 #include "core/state/outputs.h"
 #include "core/state/radii.h"

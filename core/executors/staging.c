@@ -1,6 +1,6 @@
 #include "staging.h"
 
-#include "core/tile/encounters.h"
+#include "core/base/number.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,8 @@ enum { FIRST_CROSSING_ROOM = 1 << 12 };
 static size_t memory_for(const gpu_device *device)
 {
     const char *given = getenv("KICKDRIFT_GPU_MEMORY");
-    const double bytes = given ? strtod(given, NULL) : 0.75 * device->info.memory;
+    double bytes;
+    if (!given || !kdki_read_number(given, &bytes)) bytes = 0.75 * device->info.memory;
     return bytes >= 0 ? (size_t)fmin(bytes, device->info.memory) : 0;
 }
 
@@ -71,15 +72,14 @@ void kdki_free_staging(staging *self)
     kdki_array_destroy(self->bodies);
 }
 
-/* Between the tile and the device's bodies from `first` on. The rows in which a body gathers what became of
- * it start as zeros, and stay so if the kernel never writes them. */
+/* Between the tile and the device's bodies from `first` on. A body's count of steps starts as zero, and
+ * stays so if the kernel never writes it. */
 static kdk_status move_rows(const staging *self, size_t first, bool to_device)
 {
     const job_kernel *kernel = &self->kernel;
     const script *heard = &kernel->script;
     const tile *tile = kernel->worker->tile;
     memset(kernel->counter.taken, 0, tile->count * sizeof(double));
-    if (tile->view.marked) memset(tile->view.marked, 0, tile->count * tile->system->width);
     kdk_status status = KDK_OK;
     for (const cell *own = heard->cells.at; !status && own < heard->cells.at + heard->cells.count; own++) {
         if (!own->is_row || own->slot == SIZE_MAX) continue;
@@ -138,7 +138,7 @@ kdk_status kdki_download(staging *self, const work_queue *queue)
             tile->count = 0;
             return status;
         }
-        if (tile->view.marked) kdki_apply_marks(tile, SIZE_MAX);
+        kdki_apply_marks(worker);
         for (size_t lane = 0; lane < count; lane++) tile->body_steps += self->kernel.counter.taken[lane];
         worker->engine->schedule->put_back(worker, queue);
     }
@@ -159,17 +159,6 @@ static kdk_status send_shared_values(const job_kernel *kernel)
                                                 kernel->printed.shared_values * sizeof *values, values);
     kdki_array_destroy(values);
     return status;
-}
-
-/* A report's name is a term that has left its table, or else the text of a warning. */
-static void apply_report(kdk_system *system, const void *name)
-{
-    for (size_t i = 0; i < system->terms.count; i++) {
-        if (system->terms.at[i] != name) continue;
-        system->terms.at[i]->left_a_table = true;
-        return;
-    }
-    kdki_warn(&system->warnings, "%s", (const char *)name);
 }
 
 /* To the second half of their buffers, or back. */
@@ -230,7 +219,8 @@ kdk_status kdki_launch_staged(staging *self, double most, size_t *unfinished)
         status = kernel->script.appends ? launch_with_section(self, reports) : launch_once(self, reports);
     if (status) return status;
     for (size_t i = NAMED_REPORTS; i < kernel->script.report_count; i++)
-        if (reports[i]) apply_report(kernel->worker->tile->system, kernel->script.reports[i]);
+        if (reports[i])
+            kdki_warn(&kernel->worker->tile->system->warnings, "%s", (const char *)kernel->script.reports[i]);
     *unfinished = reports[UNFINISHED_BODIES];
     return KDK_OK;
 }

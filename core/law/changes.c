@@ -59,9 +59,9 @@ kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const
     kdk_status status = kdki_form_in_time(&form, name, data);
     if (!status) status = kdki_make_history(&given, &form, data);
     if (!status) status = check_history(force, &force->parameters[parameter], data, form.values[0].array);
-    if (!status && parameter == speed_place(term)) status = kdki_integrate_history(&history, given);
+    if (!status && holds_speed(term, parameter)) status = kdki_integrate_history(&history, given);
     if (!status) {
-        kdki_unfollow(term, parameter);
+        kdki_replace_argument(term, parameter);
         term->tables.histories[parameter] = kdki_hold_table(history ? history : given);
         term->values[parameter] = given->lookup.values[0];
         term->columns[parameter] = NO_COLUMN;
@@ -71,8 +71,12 @@ kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const
     return status;
 }
 
-void kdki_unfollow(term *term, size_t parameter)
+/* A pattern_speed takes the place of the default speed of a law that turns by itself. */
+void kdki_replace_argument(term *term, size_t parameter)
 {
+    term->is_given[parameter] = true;
+    for (size_t k = 0; parameter == speed_place(term) && k < parameter; k++)
+        if (holds_speed(term, k) && !term->is_given[k]) term->values[k] = 0;
     kdki_drop_table(term->tables.histories[parameter]);
     term->tables.histories[parameter] = NULL;
 }

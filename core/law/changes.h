@@ -8,8 +8,8 @@
 kdk_status kdki_check_placeable(const kdk_force *force, int dimension, bool turning);
 kdk_status kdki_set_center(term *term, int dimension, const kdk_data *data);
 kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const char *name);
-/* Lets a parameter have a value or a column again. */
-void kdki_unfollow(term *term, size_t parameter);
+/* Call before a parameter gets a value, a column or a table. */
+void kdki_replace_argument(term *term, size_t parameter);
 
 bool kdki_term_changes(const term *term);
 /* The first force that reads the time, moves, turns or changes, or NULL. */
@@ -22,6 +22,11 @@ kdk_status kdki_check_times(const term_list *terms, double from, double to);
 static inline size_t speed_place(const term *term)
 {
     return term->force->plugin.parameter_count;
+}
+
+static inline bool holds_speed(const term *term, size_t argument)
+{
+    return argument == speed_place(term) || term->force->parameters[argument].flags & KDK_TURNS_LAW;
 }
 
 static inline bool is_turning(const term *term)

@@ -109,9 +109,11 @@ static const char *read_descriptor(kdk_force *force, const kdk_plugin *descripto
     if (!plugin->units) plugin->units = "";
     if (!plugin->name || !plugin->description || !plugin->formula)
         return "it lacks its name, description or formula";
-    if (plugin->kind > KDK_LAW_EVENT || plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS |
-                                                          KDK_READS_TABLES | KDK_ABOUT_SOURCE))
-        return "it is a kind of law that this release does not know";
+    if (plugin->kind > KDK_LAW_EVENT ||
+        plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS | KDK_READS_TABLES |
+                          KDK_SMOOTH_TABLES | KDK_ABOUT_SOURCE))
+        return "it is a kind of law that this release does not know; rebuild it with this release's "
+               "kickdrift-cc";
     uint32_t most_axes =
         plugin->kind == KDK_LAW_FIELDS || plugin->kind == KDK_LAW_PAIR ? 3 : KDK_MAX_DIMENSION;
     if (most_axes == 3 && plugin->flags & KDK_PER_AXIS) return "a law of fields or pairs cannot be per axis";

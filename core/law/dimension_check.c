@@ -115,8 +115,7 @@ static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, o
                      .source_x = {&origin, &origin, &origin},
                      .source_strength = values,
                      .first_source = -1,
-                     .tables = lookups,
-                     .outside = &(uint32_t){0}};
+                     .tables = lookups};
     const kdk_kernels *kernels = &test->force->kernels[KDK_SCALAR][1];
     memset(outcome, 0, sizeof *outcome);
     kernels->evaluate(&tile);

@@ -36,14 +36,14 @@ static void survey(table *table)
         range = fmax(range, fmax(most[k] - least[k], 1e-9 * fabs(most[k]))); /* less is rounding */
     }
     table->least = least[0];
-    for (size_t i = 0; i < 2 * axis->points; i++) table->strides[i] = INFINITY;
+    for (size_t i = 0; i < 2 * axis->points; i++) table->strides[0][i] = INFINITY;
     for (size_t cell = 0; range > 0 && cell + 1 < axis->points; cell++) {
         const double width = 1 / axis->cells[cell].per_width;
         for (uint32_t k = 0; k < lookup->value_count; k++) {
             /* The cube of the time, in cells, in which the value could cross the range. A step may be a few.
              */
             const double cubed = range / fabs(6 * table->pieces[cell].power[3][k]);
-            double *stride = &table->strides[2 * cell + 1];
+            double *stride = &table->strides[0][2 * cell + 1];
             if (cubed > 0 && cubed < 0x1p60) *stride = fmin(*stride, ldexp(width, (ilogb(cubed) + 4) / 3));
             const double middle = value_in(&table->pieces[cell], k, 0.5);
             const double swing = fmax(least[k] - middle, middle - most[k]) / range;
@@ -54,31 +54,20 @@ static void survey(table *table)
     }
 }
 
-/* A step may also reach as far into any other cell as that one allows. */
-static void spread_strides(table *table)
-{
-    const kdk_axis *axis = &table->lookup.axes[0];
-    double *at = table->strides;
-    for (size_t cell = 0; cell + 1 < axis->points; cell++, at += 2)
-        at[2] = fmin(at[1], at[0] + 1 / axis->cells[cell].per_width);
-    for (size_t cell = axis->points - 1; cell--; at -= 2)
-        at[-2] = fmin(at[-2], fmin(at[-1], at[0] + 1 / axis->cells[cell].per_width));
-}
-
 kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data)
 {
     table *history;
     TRY(kdki_make_table(&history, form, data));
     const size_t points = history->lookup.axes[0].points;
     history->pieces = kdki_array_create(points - 1, sizeof(cubic_piece));
-    history->strides = kdki_array_create(2 * points, sizeof(double));
-    if (!history->pieces || !history->strides) {
+    if (!history->pieces) {
         kdki_drop_table(history);
         return FAIL_MEMORY();
     }
     for (uint32_t k = 0; k < history->lookup.value_count; k++) cut_into_pieces(history, k);
     survey(history);
-    spread_strides(*made = history);
+    kdki_spread_strides(&history->lookup.axes[0], history->strides[0]);
+    *made = history;
     return KDK_OK;
 }
 
@@ -121,8 +110,9 @@ kdk_status kdki_integrate_history(table **made, const table *rate)
         /* It is the rate that has the pulses and the swings. */
         (*made)->swing = rate->swing;
         (*made)->swing_time = rate->swing_time;
-        for (size_t i = 0; i < count; i++) (*made)->strides[2 * i] = stride_at(rate, t[i]);
-        for (size_t i = 0; i + 1 < count; i++) (*made)->strides[2 * i + 1] = rate->strides[i / 2 * 2 + 1];
+        for (size_t i = 0; i < count; i++) (*made)->strides[0][2 * i] = stride_at(rate, 0, t[i]);
+        for (size_t i = 0; i + 1 < count; i++)
+            (*made)->strides[0][2 * i + 1] = rate->strides[0][i / 2 * 2 + 1];
     }
     kdki_array_destroy(t);
     return status;

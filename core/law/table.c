@@ -4,6 +4,7 @@
 #include "core/base/mix.h"
 #include "core/law/lattice.h"
 #include "core/law/spline.h"
+#include "core/law/strides.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,11 +20,13 @@ table *kdki_hold_table(table *table)
 void kdki_drop_table(table *table)
 {
     if (!table || atomic_fetch_sub(&table->holders, 1) > 1) return;
-    for (int axis = 0; axis < KDK_MAX_TABLE_AXES; axis++) kdki_free_axis(&table->lookup.axes[axis]);
+    for (int axis = 0; axis < KDK_MAX_TABLE_AXES; axis++) {
+        kdki_free_axis(&table->lookup.axes[axis]);
+        kdki_array_destroy(table->strides[axis]);
+    }
     kdki_array_destroy((void *)table->lookup.values);
     kdki_array_destroy((void *)table->lookup.spline);
     kdki_array_destroy(table->pieces);
-    kdki_array_destroy(table->strides);
     free(table->origin);
     free(table);
 }
@@ -38,11 +41,11 @@ void kdki_visit_table(const table *table, void (*visit)(void *context, const voi
         values *= axis->points;
         coefficients *= axis->points + 2;
         visit(context, axis->cells, (axis->points - 1) * sizeof *axis->cells);
+        visit(context, table->strides[axis - lookup->axes], 2 * axis->points * sizeof(double));
     }
     visit(context, lookup->values, (values + SPARE) * sizeof(double));
     visit(context, lookup->spline, (coefficients + SPARE) * sizeof(double));
     if (table->pieces) visit(context, table->pieces, (points - 1) * sizeof *table->pieces);
-    if (table->strides) visit(context, table->strides, 2 * points * sizeof(double));
 }
 
 static uint64_t add_to_checksum(uint64_t sum, const double *numbers, size_t count)
@@ -122,7 +125,8 @@ static kdk_status fill(table *table, const table_form *form, const lattice *latt
     if (!(lookup->values = values)) return FAIL_MEMORY();
     copy_values(values, lookup, form, lattice);
     table->checksum = add_to_checksum(table->checksum, values, size);
-    return fit_axes(lookup, lattice, size) ? KDK_OK : FAIL_MEMORY();
+    return fit_axes(lookup, lattice, size) && kdki_find_strides(table, form, lattice) ? KDK_OK
+                                                                                      : FAIL_MEMORY();
 }
 
 kdk_status kdki_make_table(table **made, const table_form *form, const kdk_data *data)

@@ -12,13 +12,16 @@ typedef struct {
     kdk_stored_quad power[4];
 } cubic_piece;
 
+/* What an axis of a law's table measures, by its name. The first three are the axes of space. */
+typedef enum { ALONG_X, ALONG_Y, ALONG_Z, FROM_AXIS, FROM_CENTER, IN_TIME, OTHER_AXIS } axis_kind;
+
 typedef struct {
     kdk_lookup lookup;
+    axis_kind axis_kinds[KDK_MAX_TABLE_AXES];
+    double *strides[KDK_MAX_TABLE_AXES]; /* see strides.h */
     /* Of a table in time: */
     cubic_piece *pieces;
-    double least; /* of its first value, at its points */
-    double
-        *strides; /* by turns for each point and cell: the longest step from there that can miss no pulse */
+    double least;             /* of its first value, at its points */
     double swing, swing_time; /* the farthest that the spline strays from that range, as a part of it */
     uint64_t checksum;        /* of its coordinates and values, however they were stored */
     char *origin;

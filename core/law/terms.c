@@ -36,8 +36,6 @@ static const char *clash(kdk_law_kind a, kdk_law_kind b)
     if ((a == KDK_LAW_RATE) != (b == KDK_LAW_RATE)) return "only one is the rate of a first-order system";
     if (a == b && a == KDK_LAW_KINETIC) return "a body has one kinetic rule";
     if (a == b && a == KDK_LAW_PAIR) return "a system has one force between bodies";
-    if ((a == KDK_LAW_KINETIC && b == KDK_LAW_FIELDS) || (a == KDK_LAW_FIELDS && b == KDK_LAW_KINETIC))
-        return "the Lorentz force takes v as the velocity, and a kinetic rule takes it as the momentum";
     return NULL;
 }
 
@@ -74,7 +72,6 @@ static kdk_status append(term_list *terms, const term *model, int dimension)
     term *added = calloc(1, sizeof *added);
     if (!added) return FAIL_MEMORY();
     *added = *model;
-    added->left_a_table = false;
     kdki_hold_force(added->force);
     for (size_t i = 0; i < TERM_TABLES; i++) kdki_hold_table(added->tables.all[i]);
     terms->at[terms->count++] = added;

@@ -24,7 +24,7 @@ typedef struct term {
     double values[MAX_ARGUMENTS];
     int columns[MAX_ARGUMENTS]; /* the places among the system's arrays of those that are per body */
     term_tables tables;
-    atomic_bool left_a_table; /* set by any thread that steps */
+    bool is_given[MAX_ARGUMENTS]; /* and so no default */
 } term;
 
 typedef struct {

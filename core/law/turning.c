@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static bool holds_speed(const term *term, size_t argument)
-{
-    return argument == speed_place(term) || term->force->parameters[argument].flags & KDK_TURNS_LAW;
-}
-
 /* A law's own speed and the host's add up, unless one is per body. */
 static turning turning_of(const term *term)
 {

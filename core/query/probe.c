@@ -78,7 +78,6 @@ static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request w
     kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (stage_log_use){1, 0, 0});
     if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
     if (!status) status = probe_tiles(copy, &laws, pool_owner, wanted);
-    kdki_warn_of_tables(copy, pool_owner);
     kdki_free_laws(&laws);
     return status;
 }

@@ -91,7 +91,6 @@ kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal,
     for (size_t first = 0; first != SIZE_MAX;) {
         TRY(check_cancel_flag(part.owner));
         const kdk_status status = run_stretch(system, goal, part, &first);
-        kdki_warn_of_tables(system, part.owner);
         kdki_update_restart_points(system, system, goal);
         if (part.step_starts) {
             kdki_update_restart_points(part.step_starts, system, goal);

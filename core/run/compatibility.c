@@ -116,7 +116,6 @@ static bool differs_among_sources(const kdk_system *system, const term *pair, si
 
 void kdki_warn_of_settings(kdk_system *system)
 {
-    kdki_warn_of_star_laws(system);
     const term *pair = pair_term(system);
     for (size_t k = 1; pair && k < pair->force->plugin.parameter_count; k++)
         if (differs_among_sources(system, pair, k))

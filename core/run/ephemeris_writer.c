@@ -9,32 +9,58 @@ kdk_status kdki_start_ephemeris_writer(ephemeris_writer *self, kdk_system *syste
     self->engine = *engine;
     self->engine.watchers = (watcher_set){.count = 0};
     self->worker = kdki_worker_create(system, &self->engine, engine->laws.sources.count, true);
-    return self->worker ? KDK_OK : FAIL_MEMORY();
+    if (!self->worker) return FAIL_MEMORY();
+    self->worker->tile->view.is_private = true;
+    return KDK_OK;
 }
 
-static void set_out(ephemeris_writer *self, kdk_system *pool_owner)
+static void move_value(const tile *tile, void *row, size_t lane, size_t width, void *saved, bool saves)
+{
+    double *value = (double *)saved + body_at(tile, lane);
+    if (saves)
+        *value = value_at(row, lane, width);
+    else
+        put_value(row, lane, width, *value);
+}
+
+/* Saves the sources of the writer's tile as restart points, or loads them from those. */
+static void move_points(const worker *worker, const body_array *points, bool saves)
+{
+    const tile *tile = worker->tile;
+    const size_t width = tile->system->width;
+    const lane_times *times = worker->step.stepper;
+    void *const *control = kdki_carried(tile, kdki_control.name);
+    for (size_t lane = 0; lane < tile->count; lane++) {
+        move_value(tile, times->now, lane, sizeof(double), array_row(points, RESTART_TIME), saves);
+        move_value(tile, *times->steps, lane, sizeof(double), array_row(points, RESTART_STEPS), saves);
+        for (int row = 0; row < CONTROL_ROWS; row++)
+            move_value(tile, control[row], lane, width, array_row(points, RESTART_CONTROL + row), saves);
+        for (int row = 0; row < state_rows(tile->system); row++)
+            move_value(tile, tile->rows[row], lane, width, array_row(points, RESTART_STATE + row), saves);
+    }
+}
+
+/* `earliest` is the time of the body that is furthest behind, times the direction. */
+static void set_out(ephemeris_writer *self, kdk_system *pool_owner, double earliest)
 {
     worker *worker = self->worker;
     tile *tile = worker->tile;
     const kdk_system *system = tile->system;
     const lane_times *times = worker->step.stepper;
     kdki_tile_load_sources(tile, pool_owner, &(stretch){TAKE_STEPS, 0, 0});
-    void *const *control = kdki_carried(tile, kdki_control.name);
+    const body_array *points = window_starts_of(system);
+    if (!(((const double *)array_row(points, RESTART_TIME))[body_at(tile, 0)] * self->direction <= earliest))
+        points = kdki_find_array(&system->arrays, kdki_restart_points.name);
+    move_points(worker, points, false);
     for (size_t lane = 0; lane < tile->count; lane++) {
-        const size_t body = body_at(tile, lane);
-        for (int row = 0; row < state_rows(system); row++)
-            put_value(tile->rows[row], lane, system->width, restart_row(system, RESTART_STATE + row)[body]);
-        for (int row = 0; row < CONTROL_ROWS; row++)
-            put_value(control[row], lane, system->width, restart_row(system, RESTART_CONTROL + row)[body]);
-        kdki_set_direction(system, control, lane, body, self->direction);
-        (*times->steps)[lane] = restart_row(system, RESTART_STEPS)[body];
-        times->now[lane] = self->restart_time;
+        kdki_set_direction(system, kdki_carried(tile, kdki_control.name), lane, body_at(tile, lane),
+                           self->direction);
         times->goal[lane] = times->limit[lane] = self->direction * INFINITY;
     }
     clear_outcomes(worker);
     kdki_begin(worker);
     self->engine.laws.sources.ephemeris->count = 0;
-    self->window_start = self->restart_time * self->direction;
+    self->window_start = *times->now * self->direction;
     self->has_failed = false;
 }
 
@@ -67,10 +93,11 @@ window kdki_write_window(ephemeris_writer *self, kdk_system *pool_owner, const t
         self->edits = system->edits;
         self->restart_time = restart_time;
         self->direction = span->direction;
-        set_out(self, pool_owner);
+        set_out(self, pool_owner, span->earliest);
     } else if (orbits->count == orbits->room && reached(self) <= span->earliest) {
         orbits->count = 0;
         self->window_start = reached(self);
+        move_points(self->worker, window_starts_of(system), true);
     }
     while (!self->has_failed && orbits->count < orbits->room && reached(self) <= until) take_step(self);
     const bool is_complete = self->has_failed || orbits->count == orbits->room;

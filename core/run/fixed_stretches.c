@@ -1,7 +1,6 @@
 #include "core/base/stopwatch.h"
 #include "core/run/plan.h"
 #include "core/run/stretches.h"
-#include "core/state/tables.h"
 #include "core/state/timing.h"
 
 /* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
@@ -39,7 +38,6 @@ static kdk_status run_stretch(kdk_system *system, kdk_system *owner, const stret
                                   : KDK_OK;
     system->accelerations_as_of = system->tally.drops_a ? 0 : system->edits;
     kdki_tick(system, stretch);
-    if (plan->engine.laws.minds_stray_lanes) kdki_warn_of_tables(system, owner);
     if (is_timed)
         choose_next_length(system, &queue, seconds_now() - start,
                            (double)crossing_bytes(&system->crossings) - held);

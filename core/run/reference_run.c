@@ -13,7 +13,19 @@
 
 enum { BLOCK = 256 };
 
-enum { STEPS, REFERENCE_STATE, CONTROL, CLOCK, STATUS, RESTART, MIRRORS, START = MIRRORS, ESTIMATE, ARRAYS };
+enum {
+    STEPS,
+    REFERENCE_STATE,
+    CONTROL,
+    CLOCK,
+    STATUS,
+    RESTART,
+    WINDOW,
+    MIRRORS,
+    START = MIRRORS,
+    ESTIMATE,
+    ARRAYS
+};
 
 /* Negative steps mark a body that has no reference yet. */
 static const array_spec specs[ARRAYS] = {
@@ -23,6 +35,7 @@ static const array_spec specs[ARRAYS] = {
     [CLOCK] = {"shadow_clock", sizeof(body_clock), SAVED, .rank = 13},
     [STATUS] = {"shadow_status", 1, SAVED, .rank = 13},
     [RESTART] = {"shadow_anchor", sizeof(double), SAVED, NAN, .rank = 13},
+    [WINDOW] = {"shadow_window", sizeof(double), SAVED | SAVED_SINCE_3, NAN, .rank = 13},
     [START] = {"shadow_start", sizeof(double), SAVED, .rank = 13},
     [ESTIMATE] = {"shadow_error", sizeof(double), SAVED, NAN, 11, .output = {"error", KDK_OUTPUT_LANE, "1"}},
 };
@@ -46,10 +59,12 @@ kdk_status kdki_enable_reference_run(kdk_system *system)
 {
     kdk_status status = KDK_OK;
     const int state = 2 * system->dimension;
-    const int rows[ARRAYS] = {
-        [REFERENCE_STATE] = state, [CONTROL] = CONTROL_ROWS, [RESTART] = RESTART_STATE + state};
+    const int rows[ARRAYS] = {[REFERENCE_STATE] = state,
+                              [CONTROL] = CONTROL_ROWS,
+                              [RESTART] = RESTART_STATE + state,
+                              [WINDOW] = RESTART_STATE + state};
     for (int i = 0; !status && i < ARRAYS; i++)
-        if (i != RESTART || pair_term(system))
+        if ((i != RESTART && i != WINDOW) || pair_term(system))
             status = kdki_need_array(&system->arrays, &specs[i], rows[i] ? rows[i] : 1);
     if (status && !kdki_has_reference_run(system)) kdki_disable_reference_run(system);
     if (!status) kdki_blank_array(array_of(system, STEPS), 0, system->count);
@@ -87,6 +102,7 @@ static void exchange(kdk_system *system, kdk_system *reference, bool to_referenc
         [CLOCK] = &reference->arrays.at[CLOCKS],
         [STATUS] = &reference->arrays.at[STATUSES],
         [RESTART] = kdki_find_array(&reference->arrays, kdki_restart_points.name),
+        [WINDOW] = window_starts_of(reference),
     };
     for (int i = 0; i < MIRRORS; i++)
         if (own[i] && array_of(system, i))

@@ -67,6 +67,7 @@ static void set_restart_points(kdk_system *system, const term *pair, double dire
     const body_array *control = kdki_find_array(&system->arrays, kdki_control.name);
     const double *steps = (const double *)kdki_find_array(&system->arrays, kdki_step_counts.name)->data;
     FOR_SOURCES(body, system, pair) {
+        kdki_blank_array(window_starts_of(system), body, 1);
         restart_row(system, RESTART_TIME)[body] = clocks_of(system)[body].time;
         restart_row(system, RESTART_DIRECTION)[body] = direction;
         restart_row(system, RESTART_STEPS)[body] = steps[body];
@@ -136,8 +137,11 @@ void kdki_update_restart_points(kdk_system *system, const kdk_system *leader, co
         const double now = clocks_of(system)[body].time;
         double *last_hash = &restart_row(system, RESTART_HASH)[body];
         const bool has_moved = *last_hash != hash && *last_hash != hash + 1;
-        for (int row = 0; row < RESTART_STATE + state_rows(system); row++)
+        for (int row = 0; row < RESTART_STATE + state_rows(system); row++) {
             if (row != RESTART_HASH) restart_row(system, row)[body] = restart_row(leader, row)[body];
+            copy_item(array_row(window_starts_of(system), row), body,
+                      array_row(window_starts_of(leader), row), body, sizeof(double));
+        }
         if (has_moved)
             *last_hash =
                 hash + (now == end_of(system, body) || (goal->kind == FINISH_AT && now == goal->target));

@@ -11,7 +11,8 @@ enum {
     DEFINES_MOTION = 1 << 3, /* a copy needs it to evaluate the forces */
     SQUARES_RADII = 1 << 4,  /* so they must stay within the root of the lanes' range */
     RESET_BY_DT = 1 << 5,    /* setting a body's dt makes it blank again */
-    RESET_BY_MOVE = 1 << 6   /* and so does setting its position, velocity or time */
+    RESET_BY_MOVE = 1 << 6,  /* and so does setting its position, velocity or time */
+    SAVED_SINCE_3 = 1 << 7   /* records of earlier versions lack it */
 };
 
 enum { LANE_WIDTH = 0 };

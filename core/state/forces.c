@@ -71,13 +71,13 @@ kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char
     TRY(kdki_find_argument(system, force, parameter, &index));
     TRY(kdk_force_check_value(system->terms.at[force]->force, parameter, value));
     term *changed = system->terms.at[force];
-    /* A game may change a value every frame, so keep the plan unless its layout or sources change. */
+    /* A game may change a value every frame, so keep the plan unless its layout, sources or star change. */
     if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
-        changed->tables.histories[index] || index == speed_place(changed) ||
-        changed->force->parameters[index].flags & KDK_TURNS_LAW)
+        changed->tables.histories[index] || holds_speed(changed, index) ||
+        kdki_force_with(&system->terms, KDK_ABOUT_SOURCE))
         revise(system);
     edit(system);
-    kdki_unfollow(changed, index);
+    kdki_replace_argument(changed, index);
     changed->values[index] = value;
     changed->columns[index] = NO_COLUMN;
     return KDK_OK;
@@ -91,7 +91,7 @@ kdk_status kdk_system_bind_parameter(kdk_system *system, size_t force, const cha
     TRY(kdki_find_argument(system, force, parameter, &index));
     TRY(kdki_find_column(system, column, &found));
     revise(system);
-    kdki_unfollow(system->terms.at[force], index);
+    kdki_replace_argument(system->terms.at[force], index);
     system->terms.at[force]->columns[index] = found;
     return KDK_OK;
 }

@@ -40,7 +40,7 @@ static record_layout layout_of(const kdk_system *system, int version)
     lay_out_arrays(&layout, system, before_clock, before_clock);
     layout.clock_offset = layout.size;
     layout.size += layout.has_short_clock ? 2 * sizeof(double) : sizeof(body_clock);
-    if (version < 3) lay_out_arrays(&layout, system, before_clock, SAVED);
+    if (version < 3) lay_out_arrays(&layout, system, before_clock | SAVED_SINCE_3, SAVED);
     layout.size++;
     return layout;
 }
@@ -191,6 +191,7 @@ kdk_status kdk_system_restore_from(kdk_system *system, const char *layout, size_
     }
     TRY(kdki_need_own_array(system, CLOCKS));
     if (stops) TRY(kdki_need_own_array(system, STOP_TIMES));
+    if (found.version < 3) kdki_reset_arrays(&system->arrays, SAVED_SINCE_3, first, count);
     for (size_t i = 0; i < count; i++) restore_body(system, first + i, &found, bytes + i * found.size);
     return revised(system, KDK_OK);
 }

@@ -63,14 +63,14 @@ kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const c
     TRY(kdki_find_argument(system, force, parameter, &index));
     TRY(kdki_follow(system->terms.at[force], index, data, name));
     const term *term = system->terms.at[force];
-    const char *dimension = term->force->parameters[index].dimension;
+    const kdk_parameter *followed = &term->force->parameters[index];
     warn_of_swing(system, term->tables.histories[index], name);
-    if (term->force->plugin.flags & KDK_READS_TIME && index < speed_place(term) && dimension &&
-        strcmp(dimension, "1/T") == 0)
+    if (term->force->plugin.flags & KDK_READS_TIME && !holds_speed(term, index) && followed->dimension &&
+        strcmp(followed->dimension, "1/T") == 0)
         kdki_warn(
             &system->warnings,
-            "%s of %s follows a table: if it is a frequency, the phase is its present value times t, and not "
-            "its integral; a pattern_speed that follows a table is integrated",
+            "%s of %s follows a table: if it is a frequency, the phase is its present value times t; to "
+            "sweep it, tabulate its mean since t = 0",
             parameter, term->force->plugin.name);
     return revised(system, KDK_OK);
 }
@@ -126,19 +126,4 @@ kdk_status kdk_system_check_reach(const kdk_system *system, int64_t steps, doubl
     if (!system) return FAIL_NULL("system");
     USE_DEFAULT_FLOAT_MODE;
     return kdki_check_reach(system, &(stretch){steps < 0 ? FINISH_AT : TAKE_STEPS, (double)steps, t});
-}
-
-void kdki_warn_of_tables(const kdk_system *system, kdk_system *owner)
-{
-    for (size_t i = 0; i < system->terms.count; i++) {
-        term *term = system->terms.at[i];
-        if (!atomic_load_explicit(&term->left_a_table, memory_order_relaxed)) continue;
-        term->left_a_table = false;
-        const kdk_plugin *law = &term->force->plugin;
-        kdki_warn(&owner->warnings,
-                  "a body, or a trial step of one, went outside the table of %s (%s%s), where the force is "
-                  "only an estimate: %s",
-                  law->name, term->tables.read[0]->origin, law->table_count > 1 ? ", or another" : "",
-                  law->formula);
-    }
 }

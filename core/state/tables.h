@@ -7,5 +7,3 @@
 kdk_status kdki_check_tables(const kdk_system *system);
 /* Whether the tables in time last from each moving body's time to its goal. */
 kdk_status kdki_check_reach(const kdk_system *system, const stretch *goal);
-/* Tells `owner` of bodies that have read a table beyond its edge. */
-void kdki_warn_of_tables(const kdk_system *system, kdk_system *owner);

@@ -1,7 +1,7 @@
 /* Adaptive steps, one length for each lane. Nothing that a lane computes depends on its neighbours. */
 #include "core/law/changes.h"
 #include "core/steppers/controller.h"
-#include "core/steppers/stages.h"
+#include "core/steppers/overreach.h"
 #include "core/steppers/stepper.h"
 #include "core/tile/interval_lanes.h"
 
@@ -21,6 +21,7 @@ typedef struct {
     /* No error estimate sees a pulse that falls between the stages, but a table in time says where its pulses
      * are. This has the longest step that they allow each lane, or is NULL. */
     double *allowed;
+    overreach overreach;
 
     void *start[PART_COUNT * KDK_MAX_DIMENSION], *end[PART_COUNT * KDK_MAX_DIMENSION];
     double *from; /* the time at the start */
@@ -48,6 +49,7 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
     if (system->settings.longest_step == 0 && kdki_follows_tables(&system->terms))
         self->allowed = kdki_take_double_row(tile);
     lay_out_stages(&self->stages, tile, method->pair);
+    lay_out_overreach(&self->overreach, tile);
     kdki_take_rows(tile, self->start, state_rows(system));
     kdki_take_rows(tile, self->end, state_rows(system));
     kdki_take_rows(tile, &self->taken, 1);
@@ -190,6 +192,11 @@ static void look_ahead(tile *tile, interval *step)
 {
     const embedded *self = step->stepper;
     if (step->has_jumped) follow_jumps(self, tile, step);
+    /* What lies beyond a stop or a wall is no part of the orbit. */
+    FOR_LANES(i, tile->view.marked ? tile->count : 0) {
+        const kdk_mask counts = has_whole_step(step, i) & (kdk_load(step->outcome, i) == 0);
+        keep_marks(tile, i, step->jumped ? counts & (kdk_load(step->jumped, i) == 0) : counts);
+    }
     bool fails_all = false;
     for (size_t lane = 0; tile->holds_sources && lane < tile->count; lane++)
         fails_all |= (*self->times.steps)[lane] >= self->most_steps;
@@ -264,6 +271,8 @@ static inline void error_norm(const embedded *self, const tile *tile, size_t i, 
                 kdk_min(worse(of_x[1][b] * per_x, of_v[1][b] * per_v), kdk_splat(0x1p60F));
             scaled_error[b] = fine * fine / kdk_sqrt(fine * fine + KDK_C(0.01) * coarse * coarse);
         }
+        if (self->overreach.ratio)
+            scaled_error[b] = kdk_max(scaled_error[b], overreach_error(&self->overreach, at));
         /* An infinite end would allow any error. */
         scaled_error[b] = kdk_fma(x + v, kdk_splat(0), scaled_error[b]);
     }
@@ -290,7 +299,10 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
     const kdk_real ideal = h * inverse_eighth_root(bounded);
     const kdk_real trend =
         kdk_select(kept & (last_ideal > 0), clamp(ideal / last_ideal, 0.5F, 1), kdk_splat(1));
-    const kdk_real size = kdk_max(kdk_min(SAFETY * ideal * trend, MOST_GROWTH * h), MOST_SHRINKING * h);
+    kdk_real size = kdk_min(SAFETY * ideal * trend, MOST_GROWTH * h);
+    if (self->overreach.ratio && !tile->holds_sources)
+        size = kdk_min(size, KDK_C(0.9) * h / kdk_load(self->overreach.ratio, i));
+    size = kdk_max(size, MOST_SHRINKING * h);
 
     /* A step that was cut short to meet the limit says nothing about the next. */
     const kdk_mask at_limit = kept & (dt == time_to(self->times.limit, self->times.now, i));
@@ -336,10 +348,17 @@ static void attempt(tile *tile, interval *step, int64_t count)
     const stage_set *stages = &self->stages;
     const int last = stages->pair->stages - 1, axes = stages->axes;
     begin_attempt(self, tile);
+    kdki_begin_trial_marks(tile);
     for (int stage = 1; stage < last; stage++) take_stage(stages, tile, stage, tile->rows, self->from);
     find_end(stages, tile->count, tile->rows, self->end);
     set_stage_time(stages, tile, self->from, 1);
     find_slopes(stages, tile, last, self->end, self->end + axes);
+    tile->view.marks = NULL;
+    if (self->overreach.ratio) {
+        void *const *const x[] = {tile->x, self->end}, *const *const v[] = {tile->v, self->end + axes},
+                           *const *const slopes[] = {stages->k[0], stages->k[last]};
+        find_overreach(&self->overreach, stages, tile, self->from, x, stages->pair->is_nystrom ? v : slopes);
+    }
 
     const kdk_real shared = tile->holds_sources ? largest_error_norm(self, tile) : kdk_splat(0);
     FOR_BLOCKS(i, tile->count) {

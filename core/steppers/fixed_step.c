@@ -108,7 +108,7 @@ static void repeat(interval *step, neighbor_state *neighbor)
 void kdki_begin_fixed_steps(tile *tile, interval *step)
 {
     const fixed_step *self = step->stepper;
-    tile->view.marks = true;
+    tile->view.marks = tile->view.marked;
     step->state = self->variables ? self->variables : tile->rows;
     step->repeat = repeat;
     if (step->needs) describe(self, step, true);

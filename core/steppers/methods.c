@@ -36,7 +36,7 @@ static const method methods[] = {
      {0.0414649985182624, 0.198128671918067, -0.0400061921041533, 0.0752539843015807, -0.0115113874206879},
      {0.123229775946271, 0.290553797799558, -0.127049212625417, -0.246331761062075, 0.357208872795928}, NULL},
     {{"boris", "", "drift, kick and rotate, drift: for magnetic fields", "Boris 1970, Proc. 4th Conf. Num. Sim. Plasmas, 3", 2, 1, false, false, false},
-     DRIFT_FIRST, SYMMETRIC | TAKES_FIELDS | NEEDS_PLAIN_DRIFT, 1, 2, {0}, {0}, NULL},
+     DRIFT_FIRST, SYMMETRIC | TAKES_FIELDS, 1, 2, {0}, {0}, NULL},
     {{"euler", "", "explicit Euler", HAIRER ", I.1.2", 1, 1, false, false, false},
      SLOPES, TAKES_VELOCITY | TAKES_FIELDS | TAKES_RATES, 1, 0, {1}, {0}, NULL},
     {{"rk4", "", "classical Runge-Kutta", HAIRER ", II.1.1", 4, 4, false, false, false},

@@ -58,9 +58,7 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
         return;
     }
     if (!tile->a_is_current) kdki_sum_forces(tile, tile->x, tile->v, tile->a);
-    if (tile->laws->has_fields)
-        tile->laws->kernels->add_magnetic(tile->count, tile->system->dimension, tile->a, tile->v,
-                                          tile->magnetic, kick);
+    if (laws->has_fields) kdki_add_magnetic(tile, tile->v, tile->a, kick, drift_coefficient(scheme, 0));
     accumulate(tile, tile->v, tile->v_low, tile->a, kick, stage.kicks);
     tile->a_is_current = keeps_a;
     if (stage.drifts) take_drift(tile, scheme, step + stage.drift_opens_next_step, stage.drift, stage.drifts);
@@ -72,10 +70,14 @@ static void kick_first(tile *tile, const splitting *self, int64_t first, int64_t
     const bool ends_with_kick = self->scheme.kicks.count > drifts;
     for (int64_t step = first, repeats; step < end; step += 1 + repeats) {
         repeats = step > first ? repeats_among(tile, self, end - step - 1) : 0;
-        for (int i = 0; i < drifts; i++)
+        for (int i = 0; i < drifts; i++) {
+            const bool joins = ends_with_kick && i == 0;
+            tile->view.is_repeated = joins && step == first;
             take_stage(tile, self, (double)step,
-                       (stage){i, 1 + (ends_with_kick && i == 0 && step > first), i, 1, false, repeats});
+                       (stage){i, 1 + (joins && step > first), i, 1, false, repeats});
+        }
     }
+    tile->view.is_repeated = false;
     if (ends_with_kick) take_stage(tile, self, (double)(end - 1), (stage){drifts, 1, 0, 0, false, 0});
 }
 

@@ -63,7 +63,7 @@ void set_stage_time(const stage_set *set, tile *tile, const double *from, double
                    load_wide(from, i) + fraction * widen(kdk_load(set->dt, i)));
 }
 
-/* a += v × B, less any part that would turn a body out of its line or plane. */
+/* a += dx/dt × B, less any part that would turn a body out of its line or plane. */
 static void add_lorentz(const tile *tile, int axes, void *const *v, void *const *a)
 {
     void *const *b = tile->magnetic;
@@ -98,9 +98,10 @@ void find_slopes(const stage_set *set, tile *tile, int stage, void *const *x, vo
     void *const *k = set->k[stage];
     void *const *a = k + set->slopes - set->axes;
     kdki_sum_forces(tile, x, v, a);
-    if (tile->laws->has_fields) add_lorentz(tile, set->axes, v, a);
+    void *const *rate = kdki_velocity_rate(tile, v, k);
+    if (tile->laws->has_fields) add_lorentz(tile, set->axes, rate, a);
     if (set->has_floors && !tile->holds_sources) add_support(set, tile, x, v, a);
-    if (set->slopes == set->axes || kdki_velocity_rate(tile, v, k) == k) return;
+    if (set->slopes == set->axes || rate == k) return;
     for (int axis = 0; axis < set->axes; axis++) copy_row(tile->count, k[axis], v[axis]);
 }
 

@@ -8,6 +8,7 @@
 #include "core/steppers/kepler_drift.h"
 #include "core/steppers/mapping.h"
 #include "core/tile/evaluate.h"
+#include "core/tile/interval_lanes.h"
 #include "core/tile/sources.h"
 
 /* The vectors that the sources pass on with each evaluation at most, and the evaluations around a stretch. */
@@ -188,13 +189,14 @@ static void take_variables(const mapper *self, tile *tile, void *const *q)
 
 /* ---- The parts of a step. Their lengths are fractions of it. ---- */
 
-/* Fills tile->a with all but the pull of the star. */
+/* Fills tile->a with all but the pull of the star. For encounters, which go by differences, P serves as v. */
 static void evaluate(const mapper *self, tile *tile, void *const *q, int64_t step, double fraction)
 {
     show_positions(self, tile, q);
     if (self->reads_velocity) show_velocities(self, tile, q + self->axes);
     kdki_set_stage_time(tile, (double)step, fraction);
-    kdki_sum_forces_but(tile, self->center, tile->x, tile->v, tile->a);
+    kdki_sum_forces_but(tile, self->center, tile->x, self->reads_velocity ? tile->v : q + self->axes,
+                        tile->a);
     if (self->is_pushed) leave_barycenter(self, tile, tile->a);
 }
 
@@ -241,7 +243,6 @@ static void correct(const mapper *self, tile *tile, void *const *q, int64_t step
     const method *method = self->method;
     const int count = tile->laws->force_count > 1 || !self->center ? method->kick_count : 0;
     double time = 0, last_kick = 0;
-    tile->view.marks = false;
     for (int i = -count; i <= count; i++) {
         if (i == 0) continue;
         const int side = i * way > 0 ? 1 : -1, which = (i < 0 ? -i : i) - 1;
@@ -258,7 +259,7 @@ static void correct(const mapper *self, tile *tile, void *const *q, int64_t step
 /* Has the forces at the end of a step, and gives watchers its state, without the corrector. */
 static void arrive(const mapper *self, tile *tile, int64_t step)
 {
-    tile->view.marks = true;
+    tile->view.marks = tile->view.marked;
     evaluate(self, tile, self->mapped, step, 0);
     tile->a_is_current = true;
     if (!self->is_watched) return;
@@ -336,10 +337,12 @@ static void take_where_fresh(const mapper *self, const tile *tile, void *const *
 static void map_fresh(const mapper *self, tile *tile, int64_t step)
 {
     take_variables(self, tile, self->work);
+    kdki_begin_trial_marks(tile); /* the corrector's kicks can part a close pair before the first step */
     correct(self, tile, self->work, step, -1);
     evaluate(self, tile, self->work, step, 0);
     kick(self, tile, self->work + self->axes, self->work + self->axes, -0.5F);
     take_where_fresh(self, tile, self->mapped, self->work);
+    FOR_LANES(i, tile->view.marks ? tile->count : 0) keep_marks(tile, i, kdk_load(self->is_fresh, i) != 0);
 }
 
 static void load(tile *tile, void *own)
@@ -382,6 +385,7 @@ static void finish(tile *tile, interval *last)
     }
     copy_rows(tile, work, self->mapped, self->axes);
     kick(self, tile, work + self->axes, self->mapped + self->axes, 0.5F);
+    tile->view.marks = NULL; /* where a stretch ends must not matter */
     correct(self, tile, work, step, 1);
     show_positions(self, tile, work);
     show_velocities(self, tile, work + self->axes);

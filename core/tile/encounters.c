@@ -18,7 +18,7 @@ static double cube_root(double x)
 
 bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbits_star)
 {
-    if (!is_law(sources->term, "gravity")) return true;
+    if (!is_law(sources->term, "gravity") || system->dimension < 2) return true;
     const term *kepler = kdki_term_named(&system->terms, "kepler");
     double total =
         kepler && !is_placed(kepler) && kepler->columns[0] == NO_COLUMN ? fmax(kepler->values[0], 0) : 0;
@@ -42,55 +42,49 @@ bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbit
     return true;
 }
 
-/* A planet's reach grows by half a step's travel past it, or a body could pass between two evaluations. The
- * star's is where a circle turns by a radian in a step. A source that is softened over that length has none.
- * Only positions count, since the velocities at an evaluation depend on where a stretch began. */
-static void find_reaches(const tile *tile, void *const *x, void *reaches2)
+/* The star's reach is where a circle turns by a radian in a step. A source that is softened over that length,
+ * or over half of the way that a body can pass it in a step, has none. The rough reach has the source's part
+ * of a bound that is quick to test, since |a − b|² ≤ 2a² + 2b²; its 1% more is for rounding. */
+static void find_reaches(const tile *tile, void *const *x, void *const *v)
 {
     const source_set *sources = &tile->laws->sources;
     const size_t width = tile->system->width;
-    const double dt = tile->range.clock.dt;
+    const double dt = tile->range.clock.dt, fall = sources->star_gm * dt * dt;
     const double softening = sources->term->columns[1] == NO_COLUMN ? sources->term->values[1] : 0;
     for (size_t source = 0; source < sources->count; source++) {
-        double r2 = 0;
+        double r2 = 0, way2 = 0;
         for (int axis = 0; axis < tile->system->dimension; axis++) {
             const double away = value_at(x[axis], source, width) -
                                 (sources->star == SIZE_MAX ? 0 : value_at(x[axis], sources->star, width));
+            const double way = value_at(v[axis], source, width) * dt;
             r2 += away * away;
+            way2 += way * way;
         }
-        const double part = sources->reaches[source], fall = sources->star_gm * dt * dt;
+        const double part = sources->reaches[source];
         const bool is_star = source == sources->star;
         const double passage2 = is_star ? cube_root(fall * fall) : HALF_PASSAGE2 * fall / sqrt(r2);
-        put_value(reaches2, source, width,
-                  softening * softening > passage2 ? 0 : part * part * r2 + passage2);
+        const double reach2 = part == 0 || softening * softening > passage2 ? -INFINITY
+                              : is_star                                     ? passage2
+                                                                            : part * part * r2;
+        put_value(tile->view.reaches2[HILL_REACH], source, width, reach2);
+        put_value(tile->view.reaches2[ROUGH_REACH], source, width, 1.01 * (reach2 + 2 * way2));
     }
 }
 
-void kdki_apply_marks(tile *tile, size_t planet)
+/* An evaluation that is repeated depends on where a stretch began, so it goes by the positions alone. */
+void kdki_mark_encounters(tile *tile, const kdk_tile *call)
 {
-    const kdk_system *system = tile->system;
-    for (size_t lane = 0; lane < tile->count; lane++) {
-        const size_t body = body_at(tile, lane);
-        const bool is_exempt = tile->holds_sources && (lane == planet || lane == tile->laws->sources.star);
-        if (value_at(tile->view.marked, lane, system->width) != 0 && !is_stopped(system, body) && !is_exempt)
-            add_status(system, body, KDK_BODY_ENCOUNTER);
-    }
-    /* Spare lanes are marked too, and the next bodies may fill them. */
-    memset(tile->view.marked, 0, round_up(tile->count, KDK_PADDING) * system->width);
-}
-
-void kdki_mark_encounters(tile *tile, void *const *x, const void *const source_x[3])
-{
-    const law_set *laws = tile->laws;
-    void *own = tile->view.reaches2;
-    const void *reaches2[3];
-    if (tile->holds_sources) find_reaches(tile, x, own);
-    kdki_sources_at_stage(tile, (void *[]){own, own, own}, reaches2);
-    for (size_t source = 0; tile->view.marks && !tile->view.is_private && source < laws->sources.count;
-         source++)
-        if (laws->sources.reaches[source] != 0 &&
-            laws->kernels->mark_near(tile->count, x, tile->system->dimension, source_x, *reaches2, source,
-                                     tile->view.marked) &&
-            !laws->recorder)
-            kdki_apply_marks(tile, source);
+    static const double no_time = 0;
+    const source_set *sources = &tile->laws->sources;
+    const size_t width = tile->system->width;
+    planet_view planets = {sources->count, sources->star, call->source_x,
+                           .dt = tile->view.is_repeated ? &no_time : &tile->range.clock.dt};
+    if (tile->holds_sources) find_reaches(tile, call->x, call->v);
+    kdki_sources_at_stage(tile, call->v, planets.v);
+    kdki_sources_at_stage(tile, tile->view.reaches2, planets.reaches2);
+    if (!call->marks) return;
+    const bool holds_star = tile->holds_sources && sources->star != SIZE_MAX;
+    const double stars_mark = holds_star ? value_at(call->marks, sources->star, width) : 0;
+    tile->laws->kernels->mark_encounters(call, &planets);
+    if (holds_star) put_value(call->marks, sources->star, width, stars_mark);
 }

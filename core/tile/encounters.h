@@ -7,7 +7,5 @@
 /* Finds the star and its planets among the sources, if they are that, or if the method `orbits_star`. False
  * without memory. */
 bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbits_star);
-/* Takes the bodies' positions and the sources'. */
-void kdki_mark_encounters(tile *tile, void *const *x, const void *const source_x[3]);
-/* Gives the marked lanes their status. In the sources' tile, the planet that marked them is exempt. */
-void kdki_apply_marks(tile *tile, size_t planet);
+/* Takes gravity's call, once that has the sources' positions. */
+void kdki_mark_encounters(tile *tile, const kdk_tile *call);

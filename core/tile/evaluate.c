@@ -23,7 +23,7 @@ static void show_sources(tile *tile, kdk_tile *call)
 {
     const source_set *sources = &tile->laws->sources;
     kdki_sources_at_stage(tile, call->x, call->source_x);
-    if (sources->reaches) kdki_mark_encounters(tile, call->x, call->source_x);
+    if (sources->reaches) kdki_mark_encounters(tile, call);
     /* The sources' own tile has to keep its lanes' numbers, and there the star's strength is zero. */
     const size_t skipped = tile->view.skips_star && !tile->holds_sources,
                  bytes = skipped * tile->system->width;
@@ -70,6 +70,7 @@ static void evaluate_slices(void *context, int worker)
         slice.count = smaller(job->slice_size, whole->count - first);
         slice.first_source = (ptrdiff_t)first;
         slice.time = operand_from(whole->time, first, sizeof(double));
+        slice.marks = whole->marks ? (char *)whole->marks + first * job->width : NULL;
         for (uint32_t axis = 0; axis < whole->dimension; axis++) {
             x[axis] = (char *)whole->x[axis] + first * job->width;
             out[axis] = (char *)whole->out[axis] + first * job->width;
@@ -135,8 +136,7 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
     call.upcoming_shift = tile->upcoming.shift;
     call.context = (void *)term->term;
     call.tables = term->tables;
-    uint32_t outside = 0;
-    call.outside = &outside;
+    call.marks = tile->view.is_private ? NULL : tile->view.marks;
     call.recorder = tile->laws->recorder;
 
     void (*kernel)(const kdk_tile *) =
@@ -160,8 +160,6 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
         else
             kernel(&call);
     }
-    if (outside)
-        atomic_store_explicit(&((struct term *)term->term)->left_a_table, true, memory_order_relaxed);
 }
 
 /* A potential, or a force that only moves, needs no way back. */
@@ -219,15 +217,18 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
                       void *const *out, const kdk_stage *stage)
 {
     const bound_term *term = &tile->laws->terms[index];
-    const call_rows rows = {
+    call_rows rows = {
         x, v, out, tile->magnetic, choice == POTENTIAL || (index > 0 && index < tile->laws->force_count), 0};
     const bool is_pair = term->term == tile->laws->sources.term;
     if (term->changes) kdki_update_arguments(tile, index);
-    if (term->changes && is_placed(term->term)) {
+    if (term->star != NO_STAR) {
+        kdki_leave_star(tile, term->star, x, v);
+        rows = (call_rows){tile->local.x, tile->local.v, out, NULL, rows.add, term->star};
+    }
+    if (term->is_placed) {
         call_placed_law(tile, index, choice, rows);
-    } else if (term->about_star) {
-        kdki_leave_star(tile, x, v);
-        call_sparing(tile, index, choice, (call_rows){tile->local.x, tile->local.v, out, NULL, rows.add, 0});
+    } else if (term->star != NO_STAR) {
+        call_sparing(tile, index, choice, rows);
     } else if (is_pair && tile->view.reads_ephemeris) {
         pull_from_ephemeris(tile, index, rows);
     } else if (is_pair && tile->view.skips_star) {
@@ -235,6 +236,26 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     } else {
         call_law(tile, index, choice, rows, stage);
     }
+}
+
+void *const *kdki_law_positions(tile *tile, size_t index, void *const *x)
+{
+    const bound_term *term = &tile->laws->terms[index];
+    if (term->star != NO_STAR) {
+        kdki_leave_star(tile, term->star, x, x);
+        x = tile->local.x;
+    }
+    if (!term->is_placed) return x;
+    placement placement = kdki_placement_of(tile, index);
+    placement.reads_velocity = placement.has_fields = false;
+    tile->laws->kernels->placement->enter(&placement, x, x);
+    return tile->local.x;
+}
+
+void kdki_begin_trial_marks(tile *tile)
+{
+    tile->view.marks = tile->view.trial_marks;
+    if (tile->view.marks) clear(tile, &tile->view.marks, 1);
 }
 
 void kdki_sum_forces_but(tile *tile, const term *left_out, void *const *x, void *const *v, void *const *a)
@@ -251,13 +272,24 @@ void kdki_sum_forces(tile *tile, void *const *x, void *const *v, void *const *a)
     for (size_t i = 0; i < tile->laws->force_count; i++) call_term(tile, i, EVALUATE, x, v, a, NULL);
 }
 
+/* Under a kinetic rule, the rotation goes by dx/dt after half of the electric kick. */
+void kdki_add_magnetic(tile *tile, void *const *v, void *const *a, kdk_operand h, kdk_operand half)
+{
+    const law_set *laws = tile->laws;
+    const int axes = tile->system->dimension;
+    for (int axis = 0; has_kinetic_rule(laws) && axis < axes; axis++)
+        laws->kernels->combine(tile->count, tile->local.v[axis], v[axis], a[axis], half);
+    void *const *rate =
+        has_kinetic_rule(laws) ? kdki_velocity_rate(tile, tile->local.v, tile->local.flow) : NULL;
+    laws->kernels->add_magnetic(tile->count, axes, a, v, rate, tile->magnetic, h);
+}
+
 void kdki_accelerate(tile *tile, void *const *x, void *const *v, void *const *a)
 {
     static const lane_value zero = {.float64 = 0};
     kdki_sum_forces(tile, x, v, a);
     if (tile->laws->has_fields)
-        tile->laws->kernels->add_magnetic(tile->count, tile->system->dimension, a, v, tile->magnetic,
-                                          (kdk_operand){&zero, false});
+        kdki_add_magnetic(tile, v, a, (kdk_operand){&zero, false}, (kdk_operand){&zero, false});
 }
 
 void kdki_fused_stage(tile *tile, const kdk_stage *stage, bool keeps_a)

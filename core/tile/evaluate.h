@@ -7,10 +7,17 @@
 void kdki_tell_time(const tile *tile, double step, double fraction, double *times);
 /* Shows the laws that time. */
 void kdki_set_stage_time(tile *tile, double step, double fraction);
+/* Has evaluations mark a cleared row of trial marks, if the forces mark at all. */
+void kdki_begin_trial_marks(tile *tile);
+/* Positions as a force's law is given them at the tile's time, in rows that last until the next evaluation.
+ */
+void *const *kdki_law_positions(tile *tile, size_t index, void *const *x);
 /* Fills `a`, and tile->magnetic, with the sum of the forces at x and v. */
 void kdki_sum_forces(tile *tile, void *const *x, void *const *v, void *const *a);
 /* The same without one term, and for no magnetic field. */
 void kdki_sum_forces_but(tile *tile, const term *left_out, void *const *x, void *const *v, void *const *a);
+/* Adds to `a` the magnetic force, as Boris's rotation over a kick of h averages it. `half` is h/2. */
+void kdki_add_magnetic(tile *tile, void *const *v, void *const *a, kdk_operand h, kdk_operand half);
 /* The whole sum with the magnetic force added: dv/dt, or the rates of a first-order system. */
 void kdki_accelerate(tile *tile, void *const *x, void *const *v, void *const *a);
 /* Carries out a stage in the last force's own loop. */

@@ -21,6 +21,13 @@ KDK_INLINE kdk_mask set_outcome(const tile *tile, interval *step, size_t i, kdk_
     return where;
 }
 
+/* Lets the trial marks of some lanes count. */
+KDK_INLINE void keep_marks(const tile *tile, size_t i, kdk_mask where)
+{
+    const source_view *view = &tile->view;
+    store_if(where & (kdk_load(view->marked, i) == 0), view->marked, i, kdk_load(view->trial_marks, i));
+}
+
 /* The text has to last. */
 KDK_INLINE void warn_where(tile *tile, kdk_mask where, const char *text)
 {

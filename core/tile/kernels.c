@@ -62,9 +62,10 @@ KDK_INLINE kdk_real cross(const kdk_real *a, const kdk_real *b, int axis)
     return a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
 }
 
-/* Boris 1970: half an electric kick, a rotation about b, and the other half, written as one acceleration. */
-static void add_magnetic(size_t count, int dimension, void *const *a, void *const *v, void *const *b,
-                         kdk_operand h)
+/* Boris 1970: half an electric kick, a rotation about b, and the other half, written as one acceleration.
+ * Under a kinetic rule b is weaker by the part of v that dx/dt is, 1/γ, and any rest of dx/dt is a push. */
+static void add_magnetic(size_t count, int dimension, void *const *a, void *const *v, void *const *rate,
+                         void *const *b, kdk_operand h)
 {
     FOR_LANES(i, count) {
         kdk_real half = 0.5 * kdk_operand_lanes(h, i, true), field[3], turn[3], before[3], midway[3];
@@ -72,10 +73,23 @@ static void add_magnetic(size_t count, int dimension, void *const *a, void *cons
             /* Any other part of b would turn the body out of its line or plane, and so slow it. */
             field[axis] =
                 dimension == 3 || (dimension == 2 && axis == 2) ? kdk_load(b[axis], i) : kdk_splat(0);
-            turn[axis] = field[axis] * half;
             before[axis] =
                 axis < dimension ? kdk_load(v[axis], i) + kdk_load(a[axis], i) * half : kdk_splat(0);
         }
+        if (rate) {
+            kdk_real rest[3], along = kdk_splat(0), square = kdk_splat(KDK_TINY);
+            FOR_THREE(axis) {
+                rest[axis] = axis < dimension ? kdk_load(rate[axis], i) : kdk_splat(0);
+                along += rest[axis] * before[axis];
+                square += before[axis] * before[axis];
+            }
+            const kdk_real part = along / square;
+            FOR_THREE(axis) rest[axis] -= part * before[axis];
+            FOR_THREE(axis)
+                if (axis < dimension) kdk_store(a[axis], i, kdk_load(a[axis], i) + cross(rest, field, axis));
+            FOR_THREE(axis) field[axis] *= part;
+        }
+        FOR_THREE(axis) turn[axis] = field[axis] * half;
         FOR_THREE(axis) midway[axis] = before[axis] + cross(before, turn, axis);
         kdk_real shrink = 1 / (1 + (turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]));
         FOR_THREE(axis)
@@ -105,36 +119,47 @@ static void subtract(size_t count, void *out, const void *row, kdk_operand origi
         kdk_store(out, i, kdk_narrow(widen(kdk_load(row, i)) - kdk_operand_wide(origin, i, true)));
 }
 
-KDK_INLINE bool mark_near_in(size_t count, void *const *x, int dimension, const kdk_real center[3],
-                             kdk_real reach2, void *marks)
-{
-    const void *const rows[3] = {x[0], x[dimension > 1], x[dimension - 1]};
-    bool any = false;
-    FOR_LANES(i, count) {
-        kdk_real sum = kdk_splat(0);
-        FOR_THREE(axis) {
-            if (axis >= dimension) break;
-            const kdk_real away = kdk_load(rows[axis], i) - center[axis];
-            sum = axis ? kdk_fma(away, away, sum) : away * away;
-        }
-        if (!kdk_any(sum < reach2)) continue;
-        store_if(sum < reach2, marks, i, kdk_splat(1));
-        any = true;
-    }
-    return any;
-}
-
 KDK_INLINE kdk_real one_of(const void *row, size_t index)
 {
     return kdk_operand_lanes((kdk_operand){(const kdk_scalar *)row + index, false}, 0, false);
 }
 
-static bool mark_near(size_t count, void *const *x, int dimension, const void *const places[3],
-                      const void *reaches2, size_t which, void *marks)
+KDK_INLINE kdk_real dot(const kdk_real a[3], const kdk_real b[3])
 {
-    const kdk_real center[3] = {one_of(places[0], which), one_of(places[1], which), one_of(places[2], which)};
-    return dimension == 3 ? mark_near_in(count, x, 3, center, one_of(reaches2, which), marks)
-                          : mark_near_in(count, x, dimension, center, one_of(reaches2, which), marks);
+    return kdk_fma(a[2], b[2], kdk_fma(a[1], b[1], a[0] * b[0]));
+}
+
+/* A body is within a planet's reach; or within a step's way of that, on a line that misses it by less than
+ * √10 reaches, so that the kicks fall at random along a pass that matters. A source is 0 away from itself. */
+static void mark_encounters(const kdk_tile *bodies, const planet_view *planets)
+{
+    const kdk_real dt = kdk_narrow(kdk_operand_wide((kdk_operand){planets->dt, false}, 0, false));
+    FOR_LANES(i, bodies->count) {
+        kdk_real x[3], way[3];
+        FOR_THREE(axis) {
+            const bool exists = axis < (int)bodies->dimension;
+            x[axis] = exists ? kdk_load(bodies->x[axis], i) : kdk_splat(0);
+            way[axis] = exists ? kdk_load(bodies->v[axis], i) * dt : kdk_splat(0);
+        }
+        const kdk_real own_part = 2 * dot(way, way);
+        for (size_t source = 0; source < planets->count; source++) {
+            kdk_real away[3], past[3];
+            FOR_THREE(axis) away[axis] = x[axis] - one_of(planets->x[axis], source);
+            const kdk_real distance2 = dot(away, away);
+            IF_ANY(distance2 < own_part + one_of(planets->reaches2[ROUGH_REACH], source))
+            {
+                const kdk_real reach2 = one_of(planets->reaches2[HILL_REACH], source);
+                FOR_THREE(axis) past[axis] = way[axis] - one_of(planets->v[axis], source) * dt;
+                const kdk_real past2 = dot(past, past), along = dot(away, past);
+                kdk_mask is_near = distance2 < reach2;
+                if (source != planets->star)
+                    is_near |=
+                        (distance2 < reach2 + past2) & (distance2 - along * (along / past2) < 10 * reach2);
+                store_if(is_near & (distance2 > 0) & (kdk_load(bodies->marks, i) == 0), bodies->marks, i,
+                         kdk_splat(KDK_BODY_ENCOUNTER));
+            }
+        }
+    }
 }
 
 static void subtract_one(size_t count, void *out, const void *row, const void *origin)
@@ -230,7 +255,7 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .subtract = subtract,
     .subtract_one = subtract_one,
     .copy = copy,
-    .mark_near = mark_near,
+    .mark_encounters = mark_encounters,
     .list_nonzero = list_nonzero,
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,

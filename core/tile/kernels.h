@@ -6,6 +6,15 @@
 #include "core/tile/interpolant.h"
 #include "core/tile/placement.h"
 
+/* Rows with a value for each source: see encounters.c. */
+typedef struct {
+    size_t count, star;
+    const void *const *x, *v[3], *reaches2[3];
+    const double *dt;
+} planet_view;
+
+enum { HILL_REACH, ROUGH_REACH };
+
 typedef struct {
     size_t lanes;
     /* Once or twice sum += rate·coefficient, compensated if low is not NULL. */
@@ -16,9 +25,10 @@ typedef struct {
                            kdk_operand drift);
     /* out = base + rate·coefficient; base may be NULL. */
     void (*combine)(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient);
-    /* Adds to a the magnetic force, as Boris's rotation over a kick of h averages it. h = 0 gives v × b. */
-    void (*add_magnetic)(size_t count, int dimension, void *const *a, void *const *v, void *const *b,
-                         kdk_operand h);
+    /* Adds to a the magnetic force, as Boris's rotation over a kick of h averages it. h = 0 gives v × b.
+     * `rate` is NULL, or dx/dt under a kinetic rule. */
+    void (*add_magnetic)(size_t count, int dimension, void *const *a, void *const *v, void *const *rate,
+                         void *const *b, kdk_operand h);
     void (*add_kinetic_energy)(size_t count, int dimension, void *energy, void *const *v);
     void (*narrow)(size_t count, void *out, const double *values);
     void (*fill)(size_t count, void *out, double value);
@@ -27,9 +37,7 @@ typedef struct {
     /* The same for one lane value. */
     void (*subtract_one)(size_t count, void *out, const void *row, const void *origin);
     void (*copy)(size_t count, void *to, const void *from);
-    /* Sets `marks` to 1 within a squared reach of one of some places, and gives whether it may have. */
-    bool (*mark_near)(size_t count, void *const *x, int dimension, const void *const places[3],
-                      const void *reaches2, size_t which, void *marks);
+    void (*mark_encounters)(const kdk_tile *bodies, const planet_view *planets);
     /* Lists the lanes whose value is not 0, and gives their number. */
     size_t (*list_nonzero)(size_t count, const void *row, size_t *lanes);
     void (*canonicalize_nans)(size_t first, size_t count, void *const *rows, size_t row_count);

@@ -1,8 +1,9 @@
 #include "laws.h"
 
+#include "core/state/star.h"
 #include "core/state/tables.h"
 
-enum { LOG_BYTES = 256 << 10, MOST_LOG_BYTES = 32 << 20 };
+enum { LOG_BYTES = 384 << 10, MOST_LOG_BYTES = 32 << 20 };
 
 const kdk_kernels *kdki_kernels_for(const law_set *laws, const kdk_system *system, const kdk_force *force)
 {
@@ -17,16 +18,20 @@ static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
         if ((force->plugin.kind == KDK_LAW_KINETIC) != kinetic) continue;
         const term *term = system->terms.at[i];
         bound_term *bound = &laws->terms[laws->term_count++];
+        const star about = kdki_star_of(system, term);
+        const table *center = (about.term ? about.term : term)->tables.center;
         *bound =
-            (bound_term){term, kdki_kernels_for(laws, system, force), .changes = kdki_term_changes(term)};
+            (bound_term){term, kdki_kernels_for(laws, system, force), .is_placed = center || is_turning(term),
+                         .center = center,
+                         .star = about.term && about.term == laws->sources.term ? about.source : NO_STAR};
+        bound->changes = kdki_term_changes(term);
         for (size_t k = 0; k < force->plugin.table_count; k++)
             bound->tables[k] = &term->tables.read[k]->lookup;
-        laws->minds_stray_lanes |= force->callback || force->plugin.table_count;
-        bound->about_star = force->plugin.flags & KDK_ABOUT_SOURCE && laws->sources.count &&
-                            !is_placed(term) && !is_law(kdki_star_term(system), "kepler");
-        laws->places_terms |= is_placed(term) || bound->about_star;
-        /* x and v of the star, or the sources' x and their reaches */
-        laws->sources.log_entries += bound->about_star || force->plugin.kind == KDK_LAW_PAIR ? 2 : 0;
+        laws->minds_stray_lanes |= force->callback != NULL;
+        laws->reads_tables |= force->plugin.table_count > 0;
+        laws->places_terms |= bound->is_placed;
+        /* x and v of the star, or of all sources with their reaches */
+        laws->sources.log_entries += bound->star != NO_STAR ? 2 : force->plugin.kind == KDK_LAW_PAIR ? 3 : 0;
     }
 }
 
@@ -83,8 +88,8 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
     laws->has_fields = kdki_term_of_kind(&system->terms, KDK_LAW_FIELDS);
     laws->reads_time = kdk_system_reads_time(system);
     laws->fuses = laws->force_count && laws->terms[laws->force_count - 1].kernels->fused &&
-                  !is_placed(laws->terms[laws->force_count - 1].term) && !laws->first_order &&
-                  !laws->terms[laws->force_count - 1].about_star &&
+                  !laws->terms[laws->force_count - 1].is_placed && !laws->first_order &&
+                  laws->terms[laws->force_count - 1].star == NO_STAR &&
                   (!laws->sources.term || laws->sources.count) && !laws->has_fields &&
                   !has_kinetic_rule(laws) && system->precision != KDK_COMPENSATED;
     laws->thread_limit = system->settings.threads ? system->settings.threads : kdk_default_threads();

@@ -7,13 +7,16 @@
 #include "core/tile/kernels.h"
 
 enum { MOST_STEPS_IN_STRETCH = 1 << 30 }; /* a GPU counts them in 32 bits */
+#define NO_STAR SIZE_MAX
 
 typedef struct {
     const term *term;
     const kdk_kernels *kernels;
     const kdk_lookup *tables[KDK_MAX_TABLES];
-    bool changes;    /* moves, turns, or has a parameter that follows a table */
-    bool about_star; /* it is given the state as seen from the first source */
+    bool changes;        /* a parameter may follow a table */
+    bool is_placed;      /* it moves or turns */
+    const table *center; /* its own, or that of the star that it acts about; or NULL */
+    size_t star;         /* the source that it acts about, or NO_STAR */
 } bound_term;
 
 /* The bodies that others feel. They are stepped first, as one tile, and leave their positions at every force
@@ -39,8 +42,8 @@ typedef struct {
     const row_kernels *kernels;
     bound_term terms[MAX_TERMS]; /* those that sum to dv/dt, then the kinetic rule if there is one */
     size_t force_count, term_count;
-    bool first_order, has_fields, reads_time, places_terms;
-    bool minds_stray_lanes; /* a callback would see a stopped body, or a table warn of it */
+    bool first_order, has_fields, reads_time, reads_tables, places_terms;
+    bool minds_stray_lanes; /* a callback would see a stopped body */
     bool steps_together;    /* all bodies take the sources' own steps */
     bool fuses;             /* the last force can carry out a whole stage */
     turning turning;

@@ -55,7 +55,11 @@ static void recall(const table *history, const kdk_parameter *parameter, kdk_ope
                  most = parameter->maximum;
     FOR_LANES(i, count) {
         kdk_wide found = {0};
-        follow(history, 1, kdk_operand_wide(time, i, true), &found, NULL);
+        const kdk_wide t = kdk_operand_wide(time, i, true);
+        follow(history, 1, t, &found, NULL);
+        /* The history is the angle's, and the law multiplies by t. */
+        for (int lane = 0; parameter->flags & KDK_TURNS_LAW && lane < KDK_LANES; lane++)
+            found[lane] = KDK_PICK(t[lane] == 0, 0, found[lane] / t[lane]);
         for (int lane = 0; (isfinite(least) || isfinite(most)) && lane < KDK_LANES; lane++)
             found[lane] =
                 KDK_PICK(found[lane] < least, least, KDK_PICK(found[lane] > most, most, found[lane]));
@@ -75,7 +79,7 @@ static void bound_steps(const term_list *terms, size_t count, const double *time
             for (size_t k = KDK_MAX_TABLES; k < TERM_TABLES; k++) {
                 const table *history = terms->at[n]->tables.all[k];
                 for (int lane = 0; history && lane < KDK_LANES; lane++) {
-                    const kdk_number stride = stride_at(history, t[lane]);
+                    const kdk_number stride = stride_at(history, 0, t[lane]);
                     least[lane] = KDK_PICK(stride < least[lane], stride, least[lane]);
                 }
             }

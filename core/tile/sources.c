@@ -51,24 +51,24 @@ kdk_operand kdki_star_gm(const tile *tile)
     return (kdk_operand){tile->laws->sources.strength, false};
 }
 
-static void subtract_first(const tile *tile, void *const *rows, const void *const star[3], void *const *out)
+static void subtract_source(tile *tile, size_t source, void *const *rows, void *const *out)
 {
+    const void *seen[3];
+    kdki_sources_at_stage(tile, rows, seen);
     for (int axis = 0; axis < 3 && axis < tile->system->dimension; axis++)
-        tile->laws->kernels->subtract_one(tile->count, out[axis], rows[axis], star[axis]);
+        tile->laws->kernels->subtract_one(tile->count, out[axis], rows[axis],
+                                          (const char *)seen[axis] + source * tile->system->width);
 }
 
-void kdki_leave_star(tile *tile, void *const *x, void *const *v)
+void kdki_leave_star(tile *tile, size_t source, void *const *x, void *const *v)
 {
     const local_rows *local = &tile->local;
     if (tile->view.reads_ephemeris) {
-        kdki_leave_source(tile, 0, all_lanes(tile), x, v, tile->time, local->x, local->v);
+        kdki_leave_source(tile, source, all_lanes(tile), x, v, tile->time, local->x, local->v);
         return;
     }
-    const void *star[3];
-    kdki_sources_at_stage(tile, x, star);
-    subtract_first(tile, x, star, local->x);
-    kdki_sources_at_stage(tile, v, star);
-    subtract_first(tile, v, star, local->v);
+    subtract_source(tile, source, x, local->x);
+    subtract_source(tile, source, v, local->v);
 }
 
 size_t kdki_lane_of_source(const tile *tile, size_t source, size_t from)

@@ -15,8 +15,8 @@ void kdki_leave_source(const tile *tile, size_t source, lane_range lanes, void *
                        kdk_operand time, void *const *relative_x, void *const *relative_v);
 /* Of kepler's centre, or else of the first source. */
 kdk_operand kdki_star_gm(const tile *tile);
-/* Fills tile->local's x and v with the state as it is seen from the first source. */
-void kdki_leave_star(tile *tile, void *const *x, void *const *v);
+/* Fills tile->local's x and v with the state as it is seen from a source. */
+void kdki_leave_star(tile *tile, size_t source, void *const *x, void *const *v);
 
 /* The next lane from `from` on that holds this source, or the tile's count. */
 size_t kdki_lane_of_source(const tile *tile, size_t source, size_t from);

@@ -36,11 +36,18 @@ void *const *kdki_carried(const tile *tile, const char *name)
     return rows;
 }
 
+static bool spares_sources(const tile *tile, const term *term, size_t k)
+{
+    return term->force->parameters[k].flags & KDK_SPARES_SOURCES && tile->laws->sources.count > 0 &&
+           term->columns[k] == NO_COLUMN && !term->tables.histories[k];
+}
+
 static void lay_out_arguments(tile *tile, const term *term, arguments *out)
 {
     for (size_t k = 0; k < argument_count(term); k++) {
         const bool follows = term->tables.histories[k];
-        const bool per_body = follows ? tile->time.per_body : term->columns[k] != NO_COLUMN;
+        const bool per_body =
+            follows ? tile->time.per_body : term->columns[k] != NO_COLUMN || spares_sources(tile, term, k);
         const double *shared = follows ? &out->followed[k] : &term->values[k];
         out->lanes[k] = (kdk_operand){per_body ? next_row(&tile->lane_rows) : &out->shared[k], per_body};
         out->exact[k] = (kdk_operand){per_body ? kdki_take_double_row(tile) : shared, per_body};
@@ -87,9 +94,11 @@ static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
     tile->time = (kdk_operand){per_body ? kdki_take_double_row(tile) : &tile->shared_time, per_body};
     for (size_t i = 0; i < laws->term_count; i++)
         lay_out_arguments(tile, laws->terms[i].term, &tile->arguments[i]);
-    if (laws->places_terms || laws->sources.term) lay_out_local_rows(tile, &tile->local);
-    kdki_take_rows(tile, &tile->view.marked, laws->sources.reaches != NULL);
-    kdki_take_rows(tile, &tile->view.reaches2, laws->sources.reaches != NULL);
+    if (laws->places_terms || laws->sources.term || (laws->has_fields && has_kinetic_rule(laws)))
+        lay_out_local_rows(tile, &tile->local);
+    kdki_take_rows(tile, &tile->view.marked, laws->sources.reaches || laws->reads_tables);
+    kdki_take_rows(tile, &tile->view.trial_marks, laws->sources.reaches || laws->reads_tables);
+    kdki_take_rows(tile, tile->view.reaches2, laws->sources.reaches ? 3 : 0);
     if (laws->sources.ephemeris) lay_out_view(tile, &tile->view);
     if (lay_out) lay_out(tile, context);
 }
@@ -204,13 +213,18 @@ static void load_arguments(tile *tile, size_t from, const term *term, arguments 
 {
     const kdk_system *system = tile->system;
     for (size_t k = 0, count = argument_count(term), width = system->width; k < count; k++) {
-        if (term->columns[k] == NO_COLUMN) {
+        const bool spares = spares_sources(tile, term, k);
+        if (term->columns[k] == NO_COLUMN && !spares) {
             put_value(&out->shared[k], 0, width, term->values[k]);
             continue;
         }
-        const double *column = column_at(system, term->columns[k]);
+        const double *column = spares ? NULL : column_at(system, term->columns[k]);
         double *exact = (double *)out->exact[k].values;
-        if (tile->gathered)
+        if (spares)
+            for (size_t lane = from; lane < tile->count; lane++)
+                exact[lane] =
+                    is_source(system, tile->laws->sources.term, body_at(tile, lane)) ? 0 : term->values[k];
+        else if (tile->gathered)
             gather_row(tile, from, exact, column, sizeof *exact);
         else
             memcpy(exact, column + tile->first, tile->count * sizeof *exact);
@@ -237,6 +251,9 @@ static void load_lanes(tile *tile, size_t from)
     load_rows(tile, from);
     for (size_t i = 0; i < tile->laws->term_count; i++)
         load_arguments(tile, from, tile->laws->terms[i].term, &tile->arguments[i]);
+    if (tile->view.marked) /* spare lanes are marked too */
+        memset((char *)tile->view.marked + from * tile->system->width, 0,
+               (tile->count - from) * tile->system->width);
     tile->a_is_current = false;
     tile->view.log_cursor = tile->upcoming.count = tile->nan_free = 0;
 }

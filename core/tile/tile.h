@@ -46,14 +46,19 @@ typedef struct {
     size_t count, first, shift;
 } prefetch;
 
+enum { PLUGINS_MARK = 1 }; /* for KDK_BODY_OUTSIDE; any other mark is a status */
+
 /* How a tile sees the sources: see sources.h. */
 typedef struct {
     size_t log_cursor; /* entries of the stage log, in this stretch */
     bool reads_ephemeris, borrows_sources;
-    bool is_private; /* these evaluations are no part of the run, so the sources do not pass them on */
-    bool marks;      /* encounters */
-    bool skips_star; /* the first source neither pulls nor is pulled */
-    void *marked, *reaches2; /* rows for those */
+    bool is_private;  /* these evaluations are no part of the run, so the sources do not pass them on */
+    bool skips_star;  /* the first source neither pulls nor is pulled */
+    bool is_repeated; /* this evaluation was the last of the step before, but for v */
+    /* Evaluations put a body's first doubt in the row `marks`, unless that is NULL. It is one of these two:
+     * the doubts that the bodies are to get, or those of steps that may not count. */
+    void *marks, *marked, *trial_marks;
+    void *reaches2[3];
     double *pieces, *x[3 * SOURCES_IN_QUERY], *v[3];
 } source_view;
 

@@ -21,7 +21,7 @@ KDK_INLINE void turn(kdk_real *field, kdk_real cosine, kdk_real sine)
 
 KDK_FIELDS(e, b, x, t, p)
 {
-    const kdk_law_table table = KDK_TABLE(p, file);
+    const kdk_law_table table = kdk_continued(KDK_TABLE(p, file));
     const int is_cylindrical = table.lookup->axis_count == 2;
     const kdk_mask cubic = p.cubic != 0;
     kdk_real at[3] = {x[0], x[1], x[2]}, fields[6], smooth[6];

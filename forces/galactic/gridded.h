@@ -60,7 +60,7 @@ KDK_INLINE kdk_real gridded_potential(kdk_law_table table, const kdk_real *x, kd
     const kdk_mask outside = kdk_spline(table, at, &potential, slope);
     if (kdk_any(outside)) {
         kdk_real far[3] = {0};
-        potential = kdk_select(outside, continued_potential(table, at, far), potential);
+        potential = kdk_select(outside, continued_potential(kdk_continued(table), at, far), potential);
         for (int i = 0; i < 3; i++) slope[i] = kdk_select(outside, far[i], slope[i]);
     }
     if (axes == 3)

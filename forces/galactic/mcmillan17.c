@@ -28,7 +28,7 @@ KDK_UNUSED static const kdk_data *solve(void)
     return solved ? &data : NULL;
 }
 
-KDK_LAW("mcmillan17", KDK_SPATIAL, "McMillan's Milky Way of 2017, in kpc and Myr",
+KDK_LAW("mcmillan17", KDK_SPATIAL | KDK_SMOOTH_TABLES, "McMillan's Milky Way of 2017, in kpc and Myr",
         "Phi = scale times that of four discs and a bulge, from a table beyond which it falls off as 1/r, + "
         "nfw(halo_gm, halo_rs)");
 KDK_UNITS("kpc,Myr");
@@ -42,7 +42,7 @@ KDK_TABLES((baryons, "|R|, |z|: potential", "the potential of the discs and the 
 KDK_ACCELERATION(a, x, v, t, p)
 {
     kdk_real r = kdk_sqrt(radius2(x)), halo = -p.halo_gm * nfw_mass(r, p.halo_rs) / ((r * r) * r);
-    gridded_potential(KDK_TABLE(p, baryons), x, p.scale, a);
+    gridded_potential(kdk_continued(KDK_TABLE(p, baryons)), x, p.scale, a);
     for (int axis = 0; axis < 3; axis++) a[axis] += halo * x[axis];
 }
 

@@ -87,7 +87,7 @@ static kdk_real multipole_potential(kdk_law_table table, const kdk_real *x, kdk_
     const kdk_real r = kdk_sqrt(radius2(x)), per_radius = 1 / r, zero = kdk_splat(0);
     const kdk_real edge = kdk_min(kdk_max(r, radii->low), radii->high);
     kdk_real terms[KDK_MAX_TABLE_VALUES], slopes[KDK_MAX_TABLE_VALUES], u[3], by_u[3] = {0};
-    kdk_spline(table, &edge, terms, slopes);
+    kdk_spline(kdk_continued(table), &edge, terms, slopes);
     if (kdk_any(edge != r)) *table.outside |= continue_terms(count, r, edge, terms, slopes);
     kdk_scale(u, per_radius, x);
 

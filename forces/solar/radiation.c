@@ -4,7 +4,8 @@
 KDK_LAW("radiation", ABOUT_A_STAR, "Radiation pressure and Poynting-Robertson drag, in au and yr",
         "a = beta star_gm / r^2 ((1 - (dr/dt)/c) x/r - v/c)");
 KDK_UNITS("au,yr");
-KDK_PARAMETERS((beta, "1", KDK_REQUIRED, KDK_NOT_NEGATIVE, "the light's push over the star's pull"),
+KDK_PARAMETERS((beta, "1", KDK_REQUIRED, KDK_NOT_NEGATIVE | KDK_SPARES_SOURCES,
+                "the light's push over the star's pull"),
                (star_gm, "L^3/T^2", SOLAR_GM, KDK_POSITIVE, "G times the star's mass"),
                (c, "L/T", LIGHT_SPEED, KDK_POSITIVE, "speed of light"));
 

@@ -99,6 +99,8 @@ struct quantity kdkio_force_parameter(const struct forces *forces, int force, si
     const kdk_parameter *parameter = kdk_force_parameter(forces->laws[force], index);
     const struct quantity *given = kdkio_assigned(&forces->list->entries[force], parameter->name);
     if (given) return *given;
+    if (parameter->flags & KDK_TURNS_LAW && kdkio_assigned(&forces->list->entries[force], "pattern_speed"))
+        return (struct quantity){0, NULL, NULL};
     /* A source's strength, and what a star's light does to a body, are each body's own. */
     const bool is_about_star = kdk_force_describe(forces->laws[force])->flags & KDK_ABOUT_SOURCE;
     const bool is_own = index == 0 && (kdkio_force_has_sources(forces, force) ||

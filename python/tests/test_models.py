@@ -16,7 +16,7 @@ def median_error(x, name):
 
 
 def pull(forces, x, t=0):
-    return kickdrift.System(x, 0 * x, forces=forces, dt=1, t0=t).acceleration
+    return kickdrift.System(x, 0 * x, forces=forces, method="rk4", dt=1, t0=t).acceleration
 
 
 def worst_gap(found, expected):
@@ -165,12 +165,16 @@ def test_doubtful_tables_warn(points):
     with pytest.warns(kickdrift.KickdriftWarning, match="swings far from its points"):
         pull(kickdrift.force("kepler", gm=stripped @ "gm"), points)
     with pytest.warns(kickdrift.KickdriftWarning, match="if it is a frequency"):
-        pull(kickdrift.force("bar", omega=kickdrift.Table(LINE) @ "z"), points)
+        pull(kickdrift.force("duffing", omega=kickdrift.Table(LINE) @ "z"), points)
+
+
+def test_a_body_that_leaves_a_table_either_way_is_marked():
     cusp = kickdrift.tabulate(lambda x, y, z: -1 / np.sqrt(x**2 + y**2 + z**2), (0.1, 10))
-    with pytest.warns(kickdrift.KickdriftWarning, match="outside the table"):
-        pull(cusp, np.array([[0.01, 0, 0]]))
-    with pytest.warns(kickdrift.KickdriftWarning, match="outside the table"):
-        kickdrift.integrate([[1, 0, 0]], [[-0.1, 30, 0]], forces=cusp, dt=0.01, until=0.1, at=[-1, 0.1])
+    system = kickdrift.System(
+        [[1, 0, 0]] * 3, [[0, 1, 0], [0, 0.3, 0], [0, 300, 0]], forces=cusp, method="adaptive"
+    )
+    system.step_to(2)
+    assert list(system.status) == ["ok", "outside", "outside"]
 
 
 def test_a_sharp_change_shortens_only_the_steps_near_it():

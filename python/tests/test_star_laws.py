@@ -66,6 +66,37 @@ def test_they_act_about_a_star_that_moves(method):
     np.testing.assert_allclose(moving.x[:1] - moving.x[1], fixed.x, atol=2e-7)
 
 
+PATH = kickdrift.Table({"t": [0, 2], "x": [10, 16], "y": [0, -2], "z": [1, 1]})
+PEBBLE = force("kepler", gm=1e-12)
+
+
+@pytest.mark.parametrize(
+    "method", [{"method": "rk4", "dt": 1e-3}, {"method": "adaptive", "tolerance": 1e-13}]
+)
+@pytest.mark.parametrize(
+    "stars",
+    [
+        [force("kepler", gm=GM, center=PATH)],
+        [force("j2", gm=GM, center=PATH, pattern_speed=3), force("gravity", gm=[1e-12, 0, 0])],
+        [force("plummer", gm=GM, b=1e-9, center=PATH)],
+        [PEBBLE, force("kepler", gm=GM, center=PATH)],
+        [PEBBLE, force("gravity", gm=[1e-12, 0, GM])],
+    ],
+)
+def test_they_find_the_star_wherever_it_is(stars, method):
+    x, v = kickdrift.from_elements(GM, a=[3, 1, 2], e=0.3, inc=10)
+    own = laws(np.array([0, 1, 0]))
+    fixed = kickdrift.integrate(
+        x, v, forces=[force("kepler", gm=GM), *own], method="adaptive", tolerance=1e-13, until=2
+    )
+    if stars[-1].name == "gravity" and stars[0] is PEBBLE:
+        x[2] = v[2] = 0
+    moving = kickdrift.integrate(
+        x + np.array([10, 0, 1]), v + np.array([3, -1, 0]), forces=[*stars, *own], until=2, **method
+    )
+    np.testing.assert_allclose(moving.x[1] - [16, -2, 1], fixed.x[1], atol=2e-7)
+
+
 def test_they_act_about_a_fixed_star_and_not_its_planet():
     x, v = kickdrift.from_elements(GM, a=[5, 1])
     forces = [force("kepler", gm=GM), *laws(np.array([0, 1]))]
@@ -90,8 +121,23 @@ def test_another_star_than_the_laws_is_refused(star):
         kickdrift.System(x, v, forces=[star, "post-newtonian"], method="rk4", dt=1)
 
 
-def test_one_beta_for_planets_and_grains_alike_is_doubted():
-    x, v = kickdrift.from_elements(GM, a=[1e-3, 1, 2])
-    forces = [force("gravity", gm=[GM, 0.01, 0]), force("radiation", beta=0.1)]
-    with pytest.warns(kickdrift.KickdriftWarning, match="radiation acts on the planets too"):
-        kickdrift.System(x, v, forces=forces, method="rk4", dt=1)
+@pytest.mark.parametrize("method", [{"method": "adaptive"}, {"method": "wisdom-holman", "dt": 0.01}])
+def test_one_beta_for_all_spares_the_planets(method):
+    x, v = kickdrift.from_elements(GM, a=[1, 1, 2])
+    x[0] = v[0] = 0
+    one, each = (
+        kickdrift.integrate(
+            x, v, forces=[force("gravity", gm=[GM, 0.01, 0]), *others], until=1, track="rmin", **method
+        )
+        for others in (laws(1), laws(np.array([0, 0, 1])))
+    )
+    assert one.digest == each.digest
+
+
+def test_the_speed_of_light_of_other_units_is_refused():
+    x, v = kickdrift.from_elements(2.959e-4, a=1)
+    star, law = force("kepler", gm=2.959e-4), force("post-newtonian", star_gm=2.959e-4)
+    with pytest.raises(ValueError, match="has its default c"):
+        kickdrift.integrate(x, v, forces=[star, law], method="adaptive", until=1)
+    kickdrift.integrate(x, v, forces=[star, law.with_values(c=173.14)], method="adaptive", until=1)
+    kickdrift.integrate(x, v, forces=[star, law], method="adaptive", until=1, units="au,yr")

@@ -74,7 +74,7 @@ printf 'x,y,vx,vy,transverse (au/d2)\n1,0,0,6,1e-9\n' >rock.csv
 rock=(run rock.csv --units 'au,yr' --force kepler:gm=1solMass --method adaptive --until 1)
 same "$(digest "${rock[@]}" --force yarkovsky)" "$(digest "${rock[@]}" --force 'yarkovsky:transverse=1e-9au/d2')"
 refuses 1 'With --units, what is in brackets' run rock.csv --force kepler --force yarkovsky --method adaptive --until 1
-refuses 0 'post-newtonian has its default c' run kpc.csv --force kepler:gm=2.959e-4 --force post-newtonian:star_gm=2.959e-4 \
+refuses 2 'post-newtonian has its default c' run kpc.csv --force kepler:gm=2.959e-4 --force post-newtonian:star_gm=2.959e-4 \
     --method adaptive --until 1
 printf 'x (kpc),y (kpc),vx (km/s),vy\n8,0,0,220\n' >half.csv
 refuses 0 'none for vy, which is taken to be in kpc,Myr' run half.csv --units kpc,Myr --force galaxy --dt 1 --steps 1

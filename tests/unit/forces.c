@@ -131,6 +131,38 @@ TEST(a_constant_force_gives_hyperbolic_motion)
     kdk_system_destroy(system);
 }
 
+/* A gyration at 1/γ of the frequency, and the hyperbolic motion along parallel fields, in which the phase is
+ * the proper time. Landau & Lifshitz, The Classical Theory of Fields, section 22. */
+TEST_EACH(a_fast_charge_turns_more_slowly, 6)
+{
+    static const char *const methods[] = {"adaptive", "rk4", "boris"};
+    kdk_system *system =
+        lone_body(3, _i < 3 ? "relativistic electromagnetic:bz=1" : "electromagnetic:bz=1,ez=1 relativistic",
+                  methods[_i % 3], 1e-3, VALUES(0, 0, 0), VALUES(1, 0, 0));
+    OK(kdk_system_step_to(system, 5));
+    const double phase = _i < 3 ? 5 / sqrt(2) : asinh(5 / sqrt(2)), bound = _i % 3 == 2 ? 1e-6 : 1e-8;
+    NEAR(value_of(system, KDK_POSITION, 0, 0), sin(phase), bound);
+    NEAR(value_of(system, KDK_POSITION, 0, 1), cos(phase) - 1, bound);
+    NEAR(value_of(system, KDK_POSITION, 0, 2), _i < 3 ? 0 : sqrt(27) - sqrt(2), bound);
+    kdk_system_destroy(system);
+}
+
+/* At one γ, it is a slow charge of γ times the mass. */
+TEST(boris_keeps_the_energy_of_a_fast_charge_in_a_dipole)
+{
+    const double gamma = sqrt(1 + 0.05 / 0.01);
+    kdk_system *fast = lone_body(3, "relativistic:c=0.1 dipole:moment=9", "boris", 0.001, VALUES(1, 0, 0),
+                                 VALUES(0.1, 0, 0.2));
+    kdk_system *slow = lone_body(3, "dipole:moment=9", "adaptive", 0, VALUES(1, 0, 0), VALUES(0.1, 0, 0.2));
+    OK(kdk_system_step_to(fast, 10));
+    OK(kdk_system_step_to(slow, 10 / gamma));
+    NEAR(value_of(fast, KDK_ENERGY, 0, 0), 0.01 * (gamma - 1), 1e-14);
+    for (int axis = 0; axis < 3; axis++)
+        NEAR(value_of(fast, KDK_POSITION, 0, axis), value_of(slow, KDK_POSITION, 0, axis), 1e-5);
+    kdk_system_destroy(fast);
+    kdk_system_destroy(slow);
+}
+
 TEST(gravity_sums_its_sources_and_skips_only_the_body_itself)
 {
     kdk_system *system = new_system(4, 1, KDK_FLOAT64, "", "verlet", 1);

@@ -95,6 +95,24 @@ GPU_TEST_EACH(a_gpu_reads_tables_as_the_cpu_does, 6)
     ck_assert(compare_with_gpu(system, 1));
 }
 
+GPU_TEST_EACH(a_gpu_bounds_its_steps_by_a_moving_table, 1)
+{
+    kdk_system *system = new_system(70, 3, KDK_FLOAT64, "grid", "adaptive", 0);
+    scatter_bodies(system, 5);
+    set_tabulated(system, 0, "file",
+                  (table_plan){{{"R", 9, 0, 2, 0.5}, {"z", 7, -2, 2, 0}}, {"potential"}, bowl});
+    OK(kdk_system_set_center(system, 0,
+                             DATA(LIST("t", 0, 9), LIST("x", 0, 1), LIST("y", 0, 0), LIST("z", 0, 0))));
+    ck_assert(compare_with_gpu(system, 3));
+}
+
+GPU_TEST_EACH(a_gpu_turns_fast_charges, 1)
+{
+    kdk_system *system = new_system(70, 3, KDK_FLOAT32, "relativistic dipole", "boris", 0.01);
+    scatter_bodies(system, 5);
+    ck_assert(compare_with_gpu(system, 1));
+}
+
 GPU_TEST_EACH(a_gpu_follows_a_centre_and_a_parameter_in_time, 2)
 {
     const kdk_data *path = DATA(LIST("t", 0, 0.5, 2, 3), LIST("x", 0, 1, 0, 1), LIST("y", 0, 0, 1, 1),
@@ -165,7 +183,7 @@ GPU_TEST_EACH(bodies_may_go_through_in_parts_or_stay_for_many_stretches, 4)
     for (int i = 0; i < 2; i++) kdk_system_destroy(systems[i]);
 }
 
-GPU_TEST_EACH(a_gpu_says_which_use_of_one_force_left_its_table, 1)
+GPU_TEST_EACH(a_gpu_marks_a_body_that_left_any_table, 1)
 {
     kdk_system *system = lone_body(3, "grid", "verlet", 0.01, VALUES(5, 0, 0), VALUES(0, 0, 0));
     kdk_force *grid;
@@ -177,7 +195,7 @@ GPU_TEST_EACH(a_gpu_says_which_use_of_one_force_left_its_table, 1)
     OK(kdk_system_set_table(system, 2, "file", DATA(LIST("r", 0, 1, 2), LIST("potential", -3, -2, -1))));
     OK(kdk_system_set_backend(system, "gpu"));
     OK(kdk_system_step(system, 1));
-    ck_assert(warns_of(system, "went outside the table of grid (the data)"));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OUTSIDE);
     kdk_system_destroy(system);
 }
 

@@ -55,7 +55,7 @@ TEST_EACH(a_grid_has_the_force_of_its_law_and_keeps_energy, COUNT(grids))
     OK(kdk_system_set_tolerance(grid, 1e-12, 0));
     OK(kdk_system_step_to(grid, 10));
     for (size_t i = 0; i < BODIES; i++) NEAR(value_of(grid, KDK_ENERGY, i, 0), energies[i], 1e-8);
-    ck_assert_ptr_null(kdk_system_warning(grid, 0));
+    for (size_t i = 0; i < BODIES; i++) ck_assert_double_eq(value_of(grid, KDK_STATUS, i, 0), KDK_BODY_OK);
     kdk_system_destroy(grid);
     kdk_system_destroy(law);
 }
@@ -66,7 +66,7 @@ static void shifted_point_mass(const double *at, double *values)
 }
 
 /* Whatever the zero of the potential is. */
-TEST_EACH(beyond_a_grid_its_mass_still_pulls_and_the_run_says_so, 6)
+TEST_EACH(beyond_a_grid_its_mass_still_pulls_and_the_status_says_so, 6)
 {
     table_plan plan = {
         {{_i % 3 == 2 ? "x" : "r", 50, _i % 3 == 2 ? -4 : 0, 4, 0}, {"z", 50, -3, 3, 0}, {"y", 50, -4, 5, 0}},
@@ -86,7 +86,7 @@ TEST_EACH(beyond_a_grid_its_mass_still_pulls_and_the_run_says_so, 6)
         NEAR(relative_gap(grid, law, KDK_ACCELERATION_FIELD, 0), 0, 2e-3);
     }
     OK(kdk_system_step_to(grid, 1));
-    ck_assert(warns_of(grid, "went outside the table of grid (the plan)"));
+    ck_assert_double_eq(value_of(grid, KDK_STATUS, 0, 0), KDK_BODY_OUTSIDE);
     kdk_system_destroy(grid);
     kdk_system_destroy(law);
 }
@@ -98,8 +98,111 @@ TEST(a_body_within_the_first_radius_is_outside_too)
     for (int within = 0; within < 2; within++) {
         set_body(system, 0, VALUES(within ? 4 : 6, 0, 0), VALUES(0, 0, 0));
         OK(kdk_system_step(system, 1));
-        ck_assert_int_eq(warns_of(system, "went outside"), within);
+        ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), within ? KDK_BODY_OUTSIDE : KDK_BODY_OK);
     }
+    kdk_system_destroy(system);
+}
+
+static void harmonic(const double *at, double *values)
+{
+    values[0] = 0.5 * at[0] * at[0];
+}
+
+/* Swings of 0.5 to 1.5 through a table that ends at 1. Rejected steps reach beyond it, and do not count. */
+TEST_EACH(only_the_bodies_that_left_are_outside, 4)
+{
+    enum { BODIES = 100 };
+    kdk_system *fresh = new_system(BODIES, 2, KDK_FLOAT64, "grid", _i % 2 ? "adaptive" : "yoshida4",
+                                   _i % 2 ? 50 : 0.01),
+               *system;
+    set_tabulated(fresh, 0, "file", (table_plan){{{"r", 9, 0, 1, 0}}, {"potential"}, harmonic});
+    for (size_t i = 0; i < BODIES; i++) set_body(fresh, i, VALUES(0, 0), VALUES(0.505 + 0.01 * (double)i, 0));
+    if (_i / 2) OK(kdk_system_stop_beyond(fresh, 1.2));
+    OK(kdk_system_copy(&system, fresh));
+    OK(kdk_system_step_to(system, 1));
+    restart(&system, fresh);
+    OK(kdk_system_step_to(system, 10));
+    for (size_t i = 0; i < BODIES; i++) {
+        const int status = (int)value_of(system, KDK_STATUS, i, 0);
+        ck_assert_int_eq(kdk_body_doubt(status), i < BODIES / 2 ? KDK_BODY_OK : KDK_BODY_OUTSIDE);
+        if (i == BODIES - 1)
+            ck_assert_int_eq(kdk_body_without_doubt(status), _i / 2 ? KDK_BODY_ESCAPED : KDK_BODY_OK);
+    }
+    kdk_system_destroy(system);
+    kdk_system_destroy(fresh);
+}
+
+static void half(const double *at, double *values)
+{
+    (void)at;
+    values[0] = 0.5;
+}
+
+/* A slab of bz = 1/2 and of width 1 turns a body by 30°. The slab stands still, comes to a body at rest, or
+ * has turned by a right angle long ago; or the body sets out from afar. */
+TEST_EACH(no_adaptive_step_passes_over_a_table, 4)
+{
+    const double way = _i == 3 ? 1e4 : 10, rest = 90 - M_PI / 3, end = way + 90;
+    const double x = 1 + rest * sqrt(0.75), y = sqrt(3) - 2 - rest / 2;
+    kdk_system *system =
+        lone_body(3, "field-grid", "adaptive", 0, _i == 2 ? VALUES(0, -way, 0) : VALUES(-way, 0, 0),
+                  VALUES(_i % 3 == 0, _i == 2, 0));
+    set_tabulated(system, 0, "file",
+                  (table_plan){{{"x", 2, 0, 1, 0}, {"y", 2, -5, 5, 0}, {"z", 2, -5, 5, 0}}, {"bz"}, half});
+    if (_i == 1)
+        OK(kdk_system_set_center(
+            system, 0, DATA(LIST("t", 0, 100), LIST("x", 0, -100), LIST("y", 0, 0), LIST("z", 0, 0))));
+    if (_i == 2) {
+        OK(kdk_system_set_time(system, 1e8));
+        OK(kdk_system_set_parameter(system, 0, "pattern_speed", M_PI / 2 / 1e8));
+        OK(kdk_system_set_tolerance(system, 1e-6, 0));
+    }
+    OK(kdk_system_step_to(system, _i == 2 ? 1e8 + end : end));
+    const double bound = _i == 2 ? 1e-2 : 1e-4;
+    NEAR(value_of(system, KDK_POSITION, 0, _i == 2), _i == 1 ? x - 100 : x, bound);
+    NEAR(value_of(system, KDK_POSITION, 0, _i != 2), _i == 2 ? -y : y, bound);
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK);
+    kdk_system_destroy(system);
+}
+
+/* The sine of the angle is ∫ bz dx. Some paths cut no more than a corner. */
+TEST(no_adaptive_step_cuts_a_corner_unseen)
+{
+    enum { BODIES = 40 };
+    kdk_system *system = new_system(BODIES, 3, KDK_FLOAT64, "field-grid:qm=1e-3", "adaptive", 0);
+    set_tabulated(system, 0, "file",
+                  (table_plan){{{"x", 2, 0, 1, 0}, {"y", 2, -5, 5, 0}, {"z", 2, 0, 1, 0}}, {"bz"}, half});
+    for (size_t i = 0; i < BODIES; i++)
+        set_body(system, i, VALUES(-30, 0, -29 - pow(0.8, (double)i)), VALUES(1, 0, 1));
+    OK(kdk_system_step_to(system, 100));
+    for (size_t i = 0; i < BODIES; i++)
+        NEAR(value_of(system, KDK_VELOCITY, i, 1), -0.5e-3 * pow(0.8, (double)i), 3e-8);
+    kdk_system_destroy(system);
+}
+
+static void two_sheets(const double *at, double *values)
+{
+    values[0] = fabs(at[0] - 300) < 0.5 ? 1e-4 : fabs(at[0] - 900) < 0.5 ? 0.5 : 0;
+}
+
+static void barrier(const double *at, double *values)
+{
+    values[0] = 10 * exp(-(at[0] - 20) * (at[0] - 20));
+}
+
+TEST_EACH(no_adaptive_step_passes_over_a_few_cells, 2)
+{
+    enum { BODIES = 50 };
+    kdk_system *system = new_system(BODIES, 3, KDK_FLOAT64, _i ? "grid" : "field-grid", "adaptive", 0);
+    set_tabulated(system, 0, "file",
+                  _i ? (table_plan){{{"r", 4001, 0, 2000, 0}}, {"potential"}, barrier}
+                     : (table_plan){{{"x", 2001, -1000, 1000, 0}, {"y", 2, -1e4, 1e4, 0}, {"z", 2, -1, 1, 0}},
+                                    {"bz"},
+                                    two_sheets});
+    for (size_t i = 0; i < BODIES; i++)
+        set_body(system, i, VALUES(-30 - 19 * (double)i, 0, 0), VALUES(1, 0, 0));
+    OK(kdk_system_step_to(system, 2000));
+    for (size_t i = 0; i < BODIES; i++) NEAR(value_of(system, KDK_VELOCITY, i, !_i), _i ? -1 : -0.5001, 1e-5);
     kdk_system_destroy(system);
 }
 
@@ -212,6 +315,8 @@ TEST(an_expansion_has_the_force_of_its_particles)
             NEAR(value_of(system, KDK_ACCELERATION_FIELD, 0, axis), a[axis],
                  1e-6 * hypot(hypot(a[0], a[1]), a[2]));
     }
+    OK(kdk_system_step(system, 1));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK); /* the vacuum is right */
     double center[3];
     ck_assert(!kdk_expand_is_off_center(MASSES, x[0], gm, center));
     for (int i = 0; i < MASSES; i++) x[i][1] += 3;
@@ -234,7 +339,7 @@ TEST(beyond_a_halo_that_is_cut_short_its_mass_still_pulls)
     set_body(system, 0, VALUES(0, 10, 0), VALUES(0, 0, 0));
     NEAR(value_of(system, KDK_ACCELERATION_FIELD, 0, 1), -0.02, 1e-7);
     OK(kdk_system_step(system, 1));
-    ck_assert(warns_of(system, "went outside the table of multipole"));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OUTSIDE);
     kdk_system_destroy(system);
 }
 

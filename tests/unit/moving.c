@@ -29,16 +29,22 @@ TEST_EACH(stars_that_start_at_their_own_times_feel_a_passing_satellite, 2)
     free(path.values);
 }
 
-/* The speed is one number, a column, or a table. */
-TEST_EACH(a_still_bar_with_a_pattern_speed_is_the_turning_bar, 3)
+/* The speed is one number, a column, or a table, which may be omega's too. It replaces the default omega. */
+TEST_EACH(a_still_bar_with_a_pattern_speed_is_the_turning_bar, 4)
 {
     kdk_system *system = reference_system(
-        "bar", 3, KDK_FLOAT64, "galaxy bar:gm=0.045,a=4,b=0.8,c=0.25,omega=0,pattern_speed=0.04", "adaptive");
+        "bar", 3, KDK_FLOAT64, "galaxy bar:gm=0.045,a=4,b=0.8,c=0.25,pattern_speed=0.04", "adaptive");
     for (size_t i = 0; i < 64; i++) OK(kdk_system_set_column(system, "w", i, 1, VALUES(0.04)));
     if (_i == 1) OK(kdk_system_bind_parameter(system, 1, "pattern_speed", "w"));
     if (_i == 2)
         OK(kdk_system_follow_parameter(system, 1, "pattern_speed",
                                        DATA(LIST("t", -7, 1000), LIST("w", 0.04, 0.04)), "w"));
+    if (_i == 3) {
+        OK(kdk_system_follow_parameter(system, 1, "omega", DATA(LIST("t", 0, 1000), LIST("w", 0.01, 0.05)),
+                                       "w"));
+        OK(kdk_system_follow_parameter(system, 1, "pattern_speed",
+                                       DATA(LIST("t", 0, 1000), LIST("w", 0.03, -0.01)), "w"));
+    }
     OK(kdk_system_set_tolerance(system, 1e-12, 0));
     OK(kdk_system_step_to(system, 1000));
     ck_assert_double_lt(median_reference_error(system, "bar"), 1e-9);
@@ -121,9 +127,9 @@ static const struct {
     const char *digest;
 } runs[] = {
     {"grid plummer", "verlet", KDK_FLOAT32, "27821e7806bdc5f3"},
-    {"grid:pattern_speed=0.3 plummer", "adaptive", KDK_COMPENSATED, "e6a178247caba84c"},
+    {"grid:pattern_speed=0.3 plummer", "adaptive", KDK_COMPENSATED, "c29c3049fabd827d"},
     {"field-grid plummer", "boris", KDK_FLOAT32, "02c5fa17fd0a44e3"},
-    {"field-grid:cubic=1,pattern_speed=-1 plummer", "adaptive", KDK_FLOAT64, "28b15e3b4cdea212"},
+    {"field-grid:cubic=1,pattern_speed=-1 plummer", "adaptive", KDK_FLOAT64, "717994b29a8a65f2"},
     {"mcmillan17 plummer milkyway2022", "yoshida4", KDK_FLOAT64, "2157c8c7c2367739"},
 };
 

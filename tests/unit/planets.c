@@ -59,6 +59,99 @@ TEST_EACH(a_fixed_step_marks_the_clones_that_it_cannot_follow, 2)
     kdk_system_destroy(system);
 }
 
+/* A Sun at rest and two more bodies, of which the second is a source unless its gm is 0. */
+static kdk_system *trio(const char *method, double dt, const double gm[3], const double first[4],
+                        const double second[4])
+{
+    kdk_system *system = new_system(3, 2, KDK_FLOAT64, "", method, dt);
+    OK(kdk_system_set_column(system, "extra", 0, 3, gm));
+    set_body(system, 1, first, first + 2);
+    set_body(system, 2, second, second + 2);
+    add_forces(system, GRAVITY);
+    return system;
+}
+
+TEST_EACH(a_pair_that_the_first_kick_would_part_is_an_encounter, 4)
+{
+    kdk_system *system =
+        trio(_i / 2 ? "yoshida4" : "wisdom-holman", 4, VALUES(2.9591220828559e-4, 3.85e-14, _i % 2 * 1e-15),
+             VALUES(2.36, 0, 0, 0.0112), VALUES(2.3600001, 0, 0, 0.0112));
+    OK(kdk_system_step_to(system, 400));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK);
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 2, 0), KDK_BODY_ENCOUNTER);
+    kdk_system_destroy(system);
+}
+
+TEST_EACH(planets_that_pass_slowly_and_far_apart_have_no_encounter, 2)
+{
+    const double sun = 4 * M_PI * M_PI;
+    kdk_system *systems[2];
+    for (int i = 0; i < 2; i++) {
+        systems[i] = trio(i    ? "adaptive"
+                          : _i ? "blanes-moan6"
+                               : "wisdom-holman",
+                          0.05, VALUES(sun, 1e-5 * sun, 1e-5 * sun), VALUES(1, 0, 0, 2 * M_PI),
+                          VALUES(1.3, 0, 0, 2 * M_PI / sqrt(1.3)));
+        OK(kdk_system_step_to(systems[i], 20));
+    }
+    for (size_t body = 1; body < 3; body++) {
+        ck_assert_double_eq(value_of(systems[0], KDK_STATUS, body, 0), KDK_BODY_OK);
+        NEAR(value_of(systems[0], KDK_POSITION, body, 0), value_of(systems[1], KDK_POSITION, body, 0), 1e-4);
+    }
+    for (int i = 0; i < 2; i++) kdk_system_destroy(systems[i]);
+}
+
+/* At ten times the planet's speed, it is 0.25 from that at both ends of a step, and passes at 0.01 or 0.2. */
+TEST_EACH(a_pass_between_two_kicks_is_an_encounter_if_it_is_close, 2)
+{
+    const double t = 0.225, miss = _i ? 0.2 : 0.01;
+    kdk_system *system = trio("wisdom-holman", 0.05, VALUES(1, 3e-6, 0),
+                              VALUES(cos(t), -sin(t), sin(t), cos(t)), VALUES(1 + miss, 10 * t, 0, -10));
+    OK(kdk_system_step_to(system, 0.5));
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 2, 0), _i ? KDK_BODY_OK : KDK_BODY_ENCOUNTER);
+    kdk_system_destroy(system);
+}
+
+static void count_calls(void *calls, size_t count, int dimension, const double *t, const double *const *x,
+                        const double *const *v, double *const *a)
+{
+    (void)t, (void)x, (void)v;
+    ++*(double *)calls;
+    for (int axis = 0; axis < dimension; axis++) memset(a[axis], 0, count * sizeof(double));
+}
+
+TEST(a_resumed_run_does_not_take_the_sources_from_their_start)
+{
+    double calls = 0, costs[2];
+    kdk_force *counter;
+    OK(kdk_force_create(&counter, "counter", 0, count_calls, &calls));
+    kdk_system *fresh = trio("adaptive", 0, VALUES(1, 1e-3, 0), VALUES(1, 0, 0, 1), VALUES(4, 0, 0, 0.5)),
+               *whole, *resumed;
+    OK(kdk_system_attach_force(fresh, counter));
+    OK(kdk_system_set_end(fresh, 4010, 1));
+    OK(kdk_system_copy(&whole, fresh));
+    OK(kdk_system_copy(&resumed, fresh));
+    calls = 0;
+    OK(kdk_system_step_to_end(whole));
+    costs[0] = calls;
+    kdk_system *sample;
+    OK(kdk_system_sample(resumed, 4000, &sample));
+    restart(&resumed, fresh);
+    calls = 0;
+    OK(kdk_system_step_to_end(resumed));
+    costs[1] = calls;
+    ck_assert_uint_eq(kdk_system_digest(resumed), kdk_system_digest(whole));
+    ck_assert_double_lt(costs[1], 0.03 * costs[0]);
+
+    /* A body that is put back to the start still finds them there. */
+    set_body(whole, 2, VALUES(4, 0), VALUES(0, 0.5));
+    OK(kdk_system_set(whole, KDK_TIME, 2, 1, VALUES(0)));
+    OK(kdk_system_step_to_end(whole));
+    NEAR(value_of(whole, KDK_POSITION, 2, 0), value_of(resumed, KDK_POSITION, 2, 0), 1e-4);
+    for (int i = 0; i < 4; i++) kdk_system_destroy((kdk_system *[]){fresh, whole, resumed, sample}[i]);
+    kdk_force_close(counter);
+}
+
 TEST(a_perihelion_that_is_over_within_a_step_is_an_encounter)
 {
     kdk_system *system = reference_system("asteroids", 3, KDK_FLOAT64, GRAVITY, "wisdom-holman");

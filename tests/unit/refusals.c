@@ -173,7 +173,7 @@ TEST_EACH(settings_that_do_not_fit, COUNT(clashes))
     kdk_system_destroy(system);
 }
 
-TEST_EACH(laws_that_do_not_fit, 6)
+TEST_EACH(laws_that_do_not_fit, 5)
 {
     static const struct {
         int dimension;
@@ -184,7 +184,6 @@ TEST_EACH(laws_that_do_not_fit, 6)
         {3, "lorenz", "kepler", "lorenz and kepler cannot be combined"},
         {3, "relativistic", "relativistic", "one kinetic rule"},
         {3, "gravity", "gravity", "one force between bodies"},
-        {3, "dipole", "relativistic", "momentum"},
     };
     kdk_system *system = new_system(1, pairs[_i].dimension, KDK_FLOAT32, pairs[_i].first, "rk4", 1);
     REFUSED(kdk_system_add_force(system, pairs[_i].second), KDK_ERROR_CONFLICT, pairs[_i].words);

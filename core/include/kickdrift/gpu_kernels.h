@@ -22,7 +22,7 @@ static void kdk_record(const kdk_tile *tile, void (*record)(const kdk_tile *, kd
         kdk_load_operands(&loop, 1, 0);
         loop.p.kdk_outside = &outside;
         record(&one, &loop);
-        if (KDK_LAW_READS_TABLES) kdk_recording->report(kdk_recording, tile->context, outside.number());
+        if (record == kdk_record_value) kdk_mark_outside(tile, outside, 0);
     }
     for (uint32_t axis = 0; KDK_LAW_IS(PAIR) && !tile->add && !tile->source_count && axis < tile->dimension;
          axis++)

@@ -31,9 +31,10 @@ typedef enum kdk_law_kind {
 enum {
     KDK_READS_TIME = 1 << 0,
     KDK_READS_VELOCITY = 1 << 1,
-    KDK_PER_AXIS = 1 << 2,     /* the kernels are 1-D, and the host repeats them over the axes */
-    KDK_ABOUT_SOURCE = 1 << 6, /* x and v are measured from the first source, if the system has one */
-    KDK_READS_TABLES = 1 << 3  /* they use `tables` and `outside` of kdk_tile */
+    KDK_PER_AXIS = 1 << 2,      /* the kernels are 1-D, and the host repeats them over the axes */
+    KDK_ABOUT_SOURCE = 1 << 6,  /* x and v are measured from the star, if the system has one */
+    KDK_SMOOTH_TABLES = 1 << 5, /* no step could miss a feature of its tables, so they bound none */
+    KDK_READS_TABLES = 1 << 4   /* they use `tables` and `marks` of kdk_tile */
 };
 
 typedef enum kdk_backend_id {
@@ -46,7 +47,8 @@ typedef enum kdk_backend_id {
 
 enum {
     KDK_ABOVE_MINIMUM = 1 << 0,
-    KDK_TURNS_LAW = 1 << 3 /* the law reads the time only to turn about z at this speed */
+    KDK_TURNS_LAW = 1 << 3,     /* the law reads the time only to turn about z at this speed */
+    KDK_SPARES_SOURCES = 1 << 4 /* one value for all bodies is 0 for the sources of a force between bodies */
 };
 
 typedef struct kdk_parameter {
@@ -130,10 +132,10 @@ typedef struct kdk_tile {
      * looks for NaNs only among the rest. */
     size_t *nan_free;
     void *context; /* the host's own */
-    /* For KDK_READS_TABLES: the tables in their order, and a flag to set if a body reads beyond one's edge.
-     */
+    /* For KDK_READS_TABLES: the tables in their order, and a value for each body, or NULL. `evaluate` and the
+     * fused kernels turn a 0 there into 1 if the body is beyond where a table holds. */
     const kdk_lookup *const *tables;
-    uint32_t *outside;
+    void *marks;
     struct kdk_recorder *recorder; /* for the kernels of KDK_GPU alone */
 } kdk_tile;
 

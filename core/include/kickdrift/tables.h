@@ -6,8 +6,8 @@
  *     kdk_spline(KDK_TABLE(p, profile), &r, &phi, &slope);
  *
  * A lookup takes one coordinate for each axis, and fills one kdk_real for each value. A coordinate beyond the
- * table is taken at its edge; the lookup gives a mask of those bodies, and the run warns of them. A NaN gives
- * NaNs. */
+ * table is taken at its edge; the lookup gives a mask of those bodies, and they get the status `outside`. A
+ * NaN gives NaNs. */
 #ifndef KICKDRIFT_TABLES_H
 #define KICKDRIFT_TABLES_H
 
@@ -34,6 +34,13 @@ typedef struct {
 
 #define KDK_TABLE(p, name) ((kdk_law_table){(p).kdk_tables[kdk_place_of_##name], (p).kdk_outside})
 
+/* The same table for a law that is right beyond its edge too, so that lookups give no body a status. */
+KDK_INLINE kdk_law_table kdk_continued(kdk_law_table table)
+{
+    table.outside = NULL;
+    return table;
+}
+
 #define KDK_FOR_TABLE_AXES(axis, count) _Pragma("GCC unroll 3") for (int axis = 0; axis < (count); axis++)
 /* Gives each number of axes its own copy of a function, in which the loops over them vanish. */
 #define KDK_BY_TABLE_AXES(function, table, ...)                                                              \
@@ -52,9 +59,9 @@ KDK_INLINE kdk_mask kdk_note_outside(kdk_law_table table, const kdk_real *at)
     for (uint32_t i = 0; i < table.lookup->axis_count; i++) {
         const kdk_axis *axis = &table.lookup->axes[i];
         outside |= kdk_beyond(axis, at[i]);
-        if (axis->hole > 0) *table.outside |= kdk_abs(at[i]) < KDK_C(axis->hole);
+        if (axis->hole > 0 && table.outside) *table.outside |= kdk_abs(at[i]) < KDK_C(axis->hole);
     }
-    *table.outside |= outside;
+    if (table.outside) *table.outside |= outside;
     return outside;
 }
 
@@ -84,7 +91,7 @@ KDK_UNUSED static kdk_mask kdk_gather(kdk_law_table table, const kdk_real *indic
             found[lane] = KDK_C(((kdk_place)lookup->values + points[lane] * lookup->stride)[k]);
         values[k] = kdk_select(unknown, __builtin_nan(""), found);
     }
-    *table.outside |= outside;
+    if (table.outside) *table.outside |= outside;
     return outside;
 }
 

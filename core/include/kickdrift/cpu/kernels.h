@@ -3,14 +3,6 @@
  * they hold. */
 #include "pipeline.h"
 
-/* Lanes past the tile's end hold no bodies. */
-KDK_INLINE void kdk_report_outside(const kdk_tile *tile, kdk_mask outside, size_t i)
-{
-    if (!kdk_any(outside)) return;
-    for (size_t lane = 0; lane < KDK_LANES && i + lane < tile->count; lane++)
-        if (outside[lane]) __atomic_store_n(tile->outside, 1, __ATOMIC_RELAXED);
-}
-
 /* Any tile, one vector after another. */
 KDK_INLINE void kdk_general_turns(const kdk_tile *given, const kdk_stage *stage, kdk_action action)
 {
@@ -29,7 +21,7 @@ KDK_INLINE void kdk_general_turns(const kdk_tile *given, const kdk_stage *stage,
         kdk_mask outside = {0};
         if (KDK_LAW_READS_TABLES) loop.p.kdk_outside = &outside;
         kdk_law_at(&loop, 1, NULL, value, i);
-        if (KDK_LAW_READS_TABLES) kdk_report_outside(given, outside, i);
+        kdk_mark_outside(given, outside, i);
         if (stage) kdk_load_stage(&loop, 1, &own, i);
         kdk_finish(&loop, 1, action, value, i);
     }

@@ -159,6 +159,13 @@ KDK_INLINE void kdk_law_at(const kdk_loop *loop, int general, kdk_early_root *ea
         KDK_FOR_AXES(kdk_store(loop->magnetic[axis], i, kdk_load(loop->magnetic[axis], i) + b[axis]));
 }
 
+KDK_INLINE void kdk_mark_outside(const kdk_tile *tile, kdk_mask outside, size_t i)
+{
+    if (!KDK_LAW_READS_TABLES || !tile->marks || !kdk_any(outside)) return;
+    const kdk_real before = kdk_load(tile->marks, i);
+    kdk_store(tile->marks, i, kdk_select(outside & (before == 0), kdk_splat(1), before));
+}
+
 /* Gives x·v from before the drift, which is NaN if any part is. Where that is unused it is dead code. The
  * action is tested once for all axes, since in some loops it is no constant. */
 KDK_INLINE kdk_real kdk_finish(const kdk_loop *loop, int general, kdk_action action, const kdk_real *value,
