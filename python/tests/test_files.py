@@ -225,7 +225,7 @@ def test_a_python_function_writes_a_file_but_no_checkpoint(cloud):
 
 def test_a_jobs_warning_comes_once():
     with warnings.catch_warnings(record=True, action="always") as caught:
-        result = integrate([[-45]], [[1.04e-7]], dt=5, steps=999, precision="float32", output="out.csv")
+        result = integrate([[1.0]], [[3.0]], forces="kepler", units="au,yr", until=1, output="out.ecsv")
         assert result.energy[0] > 0
     assert [(warning.category, warning.filename) for warning in caught] == [(KickdriftWarning, __file__)]
 

@@ -92,6 +92,7 @@ def test_an_h5_output_has_every_dataset_that_it_had(stored, tmp_path):
         os.environ.get("KICKDRIFT", "kickdrift"),
         "run",
         *arguments_of(stored),
+        *["--precision=float32"] * (stored.stem == "rescaled"),  # which would now widen
         "-o",
         tmp_path / "new.h5",
     ]

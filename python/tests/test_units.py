@@ -145,7 +145,7 @@ def test_si_is_rescaled_inside_and_no_digit_changes(precision):
 
 def test_a_system_is_not_rescaled_since_it_shows_its_own_memory():
     with pytest.raises(ValueError, match="overflow or underflow float32"):
-        System(*FAR, forces=force("kepler", gm=SUN), dt=1e7)
+        System(*FAR, forces=force("kepler", gm=SUN), dt=1e7, precision="float32")
 
 
 def test_a_table_in_memory_is_rescaled_too():

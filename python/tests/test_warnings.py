@@ -63,3 +63,18 @@ def test_the_librarys_warning_comes_once():
 def test_float32_arrays_widen_where_they_fall_short():
     result = integrate(np.float32([[45]]), np.float32([[5e-7]]), dt=1, steps=100_000, samples=2)
     assert result.x[0, 0] == result.trajectory.x[-1, 0, 0] == pytest.approx(45.05)
+
+
+@pytest.mark.parametrize(
+    ("x", "v", "settings", "precision"),
+    [
+        (1, 1, {"forces": "kepler"}, "float32"),
+        (1, 1, {"forces": "kepler", "track": "lyapunov"}, "float64"),
+        (1, 1, {"forces": "kepler", "tolerance": 1e-6}, "float64"),
+        (1.5e13, 2974, {"forces": force("kepler", gm=1.327e20), "dt": 1e6}, "float64"),
+        (45, 5e-5, {}, "float64"),
+    ],
+)
+def test_a_system_of_float32_arrays_widens_as_it_is_made(x, v, settings, precision):
+    system = System(np.float32([[x, x]]), np.float32([[-v, v]]) / 2, **{"dt": 0.01} | settings)
+    assert system.precision == precision

@@ -173,6 +173,7 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "set_end": (STATUS, c_double, c_int),
     "prepare": (STATUS,),
     "check_range": (STATUS,),
+    "find_shortfall": (STATUS, c_double, c_double, c_double, _POINTER),
     "step": (STATUS, c_int64),
     "step_to": (STATUS, c_double),
     "step_to_end": (STATUS,),

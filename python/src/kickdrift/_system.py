@@ -1,7 +1,7 @@
 """Bodies that are stepped a frame at a time."""
 
 from collections.abc import Iterable
-from ctypes import byref, c_bool, c_size_t
+from ctypes import byref, c_bool, c_int, c_size_t
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +24,8 @@ from ._settings import RADII
 from ._trajectory import Trajectory
 from ._units import Units, plain
 
+_STEPS_FORESEEN = 1024  # in choosing a precision, which views then fix
+
 
 class System(Population):
     """Bodies, their forces and their clock. x and v, of shape (n, dim), are copied in.
@@ -36,8 +38,8 @@ class System(Population):
         converted to them, and a single value may be text with a unit, such as "3 Gyr". Any value may be a
         Quantity; the attributes stay bare numbers, in `units`.
     sky_frame: the frame of astropy whose axes a SkyCoord is put on; by default `Galactocentric()`.
-    precision: "float32", "compensated" or "float64"; by default float32 if x and v are and the step is
-        fixed, and else float64.
+    precision: "float32", "compensated" or "float64"; by default float32 if x and v are, the step is
+        fixed and that can do the job, and else float64.
     track: quantities to follow at every step, as for the method `track`.
     box, boundary: (low, high), or one such pair for each axis; and as for `set_walls`.
     settings: those of `configure`, such as method, backend, threads, tolerance, stop_beyond and section.
@@ -71,31 +73,42 @@ class System(Population):
         call = in_run_units(x, v, given | {"forces": forces})
         forces, units = call.forces, call.keywords.get("units")
         x, v = state_arrays(call.x, call.v)
-        if precision is None:
-            precision = "float32" if float32_serves and are_float32(x, v) else "float64"
-        with _layout.explaining_refusals(x.shape, forces):
-            self._own(
-                Handle.create(x.shape[0], x.shape[1], precision), None if units is None else Units(units)
-            )
-            for one in forces:
-                self.add_force(one)
-        self._conventions = call.conventions
-        self.x = call.x if is_quantity(call.x) else x
-        if v is not None:
-            self.v = call.v if is_quantity(call.v) else v
-        elif not self.is_first_order:
-            raise ValueError("v is missing: only a first-order system does without it")
-        self.t = t0
-        if dt is not None:
-            self.dt = dt
-        self.configure(**settings)
-        if box is not None:
-            walls = doubles("box", plain(self._units, "box", box, "L"))
-            self._set_box(walls, "periodic" if boundary is None else boundary)
-        self.track(*([track] if isinstance(track, str) else track))
-        self._handle.call(lib.kdk_system_prepare)
+
+        def set_up(precision: str) -> None:
+            with _layout.explaining_refusals(x.shape, forces):
+                self._own(
+                    Handle.create(x.shape[0], x.shape[1], precision), None if units is None else Units(units)
+                )
+                for one in forces:
+                    self.add_force(one)
+            self._conventions = call.conventions
+            self.x = call.x if is_quantity(call.x) else x
+            if v is not None:
+                self.v = call.v if is_quantity(call.v) else v
+            elif not self.is_first_order:
+                raise ValueError("v is missing: only a first-order system does without it")
+            self.t = t0
+            if dt is not None:
+                self.dt = dt
+            self.configure(**settings)
+            if box is not None:
+                walls = doubles("box", plain(self._units, "box", box, "L"))
+                self._set_box(walls, "periodic" if boundary is None else boundary)
+            self.track(*([track] if isinstance(track, str) else track))
+            self._handle.call(lib.kdk_system_prepare)
+
+        is_narrow = precision is None and float32_serves and are_float32(x, v) and not given.get("tolerance")
+        if is_narrow:
+            set_up("float32")
+        if not is_narrow or self._falls_short():
+            set_up("float64" if precision is None else precision)
         self.check_range()
         _layout.warn_if_transposed(x.shape, forces, dt, t0)
+
+    def _falls_short(self) -> bool:
+        cause = c_int()
+        self._handle.run(lib.kdk_system_find_shortfall, _STEPS_FORESEEN, 0, len(self), byref(cause))
+        return bool(cause)
 
     def _own(self, handle: Handle, units: Units | None) -> None:
         self._units, self._conventions = units, {}
