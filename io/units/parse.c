@@ -125,14 +125,38 @@ static bool parse(const char *text, struct unit *unit)
     return taken;
 }
 
+static bool is_in_name(char c)
+{
+    return isalpha((unsigned char)c) || !isascii(c);
+}
+
+/* After a name, a number is a whole power, or else starts a bracket. UDUNITS would take any other for a
+ * factor: "km1.5" for half a km, and "km s -1" and "m(1/2)" likewise. */
+static bool has_stray_number(const char *text)
+{
+    bool follows_name = false;
+    for (const char *c = text; *c;) {
+        if (!isdigit((unsigned char)*c)) {
+            follows_name |= is_in_name(*c++);
+            continue;
+        }
+        const char *before = follows_name ? c - 1 - !!strchr("+-", c[-1]) : NULL;
+        if (before && (is_in_name(*before) || strchr(")^", *before))) {
+            c += strspn(c, "0123456789");
+            continue;
+        }
+        c = kdk_io_parse_leading_number(c, &(double){0});
+        if (!c || (before && (*before != '(' || !is_in_name(c[*c == ' '])))) return true;
+    }
+    return false;
+}
+
 bool kdkio_is_unit(const char *text, struct unit *unit)
 {
     char respelt[RESPELT_SIZE];
     *unit = UNIT_ONE;
-    /* A number anywhere but in front is a power gone astray, as in "km s -1" and "m(1/2)". */
-    return kdkio_is_utf8(text) && kdkio_respell_unit(text, respelt) && parse(respelt, unit) &&
-           (unit->number == 1 || isdigit((unsigned char)*respelt) || *respelt == '.') && unit->number > 0 &&
-           isnormal(kdkio_unit_size(unit));
+    return kdkio_is_utf8(text) && kdkio_respell_unit(text, respelt) && !has_stray_number(respelt) &&
+           parse(respelt, unit) && unit->number > 0 && isnormal(kdkio_unit_size(unit));
 }
 
 bool kdkio_read_unit(const char *what, const char *text, struct unit *unit)

@@ -28,7 +28,7 @@ static void replace_marks(const char *text, char *plain)
     *plain = '\0';
 }
 
-/* Copies a whole power without its brackets, as in s^(-1) and s^{-1}. UDUNITS takes m^0.5 for m^0 times 5. */
+/* Copies a whole power without its brackets, as in s^(-1) and s^{-1}. */
 static bool copy_power(const char **text, char **out)
 {
     const char *bracket = **text ? strchr("({", **text) : NULL, *power = *text + (bracket != NULL);
