@@ -14,6 +14,8 @@
 #define DEGREE (PI / 180)
 /* Below this an eccentricity is rounding, and has no direction. */
 #define ROUND_ENOUGH 4e-15
+/* Within this of 1, an eccentricity has lost digits of 1 − e, and a mean anomaly is tiny near the star. */
+#define NEARLY_PARABOLIC 0.01
 
 /* With w² = z: cos w, sin w / w, (1 − cos w) / w² and (w − sin w) / w³. */
 typedef struct {
@@ -165,16 +167,28 @@ static double place_plane(kdk_elements *orbit, const double x[3], const double h
                     x[0] * node[0] + x[1] * node[1]);
 }
 
+/* Gives the 1/a that keeps q = a (1 − e) true of the rounded e, which is never 1: a parabola has no a. Far
+ * from the star on a nearly straight orbit, it is a that holds the state and not q, so that stays. */
+static double match_axis(kdk_elements *orbit, double over_a, double r)
+{
+    if (!(fabs(1 - orbit->e) < NEARLY_PARABOLIC && r * sqrt(r) * fabs(over_a) < sqrt(orbit->q)))
+        return over_a;
+    if (orbit->e == 1) orbit->e = nextafter(1, over_a > 0 ? 0 : 2);
+    orbit->a = orbit->q / (1 - orbit->e);
+    return 1 / orbit->a;
+}
+
 kdk_elements kdki_elements_of(const double x[3], const double v[3], double gm)
 {
     const double h[3] = {x[1] * v[2] - x[2] * v[1], x[2] * v[0] - x[0] * v[2], x[0] * v[1] - x[1] * v[0]};
-    const double r = sqrt(dot(x, x)), over_a = 2 / r - dot(v, v) / gm, p = dot(h, h) / gm;
+    const double r = sqrt(dot(x, x)), p = dot(h, h) / gm;
+    double over_a = 2 / r - dot(v, v) / gm;
     const double outward = dot(x, v) / sqrt(gm), e_cos = p / r - 1, e_sin = outward * sqrt(p) / r;
     if (!isfinite(over_a + e_cos + e_sin)) return (kdk_elements){NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0};
 
     kdk_elements orbit = {.a = 1 / over_a, .e = sqrt(e_cos * e_cos + e_sin * e_sin)};
     orbit.q = p / (1 + orbit.e);
-    const double latitude = place_plane(&orbit, x, h), closeness = orbit.q * over_a; /* 1 − e */
+    const double latitude = place_plane(&orbit, x, h);
     double true_anomaly = angle_of(e_sin, e_cos), anomaly;
     if (orbit.e < ROUND_ENOUGH) {
         anomaly = true_anomaly = latitude;
@@ -182,15 +196,18 @@ kdk_elements kdki_elements_of(const double x[3], const double v[3], double gm)
         /* From the same two numbers as peri, so that their sum keeps its digits on a nearly round orbit. */
         anomaly = angle_of(sqrt(1 - orbit.e * orbit.e) * e_sin, orbit.e * orbit.e + e_cos);
     } else {
-        orbit.e = 1 - closeness; /* on the side of 1 that a calls for */
+        orbit.e = 1 - orbit.q * over_a; /* on the side of 1 that a calls for */
+        over_a = match_axis(&orbit, over_a, r);
         anomaly = over_a > 0 ? angle_of(outward * sqrt(over_a), 1 - r * over_a)
                              : area_sine(outward * sqrt(-over_a) / orbit.e);
     }
-    const double square = anomaly * anomaly;
+    const double square = anomaly * anomaly, closeness = orbit.q * over_a; /* 1 − e */
     const double mean =
         anomaly * (fabs(closeness) + orbit.e * square * stumpff_at(copysign(square, over_a)).c3);
     orbit.peri = p > 0 ? in_degrees(latitude - true_anomaly) : NAN;
-    orbit.mean_anomaly = over_a > 0 ? in_degrees(mean) : over_a < 0 ? mean / DEGREE : NAN;
+    /* Just short of 360, it would lose the digits of a comet that is coming in. */
+    const bool is_signed = over_a < 0 || (closeness < NEARLY_PARABOLIC && mean > -DEGREE);
+    orbit.mean_anomaly = over_a == 0 ? NAN : is_signed ? mean / DEGREE + 0 : in_degrees(mean);
     return orbit;
 }
 

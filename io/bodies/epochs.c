@@ -10,6 +10,11 @@ bool kdkio_is_julian(double date)
     return date > 1.5e6 && date < 2.7e6;
 }
 
+double kdkio_as_julian(double date, double modified)
+{
+    return fabs(date - modified) < 36525 ? date + MJD_ZERO : date;
+}
+
 double kdkio_day_from_gm(double gm)
 {
     const double day = GAUSS / sqrt(gm), usual[] = {1, 1 / 365.25, GAUSS};
@@ -29,6 +34,10 @@ static bool from_the_epoch(struct calendar *calendar, size_t row, double epoch, 
             input, row, calendar->epoch_column,
             "%.15g is not the first row's epoch, %.15g, so the run has no one start; %s", epoch,
             calendar->first_epoch, kdkio_is_julian(epoch) ? IN_DAYS : "give the start as `t0`");
+    if (!isnan(tp) && kdkio_is_julian(tp) != kdkio_is_julian(epoch))
+        return kdkio_fail_at_cell(
+            input, row, calendar->tp_column,
+            "of %.15g and the epoch, %.15g, only one is a Julian date; give both in one kind", tp, epoch);
     *elapsed = isnan(tp) ? 0 : (epoch - tp) * (kdkio_is_julian(epoch) ? calendar->day : 1);
     return !isnan(*elapsed) ||
            kdkio_fail_at_cell(input, row, calendar->tp_column,

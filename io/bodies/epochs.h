@@ -3,6 +3,8 @@
 
 #include "io/table/input.h"
 
+#define MJD_ZERO 2400000.5
+
 struct calendar {
     const struct input *input;
     int epoch_column, tp_column;
@@ -14,6 +16,8 @@ struct calendar {
 
 /* From the first comets on record to some centuries ahead. */
 bool kdkio_is_julian(double date);
+/* A date within a century of a modified Julian one, which may be NaN, is of that kind too. */
+double kdkio_as_julian(double date, double modified);
 /* The length of a day, if gm is the Sun's in au and one of the usual units of time; else NaN. */
 double kdkio_day_from_gm(double gm);
 /* The time from a row's tp, or without one from its epoch, to its start. What the row lacks is NaN. */

@@ -13,8 +13,6 @@
 #include "io/table/element_names.h"
 #include "io/table/state_rules.h"
 
-#define MJD_ZERO 2400000.5
-
 struct placer {
     struct partition *partition;
     int columns[ELEMENTS];
@@ -37,6 +35,10 @@ static bool read_cells(const struct placer *placer, size_t index, const char *ro
         if (cell[strspn(cell, " \t")] && !kdkio_parse_number(cell, &values[i]))
             return kdkio_fail_at_cell(placer->partition->input, index, column, "'%.80s' is not a number",
                                       cell);
+    }
+    if (placer->factors[ELEMENT_TP] == 1 || placer->factors[ELEMENT_TP] == placer->calendar.day)
+        values[ELEMENT_TP] = kdkio_as_julian(values[ELEMENT_TP], values[ELEMENT_EPOCH_MJD]);
+    for (int i = 0; i < ELEMENTS; i++) {
         /* A Julian date stays one, whatever the run's unit of time. */
         if (i < ELEMENT_TP || placer->factors[i] != placer->calendar.day || !kdkio_is_julian(values[i]))
             values[i] *= placer->factors[i];
@@ -102,8 +104,9 @@ static bool read_orbit(struct placer *placer, size_t index, double start, const 
                             .mean_anomaly = by_tp ? 0 : values[ELEMENT_MEAN_ANOMALY],
                             .q = by_q ? values[ELEMENT_Q] : 0};
     const double tick = scale_of(placer->partition, "T");
+    const double date = kdkio_as_julian(start * tick, values[ELEMENT_EPOCH_MJD]);
     const bool is_dated = kdkio_time_elapsed(&placer->calendar, index, values[ELEMENT_EPOCH],
-                                             by_tp ? values[ELEMENT_TP] : NAN, start * tick, &orbit->elapsed);
+                                             by_tp ? values[ELEMENT_TP] : NAN, date, &orbit->elapsed);
     orbit->elapsed /= tick;
     return is_dated;
 }

@@ -26,12 +26,23 @@ enum element kdkio_element_named(const char *name)
     return element;
 }
 
+static bool is_capital(const struct schema *schema, int column)
+{
+    return column != NO_COLUMN && *schema->names[column] < 'a';
+}
+
 const char *kdkio_find_elements(const struct schema *schema, int columns[ELEMENTS])
 {
     for (int i = 0; i < ELEMENTS; i++) {
         columns[i] = kdkio_schema_find(schema, names[i][0]);
         if (columns[i] == NO_COLUMN && names[i][1]) columns[i] = kdkio_schema_find(schema, names[i][1]);
     }
+    /* Q is the aphelion and E an anomaly, unless the whole header is in capitals. */
+    const int size = columns[columns[ELEMENT_A] != NO_COLUMN ? ELEMENT_A : ELEMENT_Q];
+    const bool all_capitals = is_capital(schema, size) && is_capital(schema, columns[ELEMENT_E]);
+    if (is_capital(schema, columns[ELEMENT_Q]) && !(all_capitals && columns[ELEMENT_A] == NO_COLUMN))
+        columns[ELEMENT_Q] = NO_COLUMN;
+    if (is_capital(schema, columns[ELEMENT_E]) && !all_capitals) columns[ELEMENT_E] = NO_COLUMN;
     /* Beside a, and outside JPL's files, q is more likely a charge. */
     if (columns[ELEMENT_A] != NO_COLUMN && columns[ELEMENT_TP] == NO_COLUMN &&
         kdkio_schema_find(schema, "om") == NO_COLUMN)
