@@ -38,6 +38,7 @@ io_sources = \
     io/table/arrays.c io/table/arrays.h \
     io/table/column_types.c io/table/column_types.h \
     io/table/contents.h \
+    io/table/continuation.c io/table/continuation.h \
     io/table/data.c io/table/data.h \
     io/table/element_names.c io/table/element_names.h \
     io/table/format.h \
@@ -52,6 +53,7 @@ io_sources = \
     io/csv/header.c io/csv/header.h \
     io/csv/horizons.c io/csv/horizons.h \
     io/csv/labels.c io/csv/labels.h \
+    io/csv/lammps.c io/csv/lammps.h \
     io/csv/lines.c io/csv/lines.h \
     io/csv/reader.c io/csv/reader.h \
     io/csv/split.c io/csv/split.h \
@@ -91,6 +93,7 @@ io_sources = \
     io/job/resume.c \
     io/job/run.c \
     io/job/section.c \
+    io/job/start.c \
     io/job/stepping.c \
     io/job/trajectory.c \
     io/job/units.c \

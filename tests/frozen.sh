@@ -32,25 +32,49 @@ alike() {
         function near(a, b) { return bound > 0 && a b ~ /^[-+.e0-9]+$/ && (a - b) ^ 2 <= bound ^ 2 * (b * b > 1 ? b * b : 1) }'
 }
 
+# without PATTERN: the CSV on standard input, less the columns of such a name and the units of those up to status.
+without() {
+    awk -F, -v pattern="^($1)\$" '{
+        row = ""
+        for (i = 1; i <= NF; i++) {
+            if (NR == 1 && !past) sub(/ \(.*/, "", $i)
+            past = past || $i == "status"
+            if (NR == 1) { name = $i; sub(/ \(.*/, "", name); gone[i] = name ~ pattern }
+            if (!gone[i]) row = row "," $i
+        }
+        print substr(row, 2)
+    }'
+}
+
 # ends_as STORED ARGUMENT...: the command gives that run's output and summary.
 ends_as() {
-    local key events=() bound rows keys=(bodies dimension method precision steps t escaped collided)
+    local key added=- events=() bound rows keys=(bodies dimension method precision steps t escaped collided)
     [[ ! -f $1.events.csv ]] || events=(--events events.csv)
     kickdrift "${@:2}" "${events[@]}" -o end.csv --json >end.json
     read -r _ _ bound rows _ < <(sed -n "/^${1##*/} \S*$2/p" "$root/tests/frozen/changed.txt") || keys+=(digest)
     [[ $rows != - ]] || rows=
-    alike "$1.csv" end.csv "${bound:-0}" "${rows:-^$}"
+    # A new run names its units and its time, and an old checkpoint its units.
+    [[ $2 == resume || $(head -n 1 "$1.csv") == *,t,* ]] || added=t
+    without "$added" <end.csv >bare.csv
+    alike "$1.csv" bare.csv "${bound:-0}" "${rows:-^$}"
     [[ ! -f $1.events.csv ]] || alike "$1.events.csv" events.csv "${bound:-0}" "${rows:-^$}"
     for key in "${keys[@]}"; do
         same "$key $(field "$key" <end.json)" "$key $(field "$key" <"$1.json")"
     done
 }
 
-# reads_back OUTPUT: a run starts from its last frame, with every other column.
+# reads_back OUTPUT: a run starts from its last frame, with its times, its statuses and the user's columns.
 reads_back() {
-    local still=(--dt 1 --steps 0 --precision float64)
+    local still=(--dt 1 --steps 0 --precision float64) stored=${1%.*}.csv results name
     [[ $1 != */first-order.* ]] || still+=(--force decay --method rk4)
-    kickdrift run "$1" "${still[@]}" -o - | cmp "$1.read" -
+    results="t|$(sed -E '1!d; s/.*,(vz|x1),(.*status).*/\2/; s/hit,//; s/,/|/g' "$stored")"
+    kickdrift run "$1" "${still[@]}" -o again.csv
+    without "$results" <again.csv | cmp <(without "$results" <"$1.read") -
+    without - <again.csv >bare.csv
+    for name in t status; do
+        [[ -z $(column $name "$stored") || " $(column $name "$stored")" == *" $(column $name bare.csv)" ]] ||
+            fail "$1 lost its $name"
+    done
 }
 
 check_runs() {

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include <kickdrift/private.h>
+
 const char *kdk_body_status_name(kdk_body_status status)
 {
 #define DOUBTS(stop) stop "encounter", stop "unresolved", stop "outside"
@@ -91,4 +93,9 @@ kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, con
         statuses_of(system)[first + i] = (uint8_t)values[i];
     }
     return KDK_OK;
+}
+
+void kdk_system_date_stop(kdk_system *system, size_t body, double t)
+{
+    if (is_stopped(system, body) && isfinite(t)) stop_times_of(system)[body] = t;
 }

@@ -65,27 +65,20 @@ static inline double scale_of(const struct partition *partition, const char *dim
 
 /* ---- columns.c ---- */
 
-/* Goes through the rows from `next` up to `end` of the input's last frame. The rest starts zeroed. */
-struct cursor {
-    struct input *input;
-    size_t next, end;
-    struct rows block;
-    size_t row, index; /* among all, and in the block */
-    const char *text;
-};
-
-/* False at the end, or after a failure. */
-bool kdkio_next_row(struct cursor *at);
 /* What turns a column's numbers into the system's. `use` names what calls for the dimension, or is NULL. */
 bool kdkio_column_factor(const struct partition *partition, int column, const char *dimension,
                          const char *use, double *factor);
+/* What turns the times of an earlier output into the run's. */
+bool kdkio_time_factor(const struct input *input, const struct units *units, double *factor);
 
 /* ---- sources.c ---- */
 
 /* Reads through the input, and fails on finding more than `most`. */
 bool kdkio_sources_list(struct partition *partition, size_t most);
 bool kdkio_sources_include(const struct sources *sources, size_t row);
-/* The row of the source that the text numbers or names. `use` starts a message. */
+/* How many sources the text numbers or names, up to two, and their rows. */
+size_t kdkio_sources_count_named(const struct sources *sources, const char *text, size_t rows[2]);
+/* Fails unless that is one. `use` starts a message. */
 bool kdkio_sources_find(const struct sources *sources, const char *use, const char *text, size_t *row);
 /* For kdkio_schema_add_named. NULL unless each source has a name of its own. */
 json_t *kdkio_sources_labels(const struct sources *sources);

@@ -1,26 +1,9 @@
-/* Reads an input's rows, and brings their numbers into the system's. */
+/* Brings an input's numbers into the system's. */
 #include "io/bodies/bodies.h"
 
 #include <string.h>
 
-bool kdkio_next_row(struct cursor *at)
-{
-    struct input *input = at->input;
-    if (at->next == at->end) return false;
-    at->row = at->next++;
-    if (++at->index < at->block.count) {
-        at->text = kdkio_skip_cells(at->text, (size_t)input->schema.texts);
-        return true;
-    }
-    at->block = (struct rows){.frame = input->frames - 1,
-                              .first = at->row,
-                              .count = kdkio_block_rows(at->row, at->end),
-                              .text = ""};
-    if (input->reader && !input->read(input, &at->block)) return false;
-    at->index = 0;
-    at->text = at->block.text;
-    return true;
-}
+#include "io/table/continuation.h"
 
 bool kdkio_column_factor(const struct partition *partition, int column, const char *dimension,
                          const char *use, double *factor)
@@ -40,4 +23,23 @@ bool kdkio_column_factor(const struct partition *partition, int column, const ch
                        kdkio_units_factor(&units, what, unit, dimension, factor);
     *factor /= inside;
     return found;
+}
+
+/* The time of a frame has no column, and is in the units of the state. */
+bool kdkio_time_factor(const struct input *input, const struct units *units, double *factor)
+{
+    const struct schema *schema = &input->schema;
+    const int t = kdkio_find_computed(schema, "t");
+    const char *unit = t == NO_COLUMN ? NULL : schema->units[t],
+               *speed = schema->has_velocity ? schema->units[schema->dimension] : NULL;
+    double length = 1;
+    *factor = 1;
+    if (!units->text) return true;
+    if (unit) return kdkio_units_factor(units, "the column t", unit, "T", factor);
+    if (speed && schema->units[0] &&
+        !(kdkio_units_factor(units, input->name, schema->units[0], "L", &length) &&
+          kdkio_units_factor(units, input->name, speed, "L/T", factor)))
+        return false;
+    *factor = length / *factor;
+    return true;
 }

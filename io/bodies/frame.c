@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "io/base/failure.h"
+#include "io/table/continuation.h"
 #include "io/table/element_names.h"
-#include "io/table/state_rules.h"
 
 /* Starts a message. The numbers and then the text of its rows follow. */
 struct block_header {
@@ -20,36 +20,55 @@ struct frame_source {
     const char *text;
 };
 
+/* The snapshots of a checkpoint up to release 1.1 have a t in fewer runs. */
 static bool has_time_column(const struct schema *bodies, const struct options *options)
 {
-    return kdkio_has_stale_time(bodies) || options->adapts || options->dt.column ||
-           options_differ_in_time(options) || !isnan(options->stop_beyond) ||
-           is_given(options->stop_within) || options->stop_when || options_have_boundary(options, "absorb") ||
-           options_turn(options) || options_want_snapshots(options);
+    const bool is_needed =
+        bodies->knows_computed
+            ? options->steps != 0 || options->t0.value != 0 || kdkio_find_computed(bodies, "t") != NO_COLUMN
+            : kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
+    return is_needed || options->adapts || options->dt.column || options_differ_in_time(options) ||
+           !isnan(options->stop_beyond) || is_given(options->stop_within) || options->stop_when ||
+           options_have_boundary(options, "absorb") || options_turn(options) ||
+           options_want_snapshots(options);
 }
 
 static bool plan_text(struct frame_plan *plan, const struct partition *partition)
 {
-    const struct options *options = partition->options;
-    const struct schema *bodies = partition->schema;
-    bool replaced[MAX_COLUMNS], is_series = options_want_snapshots(options) || kdkio_schema_is_series(bodies);
-    for (int i = 0; i < bodies->texts; i++) {
-        const char *name = bodies->names[bodies->numbers + i];
-        replaced[i] = kdkio_is_replaced(name, &plan->schema, is_series) ||
-                      ((options->elements || partition->has_orbits) &&
-                       kdkio_is_element_column(bodies, bodies->numbers + i));
-        if (!replaced[i] &&
-            !(kdkio_schema_add_text(&plan->schema, name) &&
-              kdkio_schema_set_unit(&plan->schema, plan->schema.numbers + plan->schema.texts - 1,
-                                    bodies->units[bodies->numbers + i])))
-            return false;
-    }
+    struct schema *bodies = &partition->input->schema;
+    /* Elements that stood in for the state are replaced as that is. */
+    for (int column = bodies->numbers; partition->has_orbits && column < bodies->numbers + bodies->texts;
+         column++)
+        bodies->is_computed[column] |= kdkio_is_element_column(bodies, column);
+    /* A hit does not go stale. */
+    const int hit = kdkio_find_computed(bodies, "hit");
+    if (hit != NO_COLUMN && plan->body_column == NO_COLUMN) bodies->is_computed[hit] = false;
+    bool passes[MAX_COLUMNS];
+    if (!kdkio_pass_columns(&plan->schema, bodies, options_want_snapshots(partition->options), passes))
+        return false;
     const char *cell = plan->cells = partition->text.bytes;
     if (plan->schema.texts == bodies->texts) return true;
     for (size_t row = 0; plan->schema.texts && row < partition->count; row++)
         for (int i = 0; i < bodies->texts; i++, cell = kdkio_skip_cells(cell, 1))
-            if (!replaced[i] && !kdkio_buffer_append_string(&plan->text, cell)) return false;
+            if (passes[i] && !kdkio_buffer_append_string(&plan->text, cell)) return false;
     plan->cells = plan->text.bytes;
+    return true;
+}
+
+/* A body that collided in an earlier run keeps its source, if that is still one. */
+static bool recall_hits(struct frame_plan *plan, const struct partition *partition)
+{
+    const struct schema *bodies = partition->schema;
+    const int column = kdkio_find_computed(bodies, "hit");
+    if (plan->body_column == NO_COLUMN || column == NO_COLUMN) return true;
+    if (!(plan->earlier_hits = kdkio_allocate(partition->count, sizeof(double)))) return false;
+    const char *row = partition->text.bytes;
+    for (size_t i = 0, found[2]; i < partition->count;
+         i++, row = kdkio_skip_cells(row, (size_t)bodies->texts)) {
+        const char *cell = kdkio_cell_of(bodies, row, column);
+        const bool is_known = *cell && kdkio_sources_count_named(&partition->sources, cell, found) == 1;
+        plan->earlier_hits[i] = is_known ? (double)found[0] : -1;
+    }
     return true;
 }
 
@@ -107,13 +126,14 @@ bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *part
     for (int i = 0; i < schema->numbers; i++)
         if (!kdkio_give_unit(schema, i, options, plan->dimensions[i])) return false;
     return kdkio_mark_frame(schema, options) && kdkio_schema_add_number(schema, "status", STATUS_NUMBER) &&
-           plan_text(plan, partition);
+           plan_text(plan, partition) && recall_hits(plan, partition);
 }
 
 void kdkio_frame_plan_free(struct frame_plan *plan)
 {
     kdkio_schema_free(&plan->schema);
     kdkio_buffer_free(&plan->text);
+    free(plan->earlier_hits);
 }
 
 size_t kdkio_frame_row_size(const struct frame_plan *plan)
@@ -141,7 +161,10 @@ static bool fetch(const struct frame_source *source, int column, size_t count)
             kdk_system_get_output(source->system, plan->schema.names[column], first, count, values)))
         return false;
     for (size_t i = 0; column == plan->body_column && i < count; i++)
-        if (values[i] >= 0) values[i] = (double)kdkio_partition_row(source->partition, (size_t)values[i]);
+        if (values[i] >= 0)
+            values[i] = (double)kdkio_partition_row(source->partition, (size_t)values[i]);
+        else if (plan->earlier_hits)
+            values[i] = plan->earlier_hits[source->done + i];
     return true;
 }
 

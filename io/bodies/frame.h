@@ -9,7 +9,8 @@
 struct frame_plan {
     struct schema schema;
     bool has_time, is_turned;
-    int body_column; /* whose numbers are rows of sources, or NO_COLUMN */
+    int body_column;      /* whose numbers are rows of sources, or NO_COLUMN */
+    double *earlier_hits; /* its values in the input, or NULL */
 
     const char *dimensions[MAX_COLUMNS]; /* of the numbers, or NULL */
     struct buffer text;                  /* the partition's cells in those columns, if it has others too */

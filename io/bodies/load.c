@@ -4,10 +4,13 @@
 #include <float.h>
 #include <math.h>
 
+#include <kickdrift/private.h>
+
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/bodies/energy.h"
 #include "io/description/key.h"
+#include "io/table/continuation.h"
 #include "io/table/state_rules.h"
 
 enum { MAX_SHARED_SOURCES = 1024 };
@@ -168,21 +171,39 @@ static bool fill_system(struct partition *partition)
     return !kdkio_has_failed();
 }
 
-/* An earlier output's would be stale if they passed through. */
-static bool had_elements(const struct input *input)
+static bool restore_statuses(const struct partition *partition)
 {
-    return !input->record_size && kdkio_schema_find(&input->schema, "mean_anomaly") != NO_COLUMN &&
-           kdkio_schema_find(&input->schema, "status") != NO_COLUMN;
+    struct input *input = partition->input;
+    double factor;
+    if (!kdkio_time_factor(input, &partition->options->units, &factor)) return false;
+    struct rows rows;
+    for (size_t place = 0; read_block(partition, place, &rows); place += rows.count) {
+        struct cursor at = {input, .block = rows, .text = rows.text};
+        for (; at.index < rows.count;
+             at.index++, at.text = kdkio_skip_cells(at.text, (size_t)input->schema.texts)) {
+            double time;
+            const double status = kdkio_kept_status(&at, &time);
+            if (status == KDK_BODY_OK) continue;
+            if (!kdkio_library_ok(
+                    kdk_system_set(partition->system, KDK_STATUS, place + at.index, 1, &status)))
+                return false;
+            kdk_system_date_stop(partition->system, place + at.index,
+                                 time * factor / scale_of(partition, "T"));
+        }
+    }
+    return !kdkio_has_failed();
 }
 
-/* A body that comes in by its elements goes out with them. */
+/* A body that comes in by its elements goes out with them, and so does that of an output that has them. */
 static bool take_elements(struct partition *partition)
 {
     const struct input *input = partition->input;
     if (input->reader && !input->record_size && !kdkio_place_orbits(partition)) return false;
     if (partition->has_orbits || partition->options->elements)
         return kdkio_library_ok(kdk_system_add_elements(partition->system));
-    partition->has_orbits = had_elements(input) && kdk_system_add_elements(partition->system) == KDK_OK;
+    partition->has_orbits = !input->record_size &&
+                            kdkio_find_computed(&input->schema, "mean_anomaly") != NO_COLUMN &&
+                            kdk_system_add_elements(partition->system) == KDK_OK;
     return true;
 }
 
@@ -205,6 +226,7 @@ bool kdkio_load_partition(struct partition *partition, struct energies *start, s
         !kdkio_energy_reserve(start, partition))
         return false;
     if (partition->input->record_size) return restore(partition, start);
+    if (partition->input->is_output && !restore_statuses(partition)) return false;
     return is_in_range_on_all_ranks(partition,
                                     partition->options->may_widen ||
                                         kdkio_library_ok(kdk_system_check_range(partition->system))) &&

@@ -80,21 +80,26 @@ static bool refuse_unknown(const struct sources *sources, const char *use, const
         choices);
 }
 
-bool kdkio_sources_find(const struct sources *sources, const char *use, const char *text, size_t *row)
+size_t kdkio_sources_count_named(const struct sources *sources, const char *text, size_t rows[2])
 {
     int64_t number;
     const bool is_number = kdkio_parse_exact_integer(text, &number);
-    bool found = false;
+    size_t found = 0;
     const char *name = sources->names.bytes;
-    for (size_t i = 0; i < sources->count; i++, name = next_name(name)) {
-        const size_t own = source_row(sources, i);
-        if (!(is_number && (size_t)number == own) && !(name && strcmp(name, text) == 0)) continue;
-        if (found)
-            return fail_usage("%s: '%.80s' could mean the source in row %zu or in row %zu; rename one", use,
-                              text, *row, own);
-        found = true;
-        *row = own;
-    }
+    for (size_t i = 0; found < 2 && i < sources->count; i++, name = next_name(name))
+        if ((is_number && (size_t)number == source_row(sources, i)) || (name && strcmp(name, text) == 0))
+            rows[found++] = source_row(sources, i);
+    return found;
+}
+
+bool kdkio_sources_find(const struct sources *sources, const char *use, const char *text, size_t *row)
+{
+    size_t rows[2] = {0};
+    const size_t found = kdkio_sources_count_named(sources, text, rows);
+    *row = rows[0];
+    if (found > 1)
+        return fail_usage("%s: '%.80s' could mean the source in row %zu or in row %zu; rename one", use, text,
+                          rows[0], rows[1]);
     return found || refuse_unknown(sources, use, text);
 }
 

@@ -30,11 +30,14 @@ char *kdkio_restart_info_print(const struct restart_info *restart, const struct 
                                const char *layout, size_t record_size)
 {
     json_t *columns = json_array(), *checksums = json_array(), *tables = json_array();
-    json_t *units = json_array();
+    json_t *units = json_array(), *datatypes = json_array(), *computed = json_array();
     for (int i = 0; i < schema->texts; i++) {
-        const char *unit = schema->units[schema->numbers + i];
+        const char *unit = schema->units[schema->numbers + i],
+                   *datatype = schema->datatypes[schema->numbers + i];
         kdkio_put_item(columns, json_string_nocheck(schema->names[schema->numbers + i]));
         kdkio_put_item(units, unit ? json_string_nocheck(unit) : json_null());
+        kdkio_put_item(datatypes, datatype ? json_string_nocheck(datatype) : json_null());
+        kdkio_put_item(computed, json_boolean(schema->is_computed[schema->numbers + i]));
     }
     for (size_t i = 0; i < json_array_size(json_object_get(restart->description, "forces")); i++) {
         kdkio_put_item(checksums, json_integer(restart->plugin_checksums[i]));
@@ -48,6 +51,9 @@ char *kdkio_restart_info_print(const struct restart_info *restart, const struct 
         "source_energy", kdkio_number_or_null(restart->source_energy.value), "source_energy_scale",
         kdkio_number_or_null(restart->source_energy.scale), "warnings", restart->warnings.texts);
     kdkio_put_member(notes, "column_units", units);
+    kdkio_put_member(notes, "column_datatypes", datatypes);
+    if (schema->knows_computed) kdkio_put_member(notes, "columns_computed", json_incref(computed));
+    json_decref(computed);
     if (is_rescaled(restart->scale))
         kdkio_put_member(notes, "scale", json_pack("[i, i]", restart->scale.length, restart->scale.time));
     kdkio_put_member(notes, "table_checksums", tables);
@@ -66,12 +72,18 @@ static bool read_lists(struct restart_info *restart, const json_t *notes, struct
     if (scale && (json_unpack(scale, "[i, i!]", &read->length, &read->time) != 0 ||
                   llabs(read->length) > DBL_MAX_EXP || llabs(read->time) > DBL_MAX_EXP))
         return false;
-    json_array_foreach(json_object_get(notes, "columns"), i, item)
+    const json_t *units = json_object_get(notes, "column_units"),
+                 *datatypes = json_object_get(notes, "column_datatypes"),
+                 *computed = json_object_get(notes, "columns_computed");
+    schema->knows_computed = computed != NULL;
+    json_array_foreach(json_object_get(notes, "columns"), i, item) {
+        const int column = schema->numbers + (int)i;
         if (!json_is_string(item) || !kdkio_schema_add_text(schema, json_string_value(item)) ||
-            !kdkio_schema_set_unit(
-                schema, schema->numbers + (int)i,
-                json_string_value(json_array_get(json_object_get(notes, "column_units"), i))))
+            !kdkio_schema_set_unit(schema, column, json_string_value(json_array_get(units, i))) ||
+            !kdkio_schema_set_datatype(schema, column, json_string_value(json_array_get(datatypes, i))))
             return false;
+        schema->is_computed[column] = json_is_true(json_array_get(computed, i));
+    }
     json_array_foreach(json_object_get(notes, "warnings"), i, item)
         if (!json_is_string(item) || !kdkio_warn_of(&restart->warnings, "%s", json_string_value(item)))
             return false;

@@ -2,10 +2,9 @@
 
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
+#include "io/csv/cell.h"
 #include "io/csv/ecsv.h"
 #include "io/table/element_names.h"
-
-#define ATOMS "ITEM: ATOMS"
 
 static bool map_state(const char *file, struct csv_columns *columns, struct schema *schema)
 {
@@ -40,7 +39,7 @@ static bool map_other_columns(const char *file, struct csv_columns *columns, str
         if (columns->column_of_cell[i] != NO_COLUMN) continue;
         char invented[KDK_NUMBER_SIZE];
         snprintf(invented, sizeof invented, "column%d", i + 1);
-        const char *name = cells->at[i];
+        const char *name = cells->at[i] + kdkio_csv_is_defused(cells->at[i]);
         if (!*name) name = i == 0 && kdkio_csv_find_cell(cells, "index") == NO_COLUMN ? "index" : invented;
         int namesake = kdkio_schema_find(schema, name);
         if (namesake != NO_COLUMN &&
@@ -87,8 +86,8 @@ static const char *part_of(const json_t *listed, size_t cell, size_t part)
 
 /* By place, since `header` and other spellings rename columns. But one that was moved would get another's
  * unit. */
-static bool take_listed_units(const char *file, const json_t *listed, const struct csv_columns *columns,
-                              struct schema *schema)
+static bool take_listed_columns(const char *file, const json_t *listed, const struct csv_columns *columns,
+                                struct schema *schema)
 {
     const size_t count = json_array_size(listed);
     if (count && count != (size_t)columns->cells)
@@ -100,22 +99,11 @@ static bool take_listed_units(const char *file, const json_t *listed, const stru
         if (columns->header.line && namesake != NO_COLUMN && !kdkio_same_name(name, schema->names[column]))
             return fail("%s, %s: column %zu is %s, but in the metadata it is %s", file, columns->place,
                         cell + 1, schema->names[column], name);
-        if (*unit && !kdkio_schema_set_unit(schema, column, unit)) return false;
+        if ((*unit && !kdkio_schema_set_unit(schema, column, unit)) ||
+            !kdkio_schema_set_datatype(schema, column, part_of(listed, cell, 2)))
+            return false;
     }
     return true;
-}
-
-bool kdkio_csv_is_dump_item(const char *text)
-{
-    return starts_with(text, "ITEM: TIME") || starts_with(text, "ITEM: UNITS");
-}
-
-const char *kdkio_csv_find_dump_columns(struct csv_lines *lines)
-{
-    while (kdkio_csv_next_line(lines))
-        if (starts_with(lines->text, ATOMS)) return lines->text + strlen(ATOMS);
-    fail("%s is a LAMMPS dump, but its last frame has no " ATOMS, lines->name);
-    return NULL;
 }
 
 static bool read_body_columns(struct csv_lines *lines, struct csv_columns *columns, struct input *input)
@@ -125,33 +113,45 @@ static bool read_body_columns(struct csv_lines *lines, struct csv_columns *colum
     const bool is_ecsv = lines->number > 0;
     const unsigned rules = (input->options->units.text || given ? TAKES_ALL_UNITS : 0) |
                            (input->options->is_first_order ? 0 : TAKES_VELOCITY_ALIASES);
-    columns->is_dump = !is_ecsv && kdkio_csv_is_dump_item(kdkio_csv_preview(lines));
+    columns->is_dump = !is_ecsv && kdkio_is_dump_item(kdkio_csv_preview(lines));
     if (!given && !columns->is_dump)
         return kdkio_csv_find_body_header(lines, rules, header) &&
                map_columns(lines->name, false, columns, &input->schema);
 
     if (is_ecsv) kdkio_csv_next_line(lines); /* its own names */
-    const char *names = columns->is_dump ? kdkio_csv_find_dump_columns(lines) : given;
-    if (!names || !kdkio_csv_parse_header(lines->name, given ? given : names, rules, header)) return false;
+    if ((columns->is_dump &&
+         !(kdkio_csv_next_line(lines) && kdkio_dump_begin_frame(&columns->dump, lines))) ||
+        !kdkio_csv_parse_header(lines->name, given ? given : columns->dump.columns, rules, header))
+        return false;
     if (!given) header->line = lines->number;
     if (!map_columns(lines->name, false, columns, &input->schema)) return false;
     if (!columns->is_dump)
         return kdkio_csv_find_first_row(lines, input->schema.numbers, header, &input->warnings);
     header->separator = ' ';
     header->padded = false;
-    return kdkio_csv_next_line(lines) || fail("%s has no bodies", lines->name);
+    return kdkio_dump_give_units(&columns->dump, &input->schema) &&
+           (kdkio_csv_next_line(lines) || fail("%s has no bodies", lines->name));
+}
+
+static int count_leading_texts(const struct csv_columns *columns, const struct schema *schema)
+{
+    int count = 0;
+    while (columns->column_of_cell[count] >= schema->numbers) count++;
+    return count;
 }
 
 bool kdkio_csv_read_columns(struct csv_lines *lines, bool is_table, struct csv_columns *columns,
                             struct input *input)
 {
-    json_t *listed = kdkio_ecsv_read_units(lines);
+    json_t *listed = kdkio_ecsv_read_columns(lines);
     const bool read = listed &&
                       (is_table ? kdkio_csv_find_table_header(lines, &columns->header) &&
                                       map_columns(lines->name, true, columns, &input->schema)
                                 : read_body_columns(lines, columns, input)) &&
-                      take_listed_units(lines->name, listed, columns, &input->schema);
+                      take_listed_columns(lines->name, listed, columns, &input->schema);
     json_decref(listed);
+    if (read && !is_table && columns->cell_of_column[0] > 0)
+        input->texts_before_state = count_leading_texts(columns, &input->schema);
     kdkio_csv_free_header(&columns->header);
     return read;
 }
@@ -174,9 +174,7 @@ static bool is_body_in_comment(const char *line, const struct csv_columns *colum
 bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_columns *columns,
                              const struct schema *schema)
 {
-    if (kdkio_csv_starts_with_error(lines->text, columns->header.separator))
-        return fail("%s, line %zu: the first cell holds a spreadsheet's error; mend it, or remove the row",
-                    lines->name, lines->number);
+    if (kdkio_csv_starts_with_error(lines->text)) return kdkio_csv_refuse_error(lines);
     if (strchr(lines->text, '#')[1] == ' ' || !is_body_in_comment(lines->text, columns, schema)) return true;
     return fail("%s, line %zu: this could be a comment, or a body whose name starts with #; "
                 "put a space after the # of a comment, or the name in quotes",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/csv/header.h"
+#include "io/csv/lammps.h"
 #include "io/table/input.h"
 
 struct csv_columns {
@@ -9,6 +10,7 @@ struct csv_columns {
     char place[32]; /* of the header, for messages */
     int cells;      /* up to the last one that has a name */
     bool is_dump;   /* of LAMMPS */
+    struct dump dump;
     int column_of_cell[MAX_COLUMNS];
     int cell_of_column[MAX_COLUMNS]; /* NO_COLUMN for the state, in a file that has only elements */
 };
@@ -20,7 +22,3 @@ bool kdkio_csv_read_columns(struct csv_lines *lines, bool is_table, struct csv_c
 /* Fails if the comment in lines could as well be a body whose name starts with #. */
 bool kdkio_csv_check_comment(const struct csv_lines *lines, const struct csv_columns *columns,
                              const struct schema *schema);
-/* Whether a line, or a file, starts a frame of a dump. */
-bool kdkio_csv_is_dump_item(const char *text);
-/* Reads on to the line that names a frame's columns, and gives those; or NULL. */
-const char *kdkio_csv_find_dump_columns(struct csv_lines *lines);

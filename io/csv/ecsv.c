@@ -5,10 +5,11 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
+#include "io/table/schema.h"
 
 #define SIGNATURE "# %ECSV"
 
-enum { MOST_METADATA_BYTES = 1 << 24 };
+enum { MOST_METADATA_BYTES = 1 << 24, MOST_DEPTH = 64, MOST_REFERENCES = 4096, DATATYPE_SIZE = 128 };
 
 /* A line that is no YAML stays as an empty one, so that the parser counts lines as the file does. */
 static bool gather_yaml(struct csv_lines *lines, struct buffer *yaml)
@@ -40,30 +41,73 @@ static const yaml_node_t *member_of(yaml_document_t *document, const yaml_node_t
     return NULL;
 }
 
-static void list_units(const char *file, yaml_document_t *document, json_t *units)
+static void list_columns(const char *file, yaml_document_t *document, json_t *listed)
 {
     const yaml_node_t *columns = member_of(document, yaml_document_get_root_node(document), "datatype");
     if (!columns || columns->type != YAML_SEQUENCE_NODE) {
         fail("%s starts as ECSV does, but its metadata has no list under datatype", file);
         return;
     }
-    for (const yaml_node_item_t *item = columns->data.sequence.items.start;
-         item < columns->data.sequence.items.top; item++) {
+    const yaml_node_item_t *item = columns->data.sequence.items.start,
+                           *end = columns->data.sequence.items.top;
+    if (end - item > MAX_COLUMNS)
+        fail("%s lists %td columns, past the limit of %d", file, end - item, MAX_COLUMNS);
+    for (; item < end && !kdkio_has_failed(); item++) {
         const yaml_node_t *column = yaml_document_get_node(document, *item);
-        kdkio_put_item(units,
-                       json_pack("[o, o]", json_string_nocheck(text_of(member_of(document, column, "name"))),
-                                 json_string_nocheck(text_of(member_of(document, column, "unit")))));
+        const char *name = text_of(member_of(document, column, "name")),
+                   *unit = text_of(member_of(document, column, "unit")),
+                   *subtype = text_of(member_of(document, column, "subtype"));
+        char datatype[DATATYPE_SIZE];
+        snprintf(datatype, sizeof datatype, *subtype ? "%s %s" : "%s",
+                 text_of(member_of(document, column, "datatype")), subtype);
+        kdkio_put_item(listed,
+                       json_pack("[o, o, o]", json_stringn_nocheck(name, strnlen(name, MAX_ROW_BYTES)),
+                                 json_stringn_nocheck(unit, strnlen(unit, MAX_ROW_BYTES)),
+                                 json_string_nocheck(datatype)));
     }
 }
 
-static void parse_units(const char *file, const struct buffer *yaml, json_t *units)
+/* libyaml's time grows with the square of the depth, and of the number of anchors or of tags. What is no YAML
+ * is left for its loader to refuse. */
+static bool check_limits(const char *file, const struct buffer *yaml)
+{
+    yaml_parser_t parser;
+    if (!kdkio_allocated(yaml_parser_initialize(&parser) ? &parser : NULL)) return false;
+    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml->bytes, yaml->size);
+    int depth = 0, references = 0;
+    yaml_token_t token;
+    while (depth <= MOST_DEPTH && references <= MOST_REFERENCES && yaml_parser_scan(&parser, &token) &&
+           token.type != YAML_NO_TOKEN) {
+        switch (token.type) {
+        case YAML_BLOCK_SEQUENCE_START_TOKEN:
+        case YAML_BLOCK_MAPPING_START_TOKEN:
+        case YAML_FLOW_SEQUENCE_START_TOKEN:
+        case YAML_FLOW_MAPPING_START_TOKEN: depth++; break;
+        case YAML_BLOCK_END_TOKEN:
+        case YAML_FLOW_SEQUENCE_END_TOKEN:
+        case YAML_FLOW_MAPPING_END_TOKEN: depth -= depth > 0; break;
+        case YAML_ANCHOR_TOKEN:
+        case YAML_ALIAS_TOKEN:
+        case YAML_TAG_DIRECTIVE_TOKEN: references++; break;
+        default: break;
+        }
+        yaml_token_delete(&token);
+    }
+    yaml_parser_delete(&parser);
+    if (depth > MOST_DEPTH)
+        return fail("%s: its metadata is nested deeper than the limit of %d", file, MOST_DEPTH);
+    return references <= MOST_REFERENCES ||
+           fail("%s: its metadata has more anchors and aliases than the limit of %d", file, MOST_REFERENCES);
+}
+
+static void parse_columns(const char *file, const struct buffer *yaml, json_t *listed)
 {
     yaml_parser_t parser;
     yaml_document_t document;
     if (!kdkio_allocated(yaml_parser_initialize(&parser) ? &parser : NULL)) return;
     yaml_parser_set_input_string(&parser, (const unsigned char *)yaml->bytes, yaml->size);
     if (yaml_parser_load(&parser, &document)) {
-        list_units(file, &document, units);
+        list_columns(file, &document, listed);
         yaml_document_delete(&document);
     } else if (parser.error == YAML_READER_ERROR) {
         fail("%s: the metadata of this ECSV file is not text in UTF-8: %s", file, parser.problem);
@@ -74,13 +118,14 @@ static void parse_units(const char *file, const struct buffer *yaml, json_t *uni
     yaml_parser_delete(&parser);
 }
 
-json_t *kdkio_ecsv_read_units(struct csv_lines *lines)
+json_t *kdkio_ecsv_read_columns(struct csv_lines *lines)
 {
-    json_t *units = kdkio_allocated(json_array());
+    json_t *listed = kdkio_allocated(json_array());
     SCOPED(kdkio_buffer_free) struct buffer yaml = {0};
-    if (units && starts_with(kdkio_csv_preview(lines), SIGNATURE) && gather_yaml(lines, &yaml))
-        parse_units(lines->name, &yaml, units);
-    return kdkio_unless_failed(units);
+    if (listed && starts_with(kdkio_csv_preview(lines), SIGNATURE) && gather_yaml(lines, &yaml) &&
+        check_limits(lines->name, &yaml))
+        parse_columns(lines->name, &yaml, listed);
+    return kdkio_unless_failed(listed);
 }
 
 /* A node that could not be made is 0, which libyaml must not be given. */
@@ -106,9 +151,13 @@ static bool describe(yaml_document_t *document, const struct ecsv_column *column
     bool made = put_text(document, root, "delimiter", ",") && put(document, root, "datatype", list);
     for (const struct ecsv_column *column = columns; made && column < columns + count; column++) {
         const int entry = yaml_document_add_mapping(document, NULL, YAML_FLOW_MAPPING_STYLE);
+        char datatype[DATATYPE_SIZE], *subtype = datatype;
+        snprintf(datatype, sizeof datatype, "%s", column->datatype);
+        strsep(&subtype, " ");
         made = put_text(document, entry, "name", column->name) &&
                (!column->unit || put_text(document, entry, "unit", column->unit)) &&
-               put_text(document, entry, "datatype", column->datatype) &&
+               put_text(document, entry, "datatype", datatype) &&
+               (!subtype || put_text(document, entry, "subtype", subtype)) &&
                yaml_document_append_sequence_item(document, list, entry);
     }
     return made;

@@ -6,8 +6,8 @@
 #include "io/csv/lines.h"
 
 /* Takes the metadata off the start of the lines, if they have any. Gives a list with each column's [name,
- * unit or ""], for the caller to free; it is empty for plain CSV, and NULL on failure. */
-json_t *kdkio_ecsv_read_units(struct csv_lines *lines);
+ * unit or "", datatype], for the caller to free; it is empty for plain CSV, and NULL on failure. */
+json_t *kdkio_ecsv_read_columns(struct csv_lines *lines);
 
 struct ecsv_column {
     const char *name, *unit, *datatype; /* the unit may be NULL */

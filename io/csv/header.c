@@ -190,7 +190,7 @@ static bool follow_quotes(struct search *self)
 static bool is_body(struct search *self, const char *line)
 {
     const int lead = find_lead(&self->best->names);
-    return kdkio_csv_starts_with_error(line, self->best->separator) ||
+    return kdkio_csv_starts_with_error(line) ||
            ((lead > 0 || !kdkio_csv_comment(line)) &&
             kdkio_csv_split(line, self->best->separator, &self->row) && lead < self->row.count &&
             kdkio_csv_is_number(self->row.at[lead]));
@@ -258,6 +258,7 @@ static bool search_table(struct search *self)
     size_t last = 0;
     for (int titles = 0; titles <= MAX_TITLE_LINES && !kdkio_has_failed() && kdkio_csv_next_line(lines);) {
         if (!self->first_above) self->first_above = lines->number;
+        if (kdkio_csv_starts_with_error(line)) return kdkio_csv_refuse_error(lines);
         if (is_text(line) && guess_separator(self, NULL, line)) {
             const bool is_row = is_all_numbers(&self->row);
             if (names_this_row(self, last)) return true;

@@ -11,10 +11,11 @@
 
 enum { STATE = 6, FACT_SIZE = 160 };
 /* All tables of a file must agree in those from UNITS on. */
-enum { TARGET, UNITS, CENTER, SITE, FRAME, PLANE, FACTS };
+enum { TARGET, TYPE, UNITS, CENTER, SITE, FRAME, PLANE, TIME_SCALE, FACTS };
 
-static const char *const fact_names[FACTS] = {"Target body name", "Output units",    "Center body name",
-                                              "Center-site name", "Reference frame", "Coordinate systm"};
+static const char *const fact_names[FACTS] = {"Target body name", "Output type",      "Output units",
+                                              "Center body name", "Center-site name", "Reference frame",
+                                              "Coordinate systm", "time scale"};
 static const char *const state_names[STATE] = {"X", "Y", "Z", "VX", "VY", "VZ"};
 
 struct translator {
@@ -37,7 +38,7 @@ bool kdkio_is_horizons(const char *start)
 
 static void note_fact(struct translator *self, const char *line)
 {
-    for (int i = 0; i < FACTS; i++) {
+    for (int i = 0; i < TIME_SCALE; i++) {
         const char *value = starts_with(line, fact_names[i]) ? strchr(line, ':') : NULL;
         if (!value) continue;
         value += 1 + strspn(value + 1, " ");
@@ -63,6 +64,8 @@ static bool note_titles(struct translator *self, char *line)
 {
     const bool begins = starts_with(line + strspn(line, " "), "JD");
     if (begins) {
+        const char *title = line + strspn(line, " ");
+        snprintf(self->facts[TIME_SCALE], FACT_SIZE, "%.*s", (int)strcspn(title, " ,"), title);
         self->is_csv = strchr(line, ',');
         self->titles = 0;
         for (int i = 0; i < STATE; i++) self->places[i] = NO_COLUMN;
@@ -103,6 +106,11 @@ static bool begin_table(struct translator *self)
                 "%s, line %zu: this Horizons table has no title %s above it; ask for a vector table with "
                 "positions and velocities, and keep its text whole",
                 lines->name, lines->number, state_names[i]);
+    if (*self->facts[TYPE] && !starts_with(self->facts[TYPE], "GEOMETRIC"))
+        return fail(
+            "%s, line %zu: this table has %s, which show where a body is seen and not where it is; ask "
+            "Horizons for geometric states, with VEC_CORR=NONE",
+            lines->name, lines->number, self->facts[TYPE]);
     if (!self->tables++ && !write_header(self)) return false;
     for (int i = UNITS; i < FACTS; i++)
         if (strcmp(self->facts[i], self->first_facts[i]) != 0)
@@ -165,16 +173,14 @@ static bool take_line(struct translator *self, char *line)
     return starts_with(line, START) ? begin_table(self) : note_titles(self, line);
 }
 
-bool kdkio_horizons_translate(struct csv_lines *lines, FILE *csv, struct warnings *warnings)
+bool kdkio_horizons_translate(struct csv_lines *lines, FILE *csv, const char **unclear_start)
 {
     struct translator self = {.lines = lines, .csv = csv};
     while (kdkio_csv_next_line(lines) && take_line(&self, lines->text)) fputc('\n', csv);
     kdkio_csv_free_cells(&self.cells);
     if (self.in_table) fail("%s ends before " END ", so its table may have been cut short", lines->name);
-    return !kdkio_has_failed() &&
-           (!self.has_several_dates ||
-            kdkio_warn_of(warnings,
-                          "%s has %zu states, at several dates, and each becomes a body; `t0` @jd starts "
-                          "each at its own date",
-                          lines->name, self.records));
+    if (self.has_several_dates)
+        *unclear_start = "has states at several dates; give `t0` @jd to start each at its own, or a number "
+                         "to start all together";
+    return !kdkio_has_failed();
 }

@@ -1,5 +1,7 @@
 #include "io/csv/lines.h"
 
+#include <ctype.h>
+
 #include "io/base/failure.h"
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -61,6 +63,7 @@ bool kdkio_csv_next_line(struct csv_lines *lines)
     lines->text[length] = '\0';
     lines->length = length;
     lines->ending = read_ending(lines);
+    lines->ends_in_a_line |= c == EOF && length > 0;
     return c != EOF || length > 0;
 }
 
@@ -70,12 +73,24 @@ const char *kdkio_csv_comment(const char *line)
     return *line == '#' ? line + strspn(line, "# \t") : NULL;
 }
 
-bool kdkio_csv_starts_with_error(const char *text, char separator)
+/* Other languages have #WERT!, #NV, #N/D or #¡VALOR!. A comment goes on with a word. */
+bool kdkio_csv_starts_with_error(const char *text)
 {
-    if (text[0] != '#' || separator == ' ') return false;
-    const size_t end = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    if (strncmp(text, "#N/A", 4) == 0) return text[4] == separator;
-    return end > 3 && (text[end] == '!' || text[end] == '?') && text[end + 1] == separator;
+    text += strspn(text, " \t");
+    const size_t length = strcspn(text, CSV_SEPARATORS);
+    const char *next = text + length + strspn(text + length, " ");
+    if (*text != '#' || length < strlen("#NV") || !*next ||
+        (text[length] == ' ' && isalpha((unsigned char)*next)) ||
+        strcspn(text, "abcdefghijklmnopqrstuvwxyz") < length)
+        return false;
+    return strchr("!?", text[length - 1]) || starts_with(text, "#N/") ||
+           (length == strlen("#NV") && starts_with(text, "#NV"));
+}
+
+bool kdkio_csv_refuse_error(const struct csv_lines *lines)
+{
+    return fail("%s, line %zu: the first cell holds a spreadsheet's error; mend it, or remove the row",
+                lines->name, lines->number);
 }
 
 bool kdkio_csv_is_blank(const char *text)

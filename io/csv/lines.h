@@ -18,6 +18,7 @@ struct csv_lines {
     char text[MAX_ROW_BYTES + 1]; /* without the line break */
     char ahead[READ_AHEAD + 1];
     size_t filled, read; /* bytes of ahead */
+    bool ends_in_a_line; /* the file has ended, and with no line break */
     bool repeats;        /* the next line is this one again */
 };
 
@@ -28,7 +29,8 @@ bool kdkio_csv_next_line(struct csv_lines *lines);
 /* The text of a comment line, or NULL for any other line. */
 const char *kdkio_csv_comment(const char *line);
 /* Whether the first cell is a spreadsheet's error, such as #N/A, #DIV/0! or #NAME?, and no comment. */
-bool kdkio_csv_starts_with_error(const char *text, char separator);
+bool kdkio_csv_starts_with_error(const char *text);
+bool kdkio_csv_refuse_error(const struct csv_lines *lines);
 bool kdkio_csv_is_blank(const char *text);
 /* Whether a quoted cell is open at the end of the line, given whether one was at its start. */
 bool kdkio_csv_ends_in_quotes(const char *line, bool open);

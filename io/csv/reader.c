@@ -5,6 +5,7 @@
 #include <csv.h>
 
 #include "io/base/failure.h"
+#include "io/csv/cell.h"
 #include "io/csv/columns.h"
 #include "io/csv/decimal.h"
 #include "io/csv/horizons.h"
@@ -65,8 +66,9 @@ static void take_cell(void *bytes, size_t size, void *context)
         return;
     }
     int column = reader->columns.column_of_cell[index];
+    const bool is_defused = *cell == '\'' && kdkio_csv_is_defused(cell);
     if (column >= schema->numbers)
-        kdkio_buffer_append(&reader->row_text, cell, size + 1);
+        kdkio_buffer_append(&reader->row_text, cell + is_defused, size + 1 - is_defused);
     else if (blank)
         reader->state[column] = NAN;
     else if (!kdkio_read_decimal(cell, reader->row_line, &reader->marks, &reader->state[column]))
@@ -184,7 +186,7 @@ static bool drop_dumped_frame(struct csv_reader *reader)
 {
     drop_rows(reader);
     reader->frame_rows = 0;
-    return kdkio_csv_find_dump_columns(&reader->lines);
+    return kdkio_dump_begin_frame(&reader->columns.dump, &reader->lines);
 }
 
 /* A line inside a quoted cell is text, whatever it looks like. */
@@ -193,7 +195,7 @@ static bool parse_line(struct csv_reader *reader, struct csv_parser *parser)
     struct csv_lines *lines = &reader->lines;
     if (!reader->in_row) {
         if (kdkio_csv_is_blank(lines->text)) return true;
-        if (reader->columns.is_dump && kdkio_csv_is_dump_item(lines->text)) return drop_dumped_frame(reader);
+        if (reader->columns.is_dump && kdkio_is_dump_item(lines->text)) return drop_dumped_frame(reader);
         if (kdkio_csv_comment(lines->text))
             return kdkio_csv_check_comment(lines, &reader->columns, &reader->input->schema);
         if (reader->columns.header.separator == ' ')
@@ -335,13 +337,16 @@ static bool read_bodies(struct csv_reader *reader)
     if (!kdkio_csv_read_columns(&reader->lines, false, &reader->columns, input)) return false;
     if (kdkio_schema_is_series(schema)) reader->snapshot_column = kdkio_schema_find(schema, SNAPSHOT_COLUMN);
     char separator = reader->columns.header.separator;
-    if (!parse_rows(reader) || !close_frame(reader) || (reader->cache && !cache_frame(reader)) ||
+    if (!parse_rows(reader) ||
+        (reader->columns.is_dump &&
+         !kdkio_dump_check_end(&reader->columns.dump, &reader->lines, reader->rows)) ||
+        !close_frame(reader) || (reader->cache && !cache_frame(reader)) ||
         !kdkio_check_decimal_marks(&reader->marks, separator, input->name))
         return false;
     reader->frame_held = input->frames - 1;
     kdkio_respell_decimal_commas(reader->held[TEXT].bytes, reader->rows, schema->texts, &reader->marks,
                                  separator);
-    return kdkio_csv_warn_of_totals(input);
+    return kdkio_csv_refuse_totals(input);
 }
 
 static bool read_horizons(struct csv_reader *reader)
@@ -350,7 +355,7 @@ static bool read_horizons(struct csv_reader *reader)
     size_t size = 0;
     FILE *csv = kdkio_allocated(open_memstream(&text, &size));
     if (!csv) return false;
-    const bool translated = kdkio_horizons_translate(&reader->lines, csv, &reader->input->warnings);
+    const bool translated = kdkio_horizons_translate(&reader->lines, csv, &reader->input->unclear_start);
     SCOPED(close_stream) FILE *file = fclose(csv) == 0 && translated ? fmemopen(text, size, "r") : NULL;
     reader->lines = (struct csv_lines){.file = file, .name = reader->input->name};
     return kdkio_allocated(file) && read_bodies(reader);

@@ -3,5 +3,5 @@
 
 #include "io/table/input.h"
 
-/* Warns if the last row is labelled as one. */
-bool kdkio_csv_warn_of_totals(struct input *input);
+/* Fails at a row that is labelled as one. */
+bool kdkio_csv_refuse_totals(struct input *input);

@@ -18,6 +18,7 @@ struct csv_writer {
     const struct contents *contents;
     FILE *file;
     const char *name;
+    bool defuses;
 };
 
 /* In plain CSV, a unit follows its name in brackets. The columns' names are of no use afterwards. */
@@ -32,15 +33,22 @@ static bool write_names(FILE *file, bool is_ecsv, bool defuse, struct ecsv_colum
     for (struct ecsv_column *column = columns; column < columns + count; column++, end++) {
         const char *name = column->name;
         column->name = end;
-        end += sprintf(end, "%s%s", defuse && kdkio_csv_is_formula(name) ? "'" : "", name);
+        end += sprintf(end, "%s%s", kdkio_csv_needs_apostrophe(name, defuse) ? "'" : "", name);
         if (column->unit && !is_ecsv) end += sprintf(end, " (%s)", column->unit);
     }
     if (is_ecsv && !kdkio_ecsv_write_metadata(file, columns, count)) return false;
     for (size_t i = 0; i < count; i++) {
-        kdkio_csv_write_cell(file, columns[i].name, false);
+        kdkio_csv_quote(file, columns[i].name);
         fputc(i + 1 < count ? ',' : '\n', file);
     }
     return true;
+}
+
+/* ECSV is for astropy, which would keep the apostrophe. */
+static bool defuses(const struct options *options)
+{
+    const json_t *wanted = json_object_get(options->description, "defuse_formulas");
+    return wanted ? options->defuse_formulas : !kdkio_has_extension(options->output, ".ecsv");
 }
 
 static int leading_columns(const struct contents *contents)
@@ -60,6 +68,7 @@ static const char *datatype_of(const struct contents *contents, int column)
     static const char *const types[] = {
         [KDK_COLUMN_INTEGER] = "int64", [KDK_COLUMN_REAL] = "float64", [KDK_COLUMN_TEXT] = "string"};
     const struct schema *schema = contents->schema;
+    if (schema->datatypes[column]) return schema->datatypes[column];
     if (column >= schema->numbers)
         return types[kdkio_narrowest_masked_type(contents->stats[column - schema->numbers],
                                                  schema->units[column])];
@@ -71,8 +80,6 @@ static const char *datatype_of(const struct contents *contents, int column)
     }
 }
 
-/* In plain CSV the computed columns keep the names that scripts know. The others may be in any unit, and say
- * so. */
 static bool write_header(FILE *file, const struct contents *contents)
 {
     const struct schema *schema = contents->schema;
@@ -83,11 +90,10 @@ static bool write_header(FILE *file, const struct contents *contents)
     size_t count = (size_t)leading_columns(contents);
     for (int place = 0; place < schema->numbers + schema->texts; place++) {
         const int column = column_in(contents, place);
-        const bool shows_unit = is_ecsv || (column >= schema->numbers && options->units.text);
-        columns[count++] = (struct ecsv_column){
-            schema->names[column], shows_unit ? schema->units[column] : NULL, datatype_of(contents, column)};
+        columns[count++] =
+            (struct ecsv_column){schema->names[column], schema->units[column], datatype_of(contents, column)};
     }
-    return write_names(file, is_ecsv, options->defuse_formulas, columns, count);
+    return write_names(file, is_ecsv, defuses(options), columns, count);
 }
 
 /* Gives the end of the text. */
@@ -101,17 +107,17 @@ static char *spell_number(char *text, const struct contents *contents, int colum
 }
 
 /* Adds a row's numbers to a line that has got as far as `end`, and writes it. */
-static void write_numbers(FILE *file, const struct contents *contents, const double *numbers, char *line,
-                          char *end)
+static void write_numbers(const struct csv_writer *writer, const double *numbers, char *line, char *end)
 {
+    const struct contents *contents = writer->contents;
+    FILE *file = writer->file;
     const struct schema *schema = contents->schema;
     for (int place = 0; place < schema->numbers; place++) {
         const int column = column_in(contents, place);
         if (schema->kinds[column] == NAMED_NUMBER) {
             fwrite_unlocked(line, 1, (size_t)(end - line), file);
             end = line;
-            kdkio_csv_write_cell(file, kdkio_schema_label(schema, column, numbers[column]),
-                                 contents->options->defuse_formulas);
+            kdkio_csv_write_cell(file, kdkio_schema_label(schema, column, numbers[column]), writer->defuses);
         } else {
             end = spell_number(end, contents, column, numbers[column]);
         }
@@ -134,10 +140,10 @@ static bool write_rows(void *context, const struct rows *rows)
             end = kdkio_write_digits(end, (double)(column ? rows->first + i : rows->frame), 17);
             *end++ = ',';
         }
-        write_numbers(file, contents, rows->numbers + i * (size_t)contents->schema->numbers, line, end);
+        write_numbers(writer, rows->numbers + i * (size_t)contents->schema->numbers, line, end);
         for (int column = 0; column < contents->schema->texts; column++, cell = kdkio_skip_cells(cell, 1)) {
             fputc_unlocked(',', file);
-            kdkio_csv_write_cell(file, cell, contents->options->defuse_formulas);
+            kdkio_csv_write_cell(file, cell, writer->defuses);
         }
         fputc_unlocked('\n', file);
     }
@@ -150,7 +156,8 @@ static void *create(const kdk_atomic_file *destination, const struct contents *c
     struct csv_writer *writer = kdkio_allocate(1, sizeof *writer);
     if (writer)
         *writer = (struct csv_writer){contents, destination ? destination->file : stdout,
-                                      destination ? destination->name : "to standard output"};
+                                      destination ? destination->name : "to standard output",
+                                      defuses(contents->options)};
     return writer;
 }
 
@@ -186,34 +193,24 @@ static bool check_header(const struct contents *contents)
     return !kdkio_has_failed();
 }
 
-/* The warning names no cell, so that it is the same on every rank. */
-static bool check(const struct contents *contents, const char *text, size_t rows, struct warnings *warnings)
+static bool check(const struct contents *contents, const char *text, size_t rows)
 {
     const struct schema *schema = contents->schema;
-    bool defuse = contents->options->defuse_formulas, formulas = false;
-    for (int i = 0; i < schema->texts; i++)
-        formulas |= kdkio_csv_is_formula(schema->names[schema->numbers + i]);
+    const bool defuse = defuses(contents->options);
     size_t numbers_size = (size_t)leading_columns(contents) * MOST_NUMBER_BYTES;
     for (int i = 0; i < schema->numbers; i++)
         numbers_size += schema->kinds[i] == NAMED_NUMBER ? MOST_LABEL_BYTES : MOST_NUMBER_BYTES;
     for (size_t row = 0; row < rows && schema->texts; row++) {
         size_t size = numbers_size;
-        for (int i = 0; i < schema->texts; i++, text = kdkio_skip_cells(text, 1)) {
+        for (int i = 0; i < schema->texts; i++, text = kdkio_skip_cells(text, 1))
             size += kdkio_csv_cell_size(text, defuse) + 1;
-            formulas = formulas || kdkio_csv_is_formula(text);
-        }
         if (size > MAX_ROW_BYTES)
             return fail(
                 "a row of the output could take %zu bytes, past the limit of %d, and would not be read "
                 "back; write .h5, or shorten the text",
                 size, MAX_ROW_BYTES);
     }
-    return check_header(contents) &&
-           (defuse || !formulas ||
-            kdkio_warn_of(
-                warnings,
-                "the output has text that starts with =, +, - or @, which a spreadsheet would run as "
-                "a formula; `defuse_formulas` puts an apostrophe before it"));
+    return check_header(contents);
 }
 
 static size_t least_row_size(const struct contents *contents)
@@ -250,9 +247,8 @@ static bool write_data(const kdk_atomic_file *destination, const kdk_data *data,
     if (!columns || !find_rows(data, &axes, &rows)) return false;
     for (size_t i = 0; i < data->count; i++)
         columns[i] = (struct ecsv_column){data->arrays[i].name, units ? units[i] : NULL, "float64"};
-    if (!write_names(destination->file, kdkio_has_extension(destination->name, ".ecsv"), false, columns,
-                     data->count))
-        return false;
+    const bool is_ecsv = kdkio_has_extension(destination->name, ".ecsv");
+    if (!write_names(destination->file, is_ecsv, !is_ecsv, columns, data->count)) return false;
     char number[KDK_NUMBER_SIZE];
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0, step = rows; i < data->count; i++) {

@@ -4,6 +4,7 @@
 #include "io/description/description.h"
 #include "io/files/formats.h"
 #include "io/table/column_types.h"
+#include "io/table/continuation.h"
 
 struct kdk_table {
     kdk_table_info info;
@@ -149,7 +150,11 @@ kdk_status kdk_table_time(kdk_table *table, size_t frame, double *time)
 {
     if (!given(table && time) || !check_range(table, frame, 0, 0)) return kdkio_conclude();
     struct rows rows = {.frame = frame, .first = table->block ? table->block->first : 0, .count = 1};
-    if (read_rows(table, &rows)) *time = kdkio_rows_time(table->schema, &rows);
+    if (!read_rows(table, &rows)) return kdkio_conclude();
+    *time = kdkio_rows_time(table->schema, &rows);
+    if (isnan(*time) && table->input.reader && table->info.frames == 1 &&
+        kdkio_recognize_output(&table->input) && kdkio_find_computed(table->schema, "t") != NO_COLUMN)
+        *time = table->input.time;
     return kdkio_conclude();
 }
 
@@ -165,6 +170,12 @@ kdk_status kdk_table_types(kdk_table *table, kdk_column_type *types)
             kdkio_scan_cells(rows.text, rows.count, schema->texts, stats);
         }
     for (int i = 0; i < schema->numbers; i++) *types++ = KDK_COLUMN_REAL;
-    for (int i = 0; i < schema->texts; i++) *types++ = kdkio_narrowest_type(stats[i]);
+    for (int i = 0; i < schema->texts; i++)
+        *types++ = kdkio_narrowest_type(stats[i], schema->datatypes[schema->numbers + i]);
     return kdkio_conclude();
+}
+
+const char *kdk_table_datatype(const kdk_table *table, int column)
+{
+    return table->schema->datatypes[column];
 }

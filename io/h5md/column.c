@@ -28,6 +28,13 @@ bool kdkio_h5_holds_cells(const struct h5_element *column)
     return type > 0;
 }
 
+/* As h5py stores NumPy's. */
+static bool is_boolean(hid_t type)
+{
+    return H5Tget_class(type) == H5T_ENUM && H5Tget_nmembers(type) == 2 &&
+           H5Tget_member_index(type, "FALSE") >= 0 && H5Tget_member_index(type, "TRUE") >= 0;
+}
+
 /* Frees the text that HDF5 allocated. After a failed read the values are raw bytes, and must not come here.
  */
 static bool append_cells(hid_t stored, hid_t type, const void *values, size_t count, struct buffer *cells)
@@ -35,7 +42,8 @@ static bool append_cells(hid_t stored, hid_t type, const void *values, size_t co
     const H5T_class_t class = H5Tget_class(type);
     const size_t size = H5Tget_size(type);
     const bool by_pointer = H5Tis_variable_str(type) > 0, is_narrow = H5Tget_size(stored) < sizeof(double),
-               is_unsigned = class == H5T_INTEGER && H5Tget_sign(type) == H5T_SGN_NONE;
+               is_unsigned = class == H5T_INTEGER && H5Tget_sign(type) == H5T_SGN_NONE,
+               holds_booleans = is_boolean(type);
     for (size_t i = 0; i < count; i++) {
         const void *value = (const char *)values + i * size;
         char text[NAME_SIZE] = "", *pointer = by_pointer ? *(char *const *)value : NULL;
@@ -49,6 +57,7 @@ static bool append_cells(hid_t stored, hid_t type, const void *values, size_t co
             kdk_io_format_number(text, *(const double *)value);
         else if (!by_pointer)
             kdkio_buffer_append(cells, value, strnlen(value, size));
+        if (holds_booleans && *text) snprintf(text, sizeof text, *text == 'T' ? "True" : "False");
         kdkio_buffer_append_string(cells, pointer ? pointer : text);
         if (pointer) H5free_memory(pointer);
     }
@@ -80,4 +89,19 @@ bool kdkio_h5_read_unit(const struct h5_element *element, char unit[KDK_UNIT_SIZ
     snprintf(unit, KDK_UNIT_SIZE, "%s", read ? text.bytes : "");
     return exists == 0 || read ||
            fail("%s has an attribute unit that is damaged, or is not one text", element->input->name);
+}
+
+/* Our own files hold numbers with gaps as text, so there only the attribute says that a column is text. */
+bool kdkio_h5_read_datatype(const struct h5_element *element, bool is_ours, struct schema *schema, int column)
+{
+    SCOPED(kdkio_buffer_free) struct buffer text = {0};
+    SCOPED_ID type = H5Dget_type(element->dataset);
+    const H5T_class_t class = H5Tget_class(type);
+    const char *datatype = is_boolean(type)                  ? "bool"
+                           : class == H5T_FLOAT              ? "float64"
+                           : class == H5T_STRING && !is_ours ? "string"
+                                                             : NULL;
+    if (is_ours && kdkio_h5_read_attribute_cells(element->dataset, "datatype", 1, &text))
+        datatype = text.bytes;
+    return kdkio_schema_set_datatype(schema, column, datatype);
 }

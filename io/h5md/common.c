@@ -25,6 +25,24 @@ hid_t kdkio_h5_open_file(const char *path)
     return H5Fopen(path, H5F_ACC_RDONLY, access);
 }
 
+static herr_t find_version_error(unsigned depth, const H5E_error2_t *error, void *found)
+{
+    (void)depth;
+    *(bool *)found |= error->desc && strstr(error->desc, "version") && strstr(error->desc, "message");
+    return 0;
+}
+
+bool kdkio_h5_is_too_new(const char *name)
+{
+    bool found = false;
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, find_version_error, &found);
+    if (found)
+        fail("cannot read %s: it seems to be in a format newer than this HDF5, %d.%d; write it without "
+             "libver=\"latest\", or convert it with the writer's h5repack --high=2",
+             name, H5_VERS_MAJOR, H5_VERS_MINOR);
+    return found;
+}
+
 bool kdkio_h5_damaged(const char *name)
 {
     return fail("cannot read %s: the file is damaged, or uses a filter that this HDF5 lacks", name);

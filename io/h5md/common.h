@@ -23,6 +23,8 @@ static inline void close_id(const hid_t *id)
 hid_t kdkio_h5_file_access(void);
 /* For reading. The file stays open until all that was opened in it is closed. */
 hid_t kdkio_h5_open_file(const char *path);
+/* Whether HDF5's last call met a format that it does not know yet. If so, records that failure. */
+bool kdkio_h5_is_too_new(const char *name);
 /* Records that failure. */
 bool kdkio_h5_damaged(const char *name);
 

@@ -46,6 +46,7 @@ static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *link, 
     if (link->type != H5L_TYPE_HARD && link->type != H5L_TYPE_SOFT)
         return fail("%s: %s is a link to another file; copy it in", reader->input.name, name) ? 0 : -1;
     hid_t object = H5Oopen(group, name, H5P_DEFAULT);
+    if (object < 0 && kdkio_h5_is_too_new(reader->input.name)) return -1;
     const bool is_array = H5Iget_type(object) == H5I_DATASET;
     return H5Oclose(object) >= 0 && (!is_array || read_array(reader, group, name)) ? 0 : -1;
 }

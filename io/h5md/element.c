@@ -10,6 +10,7 @@ static hid_t follow_link(const struct input *input, hid_t parent, const char *na
     htri_t exists = H5Iget_type(parent) == H5I_DATASET ? 0 : H5Lexists(parent, name, H5P_DEFAULT);
     hid_t object = exists > 0 ? H5Oopen(parent, name, H5P_DEFAULT) : exists;
     H5L_info_t link;
+    if (object < 0 && kdkio_h5_is_too_new(input->name)) return object;
     if (object < 0 && H5Lget_info(parent, name, &link, H5P_DEFAULT) >= 0 && link.type != H5L_TYPE_HARD)
         fail("%s: %.80s is a link to something that is missing or damaged", input->name, name);
     if (object < 0) kdkio_h5_damaged(input->name);
@@ -69,14 +70,10 @@ bool kdkio_h5_read_values(const struct h5_element *element, struct rows rows, hi
            kdkio_h5_damaged(element->input->name);
 }
 
-bool kdkio_h5_warn_of_gaps(const struct h5_element *element, size_t reference_sample)
+bool kdkio_h5_has_gaps(const struct h5_element *element, size_t reference_sample)
 {
-    return !element->dataset ||
-           kdkio_h5_is_written(element->dataset, element->per_frame,
-                               kdkio_h5_match(element, reference_sample).sample) ||
-           kdkio_warn_of(&element->input->warnings,
-                         "%s: some of its %s was never written, and reads as the dataset's fill value",
-                         element->input->name, element->label);
+    return element->dataset && !kdkio_h5_is_written(element->dataset, element->per_frame,
+                                                    kdkio_h5_match(element, reference_sample).sample);
 }
 
 bool kdkio_h5_read_series(struct input *input, hid_t group, const char *name, size_t samples, double **values)

@@ -43,8 +43,8 @@ void kdkio_h5_close_element(struct h5_element *element);
 struct h5_match kdkio_h5_match(const struct h5_element *element, size_t reference_sample);
 /* Reads the first and count of rows, whose frame is a sample of the reference. */
 bool kdkio_h5_read_values(const struct h5_element *element, struct rows rows, hid_t type, void *values);
-/* Warns if some of the values at that sample of the reference were never written. */
-bool kdkio_h5_warn_of_gaps(const struct h5_element *element, size_t reference_sample);
+/* Whether some of the values at that sample of the reference were never written. */
+bool kdkio_h5_has_gaps(const struct h5_element *element, size_t reference_sample);
 
 /* Reads a dataset with a number for each sample, or with their spacing. *values stays NULL if there is none.
  */

@@ -57,6 +57,11 @@ bool kdkio_h5_write_unit(hid_t dataset, const char *unit)
     return !unit || set_word(dataset, "unit", unit);
 }
 
+bool kdkio_h5_write_datatype(hid_t dataset, const char *datatype)
+{
+    return !datatype || set_word(dataset, "datatype", datatype);
+}
+
 /* Only a file whose units are all SI's may name that system. */
 static bool describe_units(hid_t h5md, const struct schema *schema)
 {

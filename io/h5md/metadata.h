@@ -6,5 +6,6 @@
 
 bool kdkio_h5_describe_run(hid_t file, const struct contents *contents);
 bool kdkio_h5_describe_box(hid_t box, const struct contents *contents);
-/* Does nothing for NULL. */
+/* These do nothing for NULL. */
 bool kdkio_h5_write_unit(hid_t dataset, const char *unit);
+bool kdkio_h5_write_datatype(hid_t dataset, const char *datatype);

@@ -42,6 +42,17 @@ static bool leave_out(struct input *input, const char *name, const char *reason)
                          reason);
 }
 
+/* Such a file can still be looked at, but a run must not start from values that HDF5 makes up. */
+static bool note_gaps(const struct h5_reader *reader, const struct h5_element *element)
+{
+    struct input *input = reader->input;
+    if (input->count < reader->slot_map.slots || !kdkio_h5_has_gaps(element, reader->state.last)) return true;
+    input->is_unfinished |= element == &reader->state.position || element == &reader->state.motion;
+    return kdkio_warn_of(&input->warnings,
+                         "%s: some of its %s was never written, and reads as the dataset's fill value",
+                         input->name, element->label);
+}
+
 /* Takes over the element if it makes a column. */
 static bool add_column(struct h5_reader *reader, hid_t group, const char *link, struct h5_element *element)
 {
@@ -55,8 +66,7 @@ static bool add_column(struct h5_reader *reader, hid_t group, const char *link, 
     if (kdkio_h5_loses_track(&reader->slot_map, element))
         return leave_out(input, link, "bodies change places between its samples");
     struct h5_match match = kdkio_h5_match(element, reader->state.last);
-    if (input->count == reader->slot_map.slots && !kdkio_h5_warn_of_gaps(element, reader->state.last))
-        return false;
+    if (!note_gaps(reader, element)) return false;
     if (!match.exact && element->samples > 1 &&
         !kdkio_warn_of(&input->warnings,
                        "%s has no %.80s at the step of its last frame, so sample %zu of %zu stands for it",
@@ -67,7 +77,9 @@ static bool add_column(struct h5_reader *reader, hid_t group, const char *link, 
     struct schema *schema = &input->schema;
     char unit[KDK_UNIT_SIZE];
     if (!name || !kdkio_h5_read_unit(element, unit) || !kdkio_schema_add_text(schema, name) ||
-        !kdkio_schema_set_unit(schema, schema->numbers + schema->texts - 1, unit))
+        !kdkio_schema_set_unit(schema, schema->numbers + schema->texts - 1, unit) ||
+        !kdkio_h5_read_datatype(element, reader->true_times != NULL, schema,
+                                schema->numbers + schema->texts - 1))
         return false;
     reader->columns[input->schema.texts - 1] = *element;
     *element = (struct h5_element){0};
@@ -220,7 +232,6 @@ bool kdkio_h5_input_open(struct input *input, FILE *stream)
         return fail(
             "%s: bodies change places between the samples of its mass, so its momentum gives no velocity",
             input->name);
-    return (input->count < reader->slot_map.slots || (kdkio_h5_warn_of_gaps(&state->position, state->last) &&
-                                                      kdkio_h5_warn_of_gaps(&state->motion, state->last))) &&
+    return note_gaps(reader, &state->position) && note_gaps(reader, &state->motion) &&
            add_columns(reader, state->bodies) && open_own_datasets(reader);
 }

@@ -71,13 +71,24 @@ static hid_t status_type(void)
     return type;
 }
 
+/* As h5py stores NumPy's. */
+static hid_t boolean_type(void)
+{
+    hid_t type = H5Tenum_create(H5T_NATIVE_INT8);
+    H5Tenum_insert(type, "FALSE", &(int8_t){0});
+    H5Tenum_insert(type, "TRUE", &(int8_t){1});
+    return type;
+}
+
 /* As a column is stored. The caller closes it. */
 static hid_t type_of(const struct contents *contents, int column)
 {
     const struct schema *schema = contents->schema;
     if (column >= schema->numbers) {
         const struct column_stats stats = contents->stats[column - schema->numbers];
-        const kdk_column_type kind = kdkio_narrowest_type(stats);
+        const char *datatype = schema->datatypes[column];
+        if (datatype && strcmp(datatype, "bool") == 0 && !stats.not_boolean) return boolean_type();
+        const kdk_column_type kind = kdkio_narrowest_type(stats, datatype);
         const size_t size = (size_t)stats.longest + 1;
         return kind == KDK_COLUMN_TEXT
                    ? kdkio_h5_text_type(size <= WIDEST_TEXT ? size : H5T_VARIABLE, !stats.not_utf8)
@@ -132,7 +143,9 @@ static bool make_own_datasets(struct h5_writer *writer, hid_t own)
         hid_t *dataset = &writer->datasets[column];
         *dataset =
             kdkio_h5_make_dataset(columns, link, type, false, 1, (hsize_t[]){writer->contents->bodies});
-        if (*dataset < 0 || !kdkio_h5_write_unit(*dataset, frame->units[column])) return false;
+        if (*dataset < 0 || !kdkio_h5_write_unit(*dataset, frame->units[column]) ||
+            !kdkio_h5_write_datatype(*dataset, frame->datatypes[column]))
+            return false;
     }
     return writer->true_time >= 0;
 }
@@ -233,6 +246,7 @@ static void convert_cells(struct h5_writer *writer, size_t count, hid_t type)
             const char *text;
         } value = {.text = writer->cells[i]};
         if (class == H5T_INTEGER) kdkio_parse_exact_integer(writer->cells[i], &value.integer);
+        if (class == H5T_ENUM) value.integer = *writer->cells[i] == 'T';
         if (class == H5T_FLOAT) kdkio_parse_number(writer->cells[i], &value.real);
         if (class == H5T_STRING && !by_pointer)
             strncpy(writer->values + i * size, value.text, size);

@@ -7,6 +7,7 @@
 #include "io/description/rules.h"
 #include "io/job/parts.h"
 #include "io/table/arrays.h"
+#include "io/table/continuation.h"
 
 static bool reopen(kdk_job *job, const char *checkpoint)
 {
@@ -114,13 +115,30 @@ kdk_status kdk_job_add_text_column(kdk_job *job, const char *name, const char *c
     return kdkio_conclude();
 }
 
-kdk_status kdk_job_set_unit(kdk_job *job, const char *column, const char *unit)
+static kdk_status label_column(kdk_job *job, const char *column, const char *label,
+                               bool (*set)(struct schema *, int, const char *))
 {
-    if (!given(job && column && unit) || !takes_columns(job)) return kdkio_conclude();
+    if (!takes_columns(job)) return kdkio_conclude();
     const int found = kdkio_schema_find(&job->input.schema, column);
     if (found != NO_COLUMN || fail_usage("the bodies have no column %s", column))
-        kdkio_schema_set_unit(&job->input.schema, found, unit);
+        set(&job->input.schema, found, label);
     return kdkio_conclude();
+}
+
+kdk_status kdk_job_set_unit(kdk_job *job, const char *column, const char *unit)
+{
+    return given(job && column && unit) ? label_column(job, column, unit, kdkio_schema_set_unit)
+                                        : kdkio_conclude();
+}
+
+kdk_status kdk_job_set_datatype(kdk_job *job, const char *column, const char *datatype)
+{
+    return label_column(job, column, datatype, kdkio_schema_set_datatype);
+}
+
+bool kdk_job_drops_column(const kdk_job *job, const char *name)
+{
+    return kdkio_find_computed(&job->input.schema, name) != NO_COLUMN;
 }
 
 kdk_status kdk_job_attach_force(kdk_job *job, size_t index, const kdk_force *force)
@@ -178,6 +196,13 @@ static bool check_attached_forces(const kdk_job *job)
     return true;
 }
 
+/* The bodies may yet set the units or the start. */
+static bool awaits_bodies(const kdk_job *job, const json_t *description)
+{
+    const bool may_be_output = job->options.bodies || job->input.schema.texts;
+    return job->options.awaits_units || (may_be_output && !json_object_get(description, "t0"));
+}
+
 /* The one place where a description is completed and checked, whichever front end made it. */
 static bool complete(kdk_job *job)
 {
@@ -191,7 +216,7 @@ static bool complete(kdk_job *job)
     json_decref(job->plain);
     job->plain = filled ? kdkio_description_read_plainly(filled, &job->options) : NULL;
     if (job->plain && kdkio_check_rules(&job->options, context) &&
-        (job->options.awaits_units || kdkio_schedule_make(&job->schedule, &job->options, NOT_GIVEN, NULL)) &&
+        (awaits_bodies(job, filled) || kdkio_schedule_make(&job->schedule, &job->options, NOT_GIVEN, NULL)) &&
         check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
         if (!job->resumed) job->restart.description = json_incref(filled);

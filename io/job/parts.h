@@ -73,6 +73,10 @@ void kdkio_run_job(kdk_job *job);
 /* Once the forces and the input are open, brings the values and the laws into the run's units, if it has any.
  */
 bool kdkio_settle_units(kdk_job *job);
+/* Then gives it a t0 if its bodies have a time. */
+bool kdkio_settle_start(kdk_job *job);
+/* Once they are loaded, refuses to guess whether another program's clock is that of the forces. */
+bool kdkio_check_start(kdk_job *job);
 /* Each of these loads the bodies afresh, and completes the schedule: at the job's scale; at another if their
  * own would overflow float32; and so, or else in a precision that can do the job. */
 bool kdkio_load_at_scale(kdk_job *job);

@@ -61,8 +61,7 @@ bool kdkio_check_contents(kdk_job *job)
     const char *output = job->options.output, *checkpoint = job->options.checkpoint;
     const struct format *format = output ? kdkio_format_to_write(output) : NULL;
     struct warnings *warnings = &job->restart.warnings;
-    if (format && format->check &&
-        !format->check(&job->contents, job->plan.cells, job->partition.count, warnings))
+    if (format && format->check && !format->check(&job->contents, job->plan.cells, job->partition.count))
         return false;
     if (!writes_files(job)) return true;
     double bodies = (double)job->partition.total;

@@ -10,6 +10,7 @@
 #include "io/description/key.h"
 #include "io/description/rules.h"
 #include "io/files/formats.h"
+#include "io/table/continuation.h"
 
 enum { TRACK_FRAMES = 2000, ANIMATION_FRAMES = 100 };
 
@@ -21,39 +22,22 @@ static bool open_bodies(struct input *input, const struct options *options)
     return kdkio_schema_start(&input->schema, 3, true, false);
 }
 
-/* A file's time never sets t0, which matters to a force that reads the time. */
-static bool warn_of_start(kdk_job *job)
-{
-    struct input *input = &job->input;
-    if (job->resumed || json_object_get(job->complete, "t0") ||
-        !kdk_system_reads_time(job->partition.system) || !input->reader)
-        return true;
-    struct rows rows = {.frame = input->frames - 1, .count = 1};
-    if (!input->read(input, &rows)) return false;
-    double time = kdkio_rows_time(&input->schema, &rows);
-    return isnan(time) || time == 0 ||
-           kdkio_warn_of(&job->restart.warnings,
-                         "%s is at t = %.17g, but the run starts at 0; `t0` sets the start", input->name,
-                         time);
-}
-
 static bool begin_afresh(kdk_job *job)
 {
     char folder[PATH_MAX];
     job->options.is_first_order =
         job->options.forces.count && kdk_force_describe(job->forces.laws[0])->kind == KDK_LAW_RATE;
     return (job->restart.folder = kdkio_copy_string(getcwd(folder, sizeof folder) ? folder : ".")) &&
-           open_bodies(&job->input, &job->options) &&
+           open_bodies(&job->input, &job->options) && kdkio_recognize_output(&job->input) &&
            kdkio_warnings_add(&job->restart.warnings, &job->input.warnings);
 }
 
-static bool check_schedule_and_files(kdk_job *job)
+static bool make_schedule(kdk_job *job)
 {
-    return kdkio_schedule_make(&job->schedule, &job->options, job->restart.track_every, NULL) &&
-           kdkio_check_files(job);
+    return kdkio_schedule_make(&job->schedule, &job->options, job->restart.track_every, NULL);
 }
 
-/* What can be refused before the bodies are read is, unless it depends on their units. */
+/* What can be refused before the bodies are read is. A new run's schedule depends on their units and time. */
 static bool prepare(kdk_job *job)
 {
     const struct options *options = &job->options;
@@ -61,12 +45,11 @@ static bool prepare(kdk_job *job)
         !kdkio_warn_of(&job->restart.warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
-    const bool awaits_units = options->awaits_units;
     return kdkio_check_name("backend", options->backend) &&
-           kdkio_forces_open(&job->forces, &options->forces) &&
-           (awaits_units || check_schedule_and_files(job)) &&
-           (!options->checkpoint || kdkio_note_plugins(job)) && (job->resumed || begin_afresh(job)) &&
-           kdkio_settle_units(job) && (!awaits_units || check_schedule_and_files(job));
+           kdkio_forces_open(&job->forces, &options->forces) && (!job->resumed || make_schedule(job)) &&
+           kdkio_check_files(job) && (!options->checkpoint || kdkio_note_plugins(job)) &&
+           (job->resumed || begin_afresh(job)) && kdkio_settle_units(job) && kdkio_settle_start(job) &&
+           make_schedule(job);
 }
 
 /* An animation, or a picture of a few bodies' tracks, needs frames even if the output has no snapshots. */
@@ -85,7 +68,7 @@ static void plan_tracks(kdk_job *job)
 static bool load(kdk_job *job)
 {
     if (!job->resumed) plan_tracks(job);
-    const bool loaded = kdkio_load_in_precision(job) && warn_of_start(job);
+    const bool loaded = kdkio_load_in_precision(job) && kdkio_check_start(job);
     kdkio_input_release(&job->input);
     return loaded && kdkio_warnings_add(&job->restart.warnings, &job->input.warnings) &&
            (!job->partition.has_orbits ||

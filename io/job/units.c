@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "io/base/paths.h"
 #include "io/description/description.h"
 #include "io/description/measures.h"
+#include "io/table/continuation.h"
 #include "io/units/laws.h"
 
 #define CURE "give `units`, such as kpc,Myr"
@@ -68,26 +68,22 @@ static bool ignores_units(kdk_job *job, const char *bare_law)
                           input->name);
 }
 
-/* Whoever gave km/s, and no `units`, would take the output's bare numbers for km/s too. */
-static bool warn_of_plain_output(kdk_job *job, const struct units *units)
+/* Whoever gave km/s, and no `units`, would take the result's bare numbers for km/s too. */
+static bool warn_of_bare_result(kdk_job *job, const struct units *units)
 {
     const struct input *input = &job->input;
     const struct schema *schema = &input->schema;
-    const char *output = job->options.output;
-    const bool file_is_bare = !job->options.units.text && output &&
-                              (kdkio_is_standard_stream(output) || kdkio_has_extension(output, ".csv"));
-    if (!input->reader || !(file_is_bare || job->result_is_bare)) return true;
+    if (!input->reader || !job->result_is_bare) return true;
     for (int column = 0; column < kdkio_schema_state_columns(schema); column++) {
         struct unit given, run;
         char spelt[KDK_UNIT_SIZE];
         if (schema->units[column] && kdkio_is_unit(schema->units[column], &given) &&
             kdkio_unit_for(units, column < schema->dimension ? "L" : "L/T", &run) &&
             kdkio_unit_ratio(&given, &run) != 1)
-            return kdkio_warn_of(&job->restart.warnings, "%s has %s in %s, but the %s has it in %s, %s",
-                                 input->name, schema->names[column], schema->units[column],
-                                 file_is_bare ? "output" : "result", kdkio_unit_spell(spelt, &run),
-                                 file_is_bare ? "which only .ecsv and .h5 can say"
-                                              : "as bare numbers; choose them with `units`");
+            return kdkio_warn_of(
+                &job->restart.warnings,
+                "%s has %s in %s, but the result has it in %s, as bare numbers; choose them with `units`",
+                input->name, schema->names[column], schema->units[column], kdkio_unit_spell(spelt, &run));
     }
     return true;
 }
@@ -249,6 +245,17 @@ static bool label_generated(const struct options *options, struct input *input)
     return true;
 }
 
+/* They were a length and a time, or a length and a speed. */
+static bool take_outputs_units(const struct schema *schema, char text[2 * KDK_UNIT_SIZE])
+{
+    const int t = kdkio_find_computed(schema, "t");
+    const char *other = t == NO_COLUMN ? NULL : schema->units[t];
+    struct unit time;
+    if (schema->has_velocity && !(other && kdkio_is_unit(other, &time) && time.count == 1))
+        other = schema->units[schema->dimension];
+    return other && snprintf(text, (size_t)2 * KDK_UNIT_SIZE, "%s,%s", schema->units[0], other) > 0;
+}
+
 /* Whether a law's natural units, such as 8 kpc, would take the place of the bodies' plain ones. */
 static bool hides_plain_units(const char *declared, const struct schema *schema)
 {
@@ -265,6 +272,7 @@ static bool choose_units(const kdk_job *job, const json_t *keys, const struct ba
 {
     const struct schema *schema = &job->input.schema;
     const char *declared;
+    if (job->input.is_output && state_has_units(schema) && take_outputs_units(schema, text)) return true;
     if (!kdkio_forces_units(&job->forces, &declared)) return false;
     if (declared && (*bare->first || bare->of_a_law || !hides_plain_units(declared, schema)))
         return snprintf(text, (size_t)2 * KDK_UNIT_SIZE, "%s", declared) > 0;
@@ -361,7 +369,7 @@ bool kdkio_settle_units(kdk_job *job)
     if (!units.text && !(choose_units(job, job->complete, &bare, chosen) &&
                          kdkio_units_read("the run's `units`", chosen, &units)))
         return false;
-    if (!warn_of_plain_output(job, &units) ||
+    if (!warn_of_bare_result(job, &units) ||
         !(job->settled = kdkio_description_in_units(job->complete, &units, forces)) ||
         !kdkio_description_set(job->settled, "units", units.text) ||
         !kdkio_description_read(job->settled, options) ||

@@ -27,6 +27,8 @@ static void scan_cell(const char *cell, struct column_stats *stats)
     if ((double)length > stats->longest) stats->longest = (double)length;
     if (!ascii && !stats->not_utf8) stats->not_utf8 = !kdkio_is_utf8(cell);
     if (!length) stats->has_blank = 1;
+    if (!stats->not_boolean && strcmp(cell, "True") != 0 && strcmp(cell, "False") != 0)
+        stats->not_boolean = 1;
     if (!length || (stats->not_integer && stats->not_real && stats->not_plain)) return;
     int64_t whole;
     if (kdkio_parse_exact_integer(cell, &whole)) {
@@ -44,9 +46,12 @@ void kdkio_scan_cells(const char *text, size_t rows, int columns, struct column_
         for (int i = 0; i < columns; i++, text = kdkio_skip_cells(text, 1)) scan_cell(text, &stats[i]);
 }
 
-kdk_column_type kdkio_narrowest_type(struct column_stats stats)
+kdk_column_type kdkio_narrowest_type(struct column_stats stats, const char *datatype)
 {
-    if (stats.has_blank) return KDK_COLUMN_TEXT;
+    if (stats.has_blank || (datatype && strncmp(datatype, "string", strlen("string")) == 0))
+        return KDK_COLUMN_TEXT;
+    if (datatype && strncmp(datatype, "float", strlen("float")) == 0 && !stats.not_plain)
+        return KDK_COLUMN_REAL;
     return !stats.not_integer ? KDK_COLUMN_INTEGER : !stats.not_real ? KDK_COLUMN_REAL : KDK_COLUMN_TEXT;
 }
 
@@ -55,5 +60,5 @@ kdk_column_type kdkio_narrowest_masked_type(struct column_stats stats, bool has_
     if (stats.not_plain) return KDK_COLUMN_TEXT;
     stats.has_blank = 0;
     if (has_unit) stats.not_real = 0;
-    return kdkio_narrowest_type(stats);
+    return kdkio_narrowest_type(stats, NULL);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/base/atomic_file.h"
-#include "io/base/warnings.h"
 #include "io/table/contents.h"
 #include "io/table/data.h"
 #include "io/table/input.h"
@@ -11,8 +10,8 @@ struct format {
     /* Takes a zeroed input that has its name, its options and its wish for frames. */
     bool (*open)(struct input *input, FILE *file);
 
-    /* Optional. Refuses, or warns of, text that some rows would bring into the file. */
-    bool (*check)(const struct contents *contents, const char *text, size_t rows, struct warnings *warnings);
+    /* Optional. Refuses text that some rows would bring into the file. */
+    bool (*check)(const struct contents *contents, const char *text, size_t rows);
     /* The bytes that the file has at least for each body in each frame. */
     size_t (*least_row_size)(const struct contents *contents);
     bool needs_types;

@@ -6,6 +6,25 @@
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
 
+bool kdkio_next_row(struct cursor *at)
+{
+    struct input *input = at->input;
+    if (at->next == at->end) return false;
+    at->row = at->next++;
+    if (++at->index < at->block.count) {
+        at->text = kdkio_skip_cells(at->text, (size_t)input->schema.texts);
+        return true;
+    }
+    at->block = (struct rows){.frame = input->frames - 1,
+                              .first = at->row,
+                              .count = kdkio_block_rows(at->row, at->end),
+                              .text = ""};
+    if (input->reader && !input->read(input, &at->block)) return false;
+    at->index = 0;
+    at->text = at->block.text;
+    return true;
+}
+
 void kdkio_input_release(struct input *input)
 {
     if (input->reader) input->close(input->reader);

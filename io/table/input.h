@@ -20,6 +20,11 @@ struct input {
     size_t record_size; /* 0 unless it is a checkpoint */
     char *layout;       /* of the records, for kdk_system_restore_from */
     double periods[KDK_MAX_DIMENSION]; /* as in kdk_table_info */
+    int texts_before_state;            /* in the file's own order of columns */
+    bool is_unfinished;                /* some of the last frame's state was never written */
+    bool is_output;                    /* of ours */
+    double time;                       /* if so, of the bodies that go on, or NaN if they differ; else 0 */
+    const char *unclear_start;         /* why a run needs a `t0`, to follow the name; or NULL */
     struct warnings warnings;
     void *reader;
     /* Points the numbers and text of rows at its frame, first and count, until the next call. */
@@ -29,6 +34,17 @@ struct input {
     void (*close)(void *reader);
 };
 
+/* Goes through the rows from `next` up to `end` of the input's last frame. The rest starts zeroed. */
+struct cursor {
+    struct input *input;
+    size_t next, end;
+    struct rows block;
+    size_t row, index; /* among all, and in the block */
+    const char *text;
+};
+
+/* False at the end, or after a failure. */
+bool kdkio_next_row(struct cursor *at);
 /* Lets go of the file and its rows, but keeps the schema and the count. */
 void kdkio_input_release(struct input *input);
 void kdkio_input_close(struct input *input);

@@ -70,11 +70,21 @@ bool kdkio_schema_add_text(struct schema *schema, const char *name)
     return add_column(schema, name, &schema->texts);
 }
 
+static bool replace(char **text, const char *with)
+{
+    free(*text);
+    *text = NULL;
+    return !with || !*with || (*text = kdkio_copy_string(with));
+}
+
 bool kdkio_schema_set_unit(struct schema *schema, int column, const char *unit)
 {
-    free(schema->units[column]);
-    schema->units[column] = NULL;
-    return !unit || !*unit || (schema->units[column] = kdkio_copy_string(unit));
+    return replace(&schema->units[column], unit);
+}
+
+bool kdkio_schema_set_datatype(struct schema *schema, int column, const char *datatype)
+{
+    return replace(&schema->datatypes[column], datatype);
 }
 
 void kdkio_schema_forget_units(struct schema *schema)
@@ -128,7 +138,10 @@ const char *kdkio_schema_list(const struct schema *schema, int first)
 void kdkio_schema_free(struct schema *schema)
 {
     kdkio_schema_forget_units(schema);
-    for (int i = 0; i < schema->numbers + schema->texts; i++) free(schema->names[i]);
+    for (int i = 0; i < schema->numbers + schema->texts; i++) {
+        free(schema->names[i]);
+        replace(&schema->datatypes[i], NULL);
+    }
     for (int i = 0; i < schema->numbers; i++) json_decrefp(&schema->labels[i]);
     schema->numbers = schema->texts = 0;
 }

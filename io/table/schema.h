@@ -30,7 +30,10 @@ struct schema {
     bool numbered; /* x0, x1, … rather than x, y, z */
     int numbers, texts;
     char *names[MAX_COLUMNS];
-    char *units[MAX_COLUMNS]; /* as their source spells them; NULL where there is none */
+    char *units[MAX_COLUMNS];      /* as their source spells them; NULL where there is none */
+    char *datatypes[MAX_COLUMNS];  /* as in ECSV, with any subtype after a space; NULL unless declared */
+    bool is_computed[MAX_COLUMNS]; /* a column of text that an earlier run wrote, and that a new one drops */
+    bool knows_computed;           /* which checkpoints up to release 1.1 do not say */
     enum number_kind kinds[MAX_COLUMNS];
     json_t *labels[MAX_COLUMNS]; /* of named numbers: each name, under its number's digits */
 };
@@ -46,8 +49,9 @@ bool kdkio_schema_add_named(struct schema *schema, const char *name, json_t *lab
 /* The name that a number of this column stands for, "" for none, or NULL if it is just a number. */
 const char *kdkio_schema_label(const struct schema *schema, int column, double value);
 bool kdkio_schema_add_text(struct schema *schema, const char *name);
-/* NULL and "" are no unit. */
+/* These two take NULL and "" for none. */
 bool kdkio_schema_set_unit(struct schema *schema, int column, const char *unit);
+bool kdkio_schema_set_datatype(struct schema *schema, int column, const char *datatype);
 void kdkio_schema_forget_units(struct schema *schema);
 int kdkio_schema_state_columns(const struct schema *schema);
 /* The column of this name, or else of this name in another letter case, or NO_COLUMN. */

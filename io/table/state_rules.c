@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/base/c_locale.h"
 #include "io/table/element_names.h"
 
 static bool cell_is(const struct schema *schema, const char *row, int column, const char *text)
@@ -79,17 +78,4 @@ bool kdkio_check_state(const struct input *input, const struct rows *rows, const
         }
     }
     return true;
-}
-
-bool kdkio_has_stale_time(const struct schema *bodies)
-{
-    return kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
-}
-
-bool kdkio_is_replaced(const char *name, const struct schema *result, bool is_series)
-{
-    if (kdkio_same_name(name, SNAPSHOT_COLUMN) || kdkio_same_name(name, BODY_INDEX_COLUMN)) return is_series;
-    for (int column = 0; column < result->numbers; column++)
-        if (strcmp(name, result->names[column]) == 0) return true;
-    return false;
 }

@@ -1,4 +1,4 @@
-/* Which states a run may start from, and which columns its result replaces. The browser links these too. */
+/* Which states a run may start from. The browser links these too. */
 #pragma once
 
 #include "io/table/input.h"
@@ -12,7 +12,3 @@ bool kdkio_check_finite(const struct input *input, size_t row, int column, doubl
  * `factors` bring its columns into the run's units, and may be NULL. */
 bool kdkio_check_state(const struct input *input, const struct rows *rows, const double *factors,
                        kdk_precision precision);
-/* Whether it has the t of an earlier output, which would be stale if it passed through. */
-bool kdkio_has_stale_time(const struct schema *bodies);
-/* Whether an input's column stays out of a result that has these numbers. */
-bool kdkio_is_replaced(const char *name, const struct schema *result, bool is_series);

@@ -141,13 +141,12 @@ def test_an_output_goes_on_as_in_the_command():
         same_files("python.csv", "command.csv")
 
 
-def test_formulas_can_be_defused():
+def test_formulas_are_defused_and_read_back():
     settings = {"dt": 1, "steps": 0, "extra_columns": {"name": ["=1+1"]}, "output": "out.csv"}
-    with pytest.warns(KickdriftWarning, match="defuse_formulas"):
-        integrate([[1]], [[0]], **settings)
-    assert read("out.csv")["name"].tolist() == ["=1+1"]
-    integrate([[1]], [[0]], **settings, defuse_formulas=True)
-    assert read("out.csv")["name"].tolist() == ["'=1+1"]
+    for wish, written in (({}, "'=1+1"), ({"defuse_formulas": False}, "=1+1")):
+        integrate([[1]], [[0]], **settings, **wish)
+        assert Path("out.csv").read_text().endswith(f",{written}\n")
+        assert read("out.csv")["name"].tolist() == ["=1+1"]
 
 
 def test_keywords_and_flags_give_one_description():

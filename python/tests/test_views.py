@@ -72,7 +72,7 @@ def test_final_values_are_points(result, ax):
     result.plot("rmin", "vx", by="status", ax=ax)
     assert_array_equal(ax.collections[0].get_offsets(), np.c_[result.rmin, result.v[:, 0]])
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["escaped", "ok"]
-    with pytest.raises(ValueError, match=r"no 'rmax' to plot; choose from x, y, .*rmin, r, R"):
+    with pytest.raises(ValueError, match=r"no 'rmax' to plot; choose from x, y, .*rmin, status, r, R"):
         result.plot("rmax", ax=ax)
 
 

@@ -2,7 +2,7 @@ command_tests = \
     tests/cli/adaptive.sh \
     tests/cli/bad_input.sh \
     tests/cli/checkpoint_damage.sh \
-    tests/cli/csv.sh \
+    tests/cli/continuation.sh tests/cli/csv.sh \
     tests/cli/elements.sh \
     tests/cli/encounters.sh \
     tests/cli/events.sh \

@@ -71,9 +71,9 @@ digest() {
     kickdrift "$@" --json | field digest
 }
 
-# column NAME FILE: its cells on one line.
+# column NAME FILE: its cells on one line. The name is without any unit.
 column() {
-    awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) c = i; next }
+    awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name || index($i, name " (") == 1) c = i; next }
         c { printf "%s%s", (NR > 2 ? " " : ""), $c }' "$2"
 }
 

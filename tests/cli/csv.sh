@@ -54,7 +54,6 @@ done
 same "$(convert ',x,vx,id,name\n0,1,2,4295806720123456789," M\xe9, ""a""\n# b"\n1,3,4,007,\n')" \
     $'x,vx,status,index,id,name\n1,2,ok,0,4295806720123456789," M\xe9, ""a""\n# b"\n3,4,ok,1,007,'
 same "$(convert 'x;vx;m;note\n1;2;0,5;1,2\n3;4;7;a\n')" $'x,vx,status,m,note\n1,2,ok,0.5,"1,2"\n3,4,ok,7,a'
-same "$(convert 'x,vx,status,t\n1,2,escaped,9\n')" $'x,vx,t,status\n1,2,0,ok'
 same "$(convert 'name,x,vx\n"#1",1,2\n')" $'x,vx,status,name\n1,2,ok,#1'
 
 # A name may have line breaks, and a title a stray quote.
@@ -84,6 +83,12 @@ rejects 'x,vx,name\n1,2,"open\n3,4,b\n' 'line 2: a quote is never closed'
 rejects 'x,vx,name\n1,2,"a\n3,4,"b\n' 'line 2, column 3: a stray quote'
 rejects 'x,vx\n1,2\n#DIV/0!,2\n3,4\n' "line 3: the first cell holds a spreadsheet's error"
 rejects 'x;vx\n#N/A;2\n3;4\n' "line 2: the first cell holds a spreadsheet's error"
+rejects 'x vx\n1 2\n#WERT! 2\n' "line 3: the first cell holds a spreadsheet's error"
+for rows in 'Total:,5,6' 'Mean,5,6\nStDev,7,8' 'Halo Total,5,6\nc,1,1\nd,1,1\ne,1,1\nf,1,1\ng,1,1' 'SUM (2 stars),5,6\n,,'; do
+    rejects "name,x,vx\na,1,2\nb,3,4\n$rows\n" 'line 4, column 1 \(name\): .*labelled as a total'
+done
+same "$(convert 'x,vx,by\n1,2,mean\n3,4,median\n' | tail -n 1)" 3,4,ok,median
+same "$(convert 'name,x,vx,by\na,1,2,mode\nSumatra,3,4,mean\n' | tail -n 1)" 3,4,ok,Sumatra,mean
 rejects 'name,x,vx\n#1,1,2\nb,3,4\n' 'line 2: this could be a comment'
 rejects '\xff\xfex\x00,\x00' 'UTF-16'
 rejects "x,vx\n1,$(printf '%070000d' 1)\n" 'line 2: longer than the limit of 65536 bytes'

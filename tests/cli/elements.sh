@@ -61,7 +61,7 @@ for run in "--force kepler:gm=39.47841760435743" "--units au,s --force kepler:gm
     kickdrift run jpl.csv $run "${still[@]}" -o dated.csv
     holds "abs($(column mean_anomaly dated.csv) - $mean) < 1e-9"
 done
-same "$(head -n 1 dated.csv)" x,y,z,vx,vy,vz,a,e,inc,node,peri,mean_anomaly,status,full_name,epoch
+same "$(head -n 1 dated.csv)" x,y,z,vx,vy,vz,t,a,e,inc,node,peri,mean_anomaly,status,full_name,input_epoch
 days=(--force kepler:gm=2.9591220828559115e-4 --t0 2460900.5 "${still[@]}")
 printf 'epoch_mjd,a,e,i,om,w,ma\n60800,4,.25,10.5,80.3,73.6,%s\n60900,4,.25,10.5,80.3,73.6,0\n' $mean >mjd.csv
 kickdrift run mjd.csv "${days[@]}" -o carried.csv 2>stderr.txt
@@ -71,6 +71,37 @@ exits 0 'epoch is not the start' kickdrift run mjd.csv "${days[@]}" --force spri
 refuses 1 "line 3.*not the first row's epoch" run mjd.csv --force kepler "${still[@]}"
 refuses 1 'line 2.*\(tp\).*how long a day' run jpl.csv --force kepler:gm=7 "${still[@]}"
 refuses 1 'line 2.*not the day' run jpl.csv --force kepler:gm=39.478 --t0 2460800.5 "${still[@]}"
+
+# At its pericentre a body is at (q, 0), however the two dates are written; and half a period later at (−3q, 0).
+sun=(--force kepler:gm=2.9591220828559115e-4 --method adaptive)
+for dates in 'tp,epoch_mjd 60000,60000' 'tp,epoch_mjd 2460000.5,60000' 'tp,epoch 60000,60000'; do
+    printf 'q,e,i,om,w,%s\n1,0.5,0,0,0,%s\n' "${dates% *}" "${dates#* }" >dates.csv
+    kickdrift run dates.csv "${sun[@]}" --until 0 -o o.csv
+    cells_near x o.csv 1e-12 1
+done
+printf 'q,e,i,om,w,tp,epoch_mjd\n1,0.5,0,0,0,60000,60010\n' >dates.csv
+kickdrift run dates.csv "${sun[@]}" --t0 @epoch_mjd --until 60516.55126 -o o.csv
+cells_near x o.csv 1e-6 -3
+for dates in 'tp,epoch 60000,2460000.5' 'tp,epoch 2460000.5,60000' 'tp,epoch_mjd 2023.1,60000'; do
+    printf 'q,e,i,om,w,%s\n1,0.5,0,0,0,%s\n' "${dates% *}" "${dates#* }" >dates.csv
+    refuses 1 'line 2.*only one is a Julian date' run dates.csv "${sun[@]}" --until 0
+done
+
+# Q is the aphelion, and E an anomaly, unless the header is in capitals.
+for row in 'a,Q,e 200,399,0.995' 'A,Q,E 200,399,0.995' 'q,Q,e 1,399,0.995' 'Q,E 1,0.995'; do
+    printf '%s,i,om,w,ma\n%s,0,0,0,0\n' "${row% *}" "${row#* }" | kickdrift run - "${sun[@]}" --until 0 -o o.csv
+    cells_near a o.csv 1e-9 200
+done
+refuses 1 'no column a or q' run - "${sun[@]}" --until 0 < <(printf 'Q,e,i,om,w,ma\n399,0.995,0,0,0,0\n')
+refuses 1 'no column e$' run - "${sun[@]}" --until 0 < <(printf 'a,ecc,E,i,om,w,ma\n200,0.9,0.1,0,0,0,0\n')
+
+# A comet that is coming in survives its elements, however near a parabola it is.
+for e in 0.995 0.999999 0.99999999999999 0.9999999999999999 1.00000000000001 1.000001; do
+    printf 'q,e,i,om,w,tp\n1.2,%s,10,20,30,90\n' $e | kickdrift run - "${sun[@]}" --until 0 -o out.csv
+    cut -d, -f 9-14 out.csv | kickdrift run - "${sun[@]}" --until 0 -o in.csv
+    for name in x y z vx vy vz; do near "$(column $name in.csv)" "$(column $name out.csv)" 1e-11; done
+done
+
 cut -d, -f3- jpl.csv >undated.csv
 refuses 1 'line 2.*\(tp\).*only one is a Julian date' run undated.csv --force kepler:gm=39.478 "${still[@]}"
 
@@ -120,7 +151,7 @@ kickdrift resume run.ckpt
 cmp whole.csv resumed.csv
 if [[ -n ${HAVE_HDF5:-} ]]; then
     kickdrift run mixed.csv --force gravity "${still[@]}" -o back.h5
-    kickdrift run back.h5 "${still[@]}" -o from_h5.csv
+    kickdrift run back.h5 --force gravity "${still[@]}" -o from_h5.csv
     sed 2d back.csv >orbits.csv
     holds "$(worst from_h5.csv orbits.csv "${elements[@]}") == 0"
 fi

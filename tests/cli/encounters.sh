@@ -43,7 +43,7 @@ sky=(run sky.csv --force gravity --until 20 "${fixed[@]}")
 if [[ -n ${HAVE_HDF5:-} ]]; then
     kickdrift "${sky[@]}" --stop-within @radius -o named.h5
     kickdrift run named.h5 --dt 1 --steps 0 -o read.csv
-    grep -q ',Sun,early,' read.csv
+    grep -q ',collided.*,Sun,early,' read.csv
 fi
 
 refuses 2 "'Moon' is neither.*1 \(Sun\), 3 \(Tycho" "${sky[@]}" --track closest:Moon

@@ -56,9 +56,11 @@ printf 'x,vx\n0,1\n45,5e-7\n' >slow.csv
 agrees 3 $format run slow.csv --dt 1 --steps 1000
 
 # A rank may have no bodies, and a warning from any rank is said once.
+printf 'a,e,i,om,w,ma,epoch\n1,0,0,0,0,0,1\n2,0,0,0,0,0,0\n' >epochs.csv
+agrees 3 csv run epochs.csv --force kepler --force spring --t0 1 --dt 0.01 --steps 3
+same "$(grep -c 'epoch is not the start' several.json)" 1
 printf 'x,vx,p,name\n1,0,2,a\n1,1,3,=b\n' >pair.csv
 agrees 3 csv run pair.csv --force spring:omega=@p --dt 0.1 --steps 3 --track rmin,energy --stop-beyond 9
-same "$(grep -c spreadsheet several.json)" 1
 agrees 3 csv run pair.csv --force spring --dt @p --at 1,7 --precision float64
 agrees 3 csv run pair.csv --force spring:omega=@p --dt @p --until 1 --precision float64 --tolerance 1e-4
 on 3 run pair.csv --force spring:omega=@p --dt @p --steps 2 --every 1 -o first.csv --checkpoint pair.ckpt

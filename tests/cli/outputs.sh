@@ -28,12 +28,17 @@ refuses 1 'cannot write c.snapshots: No space' "${hopeless[@]}" -o - --checkpoin
 [[ ! -e c ]] || fail "a refused job left a checkpoint"
 
 printf 'x,vx,name,@b\n1,2,=1+1,-05:23:12\n1,2,"+A1,""b""",-\n1,2,-1e3,a=b\n' >formulas.csv
-exits 0 'warning: .*spreadsheet.*--defuse-formulas' kickdrift run formulas.csv "${still[@]}" -o out.csv --json
-same "$(grep -c warning stderr.txt) $(grep -c 'spreadsheet.*--defuse-formulas' stdout.txt)" '1 1'
-same "$(cut -d, -f4- out.csv)" "$(cut -d, -f3- formulas.csv)"
-kickdrift run formulas.csv "${still[@]}" -o out.csv --defuse-formulas --json | grep -F '"warnings": []'
-same "$(cut -d, -f4- out.csv)" $'name,\'@b\n\'=1+1,-05:23:12\n"\'+A1,""b""",-\n-1e3,a=b'
-kickdrift run out.csv "${still[@]}" -o again.csv --json | grep -F '"warnings": []'
+printf "1,2,'=2,''@\n1,2,'tis,a\n" >>formulas.csv
+kickdrift run formulas.csv "${still[@]}" -o out.csv --json | grep -F '"warnings": []'
+same "$(cut -d, -f4- out.csv)" $'name,\'@b\n\'=1+1,-05:23:12\n"\'+A1,""b""",-\n-1e3,a=b\n\'=2,\'\'@\n\'tis,a'
+kickdrift run out.csv "${still[@]}" -o - | cmp - out.csv
+as_it_was=$'name,@b\n=1+1,-05:23:12\n"+A1,""b""",-\n-1e3,a=b\n=2,\'\'@\n\'tis,a'
+kickdrift run out.csv "${still[@]}" -o out.ecsv
+same "$(grep -v '^#' out.ecsv | cut -d, -f4-)" "$as_it_was"
+echo '{"defuse_formulas": false}' >plain.json
+same "$(kickdrift run out.csv --job plain.json "${still[@]}" -o - | cut -d, -f4-)" "$as_it_was"
+kickdrift run out.csv "${still[@]}" -o out.ecsv --defuse-formulas
+grep -v '^#' out.ecsv | cmp - out.csv
 
 # The second run opens the first one's partial file, and gets the lock only once that is a finished output.
 if strace -o /dev/null true 2>/dev/null; then

@@ -82,7 +82,8 @@ same "$(digest resume c)" "$whole"
 cmp whole.csv part.csv
 if [[ -n ${HAVE_HDF5:-} ]]; then
     kickdrift "${long[@]}" -o o.h5
-    refuses 0 'is at t = 4000000000,' run o.h5 --force kepler:gm=1.3271244e20,pattern_speed=1e-9 --dt 1 --steps 0 --precision float32 -o p.csv
+    kickdrift run o.h5 --force kepler:gm=1.3271244e20,pattern_speed=1e-9 --dt 1 --steps 0 --precision float32 -o p.csv
+    same "$(column t p.csv)" 4000000000
     same "$(column x p.csv)" "$(column x <(sed -n '1p;$p' whole.csv))"
 fi
 

@@ -65,8 +65,8 @@ same "$(column x each.csv) $(field t <each.json) $(field steps <each.json)" '2 2
 
 # A first-order system has positions only, and numbered axes keep their names.
 printf 'x,y,z\n1,1,1\n' | kickdrift run - --force lorenz --method rk4 --dt 0.01 --steps 5 -o lorenz.csv
-same "$(head -n 1 lorenz.csv)" x,y,z,status
-same "$(printf 'v0,x1,x0,v1\n1,0,0,2\n' | kickdrift run - --dt 1 --steps 3 -o -)" $'x0,x1,v0,v1,status\n3,6,1,2,ok'
+same "$(head -n 1 lorenz.csv)" x,y,z,t,status
+same "$(printf 'v0,x1,x0,v1\n1,0,0,2\n' | kickdrift run - --dt 1 --steps 3 -o -)" $'x0,x1,v0,v1,t,status\n3,6,1,2,3,ok'
 
 # Stops, walls, tracking and a tolerance.
 printf 'x,vx\n2,1\n2,-1\n2,0\n' >three.csv

@@ -88,7 +88,7 @@ line=(run line.csv --dt 0.3 --until 30 --precision float64)
 kickdrift "${line[@]}" --section ./ring.so:radius=5 --stop-when ./ring.so:radius=5:up --events ring.csv --checkpoint ring.ckpt -o end.csv
 cells_near x ring.csv 1e-9 -4 4
 cells_near t end.csv 1e-9 14
-kickdrift "${line[@]}" --units km,s --section ./ring.so:radius=5000m --events - | cmp - ring.csv
+kickdrift "${line[@]}" --units km,s --section ./ring.so:radius=5000m --events - | sed '1s/ ([^)]*)//g' | cmp - ring.csv
 mv ring.so moved.so
 cp moved.so changed.so
 echo >>changed.so

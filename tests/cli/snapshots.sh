@@ -17,8 +17,6 @@ kickdrift run --generate disc:n=5000 "${disc[@]}" --steps 6 --every 2 -o many.cs
 same "$(digest run many.csv "${disc[@]}" --steps 4)" "$(digest run --generate disc:n=5000 "${disc[@]}" --steps 10)"
 head -n -1 many.csv >cut.csv
 refuses 1 'a snapshot ends after 4999 bodies' run cut.csv --dt 1 --steps 1
-exits 0 'is at t = 2.5, but the run starts at 0' \
-    kickdrift run every.csv --force duffing:delta=0,gamma=1,omega=1 --method rk4 --dt 1 --steps 1
 
 # Samples between steps are right, and leave the run untouched.
 printf 'x,vx\n1,0\n' >spring.csv

@@ -27,14 +27,18 @@ rejects() {
 }
 
 is_star "$data/star.ecsv"
-grep -q 'warning.*has z in pc, but the output has it in kpc' stderr.txt
-same "$(head -n 1 o.csv)" 'x,y,z,vx,vy,vz,rmax,status,name,mass (solMass),G (mag)'
+same "$(head -n 1 o.csv)" \
+    "$(printf '%s (kpc),' x y z && printf '%s (kpc Myr-1),' vx vy vz)t (Myr),rmax (kpc),status,name,mass (solMass),G (mag)"
 is_star - <"$data/star.ecsv"
 star "\xEF\xBB\xBF$(sed 's/$/\r/' "$data/star.ecsv")"
 star "$(sed 's/\bv\([xyz]\)\b/u\1/g' "$data/star.ecsv")" --header name,x,y,z,vx,vy,vz,mass,G
 rejects "$(sed 's/^name x y/name y x/' "$data/star.ecsv")" 'column 2 is y, but in the metadata it is x'
 rejects "$(sed '/name: G/d' "$data/star.ecsv")" '9 columns, but the metadata lists 8'
 rejects "$(sed 's/unit: pc,/unit: [pc,/' "$data/star.ecsv")" 'line 1[0-9]: the metadata.* is not YAML'
+{ printf '# %%ECSV 1.0\n# ---\n# x: ' && printf '[%.0s' {1..60000}; } >deep.ecsv
+refuses 1 'nested deeper than the limit of 64' run deep.ecsv --dt 1 --steps 0
+{ printf '# %%ECSV 1.0\n# ---\n' && seq -f '# - &a%g 1' 100000; } >anchors.ecsv
+refuses 1 'more anchors and aliases than the limit' run anchors.ecsv --dt 1 --steps 0
 
 star 'x (kpc),y (kpc),z (pc),vx (km/s),vy (km/s),vz (m/s)\n8,0,0,10,240,7000\n'
 star 'X[kpc];Y[kpc];Z[kpc];V_x[km s-1];V_y[km s-1];V_z[km s-1]\n8,0;0;0;10;240;7\n'
@@ -49,6 +53,9 @@ rejects 'x (kpc),vx (km/s)\n1,2\n' 'not one length and one time.*--units'
 rejects 'x (kpc),vx\n1,2\n' 'none for vx'
 status=2 rejects 'x (Kpc),vx (km/s)\n1,2\n' "column x.*'Kpc' is no unit" --force galaxy
 status=2 rejects 'x (km/s),vx (km/s)\n1,2\n' 'column x must be a length \(L\), but km/s is a speed' --units m,s
+for unit in '1 km1.5' '2 km^1.5' '1 km 2' '1 km1/2' '1 km(1/2)' '3 km.5' '1 km s -1 s'; do
+    status=2 rejects "x ($unit),vx (km/s)\n1,2\n" 'is no unit' --units km,s
+done
 status=0 rejects 'x (sigma),vx (sigma/tau)\n1,2\n' 'warning.*knows none of the units'
 
 # Names that only look like a unit or a velocity pass through, as in release 1.0.
@@ -65,7 +72,7 @@ printf 'x (au),y (au),vx (au/d),vy (au/d),m (solMass),end (yr)\n1,0,0,0.01720209
 year=(--force kepler:gm=@m --method adaptive --until @end)
 kickdrift run earth.csv "${year[@]}" --checkpoint c -o o.csv
 holds "abs($(column y o.csv)) < 1e-7"
-kickdrift run o.csv "${year[@]}" --units au,d -o p.csv
+kickdrift run o.csv "${year[@]}" --t0 0 -o p.csv
 holds "abs($(column y p.csv)) < 2e-7"
 kickdrift resume c -o o.ecsv
 grep -q 'name: "m", unit: "solMass"' o.ecsv
@@ -81,7 +88,7 @@ for text in 'a (km),e,inc (deg),node (rad),peri (deg),mean_anomaly (arcmin)\n' '
 done
 
 # An output with units is a valid input, and reads back to the same bits.
-formats=(ecsv)
+formats=(csv ecsv)
 [[ -z ${HAVE_HDF5:-} ]] || formats+=(h5)
 for format in "${formats[@]}"; do
     for units in kpc,Myr '8 kpc,220 km/s'; do
@@ -90,7 +97,7 @@ for format in "${formats[@]}"; do
         same "$(digest run "half.$format" "${flags[@]}" --steps 10)" "$(digest run "$data/star.ecsv" "${flags[@]}" --steps 20)"
     done
     kickdrift run "$data/star.ecsv" --units m,s --dt 1 --steps 0 --precision float64 -o "si.$format"
-    is_star "si.$format"
+    is_star "si.$format" --units kpc,Myr
 done
 printf 'x,vx,caf\xE9\n1,2,3\n' >latin.csv
 refuses 1 'ECSV takes only names and units in UTF-8' run latin.csv --dt 1 --steps 1 -o o.ecsv
@@ -108,7 +115,13 @@ same "$(digest run horizons.csv "${sun[@]}")" "$expected"
 sed 's/AU-D/KM-S/' horizons.csv >km.csv
 kickdrift run km.csv --units m,s --dt 1 --steps 0 --precision float64 -o o.csv
 same "$(column x o.csv) $(column vy o.csv)" '1500 14'
-status=0 rejects "$(cat horizons.csv; sed s/2451545/2451546/ "$data/horizons.txt")" 'has 2 states, at several dates'
+cat horizons.csv <(sed s/2451545/2451546/ "$data/horizons.txt") >dates.txt
+refuses 2 'has states at several dates; give --t0 @jd' run dates.txt --dt 1 --steps 0
+kickdrift run dates.txt --t0 @jd --dt 1 --steps 1 -o o.csv
+same "$(column t o.csv)" '2451546 2451547'
+rejects "$(cat horizons.csv; sed s/JDTDB/JDUT/ "$data/horizons.txt")" "time scale is JDUT, but the first one's is JDTDB"
+rejects "$(sed '/^Output units/a Output type     : LT+S CORRECTED cartesian states' horizons.csv | grep -v GEOMETRIC)" \
+    'LT\+S CORRECTED.*ask Horizons for geometric states'
 rejects "$(cat horizons.csv km.csv)" "Output units is KM-S, but the first one's is AU-D"
 rejects "$(sed '/^Output units/d' horizons.csv)" 'no line above says "Output units'
 rejects "$(sed '/^   VX/d' "$data/horizons.txt")" 'no title VX'
@@ -134,10 +147,19 @@ dump="${frame}2 0 0 0 0\n1 0 0 0 0\n${frame}1 1 -4.07 3 4 \n2 5 6 7 8 \n"
 reads "$dump"
 reads "${dump//x y/xu yu}" --header id,x,y,vx,vy
 rejects "${dump//x y/xu yu}" 'no x or x0 among the columns  ?id xu yu.*--header'
+rejects "$dump${frame/x y vx vy/vx vy x y}1 1 2 3 4\n2 5 6 7 8\n" 'line 31: this frame has the columns id vx vy x y'
+rejects "$dump${frame}1 1 2 3 4\n" 'declares 2 atoms, but has 1'
+rejects "$dump${frame}1 1 2 3 4\n2 5 6 7 8" 'last number may be cut short'
+rejects "ITEM: UNITS\nnew\n$dump" "'new' is no style of units"
+reads "ITEM: UNITS\nlj\nITEM: TIME\n0\n$dump"
+for case in 'real 1e-10 3e5' 'metal 1e-10 300' 'cgs 0.01 0.03' 'micro 1e-6 3' 'nano 1e-9 3' 'electron 5.29177e-11 153718.9'; do
+    read -r style x vx <<<"$case"
+    printf '%b' "ITEM: UNITS\n$style\n$dump" | kickdrift run - --units m,s --dt 1 --steps 0 -o o.csv
+    near "$(column x <(head -n 2 o.csv))" "$x" 1e-6
+    near "$(column vx <(head -n 2 o.csv))" "$vx" 1e-6
+done
 
 reads 'x,y,v_x,v_y\n1,\xE2\x88\x924.07,3,4\n5,6,7,8\n'
-reads 'name,x,y,vx,vy\na,1,-4.07,3,4\nTotal:,5,6,7,8\n'
-grep -q "warning.*last row.*labelled 'Total:'" stderr.txt
 
 # A force's tables.
 printf 't,x,y,z,gm\n0,20,0,0,0.45\n500,10,5,0,0.9\n1000,0,20,1,0.45\n' >path.csv
@@ -155,13 +177,17 @@ refuses 2 'row.csv: t, for center of plummer, has a unit, but the run has none; 
     run bare.csv --force plummer:center=row.csv --dt 1 --steps 1
 sed -i s/^Gyr/kpc/ row.csv
 exits 2 'row.csv: t, for center of plummer, must be a time' moving row.csv
+for row in '#DIV/0!,0' '#N/A,#N/A' '#NV,0' ',0' 'n/a,0'; do
+    printf '%s\n' potential,r "$row" -1,1 -0.5,2 -0.33,3 -0.25,4 >first.csv
+    refuses 1 'first.csv.*line 2' run bare.csv --force grid:file=first.csv --dt 1 --steps 1
+done
 
 # An expansion keeps its units: far away it is a point of 1e10 suns.
 awk 'BEGIN { print "x (pc),y (pc),z (pc),m (solMass)"; for (i = 1; i <= 100; i++) print i * sin(i) "," i * cos(i) "," 50 - i ",1e8" }' >ball.csv
 refuses 1 'has x in pc; say with --units' expand ball.csv --gm @m -o ball.ecsv
 far=(run bare.csv --units 'kpc,Myr' --precision float64 --dt 1 --steps 100)
 kickdrift "${far[@]}" --force kepler:gm=1e10solMass -o p.csv
-for format in csv "${formats[@]}"; do
+for format in "${formats[@]}"; do
     kickdrift expand ball.csv --gm @m --units km,s --degree 0 -o "table.$format"
     kickdrift "${far[@]}" --force "multipole:file=table.$format" -o o.csv
     near "$(column vx o.csv)" "$(column vx p.csv)" 1e-6

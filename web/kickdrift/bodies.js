@@ -10,7 +10,7 @@ export class Bodies {
   constructor(module, bytes, name) {
     const given = module.mustIo("open_bodies", name, bytes, bytes.length);
     const first = given.findIndex((value) => typeof value === "number");
-    const [pointer, count, dimension, hasVelocity, ...columns] = given.slice(first);
+    const [pointer, count, dimension, hasVelocity, time, ...columns] = given.slice(first);
     /** @private */
     this.module = module;
     /** @private @type {number} */
@@ -19,6 +19,8 @@ export class Bodies {
     this.count = count;
     /** @readonly @type {number} */
     this.dimension = dimension;
+    /** @readonly @type {number} That of an earlier output, or NaN if its bodies share none; else 0. */
+    this.time = time;
     /** @readonly @type {string[]} Those besides the state. */
     this.columns = columns;
     /** @readonly @type {string[]} */
@@ -46,6 +48,11 @@ export class Bodies {
     const values = new Float64Array(this.count);
     this.module.mustIo("column_of_bodies", this.handle, name, values);
     return values;
+  }
+
+  /** Rows of the index, the status and the time of each body that an earlier run stopped or doubted. */
+  get statuses() {
+    return /** @type {number[]} */ (this.module.mustIo("statuses_of_bodies", this.handle));
   }
 
   destroy() {

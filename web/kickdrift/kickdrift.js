@@ -63,7 +63,7 @@ export class Kickdrift {
 
   /**
    * Bodies at rest at the origin at t = 0, with no force. Its steps adapt until it gets a dt or a method.
-   * @param {Shape} shape Or `Bodies`, for theirs.
+   * @param {Shape} shape Or `Bodies`, for theirs, and to go on from an output.
    */
   system(shape) {
     if (!(shape instanceof Bodies)) checkOptions("system", shape, ["count", "dimension", "precision"]);
@@ -74,7 +74,14 @@ export class Kickdrift {
       this.module.must("kdk_system_create", to, whole("the count", count), whole("the dimension", dimension), id),
     );
     const isNamed = /** @type {Shape} */ (shape).precision !== undefined;
-    return new System(this.module, pointer, isNamed ? undefined : [["kdk_system_resize", count]]);
+    const system = new System(this.module, pointer, isNamed ? undefined : [["kdk_system_resize", count]]);
+    try {
+      if (shape instanceof Bodies) system.continueFrom(shape);
+    } catch (error) {
+      system.destroy();
+      throw error;
+    }
+    return system;
   }
 
   /**

@@ -202,6 +202,19 @@ export class System {
     this.change("kdk_system_set_time", numeric("the time", t));
   }
 
+  /**
+   * Takes the time, the stops and the doubts of an earlier output.
+   * @param {import("./bodies.js").Bodies} bodies
+   */
+  continueFrom({ time, statuses }) {
+    if (Number.isNaN(time)) throw new KickdriftError("the bodies of this output have no one time to start from; use the command");
+    this.setTime(time);
+    for (let i = 0; i < statuses.length; i += 3) {
+      this.set("status", [statuses[i + 1]], statuses[i]);
+      this.change("kdk_system_date_stop", statuses[i], statuses[i + 2]);
+    }
+  }
+
   /** @param {number} tolerance */
   setTolerance(tolerance) {
     this.change("kdk_system_set_tolerance", numeric("the tolerance", tolerance), 0);
@@ -370,7 +383,7 @@ export class System {
 
   /**
    * The state and the status as UTF-8. Text that a spreadsheet would run gets an apostrophe.
-   * @param {import("./bodies.js").Bodies} [from] The file whose other columns pass through, but for a stale t.
+   * @param {import("./bodies.js").Bodies} [from] The file whose own columns pass through.
    */
   toCsv(from) {
     const [pointer, size] = this.module.mustIo("write_bodies", this.handle, from ? from.handle : 0);

@@ -37,7 +37,7 @@ export class Run {
     this.settings = settings;
     this.law = kickdrift.forces.find(({ name }) => name === settings.force);
     this.adapts = kickdrift.methods.some(({ name, adaptive }) => adaptive && name === settings.method);
-    this.t0 = before ? before.time : 0;
+    this.t0 = before ? before.time : bodies ? bodies.time : 0;
     this.steps = 0;
     this.system = kickdrift.system({
       count: bodies ? bodies.count : Number(source.generated),
@@ -45,6 +45,7 @@ export class Run {
       precision: settings.precision,
     });
     try {
+      if (bodies && !before) this.system.continueFrom(bodies);
       this.configure();
       this.place(before);
       this.system.check();

@@ -11,6 +11,8 @@
 /* What a system's bodies orbit: KDK_NO_SOURCE for the centre of `kepler` or `j2`, or else the first source of
  * `gravity`. gm is NaN if that centre has one for each body. */
 kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *gm);
+/* Says when a body stopped. Unlike KDK_TIME, that gives it no clock of its own. Others are left alone. */
+void kdk_system_date_stop(kdk_system *system, size_t body, double t);
 
 /* Why float32 cannot do a job. Of two causes, the later one is given. */
 typedef enum {

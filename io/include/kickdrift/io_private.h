@@ -23,6 +23,12 @@ int kdk_key_is_resumable(size_t index);
 
 /* Before kdk_job_set_bodies: calls the axes x0, x1, … even if there are three or fewer. */
 void kdk_job_number_axes(kdk_job *job);
+/* A column's type in ECSV's words, such as "bool" or "string", for files to keep. NULL if none is declared.
+ */
+kdk_status kdk_job_set_datatype(kdk_job *job, const char *column, const char *datatype);
+const char *kdk_table_datatype(const kdk_table *table, int column);
+/* After a run, whether this column of its bodies was an earlier run's result. */
+bool kdk_job_drops_column(const kdk_job *job, const char *name);
 /* After kdk_job_description, that description as Jansson's object, whose strings may hold any bytes. */
 const struct json_t *kdk_job_keys(const kdk_job *job);
 /* For a signal handler that is about to end the process: removes the running job's unfinished output. */

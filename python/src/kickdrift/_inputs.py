@@ -19,6 +19,7 @@ BodiesLike = ArrayLike | Bodies | FileName
 Columns = Mapping[str, ArrayLike]
 # A file gives these names a meaning of their own.
 _STATE_NAME = re.compile(r"v?[xyz]|[xv][0-9]+|t|status|snapshot|body_index", re.IGNORECASE)
+_DATATYPES = {"b": "bool", "f": "float64", "U": "string", "S": "string", "T": "string"}
 
 
 def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArray[Any] | None]:
@@ -44,6 +45,7 @@ class Inputs:
         self.columns: dict[str, NDArray[Any]] = {}
         self._cells: dict[str, list[bytes]] = {}
         self.units: dict[str, str] = {}  # of the state's columns and the others
+        self.datatypes: dict[str, str] = {}
         self.numbered_axes = False
         self._are_arrays = not is_from_a_file(x)
         self.array_shape: tuple[int, ...] = (0, 0)  # only arrays can be transposed
@@ -58,6 +60,9 @@ class Inputs:
             self.columns, self._cells = x.columns, dict(x._cells)
             self.numbered_axes, self.units = x._numbered_axes, x.units
             self.x, self.v = state_arrays(x.x, getattr(x, "v", None))
+            self.datatypes = dict(x._datatypes)
+            if "t" not in x and "status" in x and abs(x.t) > 0:  # an .h5 output that dates only its frames
+                self.columns = {"t": np.full(len(x), x.t)} | self.columns
         else:
             self.x, self.v = state_arrays(x, v)
             self._label_state(x, v)
@@ -87,6 +92,7 @@ class Inputs:
         self.columns[name] = values
         self._cells.pop(name, None)
         self.units.pop(name, None)
+        self.datatypes[name] = _DATATYPES.get(values.dtype.kind, "")
 
     def quantity(self, name: str, value: ArrayLike) -> float | str:
         """A number, or "@column". An array becomes a column, unless one already has its values."""
@@ -119,6 +125,7 @@ class Inputs:
         parts = [part for part in (self.x, self.v) if part is not None] if self._are_arrays else []
         if "status" not in self.columns and not all(np.isfinite(part).all() for part in parts):
             self._add("status", np.where(np.isfinite(np.hstack(parts)).all(axis=1), "ok", "nonfinite"))
+            self.columns = {"status": self.columns["status"]} | self.columns  # results would stand before it
 
     def _holds(self, column: str, values: Doubles) -> bool:
         held = self.columns[column]

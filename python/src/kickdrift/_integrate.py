@@ -51,7 +51,7 @@ def integrate(
     extra_columns: more values for each body, by name, which pass through to the output.
     output: a .csv, .ecsv or .h5 file for the end, or for the frames, which then do not stay in memory.
     events: likewise for the crossings of `section`.
-    defuse_formulas: keeps a spreadsheet from taking the text of a CSV output for formulas.
+    defuse_formulas: False writes text to CSV as it is, even if a spreadsheet would run it as a formula.
     checkpoint, checkpoint_every: a file for `resume`, written every so many seconds (300) and on Ctrl-C.
     progress: True for a bar, or a function that gets the part that is done, from 0 to 1.
 

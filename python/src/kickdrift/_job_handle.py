@@ -47,6 +47,8 @@ class Job(Runner):
                 self.call(io().kdk_job_add_text_column, encoded, pointers)
         for name, unit in inputs.units.items():
             self.call(io().kdk_job_set_unit, text("a column's name", name), text("a unit", unit))
+        for name, datatype in inputs.datatypes.items():
+            self.call(io().kdk_job_set_datatype, text("a column's name", name), os.fsencode(datatype))
 
     def give_forces(self, forces: list[Force], *, declaring_own_units: bool = False) -> None:
         for index, force in enumerate(forces):

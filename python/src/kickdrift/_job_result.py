@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._arguments import Doubles
+from ._arguments import Doubles, text
 from ._exceptions import Absent, warn
 from ._handle import Handle, Memory
 from ._io_library import FrameSink, TrajectoryInfo, io, pointer_type
@@ -56,7 +56,7 @@ def _crossings_into(job: Job, blocks: list[Doubles]) -> object:
     return sink
 
 
-def finish(job: Job, progress: Progress, **facts: object) -> Result:
+def finish(job: Job, progress: Progress, **facts: Any) -> Result:  # noqa: ANN401
     description = job.description
     if description.get("plot"):
         warn(f"only the command draws a job's `plot`, so {description['plot']} is not written")
@@ -81,6 +81,11 @@ def finish(job: Job, progress: Progress, **facts: object) -> Result:
         "description": description,
         "summary": summary,
     } | facts
+    facts["_passed"] = {
+        name: values
+        for name, values in facts["_passed"].items()
+        if not io().kdk_job_drops_column(job.pointer, text("a column's name", name))
+    }
     facts["trajectory"] = _trajectory_in(frames, handle.dtype) if frames else Absent(_NO_TRAJECTORY)
     facts["frame"] = description.get("frame", "inertial")
     if not system.is_adaptive:

@@ -31,6 +31,7 @@ class Bodies:
     _cells: dict[str, list[bytes]]  # as the file spells them, which is how they pass through
     _numbered_axes: bool
     _units: dict[str, str]
+    _datatypes: dict[str, str]
 
     def __post_init__(self) -> None:
         for array in (self.trajectory.t, self.trajectory.x, self.trajectory._v, *self._columns.values()):
@@ -50,7 +51,7 @@ class Bodies:
 
     @property
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Every column but the state, as int64 or float64 where that loses nothing, and else as text."""
+        """Every column but the state, in the type that the file declares, or else the narrowest that fits."""
         return dict(self._columns)
 
     @property
@@ -108,6 +109,8 @@ def _typed_columns(
     numbers = dict(zip(reals, table.numbers(frame, range(table.bodies), reals).T.copy(), strict=True))
 
     def column(index: int) -> NDArray[Any]:
+        if table.datatype(index) == "bool" and set(cells[index]) <= {b"True", b"False"}:
+            return np.asarray(np.array(cells[index]) == b"True")
         if types[index] == COLUMN_INTEGER:  # a double would round a long identifier
             return np.fromiter(map(int, cells[index]), np.int64)
         if types[index] == COLUMN_REAL:
@@ -163,4 +166,5 @@ def read(
         {name: cells[index] for name, index in others.items() if index in cells},
         _numbered_axes=table.names[0] == "x0",
         _units={name: unit for name, unit in zip(table.names, table.units, strict=True) if unit},
+        _datatypes={name: table.datatype(index) for name, index in others.items()},
     )

@@ -122,17 +122,26 @@ class Result(WithOutputs):
         if frames:
             return frame_columns(self.trajectory.t, self.trajectory.x, self.trajectory._v)
         state = state_columns(self.x, getattr(self, "v", None))
-        own = {**state, "t": self.body_t, "status": self.status, **self.outputs}
-        return own | {name: values for name, values in self._passed.items() if name not in own}
+        own = {**state, "t": self.body_t, **self.outputs}
+        if self.frame != "inertial":  # as in a file, which a run then refuses to start from
+            own["reference_frame"] = np.full(len(self.x), self.frame)
+        own["status"] = self.status
+        for name, values in self._passed.items():
+            free = name
+            while free in own or (free != name and free in self._passed):
+                free = f"input_{free}"
+            own[free] = values
+        return own
 
     def _table(self, frames: bool) -> tuple[Columns, dict[str, str], dict[str, str]]:
         """The columns as bare rows, their units, and how the run went."""
         columns = self._columns(frames)
-        if self.frame != "inertial":  # as in a file, which a run then refuses to start from
+        if frames and self.frame != "inertial":
             columns["reference_frame"] = np.full(columns["t"].shape, self.frame)
-        units = {
-            name: unit for name, unit in self._passed_units.items() if columns.get(name) is self._passed[name]
+        given = {
+            id(self._passed[name]): unit for name, unit in self._passed_units.items() if name in self._passed
         }
+        units = {name: given[id(values)] for name, values in columns.items() if id(values) in given}
         units |= {name: str(values.unit) for name, values in columns.items() if hasattr(values, "unit")}
         facts = {"method": self.method, "precision": self.precision, "digest": self.digest}
         return {name: np.asarray(values).flatten() for name, values in columns.items()}, units, facts

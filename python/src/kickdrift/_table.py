@@ -49,6 +49,10 @@ class FrameTable:
         io().kdk_table_time(self._pointer, frame, byref(time))
         return time.value
 
+    def datatype(self, column: int) -> str:
+        """In ECSV's words, or "" if the file declares none."""
+        return os.fsdecode(io().kdk_table_datatype(self._pointer, column) or b"")
+
     def types(self) -> list[int]:
         """The kdk_column_type of each."""
         types = (c_int * len(self.names))()

@@ -7,6 +7,7 @@
 #include "io/base/number.h"
 #include "io/csv/cell.h"
 #include "io/csv/reader.h"
+#include "io/table/continuation.h"
 #include "io/table/state_rules.h"
 
 struct bodies {
@@ -55,12 +56,13 @@ static bool parse(struct bodies *bodies, char *bytes, size_t size)
     fclose(file);
     if (!opened) return false;
     if (!input->count) return fail("%s has no bodies", input->name);
+    if (!kdkio_recognize_output(input)) return false;
     bodies->rows = (struct rows){.frame = input->frames - 1, .count = input->count};
     return input->read(input, &bodies->rows) && check_state(bodies);
 }
 
-/* Gives the warnings; then the handle, the count, the dimension and whether there are velocities; then the
- * names of the other columns. */
+/* Gives the warnings; then the handle, the count, the dimension, whether there are velocities, and the time
+ * or NaN; then the names of the other columns. */
 EXPORT(open_bodies)
 kdk_status open_bodies(const char *name, char *bytes, size_t size)
 {
@@ -74,6 +76,7 @@ kdk_status open_bodies(const char *name, char *bytes, size_t size)
     give_number((double)bodies->rows.count);
     give_number(schema->dimension);
     give_number(schema->has_velocity);
+    give_number(bodies->input.unclear_start ? NAN : bodies->input.time);
     for (int column = 0; column < schema->texts; column++) give_text(schema->names[schema->numbers + column]);
     return kdkio_conclude();
 }
@@ -103,12 +106,26 @@ kdk_status column_of_bodies(const struct bodies *bodies, const char *name, doubl
     return kdkio_conclude();
 }
 
+/* Gives the row, the status and the time of each body that keeps a stop or a doubt. */
+EXPORT(statuses_of_bodies)
+void statuses_of_bodies(struct bodies *bodies)
+{
+    for (struct cursor at = {&bodies->input, .end = bodies->input.count}; kdkio_next_row(&at);) {
+        double time;
+        const kdk_body_status status = kdkio_kept_status(&at, &time);
+        if (status == KDK_BODY_OK) continue;
+        give_number((double)at.row);
+        give_number(status);
+        give_number(time);
+    }
+}
+
 struct writer {
     FILE *file;
     kdk_system *system;
     const struct schema *from;
-    struct schema numbers;      /* the state, perhaps t, and the status */
-    bool replaced[MAX_COLUMNS]; /* of the texts of `from` */
+    struct schema numbers;    /* the state, perhaps t, the status, and then the texts that pass */
+    bool passes[MAX_COLUMNS]; /* of the texts of `from` */
 };
 
 static bool plan_columns(struct writer *writer)
@@ -116,28 +133,21 @@ static bool plan_columns(struct writer *writer)
     const struct schema *from = writer->from;
     struct schema *numbers = &writer->numbers;
     const int axes = kdk_system_dimension(writer->system);
-    if (!kdkio_schema_start(numbers, axes, !kdk_system_is_first_order(writer->system),
-                            from->numbered || axes > 3) ||
-        (kdkio_has_stale_time(from) && !kdkio_schema_add_number(numbers, "t", TIME_NUMBER)) ||
-        !kdkio_schema_add_number(numbers, "status", STATUS_NUMBER))
-        return false;
-    for (int i = 0; i < from->texts; i++)
-        writer->replaced[i] =
-            kdkio_is_replaced(from->names[from->numbers + i], numbers, kdkio_schema_is_series(from));
-    return true;
+    const bool has_time = kdk_system_time(writer->system) != 0 || kdkio_find_computed(from, "t") != NO_COLUMN;
+    return kdkio_schema_start(numbers, axes, !kdk_system_is_first_order(writer->system),
+                              from->numbered || axes > 3) &&
+           (!has_time || kdkio_schema_add_number(numbers, "t", TIME_NUMBER)) &&
+           kdkio_schema_add_number(numbers, "status", STATUS_NUMBER) &&
+           kdkio_pass_columns(numbers, from, false, writer->passes);
 }
 
-/* With the names, if there are no cells. */
 static void end_row(const struct writer *writer, const char *cells)
 {
-    const struct schema *from = writer->from;
-    for (int i = 0; i < from->texts; i++) {
-        if (!writer->replaced[i]) {
+    for (int i = 0; i < writer->from->texts; i++, cells = kdkio_skip_cells(cells, 1))
+        if (writer->passes[i]) {
             fputc(',', writer->file);
-            kdkio_csv_write_cell(writer->file, cells ? cells : from->names[from->numbers + i], true);
+            kdkio_csv_write_cell(writer->file, cells, true);
         }
-        if (cells) cells = kdkio_skip_cells(cells, 1);
-    }
     fputc('\n', writer->file);
 }
 
@@ -147,8 +157,10 @@ static bool write_rows(const struct writer *writer, const char *cells)
     const struct schema *numbers = &writer->numbers;
     const int state = kdkio_schema_state_columns(numbers), last = numbers->numbers - 1;
     const int digits = kdk_system_precision(system) == KDK_FLOAT32 ? 9 : 17;
-    for (int k = 0; k <= last; k++) fprintf(writer->file, k < last ? "%s," : "%s", numbers->names[k]);
-    end_row(writer, NULL);
+    for (int k = 0; k <= last + numbers->texts; k++) {
+        kdkio_csv_write_cell(writer->file, numbers->names[k], true);
+        fputc(k < last + numbers->texts ? ',' : '\n', writer->file);
+    }
     for (size_t i = 0; i < kdk_system_count(system); i++) {
         double row[2 * KDK_MAX_DIMENSION + 1], status;
         if (!kdkio_library_ok(kdk_system_get(system, KDK_POSITION, i, 1, row)) ||

@@ -46,10 +46,10 @@ void kdkio_warnings_free(struct warnings *warnings)
 {
 }
 
-json_t *kdkio_ecsv_read_units(struct csv_lines *lines)
+json_t *kdkio_ecsv_read_columns(struct csv_lines *lines)
 {
-    static char no_units;
-    if (!starts_with(kdkio_csv_preview(lines), "# %ECSV")) return (json_t *)&no_units;
+    static char no_columns;
+    if (!starts_with(kdkio_csv_preview(lines), "# %ECSV")) return (json_t *)&no_columns;
     fail("%s is ECSV, whose units only the command converts; give plain CSV", lines->name);
     return NULL;
 }
