@@ -1,3 +1,4 @@
+#include <kickdrift/private.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -5,6 +6,7 @@
 #include "cli/commands/help.h"
 #include "cli/ranks/ranks.h"
 #include "cli/terminal/interrupt.h"
+#include "cli/terminal/progress.h"
 
 static bool is_help(const char *word)
 {
@@ -67,6 +69,7 @@ int main(int argc, char **argv)
     kdk_io_reserve_standard_descriptors();
     ranks_start(&argc, &argv);
     interrupts_install();
+    if (ranks()->index == 0) kdk_observe_builds(progress_of_build);
     int status = dispatch(argc - 1, argv + 1);
     if (!status && pending_interrupt())
         status = record_failure(EXIT_SIGNAL + pending_interrupt(), "interrupted, after the work was done");

@@ -40,3 +40,17 @@ void progress_clear(struct progress *progress)
     if (progress->drawn) fputs("\r\033[K", stderr);
     progress->drawn = false;
 }
+
+void progress_of_build(const char *device, int seconds)
+{
+    static int before;
+    if (!isatty(STDERR_FILENO)) {
+        if (!before)
+            fprintf(stderr, "kickdrift: building a kernel for %s, which can take a minute\n", device);
+    } else if (seconds) {
+        fprintf(stderr, "\rbuilding a kernel for %s: %d s\033[K", device, seconds);
+    } else {
+        fputs("\r\033[K", stderr);
+    }
+    before = seconds;
+}

@@ -14,3 +14,5 @@ double seconds_now(void);
 struct progress progress_start(bool wanted, double fraction);
 void progress_update(struct progress *progress, double fraction);
 void progress_clear(struct progress *progress);
+/* For kdk_observe_builds. A log gets one line. */
+void progress_of_build(const char *device, int seconds);

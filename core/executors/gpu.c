@@ -148,8 +148,8 @@ static void warn_of_device(kdk_system *system, bool is_inexact)
     const gpu_device *device = system->settings.device;
     if (device->info.is_cpu)
         kdki_warn(&system->warnings,
-                  "%s is no GPU, but this machine's CPU through %s; `auto` is faster there", device->backend,
-                  device->platform);
+                  "%s is no GPU, but this machine's CPU through %s; `auto` is faster there. " DRIVER_ADVICE,
+                  device->backend, device->platform);
     if (is_inexact)
         kdki_warn(
             &system->warnings,

@@ -7,11 +7,20 @@
 #include <CL/cl.h>
 #include <stdatomic.h>
 
+#define DRIVER_ADVICE                                                                                        \
+    "A GPU needs its OpenCL driver, and a file in /etc/OpenCL/vendors that names it. In a container that "   \
+    "has NVIDIA's driver, write the line libnvidia-opencl.so.1 to /etc/OpenCL/vendors/nvidia.icd"
+
+/* In the order in which they are listed. The others, such as an FPGA's emulator, are not. */
+typedef enum { DISCRETE_GPU, INTEGRATED_GPU, CPU_DEVICE, OTHER_DEVICE } device_kind;
+
 typedef struct gpu_device {
     kdk_device_info info;
     char backend[16], name[256], platform[256], driver[256], unfit[MESSAGE_SIZE];
     cl_device_id id;
-    cl_context context;
+    device_kind kind;
+    const char *lack;   /* why it is unfit for good, or NULL */
+    cl_context context; /* NULL unless it is in use */
     size_t largest_buffer;
     bool is_tried;
     struct built_program *programs;

@@ -10,7 +10,7 @@
     X(CreateCommandQueue) X(CreateBuffer) X(CreateProgramWithSource) X(CreateProgramWithBinary) \
     X(BuildProgram) X(GetProgramInfo) X(GetProgramBuildInfo) X(CreateKernel) X(SetKernelArg) \
     X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueCopyBuffer) X(EnqueueNDRangeKernel) X(Finish) \
-    X(ReleaseCommandQueue) X(ReleaseMemObject) X(ReleaseProgram) X(ReleaseKernel)
+    X(ReleaseCommandQueue) X(ReleaseMemObject) X(ReleaseProgram) X(ReleaseKernel) X(ReleaseContext)
 /* clang-format on */
 
 #define OPENCL_MEMBER(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses) */

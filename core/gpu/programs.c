@@ -2,8 +2,10 @@
 
 #include "core/base/mix.h"
 
+#include <kickdrift/private.h>
 #include <limits.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,9 +124,8 @@ static kdk_status refuse_build(const gpu_device *device, cl_program program, int
     return KDK_ERROR_BACKEND;
 }
 
-static kdk_status build(const gpu_device *device, uint64_t key, const char *text, cl_program *program)
+static kdk_status compile(const gpu_device *device, uint64_t key, const char *text, cl_program *program)
 {
-    if ((*program = load_binary(device, key))) return KDK_OK;
     keep(key, ".cl", prelude, strlen(prelude), text, strlen(text));
     int32_t error;
     *program =
@@ -133,6 +134,45 @@ static kdk_status build(const gpu_device *device, uint64_t key, const char *text
     if (error) return refuse_build(device, *program, error);
     keep_binary(key, *program);
     return KDK_OK;
+}
+
+static kdk_build_observer *_Atomic observer;
+
+void kdk_observe_builds(kdk_build_observer *given)
+{
+    observer = given;
+}
+
+typedef struct {
+    const char *device;
+    sem_t done;
+} ticker;
+
+static void *tick(void *context)
+{
+    ticker *self = context;
+    struct timespec next;
+    clock_gettime(CLOCK_REALTIME, &next);
+    int seconds = 0;
+    for (next.tv_sec += 2; sem_timedwait(&self->done, &next) != 0; next.tv_sec += 2)
+        observer(self->device, seconds += 2);
+    if (seconds) observer(self->device, 0);
+    return NULL;
+}
+
+/* A driver tells nothing while it builds, so another thread counts the seconds. */
+static kdk_status build(const gpu_device *device, uint64_t key, const char *text, cl_program *program)
+{
+    ticker clock = {.device = device->name};
+    pthread_t thread;
+    sem_init(&clock.done, false, 0);
+    const bool ticks = observer && pthread_create(&thread, NULL, tick, &clock) == 0;
+    const kdk_status status =
+        (*program = load_binary(device, key)) ? KDK_OK : compile(device, key, text, program);
+    sem_post(&clock.done);
+    if (ticks) pthread_join(thread, NULL);
+    sem_destroy(&clock.done);
+    return status;
 }
 
 static kdk_status find_or_build(gpu_device *device, uint64_t key, const char *text, built_program **program)
@@ -161,4 +201,12 @@ kdk_status kdki_program_for(gpu_device *device, const char *text, built_program 
     const kdk_status status = find_or_build(device, key, text, program);
     pthread_mutex_unlock(&one_at_a_time);
     return status;
+}
+
+void kdki_release_programs(gpu_device *device)
+{
+    for (built_program *program; (program = device->programs); free(program)) {
+        device->programs = program->next;
+        kdki_cl.ReleaseProgram(program->handle);
+    }
 }

@@ -11,5 +11,6 @@ typedef struct built_program {
 } built_program;
 
 /* The text follows a prelude, with which it is both OpenCL C and CUDA. The program lasts as long as the
- * device. */
+ * device is open. */
 kdk_status kdki_program_for(gpu_device *device, const char *text, built_program **program);
+void kdki_release_programs(gpu_device *device);

@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 #include "io/base/failure.h"
 
@@ -29,6 +31,19 @@ bool kdkio_ranks_agree(const kdk_ranks *ranks)
 {
     uint64_t nothing = 0;
     return kdkio_ranks_sum(ranks, &nothing, 1);
+}
+
+bool kdkio_ranks_place_on_machine(const kdk_ranks *ranks, size_t *place)
+{
+    char name[HOST_NAME_MAX + 1] = "";
+    SCOPED(free_memory) uint64_t *machines = kdkio_allocate((size_t)ranks->count, sizeof *machines);
+    if (!machines) return false;
+    gethostname(name, HOST_NAME_MAX);
+    machines[ranks->index] = crc32_z(0, (const Bytef *)name, strlen(name));
+    if (!kdkio_ranks_sum(ranks, machines, ranks->count)) return false;
+    *place = 0;
+    for (int i = 0; i < ranks->index; i++) *place += machines[i] == machines[ranks->index];
+    return true;
 }
 
 /* The value with `below` others below it, over all ranks and without sorting or moving any: positive doubles

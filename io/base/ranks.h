@@ -13,6 +13,8 @@ bool kdkio_ranks_max(const kdk_ranks *ranks, double *values, int count);
  * other. */
 bool kdkio_ranks_median_and_worst(const kdk_ranks *ranks, const double *values, size_t count, double *median,
                                   double *worst);
+/* How many ranks before this one are on its machine. A launcher may deal them out in any order. */
+bool kdkio_ranks_place_on_machine(const kdk_ranks *ranks, size_t *place);
 /* Whether no rank has failed. */
 bool kdkio_ranks_agree(const kdk_ranks *ranks);
 /* Hands the messages of all ranks, one at a time and in rank order, to the sink on rank 0. */

@@ -7,19 +7,6 @@
 #include "io/description/key.h"
 #include "io/units/events.h"
 
-/* Neighbouring ranks share a machine, so they take its fit devices in turn. */
-static bool take_device(kdk_system *system, const struct options *options, const kdk_ranks *ranks)
-{
-    enum { MOST_DEVICES = 64 };
-    if (strcmp(options->backend, "gpu") != 0 || ranks->count == 1) return true;
-    const kdk_device_info *device, *fit[MOST_DEVICES];
-    size_t count = 0;
-    for (size_t i = 0; count < MOST_DEVICES && (device = kdk_device_at(i)); i++)
-        if (!device->unfit && (count == 0 || device->is_cpu == fit[0]->is_cpu)) fit[count++] = device;
-    return count == 0 ||
-           kdkio_library_ok(kdk_system_set_backend(system, fit[(size_t)ranks->index % count]->backend));
-}
-
 static bool attach_forces(const struct partition *partition)
 {
     kdk_system *system = partition->system;
@@ -138,7 +125,6 @@ bool kdkio_configure(const struct partition *partition)
         (isnan(options->dt.value) || kdkio_library_ok(kdk_system_set_dt(system, options->dt.value / tick))) &&
         attach_forces(partition) && check_order(system, options, partition->input);
     for (size_t i = 0; done && kdk_setting_at(i); i++) done = apply_setting(partition, kdk_setting_at(i));
-    return done && take_device(system, options, partition->ranks) &&
-           set_walls(system, options, scale_of(partition, "L")) && set_tracking(partition, options) &&
+    return done && set_walls(system, options, scale_of(partition, "L")) && set_tracking(partition, options) &&
            kdkio_library_ok(kdk_system_prepare(system));
 }

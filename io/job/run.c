@@ -1,6 +1,7 @@
 /* Runs a complete job: loads the forces and the bodies, steps them, and sums up. */
 #include "io/job/parts.h"
 
+#include <kickdrift/private.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -37,6 +38,14 @@ static bool make_schedule(kdk_job *job)
     return kdkio_schedule_make(&job->schedule, &job->options, job->restart.track_every, NULL);
 }
 
+static bool take_backend(const kdk_job *job)
+{
+    size_t turn;
+    if (!kdkio_ranks_place_on_machine(&job->ranks, &turn)) return false;
+    kdk_set_device_turn(turn);
+    return kdkio_check_name("backend", job->options.backend);
+}
+
 /* What can be refused before the bodies are read is. A new run's schedule depends on their units and time. */
 static bool prepare(kdk_job *job)
 {
@@ -45,11 +54,10 @@ static bool prepare(kdk_job *job)
         !kdkio_warn_of(&job->restart.warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
-    return kdkio_check_name("backend", options->backend) &&
-           kdkio_forces_open(&job->forces, &options->forces) && (!job->resumed || make_schedule(job)) &&
-           kdkio_check_files(job) && (!options->checkpoint || kdkio_note_plugins(job)) &&
-           (job->resumed || begin_afresh(job)) && kdkio_settle_units(job) && kdkio_settle_start(job) &&
-           make_schedule(job);
+    return take_backend(job) && kdkio_forces_open(&job->forces, &options->forces) &&
+           (!job->resumed || make_schedule(job)) && kdkio_check_files(job) &&
+           (!options->checkpoint || kdkio_note_plugins(job)) && (job->resumed || begin_afresh(job)) &&
+           kdkio_settle_units(job) && kdkio_settle_start(job) && make_schedule(job);
 }
 
 /* An animation, or a picture of a few bodies' tracks, needs frames even if the output has no snapshots. */

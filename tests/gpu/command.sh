@@ -41,7 +41,7 @@ refuses 1 'rebuild it' run --generate disc:n=9 --force ./old.so --dt 1 --steps 1
 refuses 2 'at most 64 sources' run --generate cloud:n=65 --force gravity:gm=1 --dt 1 --steps 1 --backend gpu
 refuses 1 'no gpu:99' "${job[@]}" --steps 1 --backend gpu:99
 refuses 2 'gpu:N' "${job[@]}" --steps 1 --backend gpu:first
-OCL_ICD_VENDORS=$PWD/cache refuses 1 'finds no device' "${job[@]}" --steps 1 --backend gpu
+OCL_ICD_VENDORS=$PWD/cache refuses 1 'finds no device.*/etc/OpenCL/vendors/nvidia.icd' "${job[@]}" --steps 1 --backend gpu
 KICKDRIFT_GPU_MEMORY=100 refuses 1 'too little memory' "${job[@]}" --steps 1 --backend gpu
 sed 's/a\[0\] = /if (x[0][0] > 0) a[0] = /' "$root/forces/mechanics/spring.c" >peeking.c
 "$KICKDRIFT_CC" peeking.c --backends=gpu
@@ -60,15 +60,30 @@ faulty subnormals info | grep -q 'unfit: .*subnormal'
 exits 1 'is unfit' faulty subnormals "${job[@]}" --steps 1 --backend gpu
 exits 1 'unfit for this job' faulty liberties "${job[@]}" --steps 9 --backend gpu
 exits 1 'could not build' faulty build "${job[@]}" --steps 1 --backend gpu
+exits 0 'building a kernel for' faulty slow "${job[@]}" --steps 1 --backend gpu
 exits 1 'ran out of memory' faulty memory "${job[@]}" --steps 1 --backend gpu
 exits 1 'was lost' faulty lost "${job[@]}" --steps 300000 --backend gpu --checkpoint lost.ckpt --checkpoint-every 0.1 -o lost.csv
 [[ ! -e lost.csv ]]
 same "$(digest resume lost.ckpt --backend auto)" "$(digest "${job[@]}" --steps 300000)"
 
+$CC -shared -fPIC "$root/tests/gpu/cards.c" -o cards.so -ldl
+# with_cards CARDS COMMAND...
+with_cards() {
+    rm -f contexts
+    env CARDS="$1" POCL_DEVICES="${1//?/pthread }" LD_PRELOAD="$PWD/cards.so" "${@:2}"
+}
+with_cards AIFDN "${command[@]}" info >info.txt
+same "$(awk '/^gpu/ { print $2 }' info.txt | xargs)" 'F2, D3, N4, I1,'
+grep -q 'F2.*unfit: .*subnormal' info.txt
+grep -q 'N4.*unfit: .*no float64' info.txt
+same "$(xargs <contexts)" '0opens3 0closes3 0opens1 0closes1'
+same "$(with_cards NI "${command[@]}" "${job[@]}" --steps 1 --backend gpu --json | field backend)" gpu:1
+exits 1 'finds no device' with_cards A "${command[@]}" "${job[@]}" --steps 1 --backend gpu
 if [[ -n ${KICKDRIFT_MPI:-} ]]; then
-    UCX_TLS=self,sm POCL_DEVICES='pthread pthread' mpiexec -n 2 "$KICKDRIFT_MPI" "${job[@]}" --steps 200 --backend gpu --json \
-        </dev/null >ranks.json
+    UCX_TLS=self,sm mpiexec -n 4 env CARDS=IDND POCL_DEVICES='pthread pthread pthread pthread' LD_PRELOAD="$PWD/cards.so" \
+        "$KICKDRIFT_MPI" "${job[@]}" --steps 200 --backend gpu --json </dev/null >ranks.json
     same "$(field digest <ranks.json)" "$expected"
+    same "$(sort contexts | xargs)" '0opens1 1opens1 2opens3 3opens3'
 fi
 
 # A simulator that checks every access, on a kernel with tables, an ephemeris and watchers.

@@ -25,6 +25,7 @@ int32_t clBuildProgram(void *program, uint32_t count, void *devices, const char 
     static int calls;
     if (++calls > 1 && is_fault("build")) return BUILD_FAILURE;
     if (calls > 1 && is_fault("liberties")) options = "-cl-fast-relaxed-math";
+    if (calls > 1 && is_fault("slow")) sleep(3);
     __typeof__(clBuildProgram) *build = real("clBuildProgram");
     return build(program, count, devices, is_fault("subnormals") ? "-cl-denorms-are-zero" : options, notify,
                  data);

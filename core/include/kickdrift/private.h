@@ -14,6 +14,12 @@ kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *
 /* Says when a body stopped. Unlike KDK_TIME, that gives it no clock of its own. Others are left alone. */
 void kdk_system_date_stop(kdk_system *system, size_t body, double t);
 
+/* For the calling thread, the backend "gpu" is then that one of the machine's devices, counted round. */
+void kdk_set_device_turn(size_t rank_on_machine);
+/* While a device builds a kernel, another thread calls this every two seconds, and then once with 0. */
+typedef void kdk_build_observer(const char *device, int seconds);
+void kdk_observe_builds(kdk_build_observer *observer);
+
 /* Why float32 cannot do a job. Of two causes, the later one is given. */
 typedef enum {
     KDK_NO_SHORTFALL,

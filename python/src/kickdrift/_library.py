@@ -92,6 +92,7 @@ Dimension = structure((c_int, "length time mass charge"))
 _AXES = POINTER(POINTER(c_double))
 Callback = CFUNCTYPE(None, c_void_p, c_size_t, c_int, POINTER(c_double), _AXES, _AXES, _AXES)
 Observer = CFUNCTYPE(c_int, ctypes.py_object, c_double)
+BuildObserver = CFUNCTYPE(None, c_char_p, c_int)
 NameVisitor = CFUNCTYPE(None, ctypes.py_object, c_char_p)
 
 STATUS = object()
@@ -112,6 +113,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kick_f64": _KICK,
     "precision_parse": (STATUS, c_char_p, _POINTER),
     "device_at": (POINTER(DeviceInfo), c_size_t),
+    "observe_builds": (None, BuildObserver),
     "backend_name": (c_char_p, c_size_t),
     "body_status_name": (c_char_p, c_int),
     "method_at": (POINTER(MethodInfo), c_size_t),

@@ -1,10 +1,11 @@
 """Reports a run's progress, and carries exceptions out of the library's observer."""
 
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from types import GeneratorType
 
-from ._library import Observer
+from ._library import BuildObserver, Observer, decoded, lib
 
 Report = Callable[[float], object]
 Progress = bool | Report
@@ -13,6 +14,15 @@ Progress = bool | Report
 # before any `try` in it. A generator resumes inside its `try`, so the observer is `send` and the context
 # is a generator.
 RESUME_WATCHER = Observer(GeneratorType.send)
+
+
+@BuildObserver
+def _show_build(device: bytes, seconds: int) -> None:
+    line = f"\rbuilding a kernel for {decoded(device)}: {seconds} s" if seconds else "\n"
+    print(line, end="", file=sys.stderr, flush=True)
+
+
+lib.kdk_observe_builds(_show_build)
 
 
 def watcher(report: Report | None, failures: list[BaseException]) -> Generator[bool, float, None]:
