@@ -101,7 +101,7 @@ void follow_job(kdk_job *job, bool json)
     interrupts_watch(NULL);
     bool lost_pipe = status == KDK_ERROR_FILE && ferror(stdout);
     if (pending_interrupt() && (status == KDK_CANCELLED || lost_pipe))
-        fail_interrupted(json_string_value(json_object_get(kdk_job_keys(job), "checkpoint")));
+        fail_interrupted(kdk_job_resume_command(job));
     /* Any other cancelling is for a failure that the picture or another rank has recorded. */
     if (status != KDK_CANCELLED) io_ok(status);
     progress_clear(&monitor.progress);

@@ -80,10 +80,9 @@ int pending_interrupt(void)
     return pending;
 }
 
-bool fail_interrupted(const char *checkpoint)
+bool fail_interrupted(const char *resume_command)
 {
-    if (checkpoint)
-        return fail_with(EXIT_SIGNAL + pending, "interrupted; to go on: kickdrift resume %s", checkpoint);
+    if (resume_command) return fail_with(EXIT_SIGNAL + pending, "interrupted; to go on: %s", resume_command);
     return fail_with(EXIT_SIGNAL + pending,
                      "interrupted, and no file was changed; a run with --checkpoint FILE can be resumed");
 }

@@ -14,7 +14,7 @@ void interrupts_defer(void);
 void interrupts_watch(const kdk_job *job);
 /* The signal that was noted, or 0. */
 int pending_interrupt(void);
-/* Fails with 128 + that signal, and says how to go on. checkpoint may be NULL. */
-bool fail_interrupted(const char *checkpoint);
+/* Fails with 128 + that signal, and says how to go on, unless that is NULL. */
+bool fail_interrupted(const char *resume_command);
 /* Ends the process by the signal that was noted, unless there is none or it is SIGTERM. */
 void interrupts_deliver(void);

@@ -21,7 +21,7 @@ struct entry_sink {
     size_t row, place; /* the next entry's, and the next of a source from another share */
 };
 
-bool kdkio_checkpoint_check(const char *path)
+bool kdkio_checkpoint_check(const char *path, const char *resume_command)
 {
     if (!kdkio_atomic_file_check(path)) return false;
     SCOPED(close_stream) FILE *file = fopen(path, "rbe");
@@ -31,8 +31,8 @@ bool kdkio_checkpoint_check(const char *path)
     if (size && memcmp(header.magic, CHECKPOINT_MAGIC, sizeof header.magic) != 0)
         return fail("%s exists and is not a checkpoint; give `checkpoint` another name", path);
     return !size || header.finished ||
-           fail("%s holds an unfinished run; go on with kickdrift resume %s, or delete it to start afresh",
-                path, path);
+           fail("%s holds an unfinished run; go on with %s, or delete it to start afresh", path,
+                resume_command);
 }
 
 static bool encode_entries(void *context, struct buffer *message)

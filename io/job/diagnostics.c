@@ -11,6 +11,8 @@ static const double LARGE_ERROR = 0.1;
 
 static const char NEVER_STARTED[] =
     "their `t0` is past `until`; the sign of `dt` chooses the run's direction";
+static const char OTHER_WAY[] = "their `t0` is past `until`, and one end gives the run one direction; with a "
+                                "column for `until`, each body goes its own way";
 static const char PASSED_CLOSE[] =
     "they came within a few Hill radii of a planet, or too near the star, where a fixed step cannot be "
     "trusted; run them with `method` adaptive";
@@ -48,7 +50,7 @@ static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics
         {KDK_BODY_UNCONVERGED,
          {"a higher order, more `max_halvings`, float64 or `method` adaptive may help",
           "they met a point where the force is not finite, or need more than `max_steps`"}},
-        {KDK_BODY_WAITING, {NEVER_STARTED, NEVER_STARTED}},
+        {KDK_BODY_WAITING, {NEVER_STARTED, OTHER_WAY}},
         {KDK_BODY_ENCOUNTER, {PASSED_CLOSE, PASSED_CLOSE}},
     };
     for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {

@@ -60,6 +60,7 @@ void kdk_job_destroy(kdk_job *job)
     json_decref(job->settled);
     free(job->resumed);
     free(job->complete_text);
+    kdkio_buffer_free(&job->resume_command);
     free(job->summary);
     free(job);
 }
@@ -217,7 +218,8 @@ static bool complete(kdk_job *job)
     job->plain = filled ? kdkio_description_read_plainly(filled, &job->options) : NULL;
     if (job->plain && kdkio_check_rules(&job->options, context) &&
         (awaits_bodies(job, filled) || kdkio_schedule_make(&job->schedule, &job->options, NOT_GIVEN, NULL)) &&
-        check_attached_forces(job) && (job->complete_text = kdkio_print_json(filled))) {
+        check_attached_forces(job) && kdkio_spell_resume_command(job) &&
+        (job->complete_text = kdkio_print_json(filled))) {
         job->complete = json_incref(filled);
         if (!job->resumed) job->restart.description = json_incref(filled);
     }

@@ -28,6 +28,7 @@ struct kdk_job {
     json_t *complete;        /* NULL until the keys are fixed */
     json_t *plain, *settled; /* that without units: as far as it alone tells, and once the run knows them */
     char *complete_text;
+    struct buffer resume_command;
     struct options options;
     struct schedule schedule;
 
@@ -93,6 +94,8 @@ bool kdkio_summarize(kdk_job *job);
 
 /* The stored description with the changes, which must be allowed; NULL on failure. */
 json_t *kdkio_resumed_description(const kdk_job *job, const json_t *changes);
+/* Of a job whose options are read. */
+bool kdkio_spell_resume_command(kdk_job *job);
 /* These note checksums. On resuming, one that has changed is refused or warned of. */
 bool kdkio_note_plugins(kdk_job *job);
 bool kdkio_note_tables(kdk_job *job);

@@ -41,7 +41,7 @@ bool kdkio_check_files(const kdk_job *job)
     if (!check_overlaps(job) || !can_write(job, options->output) || !can_write(job, options->events))
         return false;
     if (!writes_files(job) || !options->checkpoint) return true;
-    if (!job->resumed) return kdkio_checkpoint_check(options->checkpoint);
+    if (!job->resumed) return kdkio_checkpoint_check(options->checkpoint, kdk_job_resume_command(job));
     return (size_t)job->restart.frames_done >= job->schedule.frames ||
            kdkio_atomic_file_check(options->checkpoint);
 }

@@ -95,6 +95,41 @@ json_t *kdkio_resumed_description(const kdk_job *job, const json_t *changes)
     return kdkio_unless_failed(description);
 }
 
+static bool add_word(struct buffer *command, const char *before, const char *word, size_t length)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+    const size_t quotes = strspn(word, plain) < length;
+    bool added =
+        kdkio_buffer_append(command, before, strlen(before)) && kdkio_buffer_append(command, "'", quotes);
+    for (const char *c = word; added && c < word + length; c++)
+        added = *c == '\'' ? kdkio_buffer_append(command, "'\\''", 4) : kdkio_buffer_append(command, c, 1);
+    return added && kdkio_buffer_append(command, "'", quotes);
+}
+
+static bool add_event(struct buffer *command, const char *flag, const char *event)
+{
+    return !kdkio_event_path_length(event) || add_word(command, flag, event, kdkio_event_path_length(event));
+}
+
+bool kdkio_spell_resume_command(kdk_job *job)
+{
+    const struct options *options = &job->options;
+    struct buffer *command = &job->resume_command;
+    if (!options->checkpoint) return true;
+    bool added = add_word(command, "kickdrift resume ", options->checkpoint, strlen(options->checkpoint));
+    for (int i = 0; added && i < options->forces.count; i++) {
+        const char *name = options->forces.entries[i].name;
+        added = !is_path(name) || add_word(command, " --force ", name, strlen(name));
+    }
+    return added && add_event(command, " --section ", options->section) &&
+           add_event(command, " --stop-when ", options->stop_when) && kdkio_buffer_append_string(command, "");
+}
+
+const char *kdk_job_resume_command(const kdk_job *job)
+{
+    return job->resume_command.bytes;
+}
+
 /* A force found by name is another file on every other machine and in every other build, so that only warns.
  */
 static bool check_plugin(kdk_job *job, const char *path, bool is_by_name, int64_t before, uint32_t *checksum)

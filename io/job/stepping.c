@@ -292,7 +292,7 @@ static bool claim_journal(kdk_job *job)
            ((job->schedule.frames == 1 ||
              kdkio_journal_open(&job->journal, path, SNAPSHOTS, job->restart.snapshots)) &&
             (job->resumed ? kdkio_checkpoint_check_unchanged(path, &job->restart)
-                          : kdkio_checkpoint_check(path)));
+                          : kdkio_checkpoint_check(path, kdk_job_resume_command(job))));
 }
 
 /* A new run saves before it empties the journal, which an older checkpoint of that name still needs. Every

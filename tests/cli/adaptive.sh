@@ -42,8 +42,11 @@ follows_cosine back.csv 0
 kickdrift "${spring[@]}" --t0 @begin --until @finish -o own.csv
 same "$(column t own.csv) $(column status own.csv)" "3 1 9 ok ok ok"
 follows_cosine own.csv
-exits 0 '1 of 3 bodies ended with the status waiting' kickdrift "${spring[@]}" --t0 @begin --at 1,4 -o late.csv
+exits 0 '1 of 3 bodies ended with the status waiting.*a column for --until' kickdrift "${spring[@]}" --t0 @begin --at 1,4 -o late.csv
 same "$(column status late.csv)" "ok waiting waiting ok ok waiting"
+printf 'x,vx,begin,end\n0,1,0,4\n0,1,9,4\n' >ways.csv
+kickdrift run ways.csv --t0 @begin --until @end -o ways.out.csv
+cells_near x ways.out.csv 1e-12 4 -5
 follows_cosine late.csv
 refuses 2 'some bodies forward and some back' "${spring[@]}" --t0 @begin --until @finish --samples 3 -o none.csv
 

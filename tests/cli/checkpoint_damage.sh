@@ -44,6 +44,13 @@ read -ra compile <<<"${KICKDRIFT_CC:?}"
 "${compile[@]}" --backends=scalar "$root/forces/mechanics/spring.c" -o law.so
 expected=$(digest "${job[@]}" --force spring:omega=2 -o whole.csv)
 exits 1 'cannot write' within 8 kickdrift "${job[@]}" --force ./law.so:omega=2 "${stop_early[@]}"
+# The hint is a command that works as it stands.
+cp law.so "Ann's law.so"
+own=("${job[@]}" --force "./Ann's law.so:omega=2" -o hinted.csv --checkpoint 'my run' --checkpoint-every 1e-9)
+exits 1 'cannot write' within 8 kickdrift "${own[@]}"
+refuses 1 'unfinished run' "${own[@]}"
+eval "$(sed 's/.*go on with //; s/, or delete.*//' stderr.txt)"
+cmp whole.csv hinted.csv
 refuses 2 'plugin ./law.so.*name it again with --force' resume good
 mv law.so moved.so
 cp moved.so changed.so

@@ -45,7 +45,8 @@ echo precious >out.csv
 exits 130 'interrupted' interrupt INT out.csv.kdk-partial -o out.csv --every 1e10
 same "$(cat out.csv)" precious
 [[ ! -e out.csv.kdk-partial ]] || fail "a partial file was left"
-exits 130 'kickdrift resume int.ckpt' interrupt INT int.ckpt --checkpoint int.ckpt
+cp "${KICKDRIFT_PLUGIN_PATH%%:*}/spring.so" law.so
+exits 130 'kickdrift resume int.ckpt --force ./law.so$' interrupt INT int.ckpt --checkpoint int.ckpt --force ./law.so
 
 # The signal writes a checkpoint, since no other is due, and the run goes on from it.
 "${command[@]}" "${job[@]}" --steps $((steps * 50)) -o out.csv --checkpoint term.ckpt &

@@ -31,6 +31,8 @@ const char *kdk_table_datatype(const kdk_table *table, int column);
 bool kdk_job_drops_column(const kdk_job *job, const char *name);
 /* After kdk_job_description, that description as Jansson's object, whose strings may hold any bytes. */
 const struct json_t *kdk_job_keys(const kdk_job *job);
+/* After that too, the command that resumes it, for a shell; NULL if it has no checkpoint. */
+const char *kdk_job_resume_command(const kdk_job *job);
 /* For a signal handler that is about to end the process: removes the running job's unfinished output. */
 void kdk_job_abandon(const kdk_job *job);
 
