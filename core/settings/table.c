@@ -67,9 +67,11 @@ static kdk_status take_inner_radius(kdk_system *system, double radius)
 static const setting rows[] = {
     {{"method", "name", "NAME", .help = "see kickdrift methods (adaptive; verlet if there is a dt)"},
      .take_text = kdk_system_set_method},
-    {{"backend", "name", "NAME", .help = "auto, scalar, avx2, avx512, neon, or gpu[:N] (auto)"},
+    {{"backend", "name", "NAME", .help = "auto, scalar, avx2, avx512, neon, or gpu[:N] (auto)",
+      .is_of_machine = true},
      .take_text = kdk_system_set_backend},
-    {{"threads", "count", "N", "the most threads to use (0: every CPU)", .maximum = KDK_MAX_THREADS},
+    {{"threads", "count", "N", "the most threads to use (0: every CPU)", .maximum = KDK_MAX_THREADS,
+      .is_of_machine = true},
      .take_number = take_threads},
     {{"tolerance", "positive", "E",
       .help = "adaptive: the error of a step (1e-9); else halve dt until a run's is below E"},

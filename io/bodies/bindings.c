@@ -63,7 +63,7 @@ bool kdkio_bindings_find(struct partition *partition)
                 return false;
     }
     return bind(partition, (struct binding){BINDS_RADIUS, .parameter = "stop_within"}, "the radius",
-                options->stop_within.column) &&
+                options_radii(options)) &&
            bind(partition, (struct binding){BINDS_CLOCK, "dt", .field = KDK_DT}, "the step",
                 options->dt.column) &&
            bind(partition, (struct binding){BINDS_CLOCK, "t0", .field = KDK_TIME}, "the start",

@@ -104,7 +104,7 @@ static bool apply_setting(const struct partition *partition, const kdk_setting *
 {
     kdk_system *system = partition->system;
     const json_t *value = json_object_get(partition->options->description, setting->key);
-    const char *text = json_string_value(value), *radii = partition->options->stop_within.column;
+    const char *text = json_string_value(value), *radii = options_radii(partition->options);
     if (!value || json_is_false(value)) return true;
     if (strcmp(setting->kind, "event") == 0) return set_event(system, setting->key, text, partition->forces);
     if (strcmp(setting->key, "stop_within") == 0 && radii)

@@ -28,9 +28,9 @@ static bool has_time_column(const struct schema *bodies, const struct options *o
             ? options->steps != 0 || options->t0.value != 0 || kdkio_find_computed(bodies, "t") != NO_COLUMN
             : kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
     return is_needed || options->adapts || options->dt.column || options_differ_in_time(options) ||
-           !isnan(options->stop_beyond) || is_given(options->stop_within) || options->stop_when ||
-           options_have_boundary(options, "absorb") || options_turn(options) ||
-           options_want_snapshots(options);
+           has_setting(options, "stop_beyond") || has_setting(options, "stop_within") ||
+           has_setting(options, "stop_when") || options_have_boundary(options, "absorb") ||
+           options_turn(options) || options_want_snapshots(options);
 }
 
 static bool plan_text(struct frame_plan *plan, const struct partition *partition)

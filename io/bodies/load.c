@@ -23,7 +23,7 @@ static bool divide(struct partition *partition)
     const size_t even = partition->total / ranks, extra = partition->total % ranks;
     partition->first = rank * even + (rank < extra ? rank : extra);
     size_t held = partition->count = even + (rank < extra);
-    if ((ranks > 1 || options->stop_within.column || kdkio_count_closest(options->track)) &&
+    if ((ranks > 1 || options_radii(options) || kdkio_count_closest(options->track)) &&
         !kdkio_sources_list(partition, ranks > 1 ? MAX_SHARED_SOURCES : SIZE_MAX))
         return false;
     for (size_t i = 0; i < partition->sources.count; i++) {
@@ -199,7 +199,7 @@ static bool take_elements(struct partition *partition)
 {
     const struct input *input = partition->input;
     if (input->reader && !input->record_size && !kdkio_place_orbits(partition)) return false;
-    if (partition->has_orbits || partition->options->elements)
+    if (partition->has_orbits || has_setting(partition->options, "elements"))
         return kdkio_library_ok(kdk_system_add_elements(partition->system));
     partition->has_orbits = !input->record_size &&
                             kdkio_find_computed(&input->schema, "mean_anomaly") != NO_COLUMN &&

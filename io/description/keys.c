@@ -34,20 +34,7 @@ static const struct key input_keys[] = {
          "of the state (float32 where that can do the job)")},
 };
 
-/* The system's settings follow. These alone concern the job too, and any other just passes through. */
-static const struct key setting_keys[] = {
-    {KEY(method, text, NULL)},
-    {KEY(backend, text, NULL), .traits = RESUMABLE | DELIVERY | LOCAL, .fallback = "auto"},
-    {KEY(threads, whole, NULL), .traits = RESUMABLE | DELIVERY | LOCAL, .fallback = "0"},
-    {KEY(tolerance, positive, NULL)},
-    {KEY(elements, switch, NULL)},
-    {KEY(stop_beyond, positive, NULL)},
-    {KEY(stop_within, radius, NULL)},
-    {KEY(stop_when, event, NULL), .traits = RESUMABLE},
-    {KEY(section, event, NULL), .traits = RESUMABLE},
-    {KEY(frame, text, NULL)},
-};
-
+/* The system's settings come between these two lists. */
 static const struct key other_keys[] = {
     {KEY(box, box, "LO:HI[,LO:HI...]", "walls on all axes, or on each; inf leaves a side open",
          .dimension = "L")},
@@ -96,9 +83,13 @@ static void add_key(struct key key)
 static struct key key_of_setting(const kdk_setting *setting)
 {
     struct key key = {.member = offsetof(struct options, unread), .type = kdkio_type_of_kind(setting->kind)};
-    for (size_t i = 0; i < COUNT_OF(setting_keys); i++)
-        if (strcmp(setting_keys[i].info.key, setting->key) == 0) key = setting_keys[i];
     key.info = *setting;
+    if (strcmp(setting->key, "stop_within") == 0) key.type = &kdkio_radius_value;
+    if (key.type == &kdkio_event_value) key.traits = RESUMABLE; /* to name its plugin again */
+    if (setting->is_of_machine) {
+        key.traits = RESUMABLE | DELIVERY | LOCAL;
+        key.fallback = key.type == &kdkio_text_value ? "auto" : "0";
+    }
     return key;
 }
 

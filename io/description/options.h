@@ -52,7 +52,7 @@ struct box {
     double walls[KDK_MAX_DIMENSION][2];
 };
 
-/* A member for each key that the job reads. What was not given, and has no default, is NULL, NaN, NOT_GIVEN,
+/* A member for each key but the settings. What was not given, and has no default, is NULL, NaN, NOT_GIVEN,
  * false or empty. */
 struct options {
     int64_t version;
@@ -63,15 +63,9 @@ struct options {
     struct quantity dt;
     int64_t steps;
     struct quantity until, t0;
-    const char *method, *backend;
     kdk_precision precision;
-    int64_t threads;
-    double tolerance;
-    bool elements;
     const json_t *track;
-    double stop_beyond;
-    struct quantity stop_within;
-    const char *stop_when, *section, *events, *frame;
+    const char *events;
     struct box box, range;
     const char *boundary;
     const char *output, *plot, *columns[2], *color;
@@ -83,12 +77,8 @@ struct options {
     double checkpoint_every;
     bool allow_changed_force;
 
-    const json_t *description; /* from which the system gets its settings */
-    union {
-        double number;
-        int64_t count;
-        const char *text;
-    } unread; /* the member of those that concern the system alone */
+    const json_t *description; /* which alone holds the system's settings */
+    struct quantity unread;    /* where one of those is put when it is checked */
 
     bool adapts, may_widen; /* no keys, but what the method does, and that no precision is named */
     /* No keys either. With the first, some numbers are in SI until the laws and the bodies show the run's
@@ -99,6 +89,31 @@ struct options {
 static inline bool is_given(struct quantity quantity)
 {
     return quantity.column || !isnan(quantity.value);
+}
+
+/* A setting of the system, by its key: NULL, NaN or false if it was not given. */
+static inline const char *setting_text(const struct options *options, const char *key)
+{
+    return json_string_value(json_object_get(options->description, key));
+}
+
+static inline double setting_number(const struct options *options, const char *key)
+{
+    const json_t *value = json_object_get(options->description, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static inline bool has_setting(const struct options *options, const char *key)
+{
+    const json_t *value = json_object_get(options->description, key);
+    return value && !json_is_false(value);
+}
+
+/* The column of the sources' radii, or NULL. */
+static inline const char *options_radii(const struct options *options)
+{
+    const char *text = setting_text(options, "stop_within");
+    return text ? text + strlen("@") : NULL;
 }
 
 static inline size_t options_at_count(const struct options *options)
@@ -124,7 +139,8 @@ static inline bool options_have_boundary(const struct options *options, const ch
 
 static inline bool options_turn(const struct options *options)
 {
-    return options->frame && strcmp(options->frame, TURNING) == 0;
+    const char *frame = setting_text(options, "frame");
+    return frame && strcmp(frame, TURNING) == 0;
 }
 
 /* 0 unless the output's positions wrap. */
@@ -153,7 +169,7 @@ static inline double options_heading(const struct options *options)
 
 static inline bool options_halve_steps(const struct options *options)
 {
-    return !options->adapts && !isnan(options->tolerance);
+    return !options->adapts && has_setting(options, "tolerance");
 }
 
 /* Whether the system is told where the run ends, so that bodies can wait for their start. */

@@ -129,7 +129,8 @@ bool kdkio_check_rules(const struct options *options, struct job_context context
         {steps && until, "give `steps` or `until`, not both"},
         {options->t0.column && (at || samples) && !until,
          "with a `t0` per body, bodies end `steps` at different times: use `every`, or give `until`"},
-        {options->section && !options->events && !options->plot && !context.takes_crossings && !resumed,
+        {has_setting(options, "section") && !options->events && !options->plot && !context.takes_crossings &&
+             !resumed,
          "the crossings of `section` need somewhere to go: give `events` or `plot`"},
         {options->allow_changed_force && !resumed, "`allow_changed_force` is for resuming a checkpoint"},
         {every && at, "give `every` or `at`, not both"},
@@ -142,7 +143,7 @@ bool kdkio_check_rules(const struct options *options, struct job_context context
          "again from the start, so there is no state on the way to save; `method` adaptive has one"},
         {snapshots && !options->output && !options->plot && !context.has_sink && !resumed,
          "snapshots need somewhere to go: give `output` or `plot`"},
-        {snapshots && !options->output && options->section && !context.has_sink && !resumed,
+        {snapshots && !options->output && has_setting(options, "section") && !context.has_sink && !resumed,
          "`plot` draws the `section`, so snapshots need an `output`"},
         {options->dt.column && every && until,
          "with a dt per body, bodies reach `until` at different steps: use `at`, or `every` with `steps`"},
@@ -150,7 +151,7 @@ bool kdkio_check_rules(const struct options *options, struct job_context context
          "with a dt per body, bodies end `steps` at different times: use `every`, or `at` with `until`"},
     };
     /* The rules depend on the method, so a misspelt one has to be told first. */
-    if (!kdkio_check_name("method", options->method)) return false;
+    if (!kdkio_check_name("method", setting_text(options, "method"))) return false;
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (rules[i].broken) return fail_conflict("%s", rules[i].reason);
     return check_needs(options->description);

@@ -120,9 +120,11 @@ bool kdkio_h5_describe_run(hid_t file, const struct contents *contents)
            set_text(run, "precision", kdk_precision_name(options->precision)) &&
            (!options->units.text || set_text(run, "units", options->units.text)) &&
            set_quantity(run, "dt", options->dt) && set_quantity(run, "t0", options->t0) &&
-           set_number(run, "tolerance", options->tolerance) &&
-           set_number(run, "stop_beyond", options->stop_beyond) &&
-           set_quantity(run, "stop_within", options->stop_within) &&
+           set_number(run, "tolerance", setting_number(options, "tolerance")) &&
+           set_number(run, "stop_beyond", setting_number(options, "stop_beyond")) &&
+           set_quantity(
+               run, "stop_within",
+               (struct quantity){setting_number(options, "stop_within"), options_radii(options), NULL}) &&
            (!options->box.axes || (set_text(run, "boundary", options->boundary) &&
                                    set_attribute(run, "box", H5T_NATIVE_DOUBLE,
                                                  2 * (hsize_t)options->box.axes, options->box.walls))) &&

@@ -121,8 +121,9 @@ bool kdkio_spell_resume_command(kdk_job *job)
         const char *name = options->forces.entries[i].name;
         added = !is_path(name) || add_word(command, " --force ", name, strlen(name));
     }
-    return added && add_event(command, " --section ", options->section) &&
-           add_event(command, " --stop-when ", options->stop_when) && kdkio_buffer_append_string(command, "");
+    return added && add_event(command, " --section ", setting_text(options, "section")) &&
+           add_event(command, " --stop-when ", setting_text(options, "stop_when")) &&
+           kdkio_buffer_append_string(command, "");
 }
 
 const char *kdk_job_resume_command(const kdk_job *job)
@@ -164,8 +165,8 @@ bool kdkio_note_plugins(kdk_job *job)
         if (!check_plugin(job, kdk_force_path(job->forces.laws[i]), !is_path(name_of(first_named, (size_t)i)),
                           restart->plugin_checksums[i], &restart->plugin_checksums[i]))
             return false;
-    return note_event(job, job->options.section, &restart->section_checksum) &&
-           note_event(job, job->options.stop_when, &restart->stop_checksum);
+    return note_event(job, setting_text(&job->options, "section"), &restart->section_checksum) &&
+           note_event(job, setting_text(&job->options, "stop_when"), &restart->stop_checksum);
 }
 
 bool kdkio_note_tables(kdk_job *job)

@@ -43,14 +43,15 @@ static bool take_backend(const kdk_job *job)
     size_t turn;
     if (!kdkio_ranks_place_on_machine(&job->ranks, &turn)) return false;
     kdk_set_device_turn(turn);
-    return kdkio_check_name("backend", job->options.backend);
+    return kdkio_check_name("backend", setting_text(&job->options, "backend"));
 }
 
 /* What can be refused before the bodies are read is. A new run's schedule depends on their units and time. */
 static bool prepare(kdk_job *job)
 {
     const struct options *options = &job->options;
-    if (options->plot && !(options->section ? job->events.sink : job->output.sink) && writes_files(job) &&
+    if (options->plot && !(has_setting(options, "section") ? job->events.sink : job->output.sink) &&
+        writes_files(job) &&
         !kdkio_warn_of(&job->restart.warnings, "%s is not drawn: only the command draws a `plot`",
                        options->plot))
         return false;
@@ -65,8 +66,9 @@ static void plan_tracks(kdk_job *job)
 {
     const struct options *options = &job->options;
     bool few = job->input.count <= KDK_FEW_BODIES;
-    if (!options->plot || options->section || !(few || kdkio_has_extension(options->plot, ".gif")) ||
-        options_want_snapshots(options) || options_halve_steps(options) ||
+    if (!options->plot || has_setting(options, "section") ||
+        !(few || kdkio_has_extension(options->plot, ".gif")) || options_want_snapshots(options) ||
+        options_halve_steps(options) ||
         (options_give_ends(options) ? options->until.column != NULL : job->schedule.steps == NOT_GIVEN))
         return;
     int64_t frames = few ? TRACK_FRAMES : ANIMATION_FRAMES;

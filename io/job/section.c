@@ -30,7 +30,7 @@ static bool make_schema(struct schema *schema, const struct contents *run)
 
 bool kdkio_section_plan(kdk_job *job)
 {
-    if (!job->options.section) return true;
+    if (!has_setting(&job->options, "section")) return true;
     struct section *section = &job->section;
     struct options *options = &section->options;
     *options = job->options;
@@ -60,7 +60,7 @@ static const char *neighbour(const kdk_job *job)
 
 bool kdkio_section_open(kdk_job *job)
 {
-    if (!job->options.section) return true;
+    if (!has_setting(&job->options, "section")) return true;
     return job->options.checkpoint && writes_files(job)
                ? kdkio_journal_open(&job->section.journal, job->options.checkpoint, CROSSINGS,
                                     job->restart.crossings)
@@ -92,7 +92,7 @@ static bool append_to_journal(kdk_job *job, const double *rows, size_t count)
 
 bool kdkio_section_drain(kdk_job *job)
 {
-    if (!job->options.section) return true;
+    if (!has_setting(&job->options, "section")) return true;
     size_t total;
     const double *rows;
     if (!kdkio_library_ok(kdk_system_crossings(job->partition.system, &total, &rows))) return false;
@@ -124,7 +124,7 @@ static bool gather(kdk_job *job)
 
 bool kdkio_section_sync(kdk_job *job)
 {
-    return !job->options.section ||
+    return !has_setting(&job->options, "section") ||
            (gather(job) &&
             (!writes_files(job) || kdkio_journal_sync(&job->section.journal, &job->restart.crossings)));
 }
@@ -162,6 +162,7 @@ static bool write_file(kdk_job *job, bool (*goes_on)(void *job))
 
 bool kdkio_section_write(kdk_job *job, bool (*goes_on)(void *job))
 {
-    return !job->options.section || (gather(job) && (!writes_files(job) || write_file(job, goes_on)) &&
-                                     kdkio_ranks_sum(&job->ranks, &job->section.count, 1));
+    return !has_setting(&job->options, "section") ||
+           (gather(job) && (!writes_files(job) || write_file(job, goes_on)) &&
+            kdkio_ranks_sum(&job->ranks, &job->section.count, 1));
 }

@@ -47,7 +47,7 @@ static bool goes_on(void *context)
 /* A segment takes all bodies to a GPU and back. */
 static double segment_seconds(const kdk_job *job)
 {
-    const bool has_device = strncmp(job->options.backend, "gpu", strlen("gpu")) == 0;
+    const bool has_device = strncmp(setting_text(&job->options, "backend"), "gpu", strlen("gpu")) == 0;
     return has_device ? fmax(SEGMENT_SECONDS, fmin(DEVICE_SEGMENT_SECONDS, job->options.checkpoint_every))
                       : SEGMENT_SECONDS;
 }
@@ -206,7 +206,8 @@ static bool reverse_copy(kdk_job *job, kdk_system **copy)
     const double end = kdkio_schedule_goal(&job->schedule, 0).time / scale_of(&job->partition, "T");
     if (!kdkio_library_ok(kdk_system_copy(copy, job->partition.system))) return false;
     kdk_system_observe(*copy, observe_reverse_run, job);
-    return (!job->options.section || kdkio_library_ok(kdk_system_set_section(*copy, NULL))) &&
+    return (!has_setting(&job->options, "section") ||
+            kdkio_library_ok(kdk_system_set_section(*copy, NULL))) &&
            (!options_give_ends(&job->options) ||
             kdkio_library_ok(kdk_system_set_end(*copy, end, -job->schedule.period.direction))) &&
            (job->options.adapts || kdkio_multiply_field(&job->partition, *copy, KDK_DT, 1, -1));
@@ -280,7 +281,7 @@ static bool finish_output(kdk_job *job)
                         kdkio_frame_collect(&job->plan, &job->partition, job->partition.system,
                                             job->schedule.frames - 1, write_block, job) &&
                         kdkio_output_commit(&job->output))) &&
-           (!job->options.section || kdkio_output_commit(&job->events));
+           (!has_setting(&job->options, "section") || kdkio_output_commit(&job->events));
 }
 
 /* Another run may have written the checkpoint since we looked at it, and its journal must then stay as it is.

@@ -58,7 +58,7 @@ bool kdkio_summarize(kdk_job *job)
         !keep_if_common(partition, partition->count > 0, &steps) || !keep_common_time(partition, &time) ||
         !kdkio_ranks_max(&job->ranks, &job->seconds, 1) || !kdkio_ranks_max(&job->ranks, &threads, 1) ||
         !kdkio_diagnose(partition, &job->start, &found, warnings) ||
-        (options->section && !job->section.count &&
+        (has_setting(options, "section") && !job->section.count &&
          !kdkio_warn_of(warnings, "no body crossed the `section`")))
         return false;
 
@@ -97,7 +97,7 @@ bool kdkio_summarize(kdk_job *job)
         {"seconds", json_real(job->seconds)},
         {"body_steps_per_second", json_real(job->seconds > 0 ? (double)body_steps / job->seconds : 0)},
         {"status", statuses},
-        {"crossings", count_or_null(options->section ? (double)job->section.count : NAN)},
+        {"crossings", count_or_null(has_setting(options, "section") ? (double)job->section.count : NAN)},
         {"energy_error_median", kdkio_number_or_null(found.energy.median)},
         {"energy_error_worst", kdkio_number_or_null(found.energy.worst)},
         {"energy_error_total", kdkio_number_or_null(found.energy.total)},
