@@ -1,5 +1,6 @@
 #include "io/base/json.h"
 
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -7,8 +8,9 @@
 #include "io/base/buffer.h"
 #include "io/base/c_locale.h"
 #include "io/base/failure.h"
+#include "io/base/number.h"
 
-enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17, DEEPEST = 16 };
+enum { DEEPEST = 16 };
 
 bool kdkio_put_member(json_t *object, const char *key, json_t *value)
 {
@@ -85,18 +87,30 @@ static json_t *as_written(const json_t *value)
     return kdkio_allocated(json_pack("{s:o}", "bytes", bytes));
 }
 
+/* Jansson prints all reals with one number of digits, and with 17 of them 0.1 is hard to read. */
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is bounded */
+static int digits_needed(json_t *value)
+{
+    char text[KDK_NUMBER_SIZE];
+    int digits = 0, exponent;
+    const char *c = kdk_io_format_number(text, json_real_value(value)), *key;
+    for (c += strspn(c, "-0."); *c && *c != 'e'; c++) digits += *c != '.';
+    /* Doubles are closer together below a power of two, so its nearest 16 digits may be another's. */
+    if (digits > 12 && fabs(frexp(json_real_value(value), &exponent)) == 0.5) return DBL_DECIMAL_DIG;
+    json_t *part;
+    size_t index;
+    json_object_foreach(value, key, part) digits = (int)fmax(digits, digits_needed(part));
+    json_array_foreach(value, index, part) digits = (int)fmax(digits, digits_needed(part));
+    return (int)fmax(digits, DBL_DIG);
+}
+
 char *kdkio_print_json(const json_t *value)
 {
     USE_C_LOCALE;
     json_auto_t *written = kdkio_unless_failed(rewrite((json_t *)value, as_written, 0));
-    char *text = NULL;
-    for (int digits = FEWEST_DIGITS; written && digits <= MOST_DIGITS; digits++) {
-        free(text);
-        text = kdkio_allocated(json_dumps(written, JSON_INDENT(2) | JSON_REAL_PRECISION(digits)));
-        json_auto_t *again = json_loads(text, 0, NULL);
-        if (!text || json_equal(again, written)) break;
-    }
-    return text;
+    const int digits = digits_needed(written);
+    return written ? kdkio_allocated(json_dumps(written, JSON_INDENT(2) | JSON_REAL_PRECISION(digits)))
+                   : NULL;
 }
 
 json_t *kdkio_legible_string(const char *text)

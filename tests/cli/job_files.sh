@@ -69,3 +69,8 @@ kickdrift run in.csv --dt 1 --ste 1 --pre float64 --js | grep -q '"digest"'
 kickdrift run in.csv --dt 1 --ste 1 --pri | grep -q '"version"'
 refuses 2 'ambiguous flag --p' run --p float64
 refuses 2 '\.png or \.svg' resume c --pl picture.jpg
+
+# A printed job keeps every bit, in few digits.
+for dt in 0.1 0.7000000000000001 0.30000000000000004 5.6843418860808015e-14; do
+    same "$(kickdrift run --dt $dt --print-job | field dt)" $dt
+done

@@ -68,6 +68,12 @@ export class Module {
       kickdrift: {
         text: (/** @type {number} */ pointer) => module.given.push(module.text(pointer)),
         number: (/** @type {number} */ number) => module.given.push(number),
+        /** @type {(pointer: number, number: number) => number | undefined} In the notation of io/base/digits.cc. */
+        shortest: (pointer, number) => {
+          const isPlain = Math.abs(number) >= 1e-4 && Math.abs(number) < 1e16;
+          const text = isPlain ? String(number) : number.toExponential().replace(/(e.)(\d)$/, (_, sign, digit) => `${sign}0${digit}`);
+          return encoder.encodeInto(text, new Uint8Array(module.buffer, pointer >>> 0)).written;
+        },
       },
     });
     module.exports = instance.exports;

@@ -7,3 +7,5 @@
 /* A function with more than one result gives them one by one, so JavaScript needs no struct's layout. */
 IMPORT("text") void give_text(const char *text);
 IMPORT("number") void give_number(double number);
+/* JavaScript knows the fewest digits of a number. Gives their length. */
+IMPORT("shortest") int spell_shortest(char *text, double number);

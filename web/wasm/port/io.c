@@ -1,4 +1,5 @@
 /* In place of what the CSV reader gets from <charconv>, Jansson, libyaml and UDUNITS-2. */
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -16,10 +17,8 @@ char *kdkio_write_digits(char *text, double value, int digits)
 
 char *kdkio_write_shortest(char *text, double value)
 {
-    char *end = kdkio_write_digits(text, value, 15);
-    for (int digits = 16; digits <= 17 && strtod(text, NULL) != value; digits++)
-        end = kdkio_write_digits(text, value, digits);
-    return end;
+    return isfinite(value) && value != 0 ? text + spell_shortest(text, value)
+                                         : kdkio_write_digits(text, value, 1);
 }
 
 /* strtod would also take blanks, a plus sign and hexadecimal numbers. */
