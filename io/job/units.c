@@ -294,7 +294,8 @@ kdk_status kdk_job_choose_units(kdk_job *job, bool refuses_bare, const char *bar
     struct bare_numbers bare = {"", false};
     if ((job->plain = kdkio_description_read_plainly(job->base, &job->options)) &&
         kdkio_forces_open(&job->forces, &job->options.forces) && check_dimensional(&job->forces) &&
-        check_bare_columns(&job->input, NULL, NULL)) {
+        check_bare_columns(&job->input, NULL, NULL) &&
+        (!job->input.reader || kdkio_recognize_output(&job->input))) {
         if (bare_array) note_bare(&bare, bare_array, NULL);
         find_bare(&bare, job, job->base, true);
         if (!refuses_bare || !*bare.first ||

@@ -324,6 +324,14 @@ def test_a_file_an_array_and_a_system_get_the_same_units(tmp_path, length, speed
     close(runs[1].x, runs[0].x)
 
 
+def test_bare_values_beside_an_output_are_in_its_units(tmp_path):
+    run = {"forces": force("mwpotential2014", halo_rs=20), "until": 0.2 * u.Gyr}
+    whole = integrate(X, V, units="kpc,Myr", **run)
+    integrate(X, V, units="kpc,Myr", output=(half := tmp_path / "half.ecsv"), **run | {"until": 100})
+    for bodies in (half, kickdrift.read(half)):
+        assert u.allclose(integrate(bodies, **run).x, whole.x, atol=1e-6 * u.kpc)
+
+
 def test_a_center_may_be_one_point():
     point = [1, -2, 0.5]
     about_origin = integrate(X - point * u.kpc, V, forces=HALO, dt=1 * u.Myr, steps=100)

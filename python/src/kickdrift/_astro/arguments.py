@@ -20,6 +20,7 @@ from .._inputs import Inputs
 from .._io_library import UNIT_SIZE, io
 from .._job_handle import Job
 from .._quantities import bare, is_quantity, joined, quantities_in, spelled, split
+from .._read import is_from_a_file
 from .._units import DIMENSIONS, Units, plain
 from .bodies import conventions_of, unpacked
 from .result_units import ResultUnits, UnitsOfResult, units_of_state
@@ -122,7 +123,8 @@ def in_run_units(x: Any, v: Any, given: Mapping[str, Any]) -> Arguments:  # noqa
     for key, dimension in DIMENSIONS.items():
         if quantities_in(keywords.get(key)):
             keywords[key] = plain(units, key, keywords[key], dimension)
-    if not were_given:  # a law that declares units then has its bare values in those
+    # A law that declares units has its bare values in those, unless `units` or a file has set the run's.
+    if not were_given and (needs_converting or not is_from_a_file(x)):
         forces = [replace(force, _values_in=own_units(force)) for force in forces]
     forces = [in_units(force, units) for force in forces]
     return Arguments(x, v, forces, keywords | {"units": units}, conventions, result_units)
