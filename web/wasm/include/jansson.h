@@ -10,6 +10,8 @@ typedef struct json_t json_t;
 #define json_string_value(value) ((void)(value), (const char *)NULL)
 #define json_number_value(value) ((void)(value), 0.0)
 #define json_object_get(object, key) ((void)(object), (void)(key), (json_t *)NULL)
+#define json_is_number(value) ((void)(value), 0)
+#define json_is_false(value) ((void)(value), 0)
 #define json_incref(value) (value)
 #define json_decref(value) ((void)(value))
 #define json_decrefp(place) ((void)(place))
