@@ -18,10 +18,10 @@ typedef struct gpu_device {
     kdk_device_info info;
     char backend[16], name[256], platform[256], driver[256], unfit[MESSAGE_SIZE];
     cl_device_id id;
-    device_kind kind;
     const char *lack;   /* why it is unfit for good, or NULL */
     cl_context context; /* NULL unless it is in use */
     size_t largest_buffer;
+    device_kind kind;
     bool is_tried;
     struct built_program *programs;
 } gpu_device;

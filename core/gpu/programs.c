@@ -136,11 +136,11 @@ static kdk_status compile(const gpu_device *device, uint64_t key, const char *te
     return KDK_OK;
 }
 
-static kdk_build_observer *_Atomic observer;
+static kdk_build_observer *_Atomic host;
 
-void kdk_observe_builds(kdk_build_observer *given)
+void kdk_observe_builds(kdk_build_observer *observer)
 {
-    observer = given;
+    host = observer;
 }
 
 typedef struct {
@@ -155,8 +155,8 @@ static void *tick(void *context)
     clock_gettime(CLOCK_REALTIME, &next);
     int seconds = 0;
     for (next.tv_sec += 2; sem_timedwait(&self->done, &next) != 0; next.tv_sec += 2)
-        observer(self->device, seconds += 2);
-    if (seconds) observer(self->device, 0);
+        host(self->device, seconds += 2);
+    if (seconds) host(self->device, 0);
     return NULL;
 }
 
@@ -166,7 +166,7 @@ static kdk_status build(const gpu_device *device, uint64_t key, const char *text
     ticker clock = {.device = device->name};
     pthread_t thread;
     sem_init(&clock.done, false, 0);
-    const bool ticks = observer && pthread_create(&thread, NULL, tick, &clock) == 0;
+    const bool ticks = host && pthread_create(&thread, NULL, tick, &clock) == 0;
     const kdk_status status =
         (*program = load_binary(device, key)) ? KDK_OK : compile(device, key, text, program);
     sem_post(&clock.done);

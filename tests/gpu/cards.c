@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 #define REAL(name) ((__typeof__(name) *)dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), #name))
 
 static int rank(void)
@@ -34,7 +35,9 @@ static int index_of(cl_device_id id)
 cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t size, void *value, size_t *needed)
 {
     const cl_int error = REAL(clGetDeviceInfo)(id, property, size, value, needed);
-    const char card = getenv("CARDS")[index_of(id)];
+    const char *cards = getenv("CARDS");
+    if (!cards) return error;
+    const char card = cards[index_of(id)];
     cl_ulong *bits = value;
     if (property == CL_DEVICE_NAME) snprintf(value, size, "%c%d", card, index_of(id));
     if (property == CL_DEVICE_TYPE) *bits = card == 'A' ? CL_DEVICE_TYPE_ACCELERATOR : CL_DEVICE_TYPE_GPU;
@@ -66,3 +69,4 @@ cl_int clReleaseContext(cl_context context)
     note("closes", last_opened);
     return REAL(clReleaseContext)(context);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

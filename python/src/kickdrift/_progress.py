@@ -16,13 +16,13 @@ Progress = bool | Report
 RESUME_WATCHER = Observer(GeneratorType.send)
 
 
-@BuildObserver
 def _show_build(device: bytes, seconds: int) -> None:
     line = f"\rbuilding a kernel for {decoded(device)}: {seconds} s" if seconds else "\n"
     print(line, end="", file=sys.stderr, flush=True)
 
 
-lib.kdk_observe_builds(_show_build)
+_BUILD_OBSERVER = BuildObserver(_show_build)  # the library keeps a pointer to it
+lib.kdk_observe_builds(_BUILD_OBSERVER)
 
 
 def watcher(report: Report | None, failures: list[BaseException]) -> Generator[bool, float, None]:
