@@ -83,7 +83,8 @@ bool kdkio_check_start(kdk_job *job);
 bool kdkio_load_at_scale(kdk_job *job);
 bool kdkio_load_in_range(kdk_job *job);
 bool kdkio_load_in_precision(kdk_job *job);
-bool kdkio_mark_shortfalls(const kdk_job *job);
+/* Once the goal is reached. The sample may be NULL. */
+bool kdkio_mark_shortfalls(const kdk_job *job, const struct goal *goal, kdk_system *sample);
 /* NULL unless it was. */
 const char *kdkio_why_widened(const kdk_job *job);
 /* Takes them to its end, with snapshots, checkpoints and output. */

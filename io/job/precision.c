@@ -12,11 +12,10 @@ static double common_steps(const kdk_job *job)
     return job->schedule.steps == NOT_GIVEN ? 0 : (double)job->schedule.steps;
 }
 
-static double duration(const kdk_job *job)
+static double duration(const kdk_job *job, double end)
 {
-    const struct period period = job->schedule.period;
     const bool counts = job->schedule.steps == NOT_GIVEN && !job->options.adapts;
-    return counts ? fabs(period.end - period.start) / scale_of(&job->partition, "T") : 0;
+    return counts ? fabs(end - job->schedule.period.start) / scale_of(&job->partition, "T") : 0;
 }
 
 /* It is the same on all ranks. */
@@ -27,7 +26,8 @@ static bool find_shortfall(kdk_job *job, double *cause)
     if (options_halve_steps(&job->options)) return true;
     if (!kdkio_load_at_scale(job)) return kdkio_retract_failure(KDK_ERROR_RANGE, refusal);
     kdk_shortfall found;
-    if (!kdkio_library_ok(kdk_system_find_shortfall(job->partition.system, common_steps(job), duration(job),
+    if (!kdkio_library_ok(kdk_system_find_shortfall(job->partition.system, common_steps(job),
+                                                    duration(job, job->schedule.period.end),
                                                     (double)job->partition.total, &found)))
         return false;
     *cause = found;
@@ -50,10 +50,15 @@ bool kdkio_load_in_precision(kdk_job *job)
                                      kdk_precision_name(options->precision));
 }
 
-bool kdkio_mark_shortfalls(const kdk_job *job)
+/* A mark lasts, so ever rarer frames are enough. */
+bool kdkio_mark_shortfalls(const kdk_job *job, const struct goal *goal, kdk_system *sample)
 {
-    return kdkio_library_ok(
-        kdk_system_mark_shortfalls(job->partition.system, common_steps(job), duration(job)));
+    const int64_t frame = job->restart.frames_done;
+    if (!goal->final && (frame == 0 || frame & (frame - 1))) return true;
+    const double steps = fmin(common_steps(job), goal->final ? INFINITY : (double)job->restart.steps),
+                 lasts = duration(job, goal->final ? job->schedule.period.end : goal->time);
+    return kdkio_library_ok(kdk_system_mark_shortfalls(job->partition.system, steps, lasts)) &&
+           (goal->final || !sample || kdkio_library_ok(kdk_system_mark_shortfalls(sample, steps, lasts)));
 }
 
 const char *kdkio_why_widened(const kdk_job *job)

@@ -172,7 +172,7 @@ static bool reach(kdk_job *job, const struct goal *goal, kdk_system **sample)
             return false;
         double unfinished = stops_short || status == KDK_CANCELLED;
         if (pauses_freely(job) && !kdkio_ranks_max(&job->ranks, &unfinished, 1)) return false;
-        if (!unfinished) return true;
+        if (!unfinished) return kdkio_mark_shortfalls(job, goal, *sample);
         if ((stops_short && !resize_segment(job, job->seconds - seconds)) || !checkpoint_or_cancel(job))
             return false;
     }
@@ -275,8 +275,7 @@ static bool finish_output(kdk_job *job)
     /* Only rank 0 need have a sink. */
     double wanted = job->options.output || job->output.sink;
     if (is_cancelled(job)) return fail_cancelled();
-    return kdkio_mark_shortfalls(job) && kdkio_section_write(job, goes_on) &&
-           kdkio_ranks_max(&job->ranks, &wanted, 1) &&
+    return kdkio_section_write(job, goes_on) && kdkio_ranks_max(&job->ranks, &wanted, 1) &&
            (!wanted || (kdkio_journal_replay(&job->journal, 0, job->journal.summed.size, write_block, job) &&
                         kdkio_frame_collect(&job->plan, &job->partition, job->partition.system,
                                             job->schedule.frames - 1, write_block, job) &&

@@ -20,6 +20,8 @@ printf 'x,vx\n45,5e-7\n3,0\n' >slow.csv
 widens 'round some' slow.csv --dt 1 --steps 1e5
 cells_near x wide.csv 1e-9 45.05 3
 marks 'unresolved ok' slow.csv --dt 1 --steps 1e5
+marks 'ok ok unresolved ok unresolved ok' slow.csv --dt 1 --steps 1e5 --samples 3
+marks 'ok ok unresolved ok unresolved ok' slow.csv --dt 1 --steps 1e5 --every 5e4
 # A body that is extreme in no way; a slow axis beside a fast one; a weak drag; a body that only gets there.
 printf 'x,vx,k\n1e3,0,1\n1,0,1\n45,5e-7,1e-6\n' >middle.csv
 widens 'round some' middle.csv --force spring:omega=@k --dt 0.1 --steps 1e4
