@@ -67,7 +67,7 @@ ends_as() {
 reads_back() {
     local still=(--dt 1 --steps 0 --precision float64) stored=${1%.*}.csv results name
     [[ $1 != */first-order.* ]] || still+=(--force decay --method rk4)
-    results="t|$(sed -E '1!d; s/.*,(vz|x1),(.*status).*/\2/; s/hit,//; s/,/|/g' "$stored")"
+    results="t|(input_)?($(sed -E '1!d; s/.*,(vz|x1),(.*status).*/\2/; s/hit,//; s/,/|/g' "$stored"))"
     kickdrift run "$1" "${still[@]}" -o again.csv
     without "$results" <again.csv | cmp <(without "$results" <"$1.read") -
     without - <again.csv >bare.csv

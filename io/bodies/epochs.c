@@ -52,7 +52,7 @@ bool kdkio_time_elapsed(struct calendar *calendar, size_t row, double epoch, dou
     const double date = isnan(tp) ? epoch : tp;
     const int column = isnan(tp) ? calendar->epoch_column : calendar->tp_column;
     *elapsed = isnan(date) ? 0 : start - date;
-    calendar->carried_a_body |= !isnan(epoch) && epoch != start;
+    calendar->was_carried = !isnan(epoch) && epoch != start;
     if (isnan(date) || *elapsed == 0) return true;
     if (kdkio_is_julian(date) != kdkio_is_julian(start))
         return kdkio_fail_at_cell(calendar->input, row, column,

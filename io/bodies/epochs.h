@@ -11,7 +11,7 @@ struct calendar {
     bool starts_at_epoch; /* the run has no t0, and the file has epochs */
     double first_epoch;   /* NaN until a row has given it */
     double day;           /* in the run's time; NaN if that is unknown */
-    bool carried_a_body;  /* from another epoch to its start */
+    bool was_carried;     /* the last row, from another epoch to its start */
 };
 
 /* From the first comets on record to some centuries ahead. */

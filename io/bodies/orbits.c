@@ -19,6 +19,7 @@ struct placer {
     double factors[ELEMENTS]; /* into the run's units */
     size_t star;              /* its place in the system, or KDK_NO_SOURCE */
     bool takes_late; /* the bodies that do not start with the star, which need all sources in place */
+    bool is_two_body, has_doubts;
     struct calendar calendar;
     /* Consecutive rows that are set in one call. */
     size_t first_row, first_place, waiting;
@@ -172,7 +173,11 @@ static bool add_orbit(struct placer *placer, size_t index, size_t local, const d
         !set_waiting(placer))
         return false;
     if (!placer->waiting) placer->first_row = index, placer->first_place = local;
-    return read_orbit(placer, index, start, values, &placer->orbits[placer->waiting++]);
+    if (!read_orbit(placer, index, start, values, &placer->orbits[placer->waiting++])) return false;
+    if (!placer->calendar.was_carried || placer->is_two_body) return true;
+    placer->has_doubts = true;
+    return kdkio_library_ok(
+        kdk_system_set(placer->partition->system, KDK_STATUS, local, 1, &(double){KDK_BODY_UNRESOLVED}));
 }
 
 static bool add_orbits(struct placer *placer)
@@ -212,6 +217,18 @@ static bool start_calendar(struct placer *placer, double gm)
     return !kdkio_has_failed();
 }
 
+/* Whether a body stays on its conic. */
+static bool find_two_body(struct placer *placer)
+{
+    struct partition *partition = placer->partition;
+    if (partition->forces->list->count != 1 || placer->calendar.epoch_column == NO_COLUMN) return true;
+    const char *law = kdkio_force_name(partition->forces, 0);
+    const bool is_gravity = strcmp(law, "gravity") == 0;
+    if (is_gravity && !partition->sources.count && !kdkio_sources_list(partition, SIZE_MAX)) return false;
+    placer->is_two_body = is_gravity ? partition->sources.count == 1 : strcmp(law, "kepler") == 0;
+    return true;
+}
+
 static bool place_all(struct placer *placer)
 {
     struct partition *partition = placer->partition;
@@ -219,19 +236,17 @@ static bool place_all(struct placer *placer)
     double gm;
     if (!(partition->has_orbits = next_orbit(placer, &first, NULL))) return !kdkio_has_failed();
     if (kdk_system_primary(partition->system, &placer->star, &gm)) return refuse_row(placer, first.row);
-    if (!find_factors(placer) || !start_calendar(placer, gm) ||
+    if (!find_factors(placer) || !start_calendar(placer, gm) || !find_two_body(placer) ||
         (placer->star != KDK_NO_SOURCE && !rest_star(placer)) || !add_orbits(placer))
         return false;
     placer->takes_late = true;
     if (partition->options->t0.column && !add_orbits(placer)) return false;
-    const bool is_two_body =
-        partition->forces->list->count == 1 && strcmp(kdkio_force_name(partition->forces, 0), "kepler") == 0;
-    return (!placer->calendar.carried_a_body || is_two_body ||
-            kdkio_warn_of(
-                &partition->input->warnings,
-                "%s has elements whose epoch is not the start; they were carried to it on their conics, "
-                "without the other forces",
-                partition->input->name));
+    return !placer->has_doubts ||
+           kdkio_warn_of(
+               &partition->input->warnings,
+               "%s has elements whose epoch is not the start; they were carried to it without the other "
+               "forces, and are marked unresolved; `t0` @epoch starts each at its own",
+               partition->input->name);
 }
 
 bool kdkio_place_orbits(struct partition *partition)

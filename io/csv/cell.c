@@ -9,6 +9,8 @@
 static bool is_formula(const char *text)
 {
     text += strspn(text, " \t\r\n");
+    /* Spreadsheets for East Asia take the full-width ＝, ＋, － and ＠ too. */
+    if (strncmp(text, "\xEF\xBC", 2) == 0 && text[2] && strchr("\x9D\x8B\x8D\xA0", text[2])) return text[3];
     if (!*text || !strchr("=+-@", *text) || !text[strspn(text, "=+-@")]) return false;
     if (*text == '=' || *text == '@') return true;
     double number;
@@ -20,9 +22,10 @@ bool kdkio_csv_is_defused(const char *text)
     return *text == '\'' && is_formula(text + strspn(text, "'"));
 }
 
-bool kdkio_csv_needs_apostrophe(const char *text, bool defuse)
+bool kdkio_csv_needs_apostrophe(const char *text, unsigned marks)
 {
-    return kdkio_csv_is_defused(text) || (defuse && is_formula(text));
+    return ((marks & MARK_DEFUSED) && kdkio_csv_is_defused(text)) ||
+           ((marks & MARK_FORMULAS) && is_formula(text));
 }
 
 static bool needs_quotes(const char *text)
@@ -31,11 +34,11 @@ static bool needs_quotes(const char *text)
            (*text && (strchr(" \t", text[0]) || strchr(" \t", text[strlen(text) - 1])));
 }
 
-static void write_text(FILE *file, const char *text, bool has_apostrophe)
+void kdkio_csv_write_cell(FILE *file, const char *text, unsigned marks)
 {
     bool quoted = needs_quotes(text);
     if (quoted) fputc_unlocked('"', file);
-    if (has_apostrophe) fputc_unlocked('\'', file);
+    if (kdkio_csv_needs_apostrophe(text, marks)) fputc_unlocked('\'', file);
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
         fwrite_unlocked(text, 1, (size_t)(quote + 1 - text), file);
         fputc_unlocked('"', file);
@@ -44,19 +47,9 @@ static void write_text(FILE *file, const char *text, bool has_apostrophe)
     if (quoted) fputc_unlocked('"', file);
 }
 
-void kdkio_csv_quote(FILE *file, const char *text)
+size_t kdkio_csv_cell_size(const char *text, unsigned marks)
 {
-    write_text(file, text, false);
-}
-
-void kdkio_csv_write_cell(FILE *file, const char *text, bool defuse)
-{
-    write_text(file, text, kdkio_csv_needs_apostrophe(text, defuse));
-}
-
-size_t kdkio_csv_cell_size(const char *text, bool defuse)
-{
-    size_t size = strlen(text) + (needs_quotes(text) ? 2 : 0) + kdkio_csv_needs_apostrophe(text, defuse);
+    size_t size = strlen(text) + (needs_quotes(text) ? 2 : 0) + kdkio_csv_needs_apostrophe(text, marks);
     for (; (text = strchr(text, '"')); text++) size++;
     return size;
 }

@@ -39,7 +39,7 @@ static bool map_other_columns(const char *file, struct csv_columns *columns, str
         if (columns->column_of_cell[i] != NO_COLUMN) continue;
         char invented[KDK_NUMBER_SIZE];
         snprintf(invented, sizeof invented, "column%d", i + 1);
-        const char *name = cells->at[i] + kdkio_csv_is_defused(cells->at[i]);
+        const char *name = cells->at[i] + (!columns->is_ecsv && kdkio_csv_is_defused(cells->at[i]));
         if (!*name) name = i == 0 && kdkio_csv_find_cell(cells, "index") == NO_COLUMN ? "index" : invented;
         int namesake = kdkio_schema_find(schema, name);
         if (namesake != NO_COLUMN &&
@@ -110,15 +110,14 @@ static bool read_body_columns(struct csv_lines *lines, struct csv_columns *colum
 {
     struct csv_header *header = &columns->header;
     const char *given = input->options->header;
-    const bool is_ecsv = lines->number > 0;
     const unsigned rules = (input->options->units.text || given ? TAKES_ALL_UNITS : 0) |
                            (input->options->is_first_order ? 0 : TAKES_VELOCITY_ALIASES);
-    columns->is_dump = !is_ecsv && kdkio_is_dump_item(kdkio_csv_preview(lines));
+    columns->is_dump = !columns->is_ecsv && kdkio_is_dump_item(kdkio_csv_preview(lines));
     if (!given && !columns->is_dump)
         return kdkio_csv_find_body_header(lines, rules, header) &&
                map_columns(lines->name, false, columns, &input->schema);
 
-    if (is_ecsv) kdkio_csv_next_line(lines); /* its own names */
+    if (columns->is_ecsv) kdkio_csv_next_line(lines); /* its own names */
     if ((columns->is_dump &&
          !(kdkio_csv_next_line(lines) && kdkio_dump_begin_frame(&columns->dump, lines))) ||
         !kdkio_csv_parse_header(lines->name, given ? given : columns->dump.columns, rules, header))
@@ -144,6 +143,7 @@ bool kdkio_csv_read_columns(struct csv_lines *lines, bool is_table, struct csv_c
                             struct input *input)
 {
     json_t *listed = kdkio_ecsv_read_columns(lines);
+    columns->is_ecsv = lines->number > 0;
     const bool read = listed &&
                       (is_table ? kdkio_csv_find_table_header(lines, &columns->header) &&
                                       map_columns(lines->name, true, columns, &input->schema)

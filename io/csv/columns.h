@@ -10,6 +10,7 @@ struct csv_columns {
     char place[32]; /* of the header, for messages */
     int cells;      /* up to the last one that has a name */
     bool is_dump;   /* of LAMMPS */
+    bool is_ecsv;
     struct dump dump;
     int column_of_cell[MAX_COLUMNS];
     int cell_of_column[MAX_COLUMNS]; /* NO_COLUMN for the state, in a file that has only elements */

@@ -156,7 +156,7 @@ static bool take_values(struct translator *self, char *line)
         }
     if (self->values != self->titles) return true;
     for (int i = 0; i < STATE; i++) fprintf(self->csv, "%s,", self->state[i]);
-    kdkio_csv_write_cell(self->csv, self->facts[TARGET], false);
+    kdkio_csv_write_cell(self->csv, self->facts[TARGET], MARK_DEFUSED);
     fprintf(self->csv, ",%s", self->date);
     return true;
 }

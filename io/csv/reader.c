@@ -66,7 +66,7 @@ static void take_cell(void *bytes, size_t size, void *context)
         return;
     }
     int column = reader->columns.column_of_cell[index];
-    const bool is_defused = *cell == '\'' && kdkio_csv_is_defused(cell);
+    const bool is_defused = *cell == '\'' && !reader->columns.is_ecsv && kdkio_csv_is_defused(cell);
     if (column >= schema->numbers)
         kdkio_buffer_append(&reader->row_text, cell + is_defused, size + 1 - is_defused);
     else if (blank)

@@ -3,5 +3,5 @@
 
 #include "io/table/input.h"
 
-/* Fails at a row that is labelled as one. */
+/* Fails at a row that is labelled as one, or at a last row that adds up the others. */
 bool kdkio_csv_refuse_totals(struct input *input);

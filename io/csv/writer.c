@@ -18,11 +18,11 @@ struct csv_writer {
     const struct contents *contents;
     FILE *file;
     const char *name;
-    bool defuses;
+    unsigned marks;
 };
 
 /* In plain CSV, a unit follows its name in brackets. The columns' names are of no use afterwards. */
-static bool write_names(FILE *file, bool is_ecsv, bool defuse, struct ecsv_column *columns, size_t count)
+static bool write_names(FILE *file, bool is_ecsv, unsigned marks, struct ecsv_column *columns, size_t count)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++)
@@ -33,22 +33,24 @@ static bool write_names(FILE *file, bool is_ecsv, bool defuse, struct ecsv_colum
     for (struct ecsv_column *column = columns; column < columns + count; column++, end++) {
         const char *name = column->name;
         column->name = end;
-        end += sprintf(end, "%s%s", kdkio_csv_needs_apostrophe(name, defuse) ? "'" : "", name);
+        end += sprintf(end, "%s%s", kdkio_csv_needs_apostrophe(name, marks) ? "'" : "", name);
         if (column->unit && !is_ecsv) end += sprintf(end, " (%s)", column->unit);
     }
     if (is_ecsv && !kdkio_ecsv_write_metadata(file, columns, count)) return false;
     for (size_t i = 0; i < count; i++) {
-        kdkio_csv_quote(file, columns[i].name);
+        kdkio_csv_write_cell(file, columns[i].name, 0);
         fputc(i + 1 < count ? ',' : '\n', file);
     }
     return true;
 }
 
 /* ECSV is for astropy, which would keep the apostrophe. */
-static bool defuses(const struct options *options)
+static unsigned marks_of(const struct options *options)
 {
-    const json_t *wanted = json_object_get(options->description, "defuse_formulas");
-    return wanted ? options->defuse_formulas : !kdkio_has_extension(options->output, ".ecsv");
+    const bool is_ecsv = kdkio_has_extension(options->output, ".ecsv"),
+               is_given = json_object_get(options->description, "defuse_formulas");
+    return ((is_given ? options->defuse_formulas : !is_ecsv) ? MARK_FORMULAS : 0) |
+           (is_ecsv ? 0 : MARK_DEFUSED);
 }
 
 static int leading_columns(const struct contents *contents)
@@ -93,7 +95,7 @@ static bool write_header(FILE *file, const struct contents *contents)
         columns[count++] =
             (struct ecsv_column){schema->names[column], schema->units[column], datatype_of(contents, column)};
     }
-    return write_names(file, is_ecsv, defuses(options), columns, count);
+    return write_names(file, is_ecsv, marks_of(options), columns, count);
 }
 
 /* Gives the end of the text. */
@@ -117,7 +119,7 @@ static void write_numbers(const struct csv_writer *writer, const double *numbers
         if (schema->kinds[column] == NAMED_NUMBER) {
             fwrite_unlocked(line, 1, (size_t)(end - line), file);
             end = line;
-            kdkio_csv_write_cell(file, kdkio_schema_label(schema, column, numbers[column]), writer->defuses);
+            kdkio_csv_write_cell(file, kdkio_schema_label(schema, column, numbers[column]), writer->marks);
         } else {
             end = spell_number(end, contents, column, numbers[column]);
         }
@@ -143,7 +145,7 @@ static bool write_rows(void *context, const struct rows *rows)
         write_numbers(writer, rows->numbers + i * (size_t)contents->schema->numbers, line, end);
         for (int column = 0; column < contents->schema->texts; column++, cell = kdkio_skip_cells(cell, 1)) {
             fputc_unlocked(',', file);
-            kdkio_csv_write_cell(file, cell, writer->defuses);
+            kdkio_csv_write_cell(file, cell, writer->marks);
         }
         fputc_unlocked('\n', file);
     }
@@ -157,7 +159,7 @@ static void *create(const kdk_atomic_file *destination, const struct contents *c
     if (writer)
         *writer = (struct csv_writer){contents, destination ? destination->file : stdout,
                                       destination ? destination->name : "to standard output",
-                                      defuses(contents->options)};
+                                      marks_of(contents->options)};
     return writer;
 }
 
@@ -196,14 +198,14 @@ static bool check_header(const struct contents *contents)
 static bool check(const struct contents *contents, const char *text, size_t rows)
 {
     const struct schema *schema = contents->schema;
-    const bool defuse = defuses(contents->options);
+    const unsigned marks = marks_of(contents->options);
     size_t numbers_size = (size_t)leading_columns(contents) * MOST_NUMBER_BYTES;
     for (int i = 0; i < schema->numbers; i++)
         numbers_size += schema->kinds[i] == NAMED_NUMBER ? MOST_LABEL_BYTES : MOST_NUMBER_BYTES;
     for (size_t row = 0; row < rows && schema->texts; row++) {
         size_t size = numbers_size;
         for (int i = 0; i < schema->texts; i++, text = kdkio_skip_cells(text, 1))
-            size += kdkio_csv_cell_size(text, defuse) + 1;
+            size += kdkio_csv_cell_size(text, marks) + 1;
         if (size > MAX_ROW_BYTES)
             return fail(
                 "a row of the output could take %zu bytes, past the limit of %d, and would not be read "
@@ -248,7 +250,9 @@ static bool write_data(const kdk_atomic_file *destination, const kdk_data *data,
     for (size_t i = 0; i < data->count; i++)
         columns[i] = (struct ecsv_column){data->arrays[i].name, units ? units[i] : NULL, "float64"};
     const bool is_ecsv = kdkio_has_extension(destination->name, ".ecsv");
-    if (!write_names(destination->file, is_ecsv, !is_ecsv, columns, data->count)) return false;
+    if (!write_names(destination->file, is_ecsv, is_ecsv ? 0 : MARK_FORMULAS | MARK_DEFUSED, columns,
+                     data->count))
+        return false;
     char number[KDK_NUMBER_SIZE];
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0, step = rows; i < data->count; i++) {

@@ -8,6 +8,8 @@
 #include "io/h5md/storage.h"
 #include "io/units/parse.h"
 
+#define AS_IT_IS "; to start from that frame as it is, give its time as `t0`"
+
 /* A small file can declare any size. Past this many positions, they must really be there. */
 static const double MOST_UNWRITTEN = 1e8;
 
@@ -110,22 +112,28 @@ static bool warn_of_last_frame(struct input *input, const struct h5_state *state
     /* Leapfrog codes store a velocity under its position's step, but half a step away in time. */
     if (kdkio_h5_read_sampling(&state->motion, &own) && own.times && times) {
         const double own_time = own.times[kdkio_h5_match(&state->motion, last).sample];
-        if (fabs(times[last] - own_time) > 0x1p-22 * fabs(times[last]))
+        if (fabs(times[last] - own_time) > 0x1p-22 * fabs(times[last])) {
+            input->unclear_start = "has its positions and its velocities at different times" AS_IT_IS;
             kdkio_warn_of(&input->warnings, "%s has its position at t = %.9g, but its %s at %.9g",
                           input->name, times[last], state->motion.label, own_time);
+        }
     }
     /* A writer that made room for its frames beforehand, and was cut off, leaves steps that end early. */
     if (last && state->position.per_frame && H5Lexists(state->position.group, "step", H5P_DEFAULT) > 0 &&
-        !(steps && steps[last] >= steps[last - 1]))
+        !(steps && steps[last] >= steps[last - 1])) {
+        input->unclear_start = "has a last frame whose step is missing or out of order" AS_IT_IS;
         kdkio_warn_of(&input->warnings,
                       "%s: the step of its last frame is missing or out of order, so that frame may never "
                       "have been written",
                       input->name);
+    }
     const struct h5_match match = kdkio_h5_match(&state->edges, last);
-    if (state->image.dataset && !match.exact && state->edges.samples > 1)
+    if (state->image.dataset && !match.exact && state->edges.samples > 1) {
+        input->unclear_start = "has no box/edges at the step of its last frame to unwrap it" AS_IT_IS;
         kdkio_warn_of(&input->warnings,
                       "%s has no box/edges at the step of its last frame, so sample %zu of %zu unwraps it",
                       input->name, match.sample + 1, (size_t)state->edges.samples);
+    }
     return !kdkio_has_failed();
 }
 

@@ -139,7 +139,7 @@ kdk_status kdk_job_set_datatype(kdk_job *job, const char *column, const char *da
 
 bool kdk_job_drops_column(const kdk_job *job, const char *name)
 {
-    return kdkio_find_computed(&job->input.schema, name) != NO_COLUMN;
+    return kdkio_is_stale(&job->input.schema, kdkio_find_computed(&job->input.schema, name));
 }
 
 kdk_status kdk_job_attach_force(kdk_job *job, size_t index, const kdk_force *force)

@@ -1,6 +1,7 @@
 #include "io/table/continuation.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "io/base/buffer.h"
@@ -12,37 +13,15 @@
 
 enum { NO_STATUS = -1 };
 
-/* All that any release has written between the state and the status. */
+/* All that any release has written between the state and the status, but for the elements. */
 static bool is_name_of_result(const char *name)
 {
-    static const char *const names[] = {"t",
-                                        "dt",
-                                        "steps",
-                                        "error",
-                                        "rmin",
-                                        "rmax",
-                                        "zmax",
-                                        "energy",
-                                        "energy_drift",
-                                        "jacobi",
-                                        "pericenters",
-                                        "rmin_t",
-                                        "eccentricity",
-                                        "lyapunov",
-                                        "megno",
-                                        "closest",
-                                        "closest_t",
-                                        "hit",
-                                        "a",
-                                        "e",
-                                        "inc",
-                                        "node",
-                                        "peri",
-                                        "mean_anomaly",
-                                        REFERENCE_FRAME_COLUMN};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strcmp(name, names[i]) == 0) return true;
-    return false;
+    static const char names[] =
+        " t dt steps error rmin rmax zmax energy energy_drift jacobi pericenters rmin_t "
+        "eccentricity lyapunov megno closest hit " REFERENCE_FRAME_COLUMN " ";
+    char word[sizeof names];
+    snprintf(word, sizeof word, " %s ", name);
+    return (!strchr(name, ' ') && strstr(names, word)) || strncmp(name, "closest_", strlen("closest_")) == 0;
 }
 
 static int find_exactly(const struct schema *schema, const char *name)
@@ -57,11 +36,26 @@ int kdkio_find_computed(const struct schema *schema, const char *name)
     return column != NO_COLUMN && schema->is_computed[column] ? column : NO_COLUMN;
 }
 
-/* A body that the user has added has a blank. */
+/* Up to release 1.1 an output could lack t, so without one a column such as energy may be stale, or the
+ * user's. */
+static bool could_be_users(const struct schema *schema, int column)
+{
+    return is_name_of_result(schema->names[column]) && kdkio_find_computed(schema, "t") == NO_COLUMN;
+}
+
+bool kdkio_is_stale(const struct schema *schema, int column)
+{
+    return column != NO_COLUMN && schema->is_computed[column] && !could_be_users(schema, column);
+}
+
+/* As the user may type it. A body that they have added has a blank. */
 static int status_in(const char *cell)
 {
+    if (strcmp(cell, "ok") == 0) return KDK_BODY_OK;
+    char word[32] = "ok", rest;
+    if (sscanf(cell, "%31s %c", word, &rest) == 2) return NO_STATUS;
     for (int status = 0; kdk_body_status_name(status); status++)
-        if (!*cell || strcmp(cell, kdk_body_status_name(status)) == 0) return status;
+        if (kdkio_same_name(word, kdk_body_status_name(status))) return status;
     return NO_STATUS;
 }
 
@@ -72,7 +66,7 @@ static bool has_stopped(int status)
 }
 
 struct survey {
-    bool has_status, has_other_word;
+    bool has_status, has_other_word;     /* the first is spelt just as we do */
     double frame_time, earliest, latest; /* the last two are of the bodies that go on */
     double last_stop;
 };
@@ -80,9 +74,9 @@ struct survey {
 static void note_row(struct survey *survey, const char *word, bool is_timed, double time)
 {
     const int status = status_in(word);
-    survey->has_status |= *word != '\0';
-    survey->has_other_word = status == NO_STATUS;
-    if (has_stopped(status) || status == KDK_BODY_NONFINITE) {
+    survey->has_other_word |= status == NO_STATUS;
+    survey->has_status |= status != NO_STATUS && strcmp(word, kdk_body_status_name(status)) == 0;
+    if ((status != NO_STATUS && has_stopped(status)) || status == KDK_BODY_NONFINITE) {
         survey->last_stop = fmax(survey->last_stop, time);
     } else if (is_timed) {
         survey->earliest = fmin(survey->earliest, isnan(time) ? -INFINITY : time);
@@ -93,13 +87,26 @@ static void note_row(struct survey *survey, const char *word, bool is_timed, dou
 static bool survey_rows(struct input *input, int status, int t, struct survey *survey)
 {
     const struct schema *schema = &input->schema;
-    for (struct cursor at = {input, .end = input->count}; !survey->has_other_word && kdkio_next_row(&at);) {
+    for (struct cursor at = {input, .end = input->count}; kdkio_next_row(&at);) {
         const bool is_timed = t != NO_COLUMN && *kdkio_cell_of(schema, at.text, t);
         survey->frame_time = at.block.time;
         note_row(survey, status == NO_COLUMN ? "" : kdkio_cell_of(schema, at.text, status), is_timed,
                  is_timed ? kdkio_rows_number(schema, &at.block, at.index, at.text, t) : NAN);
     }
     return !kdkio_has_failed();
+}
+
+/* The first of the columns before the status that a run could have computed. Its elements come all together.
+ */
+static int first_result(const struct schema *schema, int status)
+{
+    int first = status, column = status - 1;
+    for (bool in_orbit = false; column >= schema->numbers; first = column--) {
+        const char *name = schema->names[column];
+        in_orbit = strcmp(name, "mean_anomaly") == 0 || (in_orbit && kdkio_element_named(name) < ELEMENT_TP);
+        if (!in_orbit && !is_name_of_result(name)) break;
+    }
+    return first;
 }
 
 /* Our files have a status with no word but ours, just after the other computed columns. Crossings have none,
@@ -117,14 +124,20 @@ bool kdkio_recognize_output(struct input *input)
         return true;
     struct survey found = {false, false, NAN, NAN, NAN, NAN};
     if (!survey_rows(input, status, t, &found)) return false;
-    if (status != NO_COLUMN && (found.has_other_word || !found.has_status)) return true;
-    input->is_output = true;
-    int column = status == NO_COLUMN ? t : status;
-    do schema->is_computed[column--] = true;
-    while (status != NO_COLUMN && column >= schema->numbers && is_name_of_result(schema->names[column]));
-
+    if (status != NO_COLUMN && !found.has_status) return true;
+    const int last = status == NO_COLUMN ? t : status,
+              first = status == NO_COLUMN ? t : first_result(schema, status);
     const double time = isnan(found.earliest) ? found.last_stop : found.earliest;
     const bool differs = !isnan(found.earliest) && found.earliest != found.latest;
+    if (found.has_other_word) {
+        if (t >= first && t < last && !differs && time != 0)
+            input->unclear_start =
+                "has the columns of an output, but a status that is none of ours; put that "
+                "word in a column of its own, or give the start as `t0`";
+        return true;
+    }
+    input->is_output = true;
+    for (int column = first; column <= last; column++) schema->is_computed[column] = true;
     if (t != NO_COLUMN && schema->is_computed[t]) {
         input->time = differs ? NAN : isnan(time) ? 0 : time;
     } else if (!isnan(found.frame_time)) {
@@ -187,11 +200,12 @@ bool kdkio_pass_columns(struct schema *result, const struct schema *from, bool i
                    is_ours = is_of_orbit || is_taken(name, result, is_series || kdkio_schema_is_series(from));
         /* The snapshots that an older checkpoint has written lack every column with a name of ours. */
         passes[column - from->numbers] =
-            from->knows_computed ? !from->is_computed[column] : !is_ours || strpbrk(name, "([");
+            from->knows_computed ? !kdkio_is_stale(from, column) : !is_ours || strpbrk(name, "([");
         if (!passes[column - from->numbers]) continue;
         const int added = result->numbers + result->texts;
-        if (!(is_ours || (is_date && from->knows_computed) ? add_renamed(result, from, name)
-                                                           : kdkio_schema_add_text(result, name)) ||
+        if (!(is_ours || from->is_computed[column] || (is_date && from->knows_computed)
+                  ? add_renamed(result, from, name)
+                  : kdkio_schema_add_text(result, name)) ||
             !kdkio_schema_set_unit(result, added, from->units[column]) ||
             !kdkio_schema_set_datatype(result, added, from->datatypes[column]))
             return false;

@@ -8,6 +8,8 @@
 bool kdkio_recognize_output(struct input *input);
 /* The column of this name if it is so marked, or else NO_COLUMN. */
 int kdkio_find_computed(const struct schema *schema, const char *name);
+/* Whether a result leaves the column out. It may be NO_COLUMN. */
+bool kdkio_is_stale(const struct schema *schema, int column);
 /* The stop or doubt that a row of an output brings into a run, if any, and then also its time or NaN. */
 kdk_body_status kdkio_kept_status(const struct cursor *at, double *time);
 /* Appends the user's columns to a result that has its numbers, and says which of the input's texts those are.

@@ -4,26 +4,27 @@
 
 #include "io/base/c_locale.h"
 
-static const char *const names[ELEMENTS][2] = {
+enum { SPELLINGS = 3 };
+
+static const char *const names[ELEMENTS][SPELLINGS] = {
     [ELEMENT_A] = {"a"},
     [ELEMENT_Q] = {"q"},
     [ELEMENT_E] = {"e"},
     [ELEMENT_INC] = {"inc", "i"},
     [ELEMENT_NODE] = {"node", "om"},
     [ELEMENT_PERI] = {"peri", "w"},
-    [ELEMENT_MEAN_ANOMALY] = {"mean_anomaly", "ma"},
+    [ELEMENT_MEAN_ANOMALY] = {"mean_anomaly", "ma", "mean anomaly"},
     [ELEMENT_TP] = {"tp"},
     [ELEMENT_EPOCH] = {"epoch"},
-    [ELEMENT_EPOCH_MJD] = {"epoch_mjd", "epoch.mjd"},
+    [ELEMENT_EPOCH_MJD] = {"epoch_mjd", "epoch.mjd", "epoch mjd"},
 };
 
 enum element kdkio_element_named(const char *name)
 {
-    enum element element = 0;
-    while (element < ELEMENTS && !kdkio_same_name(name, names[element][0]) &&
-           !(names[element][1] && kdkio_same_name(name, names[element][1])))
-        element++;
-    return element;
+    for (enum element element = 0; element < ELEMENTS; element++)
+        for (int i = 0; i < SPELLINGS && names[element][i]; i++)
+            if (kdkio_same_name(name, names[element][i])) return element;
+    return ELEMENTS;
 }
 
 static bool is_capital(const struct schema *schema, int column)
@@ -34,8 +35,9 @@ static bool is_capital(const struct schema *schema, int column)
 const char *kdkio_find_elements(const struct schema *schema, int columns[ELEMENTS])
 {
     for (int i = 0; i < ELEMENTS; i++) {
-        columns[i] = kdkio_schema_find(schema, names[i][0]);
-        if (columns[i] == NO_COLUMN && names[i][1]) columns[i] = kdkio_schema_find(schema, names[i][1]);
+        columns[i] = NO_COLUMN;
+        for (int k = 0; columns[i] == NO_COLUMN && k < SPELLINGS && names[i][k]; k++)
+            columns[i] = kdkio_schema_find(schema, names[i][k]);
     }
     /* Q is the aphelion and E an anomaly, unless the whole header is in capitals. */
     const int size = columns[columns[ELEMENT_A] != NO_COLUMN ? ELEMENT_A : ELEMENT_Q];

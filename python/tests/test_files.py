@@ -141,6 +141,19 @@ def test_an_output_goes_on_as_in_the_command():
         same_files("python.csv", "command.csv")
 
 
+@pytest.mark.parametrize("name", ["half.csv", "half.h5"])
+def test_a_result_goes_on_with_its_time_its_stops_and_the_users_columns(name):
+    settings = {"stop_within": 0.5, "track": "rmin", "extra_columns": {"t": [300, 40]}, "output": name}
+    integrate([[1.0, 0], [1, 0]], [[0.0, 0], [0, 1]], forces="kepler", until=2, **settings)
+    end = integrate(read(name), forces="kepler", until=3)
+    assert end.status.tolist() == ["collided", "ok"]
+    np.testing.assert_allclose(end.x, [[0.5, 0], [np.cos(3), np.sin(3)]], atol=1e-9)
+    pytest.importorskip("pandas")
+    columns = end.to_pandas()
+    assert columns["input_t"].tolist() == [300, 40]
+    assert "rmin" not in columns
+
+
 def test_formulas_are_defused_and_read_back():
     settings = {"dt": 1, "steps": 0, "extra_columns": {"name": ["=1+1"]}, "output": "out.csv"}
     for wish, written in (({}, "'=1+1"), ({"defuse_formulas": False}, "=1+1")):

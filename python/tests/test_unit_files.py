@@ -57,6 +57,23 @@ def test_astropy_reads_back_the_columns_that_pass_through(u, tables, tmp_path):
             assert (out[name].tolist(), out[name].unit) == (given[name].tolist(), given[name].unit)
 
 
+@pytest.mark.parametrize("between", [None, "between.ecsv", "between.h5"])
+def test_columns_keep_their_datatypes(tables, tmp_path, between):
+    given = tables.Table({"x": [1.0, 2.0], "vx": [0.0, 1.0], "flag": [True, False], "id": ["12", "13"]})
+    given["whole"], given["small"], given["pair"] = [1.0, 2.0], np.int16([1, 2]), [[1, 2], [3, 4]]
+    given["word"], given["formula"] = ["True", "False"], ["=1+1", "'=2"]
+    given.write(source := tmp_path / "in.ecsv")
+    if between:
+        integrate(source, until=1, output=(source := tmp_path / between))
+    bodies = kickdrift.read(source)
+    assert [bodies[name].dtype.kind for name in ("flag", "id", "whole", "word")] == list("bUfU")
+    for start in (source, bodies):
+        integrate(start, until=2, output=tmp_path / "out.ecsv")
+        out = tables.Table.read(tmp_path / "out.ecsv")
+        for name in given.colnames[2:]:
+            assert (out[name].tolist(), out[name].dtype) == (given[name].tolist(), given[name].dtype)
+
+
 def test_h5md_units_are_read_and_written(u, tmp_path):
     h5py = pytest.importorskip("h5py")
     with h5py.File(tmp_path / "in.h5", "w") as file:

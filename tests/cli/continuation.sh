@@ -7,7 +7,7 @@ formats=(csv ecsv ${HAVE_HDF5:+h5})
 adaptive=(--method adaptive)
 fixed=(--method rk4 --dt 0.001 --precision float64)
 
-# scipy's DOP853 has the driven oscillator at 0.96701 at t = 20.
+# scipy's DOP853 has the driven oscillator at 0.9665754 at t = 20.
 printf 'x,vx\n1,0\n' >one.csv
 driven=(--force 'duffing:delta=0.3,gamma=0.5,omega=1.2')
 for format in "${formats[@]}"; do
@@ -15,7 +15,7 @@ for format in "${formats[@]}"; do
         read -ra flags <<<"$method"
         kickdrift run one.csv "${driven[@]}" "${flags[@]}" --until 10 -o "half.$format"
         kickdrift run "half.$format" "${driven[@]}" "${fixed[@]}" --until 20 -o end.csv
-        cells_near x end.csv 1e-3 0.967
+        cells_near x end.csv 1e-6 0.9665754
     done
 done
 kickdrift run half.csv "${driven[@]}" "${adaptive[@]}" --t0 0 --until 20 -o end.csv
@@ -60,6 +60,13 @@ same "$(again ';x;vx;speed;t;rmin;status;m\r\n0;0,0;1,0;1;2,0;9;ok;0,5\r\n')" 'x
 # and from a release that wrote no t, with the user's own.
 same "$(again 'x,vx,status,t,steps,input_t\n0,1,ok,2,3,4\n')" 'x,vx,t,status,input_input_t,steps,input_t 5,1,5,ok,2,3,4 '
 same "$(again 'x,vx,snapshot\n0,1,7\n' --at 5)" 'snapshot,body_index,x,vx,t,status,input_snapshot 0,0,5,1,5,ok,7 '
+# What may be the user's is kept, but never passes for a new result.
+same "$(again 'x,vx,a,e,energy,status\n0,1,2,3,4,ok\n')" 'x,vx,t,status,a,e,input_energy 5,1,5,ok,2,3,4 '
+same "$(again 'x,vx,t,status\n0,1,300,OK\n')" 'x,vx,t,status,input_t,input_status 5,1,5,ok,300,OK '
+# Statuses that the user has typed.
+same "$(again 'x,vx,t,status\n0,1,2,ok\n0,1,2,OK\n0,1,1," Escaped "\n')" 'x,vx,t,status 3,1,5,ok 3,1,5,ok 0,1,1,escaped '
+printf 'x,vx,t,status\n0,1,2,ok\n0,1,2,odd\n' >in.csv
+refuses 2 'a status that is none of ours' run in.csv --dt 1 --until 5
 for text in 'status,t,vx,x\nok,2,1,0\n' 'x,vx,t,m,status\n0,1,2,3,ok\n'; do
     printf '%b' "$text" >in.csv
     refuses 2 'may or may not be its time; give the start as --t0' run in.csv --dt 1 --until 5
@@ -74,6 +81,8 @@ for format in "${formats[@]}"; do
     kickdrift run "half.$format" --force gravity "${fixed[@]}" --stop-within @radius --until 3 -o end.csv
     same "$(column hit end.csv)/$(column status end.csv)" 'Sun /collided ok'
 done
+kickdrift run hit.csv --force gravity:gm=1 --until 0.1 --track closest:Sun,closest:rock,rmin -o half.csv
+same "$(kickdrift run half.csv --dt 1 --steps 1 -o - | sed -n 1p)" x,y,vx,vy,t,status,name,gm,radius
 
 # The run stays in the output's units, whatever the force declares; or converts its time to those that are given.
 printf 'x (kpc),y (kpc),z (kpc),vx (km/s),vy (km/s),vz (km/s),t (K)\n8,0,0,10,220,7,5800\n' >star.csv

@@ -87,6 +87,12 @@ rejects 'x vx\n1 2\n#WERT! 2\n' "line 3: the first cell holds a spreadsheet's er
 for rows in 'Total:,5,6' 'Mean,5,6\nStDev,7,8' 'Halo Total,5,6\nc,1,1\nd,1,1\ne,1,1\nf,1,1\ng,1,1' 'SUM (2 stars),5,6\n,,'; do
     rejects "name,x,vx\na,1,2\nb,3,4\n$rows\n" 'line 4, column 1 \(name\): .*labelled as a total'
 done
+for text in 'n,x,vx\na,1,2\nb,3,4\nSumme,4,6' 'k,n,x,vx\ns,a,1,2\ns,b,3,4\ns,TOTAL,4,6' 'n,x,vx\na,1,2\nb,3,4\n,4,6' \
+    'x,vx\n1.2345,2\n3,-4\n5,0.5\n9.234,-1.5'; do
+    rejects "$text\n" 'line [45].*the sum of those above'
+done
+same "$(convert 'x,vx\n0,0\n1,2\n2,4\n3,6\n' | tail -n 1)" 3,6,ok
+same "$(convert 'x,vx,status,n\n1,2,ok,a\n3,4,ok,b\n4,6,ok,Total\n' | tail -n 1)" 4,6,ok,Total
 same "$(convert 'x,vx,by\n1,2,mean\n3,4,median\n' | tail -n 1)" 3,4,ok,median
 same "$(convert 'name,x,vx,by\na,1,2,mode\nSumatra,3,4,mean\n' | tail -n 1)" 3,4,ok,Sumatra,mean
 rejects 'name,x,vx\n#1,1,2\nb,3,4\n' 'line 2: this could be a comment'

@@ -67,7 +67,12 @@ printf 'epoch_mjd,a,e,i,om,w,ma\n60800,4,.25,10.5,80.3,73.6,%s\n60900,4,.25,10.5
 kickdrift run mjd.csv "${days[@]}" -o carried.csv 2>stderr.txt
 holds "abs($(column mean_anomaly carried.csv | cut -d' ' -f1) - 2 * $mean) < 1e-9"
 if grep -q carried.to stderr.txt; then fail "a conic is exact under kepler alone"; fi
-exits 0 'epoch is not the start' kickdrift run mjd.csv "${days[@]}" --force spring:omega=1e-9
+exits 0 'epoch is not the start' kickdrift run mjd.csv "${days[@]}" --force spring:omega=1e-9 -o o.csv
+same "$(column status o.csv) / $(column status carried.csv)" 'unresolved ok / ok ok'
+printf 'gm,Epoch MJD,a,e,i,om,w,Mean anomaly\n2.9591220828559115e-4,,,,,,,\n0,60900,4,0,0,0,0,0\n' |
+    kickdrift run - --force gravity --t0 60900.5 "${still[@]}" -o o.csv
+same "$(column status o.csv)" 'ok ok'
+cells_near y o.csv 1e-12 0 '4 * sin(0.01720209895 / 16)'
 refuses 1 "line 3.*not the first row's epoch" run mjd.csv --force kepler "${still[@]}"
 refuses 1 'line 2.*\(tp\).*how long a day' run jpl.csv --force kepler:gm=7 "${still[@]}"
 refuses 1 'line 2.*not the day' run jpl.csv --force kepler:gm=39.478 --t0 2460800.5 "${still[@]}"

@@ -28,17 +28,19 @@ refuses 1 'cannot write c.snapshots: No space' "${hopeless[@]}" -o - --checkpoin
 [[ ! -e c ]] || fail "a refused job left a checkpoint"
 
 printf 'x,vx,name,@b\n1,2,=1+1,-05:23:12\n1,2,"+A1,""b""",-\n1,2,-1e3,a=b\n' >formulas.csv
-printf "1,2,'=2,''@\n1,2,'tis,a\n" >>formulas.csv
+printf "1,2,'=2,''@b\n1,2,'tis,a\n" >>formulas.csv
 kickdrift run formulas.csv "${still[@]}" -o out.csv --json | grep -F '"warnings": []'
-same "$(cut -d, -f4- out.csv)" $'name,\'@b\n\'=1+1,-05:23:12\n"\'+A1,""b""",-\n-1e3,a=b\n\'=2,\'\'@\n\'tis,a'
+same "$(cut -d, -f4- out.csv)" $'name,\'@b\n\'=1+1,-05:23:12\n"\'+A1,""b""",-\n-1e3,a=b\n\'=2,\'\'@b\n\'tis,a'
 kickdrift run out.csv "${still[@]}" -o - | cmp - out.csv
-as_it_was=$'name,@b\n=1+1,-05:23:12\n"+A1,""b""",-\n-1e3,a=b\n=2,\'\'@\n\'tis,a'
+as_it_was=$'name,@b\n=1+1,-05:23:12\n"+A1,""b""",-\n-1e3,a=b\n=2,\'\'@b\n\'tis,a'
 kickdrift run out.csv "${still[@]}" -o out.ecsv
-same "$(grep -v '^#' out.ecsv | cut -d, -f4-)" "$as_it_was"
+same "$(grep -v '^#' out.ecsv | cut -d, -f4-)" "${as_it_was/\'@/@}"
+kickdrift run out.ecsv "${still[@]}" -o - | cmp - out.csv
 echo '{"defuse_formulas": false}' >plain.json
 same "$(kickdrift run out.csv --job plain.json "${still[@]}" -o - | cut -d, -f4-)" "$as_it_was"
 kickdrift run out.csv "${still[@]}" -o out.ecsv --defuse-formulas
-grep -v '^#' out.ecsv | cmp - out.csv
+grep -v '^#' out.ecsv | cmp - <(sed "s/''@/'@/" out.csv)
+same "$(printf 'x,vx,n\n1,2,＝1+1\n' | kickdrift run - "${still[@]}" -o - | tail -n 1)" "1,2,ok,'＝1+1"
 
 # The second run opens the first one's partial file, and gets the lock only once that is a finished output.
 if strace -o /dev/null true 2>/dev/null; then

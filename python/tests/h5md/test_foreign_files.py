@@ -41,6 +41,14 @@ def moving(bodies):
     sample(bodies, "velocity", V, [0, 50, 100])
 
 
+def needs_a_start(cause):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", KickdriftWarning)
+        with pytest.raises(ValueError, match=f"{cause}.*t0"):
+            integrate("in.h5", dt=1, steps=1)
+        assert integrate("in.h5", dt=1, steps=1, t0=2).t == 3
+
+
 def saved(group):
     group.file.close()
     return "in.h5"
@@ -91,6 +99,7 @@ def test_velocities_half_a_step_away(bodies):
     sample(bodies, "velocity", V, 1, [-0.5, 0.5, 1.5])
     with pytest.warns(KickdriftWarning, match="t = 2, but its velocity at 1.5"):
         read(saved(bodies))
+    needs_a_start("at different times")
 
 
 def test_bodies_are_followed_by_id_and_placeholders_are_none(bodies):
@@ -217,6 +226,23 @@ def test_external_storage_is_refused(bodies, name):
         read(saved(bodies))
 
 
+def test_the_latest_format_is_read_or_refused_as_newer():
+    with h5py.File("in.h5", "w", libver="latest") as file:
+        sample(file.create_group("particles/all"), "position", X, [0, 1, 2], compression="gzip")
+    try:
+        outcome = read("in.h5").x.tolist()
+    except ValueError as error:
+        outcome = str(error)
+    assert outcome == X[-1].tolist() or "newer than this HDF5" in outcome
+
+
+def test_a_run_does_not_start_from_fill_values(bodies):
+    sample(bodies, "position", X, 1)
+    bodies.create_dataset("velocity/value", X.shape, "f8", chunks=(1, 3, 2))[:2] = V[:2]
+    bodies["velocity/step"] = 1
+    assert "never written; write it" in command("run", saved(bodies), "--until", "1").stderr
+
+
 def test_a_frame_that_was_never_written(bodies):
     bodies.create_dataset("position/value", X.shape, "f8", chunks=(1, 2, 2))[:, :2] = X[:, :2]
     with pytest.warns(KickdriftWarning, match="position was never written"):
@@ -263,6 +289,7 @@ def test_a_last_frame_without_its_step(bodies, steps):
     sample(bodies, "velocity", V, steps)
     with pytest.warns(KickdriftWarning, match="may never have been written"):
         read(saved(bodies))
+    needs_a_start("missing or out of order")
 
 
 def test_a_column_that_was_never_written(bodies):
@@ -279,3 +306,4 @@ def test_a_box_that_is_older_than_the_last_frame(bodies):
     bodies["box"].attrs["boundary"] = ["periodic", "periodic"]
     with pytest.warns(KickdriftWarning, match="sample 2 of 2 unwraps it"):
         read(saved(bodies))
+    needs_a_start("no box/edges")

@@ -146,7 +146,7 @@ static void end_row(const struct writer *writer, const char *cells)
     for (int i = 0; i < writer->from->texts; i++, cells = kdkio_skip_cells(cells, 1))
         if (writer->passes[i]) {
             fputc(',', writer->file);
-            kdkio_csv_write_cell(writer->file, cells, true);
+            kdkio_csv_write_cell(writer->file, cells, MARK_FORMULAS | MARK_DEFUSED);
         }
     fputc('\n', writer->file);
 }
@@ -158,7 +158,7 @@ static bool write_rows(const struct writer *writer, const char *cells)
     const int state = kdkio_schema_state_columns(numbers), last = numbers->numbers - 1;
     const int digits = kdk_system_precision(system) == KDK_FLOAT32 ? 9 : 17;
     for (int k = 0; k <= last + numbers->texts; k++) {
-        kdkio_csv_write_cell(writer->file, numbers->names[k], true);
+        kdkio_csv_write_cell(writer->file, numbers->names[k], MARK_FORMULAS | MARK_DEFUSED);
         fputc(k < last + numbers->texts ? ',' : '\n', writer->file);
     }
     for (size_t i = 0; i < kdk_system_count(system); i++) {
