@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A spline that leaves its points' range by more than this part of it gives way to monotone cubics. */
+#define MOST_SWING 0.25
+
 static double value_in(const cubic_piece *piece, uint32_t k, double u)
 {
     return ((piece->power[3][k] * u + piece->power[2][k]) * u + piece->power[1][k]) * u + piece->power[0][k];
@@ -36,15 +39,9 @@ static void survey(table *table)
         range = fmax(range, fmax(most[k] - least[k], 1e-9 * fabs(most[k]))); /* less is rounding */
     }
     table->least = least[0];
-    for (size_t i = 0; i < 2 * axis->points; i++) table->strides[0][i] = INFINITY;
     for (size_t cell = 0; range > 0 && cell + 1 < axis->points; cell++) {
         const double width = 1 / axis->cells[cell].per_width;
         for (uint32_t k = 0; k < lookup->value_count; k++) {
-            /* The cube of the time, in cells, in which the value could cross the range. A step may be a few.
-             */
-            const double cubed = range / fabs(6 * table->pieces[cell].power[3][k]);
-            double *stride = &table->strides[0][2 * cell + 1];
-            if (cubed > 0 && cubed < 0x1p60) *stride = fmin(*stride, ldexp(width, (ilogb(cubed) + 4) / 3));
             const double middle = value_in(&table->pieces[cell], k, 0.5);
             const double swing = fmax(least[k] - middle, middle - most[k]) / range;
             if (swing <= table->swing) continue;
@@ -52,6 +49,34 @@ static void survey(table *table)
             table->swing_time = axis->cells[cell].start + 0.5 * width;
         }
     }
+}
+
+/* Hermite's cubic, from the values and slopes at a cell's ends. */
+static void join(table *table, uint32_t k, size_t cell, double first_slope, double last_slope)
+{
+    const kdk_lookup *lookup = &table->lookup;
+    const double *value = lookup->values + cell * lookup->stride + k, rise = value[lookup->stride] - *value;
+    const double per_width = lookup->axes[0].cells[cell].per_width;
+    const double first = first_slope / per_width, last = last_slope / per_width;
+    const double powers[4] = {*value, first, 3 * rise - 2 * first - last, first + last - 2 * rise};
+    for (int power = 0; power < 4; power++) table->pieces[cell].power[power][k] = powers[power];
+}
+
+/* A slope with which the cubics stay between their points. Fritsch & Butland 1984, SIAM J. Sci. Stat. Comput.
+ * 5, 300. */
+static double monotone_slope(const kdk_lookup *lookup, uint32_t k, size_t point)
+{
+    const kdk_axis *axis = &lookup->axes[0];
+    double secant[2], width[2];
+    for (size_t side = 0; side < 2; side++) {
+        const size_t cell = point + side == 0 ? 0 : smaller(point + side - 1, axis->points - 2);
+        const double *value = lookup->values + cell * lookup->stride + k;
+        width[side] = 1 / axis->cells[cell].per_width;
+        secant[side] = (value[lookup->stride] - *value) / width[side];
+    }
+    if (!(secant[0] * secant[1] > 0)) return 0;
+    return 3 * (width[0] + width[1]) /
+           ((width[0] + 2 * width[1]) / secant[0] + (2 * width[0] + width[1]) / secant[1]);
 }
 
 kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data)
@@ -66,7 +91,12 @@ kdk_status kdki_make_history(table **made, const table_form *form, const kdk_dat
     }
     for (uint32_t k = 0; k < history->lookup.value_count; k++) cut_into_pieces(history, k);
     survey(history);
-    kdki_spread_strides(&history->lookup.axes[0], history->strides[0]);
+    /* As where close points meet sparse ones. */
+    if (history->swing <= MOST_SWING) history->swing = 0;
+    for (uint32_t k = 0; history->swing > 0 && k < history->lookup.value_count; k++)
+        for (size_t cell = 0; cell + 1 < points; cell++)
+            join(history, k, cell, monotone_slope(&history->lookup, k, cell),
+                 monotone_slope(&history->lookup, k, cell + 1));
     *made = history;
     return KDK_OK;
 }
@@ -107,9 +137,9 @@ kdk_status kdki_integrate_history(table **made, const table *rate)
     kdk_status status = kdki_form_in_time(&form, "sum", &data);
     if (!status) status = kdki_make_history(made, &form, &data);
     if (!status) {
-        /* It is the rate that has the pulses and the swings. */
-        (*made)->swing = rate->swing;
-        (*made)->swing_time = rate->swing_time;
+        for (size_t i = 0; (rate->swing > 0 || (*made)->swing > 0) && i + 1 < count; i++)
+            join(*made, 0, i, value_at_time(rate, t[i]), value_at_time(rate, t[i + 1]));
+        /* It is the rate that has the pulses. */
         for (size_t i = 0; i < count; i++) (*made)->strides[0][2 * i] = stride_at(rate, 0, t[i]);
         for (size_t i = 0; i + 1 < count; i++)
             (*made)->strides[0][2 * i + 1] = rate->strides[0][i / 2 * 2 + 1];

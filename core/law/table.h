@@ -22,7 +22,7 @@ typedef struct {
     /* Of a table in time: */
     cubic_piece *pieces;
     double least;             /* of its first value, at its points */
-    double swing, swing_time; /* the farthest that the spline strays from that range, as a part of it */
+    double swing, swing_time; /* how far a spline would stray from the points; 0 if it is a spline */
     uint64_t checksum;        /* of its coordinates and values, however they were stored */
     char *origin;
     atomic_size_t holders;

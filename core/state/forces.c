@@ -1,30 +1,16 @@
 #include "forces.h"
 
 #include "core/law/changes.h"
-#include "core/law/dimension.h"
 #include "core/law/parameters.h"
 #include "core/state/columns.h"
 #include "core/state/restart_point.h"
 
 #include <stdio.h>
 
-static void warn_of_units(kdk_system *system, const kdk_plugin *law)
-{
-    for (size_t i = 0; has_units(law) && i < system->terms.count; i++) {
-        const kdk_plugin *other = &system->terms.at[i]->force->plugin;
-        if (has_units(other) && strcmp(other->units, law->units) != 0)
-            kdki_warn(&system->warnings,
-                      "the defaults of %s are in %s and those of %s in %s, but they are added as they are; "
-                      "give the run `units` to convert them",
-                      other->name, other->units, law->name, law->units);
-    }
-}
-
 kdk_status kdk_system_attach_force(kdk_system *system, const kdk_force *force)
 {
     if (!system || !force) return FAIL_NULL("system and force");
     TRY(kdki_add_term(&system->terms, force, system->dimension));
-    warn_of_units(system, &force->plugin);
     const kdk_status status = kdki_use_restart_points(system, system->settings.adapts);
     if (status) kdki_remove_last_term(&system->terms);
     return revised(system, status);

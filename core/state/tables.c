@@ -35,22 +35,18 @@ kdk_status kdk_system_set_table(kdk_system *system, size_t force, const char *na
     return revised(system, KDK_OK);
 }
 
-static void warn_of_swing(kdk_system *system, const table *history, const char *name)
-{
-    if (history->swing > 0.25)
-        kdki_warn(
-            &system->warnings,
-            "the spline through %s in %s swings far from its points: at t = %.6g, by %.2g times their whole "
-            "range; add points where they are sparse, so that the spacing changes gradually",
-            name, history->origin, history->swing_time, history->swing);
-}
-
 kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_data *path)
 {
     USE_DEFAULT_FLOAT_MODE;
     TRY(kdki_check_force(system, force));
     TRY(kdki_set_center(system->terms.at[force], system->dimension, path));
-    warn_of_swing(system, system->terms.at[force]->tables.center, "the centre");
+    const table *center = system->terms.at[force]->tables.center;
+    if (center->swing > 0)
+        kdki_warn(&system->warnings,
+                  "a spline through the path in %s would swing far from its points at t = %.6g, so each "
+                  "coordinate stays between "
+                  "them instead; if the path does bend there, add points",
+                  center->origin, center->swing_time);
     return revised(system, KDK_OK);
 }
 
@@ -64,7 +60,6 @@ kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const c
     TRY(kdki_follow(system->terms.at[force], index, data, name));
     const term *term = system->terms.at[force];
     const kdk_parameter *followed = &term->force->parameters[index];
-    warn_of_swing(system, term->tables.histories[index], name);
     if (term->force->plugin.flags & KDK_READS_TIME && !holds_speed(term, index) && followed->dimension &&
         strcmp(followed->dimension, "1/T") == 0)
         kdki_warn(

@@ -46,8 +46,7 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
     self->times.goal = kdki_take_double_row(tile);
     self->times.limit = kdki_take_double_row(tile);
     self->from = kdki_take_double_row(tile);
-    if (system->settings.longest_step == 0 && kdki_follows_tables(&system->terms))
-        self->allowed = kdki_take_double_row(tile);
+    if (kdki_follows_tables(&system->terms)) self->allowed = kdki_take_double_row(tile);
     lay_out_stages(&self->stages, tile, method->pair);
     lay_out_overreach(&self->overreach, tile);
     kdki_take_rows(tile, self->start, state_rows(system));
@@ -168,8 +167,8 @@ static void begin(tile *tile, interval *step)
 KDK_INLINE kdk_real free_step(const embedded *self, size_t i)
 {
     const kdk_real next = kdk_load(self->control[NEXT_DT], i);
-    const kdk_real longest =
-        self->allowed ? kdk_narrow(load_wide(self->allowed, i)) : setting(&self->longest_step);
+    kdk_real longest = setting(&self->longest_step);
+    if (self->allowed) longest = kdk_min(longest, kdk_narrow(load_wide(self->allowed, i)));
     const kdk_real size = kdk_max(kdk_min(kdk_abs(next), longest), shortest_step(self->times.now, i));
     const kdk_wide now = load_wide(self->times.now, i);
     return kdk_narrow((now + widen(with_sign_of(size, next))) - now);

@@ -35,6 +35,11 @@ KDK_FIELDS(e, b, x, t, p)
         kdk_spline(table, at, smooth, NULL);
         for (int i = 0; i < 6; i++) fields[i] = kdk_select(cubic, smooth[i], fields[i]);
     }
+    /* Zero is right only beyond an edge at which the fields have ended. */
+    if (kdk_any(outside)) {
+        kdk_linear(table, at, smooth);
+        for (int i = 0; i < 6; i++) *KDK_TABLE(p, file).outside |= outside & (smooth[i] != 0);
+    }
     kdk_scale(e, kdk_select(outside, 0, p.qm * p.e_scale), fields);
     kdk_scale(b, kdk_select(outside, 0, p.qm * p.b_scale), fields + 3);
     if (!is_cylindrical) return;

@@ -161,9 +161,14 @@ def test_a_pattern_speed_counts_from_zero_wherever_its_table_starts(points):
 
 
 def test_doubtful_tables_warn(points):
-    stripped = kickdrift.Table({"t": [0, 1000, 2000, 2050, 2100, 5000], "gm": [1, 1, 1, 0.3, 0.25, 0.2]})
-    with pytest.warns(kickdrift.KickdriftWarning, match="swings far from its points"):
-        pull(kickdrift.force("kepler", gm=stripped @ "gm"), points)
+    jump = {
+        "t": [0, 1000, 2000, 2050, 2100, 5000],
+        "x": [1, 1, 1, 0.3, 0.25, 0.2],
+        "y": [0] * 6,
+        "z": [0] * 6,
+    }
+    with pytest.warns(kickdrift.KickdriftWarning, match="swing far from its points"):
+        pull(kickdrift.force("kepler", center=jump), points)
     with pytest.warns(kickdrift.KickdriftWarning, match="if it is a frequency"):
         pull(kickdrift.force("duffing", omega=kickdrift.Table(LINE) @ "z"), points)
 
@@ -175,6 +180,60 @@ def test_a_body_that_leaves_a_table_either_way_is_marked():
     )
     system.step_to(2)
     assert list(system.status) == ["ok", "outside", "outside"]
+
+
+def test_a_history_with_a_sudden_change_stays_between_its_points():
+    interpolate = pytest.importorskip("scipy.interpolate")
+    t, gm = [0, 1000, 2000, 2050, 2100, 5000, 6000], [1, 1, 1, 0.3, 0.25, 0.2, 0.2]
+    stripped = kickdrift.force("uniform", ax=kickdrift.Table({"t": t, "gm": gm}) @ "gm")
+    times = np.array([0, 500, 1500, 2010, 2070, 3000, 4500, 6000])
+    found = pull(stripped, np.zeros((len(times), 1)), times)[:, 0]
+    np.testing.assert_allclose(found, interpolate.PchipInterpolator(t, gm)(times), rtol=1e-6)
+
+
+@pytest.mark.parametrize("max_step", [None, 50])
+def test_six_rows_make_a_pulse(max_step):
+    pulse = kickdrift.Table({"t": [0, 60, 60.1, 61, 61.1, 100], "a": [0, 0, 1, 1, 0, 0]}) @ "a"
+    run = kickdrift.integrate(
+        [[1]], [[1]], forces=kickdrift.force("uniform", ax=pulse), until=100, max_step=max_step
+    )
+    assert run.v[0, 0] == pytest.approx(2, abs=1e-6)
+    turned = pull(kickdrift.force("uniform", ax=1, pattern_speed=pulse), np.zeros((3, 2)), [30, 60.55, 90])
+    np.testing.assert_allclose(np.arctan2(turned[:, 1], turned[:, 0]), [0, 0.5, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("after", [[0.5, 1e4], np.geomspace(0.5, 1e4, 6)])
+def test_one_row_makes_a_pulse_from_any_start(after, way):
+    t = np.concatenate([-np.flip(after), [0], after])
+    spike = kickdrift.Table({"t": t, "a": 2.0 * (t == 0)}) @ "a"
+    starts, ones = -way * np.geomspace(1, 1e4, 50), np.ones((50, 1))
+    forces = kickdrift.force("uniform", ax=spike)
+    run = kickdrift.integrate(ones, 2 * ones, forces=forces, t0=starts, until=way * 1e4)
+    np.testing.assert_allclose(run.v[:, 0], 2 + way, atol=1e-5)
+
+
+@pytest.mark.parametrize("width", [1, 20])
+def test_a_low_pulse_is_not_missed_beside_a_high_one(width):
+    t = np.arange(-100, 20001.0)
+    low = np.exp(-(((t - 15000) / width) ** 2))
+    pulses = kickdrift.Table({"t": t, "a": 1e7 * np.exp(-(((t + 50) / 5) ** 2)) + 0.01 * low}) @ "a"
+    run = kickdrift.integrate(
+        np.ones((20, 1)),
+        np.ones((20, 1)),
+        forces=kickdrift.force("uniform", ax=pulses),
+        t0=np.arange(20) * 700.0,
+        until=20000,
+    )
+    np.testing.assert_allclose(run.v[:, 0], 1 + 0.01 * low.sum(), atol=1e-5)
+
+
+def test_a_charge_is_outside_only_where_the_field_was_cut_off():
+    ramp = {"x": [0, 1], "y": [-5, 5], "z": [-5, 5], "bz": np.outer([0, 0.1], np.ones(4)).reshape(2, 2, 2)}
+    forces = kickdrift.force("field-grid", file=ramp)
+    system = kickdrift.System([[0.5, 0, 0]] * 2, [[-1, 0, 0], [1, 0, 0]], forces=forces)
+    system.step_to(3)
+    assert list(system.status) == ["ok", "outside"]
 
 
 def test_a_sharp_change_shortens_only_the_steps_near_it():

@@ -60,3 +60,10 @@ refuses 1 'line 5.*must not be negative' run negative.csv --force gravity --dt 1
 exits 0 'of 69 bodies ended with the status encounter.*--method adaptive' \
     kickdrift run "$reference/encounters.initial.csv" --force gravity --precision float64 --dt 0.002 --until 10 --json
 holds "$(field encounter <stdout.txt) >= 60"
+
+# A comet falls into the Sun after half its period. The step cannot follow that, and the stop does not hide it.
+printf '%s\n' gm,radius,a,e,inc,node,peri,mean_anomaly 39.476926,0.00465,,,,,, 0.037692,0.0005,5.2,0.05,0,0,0,0 \
+    0,0,3,0.999,0,0,0,180 >grazer.csv
+kickdrift run grazer.csv --force gravity --method wisdom-holman --dt 0.1 --until 100 --stop-within @radius -o grazed.csv
+same "$(column status grazed.csv)" 'ok ok collided+encounter'
+cells_near t grazed.csv 0.01 100 100 'sqrt(27) / 2'

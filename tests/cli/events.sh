@@ -85,3 +85,8 @@ for format in csv ${HAVE_HDF5:+h5}; do
 done
 refuses 2 'needs a force that turns' run circle.csv --force kepler --dt 1 --steps 1e15 --frame turning
 refuses 2 'inertial, turning' run circle.csv --force kepler --dt 1 --steps 1 --frame rotating
+
+# Samples leave the tangent as it is.
+kickdrift run circle.csv --force kepler --until 3 --track lyapunov -o ended.csv
+kickdrift run circle.csv --force kepler --until 3 --track lyapunov --samples 2 -o sampled.csv
+same "$(column lyapunov sampled.csv)" "nan $(column lyapunov ended.csv)"

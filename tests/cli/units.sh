@@ -29,10 +29,10 @@ printf 'x,y,vx,vy\n1,0,0,0.01720209895\n' >earth.csv
 kickdrift run earth.csv --units au,d --force kepler:gm=1solMass --method adaptive --until 365.2568983d -o o.csv
 holds "abs($(column y o.csv)) < 1e-7"
 
-# Two systems of units are converted, or else doubted.
+# Two systems of units are converted, or else refused.
 both=(run kpc.csv --force galaxy --force mwpotential2014 --dt 1 --steps 1)
-refuses 0 'warning.*galaxy are in kpc,Myr and those of mwpotential2014 in 8 kpc,220 km/s.*--units' "${both[@]}"
-if kickdrift "${both[@]}" --units kpc,Myr 2>&1 | grep 'added as they are'; then fail "a needless warning"; fi
+refuses 2 'galaxy are in kpc,Myr and those of mwpotential2014 in 8 kpc,220 km/s.*--units' "${both[@]}"
+kickdrift "${both[@]}" --units kpc,Myr
 refuses 2 'galaxy is in kpc,Myr and mwpotential2014 in.*--units' "${both[@]}" --t0 1Myr
 refuses 0 'gm of kepler is not given.*1 au3 d-2' run earth.csv --units au,d --force kepler --dt 1 --steps 1
 

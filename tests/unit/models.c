@@ -161,7 +161,7 @@ TEST_EACH(no_adaptive_step_passes_over_a_table, 4)
     const double bound = _i == 2 ? 1e-2 : 1e-4;
     NEAR(value_of(system, KDK_POSITION, 0, _i == 2), _i == 1 ? x - 100 : x, bound);
     NEAR(value_of(system, KDK_POSITION, 0, _i != 2), _i == 2 ? -y : y, bound);
-    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK);
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OUTSIDE);
     kdk_system_destroy(system);
 }
 
