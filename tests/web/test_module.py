@@ -37,6 +37,14 @@ def test_without_a_dt_steps_adapt_and_no_digit_is_lost(js, native):
     assert js(script) == native(run)["digest"]
 
 
+@pytest.mark.parametrize("time", [0.1, -0.7000000000000001, 100000.0, 1.5e-7, 1e21, 5e-324])
+def test_a_time_is_written_in_its_fewest_digits(js, time):
+    script = """const system = kickdrift.system({count: 1, dimension: 1});
+    system.setTime(Number(given[0]));
+    return new TextDecoder().decode(system.toCsv());"""
+    assert js(script, repr(time)) == f"x,vx,t,status\n0,0,{repr(time).removesuffix('.0')},ok\n"
+
+
 JOB = """
 const [kind, forces, method, precision, dt] = given;
 const system = kickdrift.system({count: 1003, precision});

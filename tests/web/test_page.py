@@ -103,6 +103,7 @@ def test_a_preset_is_drawn_and_its_command_gives_its_digest(page, native, preset
     page.preset(preset)
     command, digest = page.pause_at(words)
     assert native(command)["digest"] == digest
+    assert not page["warnings"].text
     lit = """const {data} = arguments[0].getContext("2d").getImageData(0, 0, 720, 720);
     return data.filter((value, i) => i % 4 === 0 && value > 20).length;"""
     assert page.driver.execute_script(lit, page["sky"]) > 50

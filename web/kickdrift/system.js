@@ -98,7 +98,9 @@ export class System {
     if (this.setUp) this.change("kdk_system_prepare");
     if (!this.setUp) return;
     const dt = this.count ? this.get("dt") : [];
-    const length = dt.every((each) => each === dt[0]) ? [steps + Math.ceil(Math.abs(duration / dt[0]) || 0), 0] : [steps, Math.abs(duration)];
+    const length = dt.every((each) => each === dt[0])
+      ? [steps + Math.ceil(Math.abs(duration / dt[0]) || 0), 0]
+      : [steps, Math.abs(duration)];
     const [fallsShort] = this.module.receive(1, (to) =>
       this.module.must("kdk_system_find_shortfall", this.handle, ...length, this.count, to),
     );
@@ -143,6 +145,13 @@ export class System {
   /** The 16 hexadecimal digits that the command prints. */
   get digest() {
     return BigInt.asUintN(64, this.module.call("kdk_system_digest", this.handle)).toString(16).padStart(16, "0");
+  }
+
+  /** Each body's, by name, as in the command's output. */
+  get statuses() {
+    /** @type {string[]} */
+    const names = [];
+    return Array.from(this.get("status"), (id) => (names[id] = names[id] || this.module.text(this.module.call("kdk_body_status_name", id))));
   }
 
   get warnings() {
@@ -322,6 +331,7 @@ export class System {
     this.change("kdk_system_check_range");
   }
 
+  /** Unlike stepTo and sample, it does not look for bodies that are unresolved. */
   step(steps = 1) {
     this.settle(whole("the number of steps", steps, Number.MAX_SAFE_INTEGER));
     this.change("kdk_system_step", BigInt(steps));

@@ -9,7 +9,13 @@ import { Sky, viewsOf } from "./sky.js";
 
 /** In milliseconds. A frame that would take longer gets fewer steps, so that a change is heard soon. */
 const LONGEST_FRAME = 100;
-const NONFINITE = 1;
+const SHORTER = "restart with a shorter step, or the method adaptive";
+const CURES = {
+  nonfinite: SHORTER,
+  unresolved: `${SHORTER}, in float64`,
+  encounter: "restart with the method adaptive",
+  unconverged: "they met a point where the force is not finite, or took too many steps",
+};
 
 /** @param {import("../kickdrift/kickdrift.js").Kickdrift} kickdrift */
 function playground(kickdrift) {
@@ -101,12 +107,15 @@ function playground(kickdrift) {
       work.bodySteps *= 0.8;
       work.milliseconds *= 0.8;
       const { count, time, digest, portable } = run.now;
-      const statuses = run.now.get("status");
-      const failed = statuses.includes(NONFINITE) ? statuses.filter((status) => status === NONFINITE).length : 0;
+      const { statuses } = run.now;
+      const failures = Object.entries(CURES).flatMap(([name, cure]) => {
+        const failed = statuses.filter((status) => status.endsWith(name)).length;
+        return failed ? [`${failed} of ${count} bodies have the status ${name}; ${cure}`] : [];
+      });
       const warnings = [
         ...(run.bodies ? run.bodies.warnings : []),
         ...run.system.warnings,
-        ...(failed ? [`${failed} of the bodies are no longer finite; restart with a shorter step`] : []),
+        ...failures,
       ];
       const { command, needsStartFile } = run;
       return { count, time, digest, portable, speed, warnings, command, needsStartFile };

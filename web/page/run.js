@@ -16,6 +16,7 @@
 
 export const START_FILE = "start.csv";
 const MOST_PAIRS = 1e8;
+const DOUBTS = ["encounter", "unresolved", "outside"];
 
 /** @param {string} word */
 function quoted(word) {
@@ -107,6 +108,8 @@ export class Run {
     if (before) {
       system.set("position", before.get("position"));
       if (!before.isFirstOrder && !system.isFirstOrder) system.set("velocity", before.get("velocity"));
+      const names = before.statuses;
+      system.set("status", before.get("status").map((status, i) => (DOUBTS.includes(names[i]) ? status : 0)));
     } else if (bodies) {
       if (!bodies.velocities && !system.isFirstOrder)
         throw new Error(`${this.source.name} has no column vx; each position needs a velocity, unless the force is of first order`);
@@ -119,12 +122,13 @@ export class Run {
 
   /** @param {number} steps */
   advance(steps) {
+    const time = this.t0 + (this.steps + steps) * this.settings.dt;
     if (this.adapts) {
-      const sample = this.system.sample(this.t0 + (this.steps + steps) * this.settings.dt);
+      const sample = this.system.sample(time);
       if (this.now !== this.system) this.now.destroy();
       this.now = sample;
     } else {
-      this.system.step(steps);
+      this.system.stepTo(time);
     }
     this.steps += steps;
   }
