@@ -31,7 +31,7 @@ all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm
 
 # Only the lanes are worth their bytes.
 shared/%.o: %.c
-	$(say) $(compile) -Os $(more) $<
+	$(say) $(compile) -Oz $(more) $<
 shared/simd/soft_fma.o: more = -O2
 shared/web/wasm/port/forces.o: more = -DEACH_LAW='$(foreach law,$(laws),LAW($(call symbol,$(law))))'
 shared/web/wasm/port/forces.o: $(root)/forces/build.mk
@@ -63,7 +63,7 @@ $(foreach flavor,exact fused,$(foreach width,4 8,$(eval $(call variant,$(flavor)
 # The stack comes first, so that it cannot overflow into the data. The library's functions are kept if the
 # JavaScript names them.
 called = $(sort $(shell grep -ohP '(?<=")kdk_\w+' $(scripts)))
-link = $(compiler) -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=2097152 -o $@ $(filter %.o,$^)
+link = $(compiler) -mexec-model=reactor -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=2097152 -o $@ $(filter %.o,$^)
 link_module = $(link) $(foreach name,malloc free $(called),-Xlinker --export=$(name))
 kickdrift.wasm: $(shared) $(call in_lanes,exact) $(scripts)
 	$(say) $(link_module)
