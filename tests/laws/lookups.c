@@ -8,12 +8,13 @@ KDK_TABLES((data, "x, y, z: f, g, h; x, y, z: f; x, y: f, g; x, y: f; x: f, g; x
 
 KDK_ACCELERATION(a, x, v, t, p)
 {
-    const kdk_law_table table = KDK_TABLE(p, data);
+    const kdk_law_table table = kdk_continued(KDK_TABLE(p, data));
+    kdk_mask *outside = KDK_TABLE(p, data).outside;
     const uint32_t last = (table.lookup->value_count - 1) * table.lookup->axis_count;
     kdk_real found[3][3] = {0}, gradient[9] = {0};
-    if (kdk_any(p.way == 0)) kdk_gather(table, x, found[0]);
-    if (kdk_any(p.way == 1)) kdk_linear(table, x, found[1]);
-    if (kdk_any(p.way >= 2)) kdk_spline(table, x, found[2], gradient);
+    if (kdk_any(p.way == 0)) *outside |= (p.way == 0) & kdk_gather(table, x, found[0]);
+    if (kdk_any(p.way == 1)) *outside |= (p.way == 1) & kdk_linear(table, x, found[1]);
+    if (kdk_any(p.way >= 2)) *outside |= (p.way >= 2) & kdk_spline(table, x, found[2], gradient);
     for (int k = 0; k < 3; k++) {
         a[k] = gradient[last + k];
         for (int way = 0; way < 3; way++) a[k] = kdk_select(p.way == KDK_C(way), found[way][k], a[k]);
