@@ -96,6 +96,7 @@ libkickdrift_la_SOURCES = \
     core/steppers/runge_kutta.c core/steppers/runge_kutta.h \
     core/steppers/scheme.c core/steppers/scheme.h \
     core/steppers/splitting.c core/steppers/splitting.h \
+    core/steppers/force_scale.h \
     core/steppers/stages.h \
     core/steppers/stepper.h \
     core/events/actions.h \
@@ -136,10 +137,12 @@ libkickdrift_la_SOURCES = \
     core/run/halving.c core/run/halving.h \
     core/run/method_choice.c core/run/method_choice.h \
     core/run/batch.h core/run/precision.c core/run/range.c core/run/rounding.c \
+    core/run/orbit_size.c core/run/orbit_size.h \
     core/run/plan.c core/run/plan.h \
     core/run/reference_run.c core/run/reference_run.h \
     core/run/restart_points.c core/run/restart_points.h \
     core/run/samples.c \
+    core/run/resolution.c core/run/resolution.h \
     core/run/step.c \
     core/run/stretches.h \
     simd/cpu.h simd/float_mode.c simd/float_mode.h

@@ -75,7 +75,10 @@ void kdki_show_step(worker *self)
 {
     if (self->events) self->engine->events->look(self->events);
     FOR_WATCHERS(i, look) self->engine->watchers.at[i]->look(self->tile, self->watchers[i], &self->step);
-    if (self->step.has_jumped) self->tile->nan_free = 0; /* wrapping an infinity makes a NaN */
+    if (!self->step.has_jumped) return;
+    tile *tile = self->tile;
+    tile->nan_free = 0; /* wrapping an infinity makes a NaN */
+    if (tile->roughness) tile->laws->kernels->forget_last_a(tile->count, tile->roughness, self->step.jumped);
 }
 
 void kdki_apply_marks(worker *self)

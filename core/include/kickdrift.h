@@ -425,7 +425,7 @@ kdk_status kdk_system_check_range(kdk_system *system);
  * which they arose, and NULL past the last. Valid until the system is destroyed. */
 const char *kdk_system_warning(const kdk_system *system, size_t index);
 
-/* Takes a number of steps. */
+/* Takes a number of steps. Only this call does not look for bodies that are unresolved. */
 kdk_status kdk_system_step(kdk_system *system, int64_t steps);
 /* Steps to time t, ending with one shorter step unless t is a whole number of steps away. */
 kdk_status kdk_system_step_to(kdk_system *system, double t);

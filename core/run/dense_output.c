@@ -1,7 +1,6 @@
 #include "dense_output.h"
 
 #include "core/run/plan.h"
-#include "core/steppers/controller.h"
 #include "core/steppers/pairs.h"
 
 #include <stdlib.h>
@@ -140,8 +139,7 @@ kdk_status kdki_sample_densely(kdk_system *system, kdk_system *sample, double t,
         const body_array *array = &system->arrays.at[i];
         if (i == STATUSES || i == STOP_TIMES
                 ? array->data != NULL
-                : is_in_use(array) && i != STATE && array->spec != &kdki_control &&
-                      array->spec->traits & CARRIED)
+                : is_in_use(array) && i != STATE && array->spec->traits & CARRIED)
             kdki_gather_array(&sample->arrays.at[i], array, NULL, system->count);
     }
     for (size_t first = 0; first < system->count; first += TILE_SIZE)

@@ -1,6 +1,7 @@
 #include "reference_run.h"
 
 #include "core/query/probe.h"
+#include "core/run/orbit_size.h"
 #include "core/state/bodies.h"
 #include "core/state/restart_point.h"
 #include "core/state/select.h"
@@ -118,6 +119,7 @@ static kdk_status make_reference_run(kdk_system **out, kdk_system *system)
     TRY(kdki_use_control(reference, true));
     TRY(kdki_use_restart_points(reference, true));
     TRY(kdki_need_own_array(reference, STOP_TIMES));
+    reference->settings.is_reference = true;
     reference->settings.has_event[SECTION] = false;
     reference->settings.tolerance = fmax(TIGHTENING * kdki_step_tolerance(system), TIGHTEST);
     reference->settings.most_steps = MORE_STEPS * kdki_most_steps(system);
@@ -132,9 +134,9 @@ static double length_of(double a, double b)
     return size == 0 ? 0 : size * sqrt((a / size) * (a / size) + (b / size) * (b / size));
 }
 
-/* `rate` is the reference's dx/dt. */
+/* `rate` is the reference's dx/dt. A far orbit's `size` takes the place of |x|. */
 static double estimate_of(const kdk_system *system, const kdk_system *reference, size_t body,
-                          const double *rate)
+                          const double *rate, double size)
 {
     if (statuses_of(system)[body] == KDK_BODY_UNCONVERGED ||
         statuses_of(reference)[body] == KDK_BODY_UNCONVERGED)
@@ -146,6 +148,7 @@ static double estimate_of(const kdk_system *system, const kdk_system *reference,
         radius = length_of(radius, exact);
         speed = length_of(speed, rate[axis]);
     }
+    if (size > 0) radius = size, gap = fmax(gap, 0x1p-53 * kdki_length(system, PART_X, body));
     const double *steps = array_row(kdki_find_array(&reference->arrays, kdki_control.name), LAST_IDEAL_DT);
     const double elapsed =
         fabs(clocks_of(system)[body].time - ((const double *)array_of(system, START)->data)[body]);
@@ -160,8 +163,10 @@ static kdk_status compare(kdk_system *system, kdk_system *reference)
     for (size_t first = 0; first < system->count; first += BLOCK) {
         const size_t count = smaller(BLOCK, system->count - first);
         TRY(kdki_probe(reference, KDK_RATE_FIELD, first, count, rates));
+        kdki_far_orbit_sizes(system, first, count, errors + first);
         for (size_t i = 0; i < count; i++)
-            errors[first + i] = estimate_of(system, reference, first + i, rates + i * system->dimension);
+            errors[first + i] =
+                estimate_of(system, reference, first + i, rates + i * system->dimension, errors[first + i]);
     }
     return KDK_OK;
 }

@@ -2,6 +2,7 @@
 #include "core/run/halving.h"
 #include "core/run/method_choice.h"
 #include "core/run/reference_run.h"
+#include "core/run/resolution.h"
 #include "core/state/ends.h"
 #include "core/tile/tile.h"
 
@@ -15,8 +16,14 @@ static kdk_status reach(kdk_system *system, stretch goal)
     TRY(kdki_settle_method(system));
     const run_part whole = {system, 0, 1, NULL};
     if (system->settings.halves) return kdki_converge(system, goal, whole);
-    return kdki_has_reference_run(system) ? kdki_advance_with_reference_run(system, &goal, whole)
-                                          : kdki_advance(system, &goal, whole);
+    if (system->settings.adapts) {
+        TRY((kdki_has_reference_run(system) ? kdki_advance_with_reference_run : kdki_advance)(system, &goal, whole));
+        return system->settings.is_reviewed ? KDK_OK : kdk_system_judge(system, NULL);
+    }
+    if (goal.kind != TAKE_STEPS) return kdki_advance_and_judge(system, &goal, whole);
+    if (system->arrays.at[ROUGHNESS].data && !system->settings.is_reviewed)
+        kdki_keep_roughness(system, false);
+    return kdki_advance(system, &goal, whole);
 }
 
 /* Many short calls share the cost of checking the precision. */

@@ -35,6 +35,11 @@ kdk_status kdki_set_state(kdk_system *system, state_part part, size_t first, siz
                           const double *values);
 kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, const double *values);
 
+static inline double epsilon_of(const kdk_system *system)
+{
+    return system->width == sizeof(float) ? 0x1p-23 : 0x1p-52;
+}
+
 static inline bool overflows(const kdk_system *system, double value)
 {
     return isfinite(value) && isinf(in_lanes(system, value));

@@ -21,14 +21,18 @@ typedef struct {
     bool has_short_clock; /* only its dt and time */
 } record_layout;
 
+static void lay_out_array(record_layout *layout, const body_array *array)
+{
+    layout->arrays[layout->count] = array;
+    layout->offsets[layout->count++] = layout->size;
+    layout->size += (size_t)array->rows * array->item_size;
+}
+
 static void lay_out_arrays(record_layout *layout, const kdk_system *system, unsigned mask, unsigned traits)
 {
-    for (const body_array *array = NULL; (array = kdki_next_array(&system->arrays, array));) {
-        if ((array->spec->traits & mask) != traits) continue;
-        layout->arrays[layout->count] = array;
-        layout->offsets[layout->count++] = layout->size;
-        layout->size += (size_t)array->rows * array->item_size;
-    }
+    for (const body_array *array = NULL; (array = kdki_next_array(&system->arrays, array));)
+        if ((array->spec->traits & (layout->version < 3 ? mask | SAVED_SINCE_3 : mask)) == traits)
+            lay_out_array(layout, array);
 }
 
 /* Before version 3, the arrays that version 1 lacks follow the clock, and those of step halving take the
@@ -38,6 +42,8 @@ static record_layout layout_of(const kdk_system *system, int version)
     const unsigned before_clock = version < 3 ? SAVED | SAVED_BY_1_0 : SAVED;
     record_layout layout = {.version = version, .has_short_clock = version < 3 && system->settings.halves};
     lay_out_arrays(&layout, system, before_clock, before_clock);
+    const body_array *roughness = &system->arrays.at[ROUGHNESS];
+    if (version >= 3 && system->settings.is_reviewed && roughness->data) lay_out_array(&layout, roughness);
     layout.clock_offset = layout.size;
     layout.size += layout.has_short_clock ? 2 * sizeof(double) : sizeof(body_clock);
     if (version < 3) lay_out_arrays(&layout, system, before_clock | SAVED_SINCE_3, SAVED);

@@ -53,9 +53,9 @@ static const char *difference(const kdk_system *a, const kdk_system *b)
 static kdk_status match_own_arrays(kdk_system *to, const kdk_system *from)
 {
     TRY(kdk_system_reserve(to, from->count > to->arrays.room ? from->arrays.room : 0));
-    for (int i = CLOCKS; i < OWN_ARRAYS; i++)
+    for (int i = CLOCKS; i <= ENDS; i++)
         if (from->arrays.at[i].data) TRY(kdki_need_own_array(to, i));
-    for (int i = CLOCKS; i < OWN_ARRAYS; i++) {
+    for (int i = CLOCKS; i <= ENDS; i++) {
         if (from->arrays.at[i].data || !to->arrays.at[i].data || i == STOP_TIMES) continue;
         kdki_drop_array(&to->arrays.at[i]);
         revise(to);

@@ -11,6 +11,7 @@ static const array_spec own_arrays[OWN_ARRAYS] = {
     [CLOCKS] = {.name = "clock", .item_size = sizeof(body_clock), .traits = DEFINES_MOTION},
     [STOP_TIMES] = {.name = "stop_time", .item_size = sizeof(double)},
     [ENDS] = {.name = "end", .item_size = sizeof(double), .traits = DEFINES_MOTION, .blank = NAN},
+    [ROUGHNESS] = {.name = "roughness", .traits = CARRIED},
 };
 
 const char *kdk_precision_name(kdk_precision precision)
@@ -53,7 +54,9 @@ kdk_status kdk_system_create(kdk_system **system, size_t count, int dimension, k
                             .crossings = no_crossings(dimension)};
     for (int i = 0; i < OWN_ARRAYS; i++) {
         TRY(kdki_list_array(&created->arrays, &own_arrays[i], own_arrays[i].name,
-                            i == STATE ? row_count : 1));
+                            i == STATE       ? row_count
+                            : i == ROUGHNESS ? LAST_A + dimension
+                                             : 1));
         if (i < CLOCKS) TRY(kdki_fill_array(&created->arrays, &created->arrays.at[i]));
     }
     *system = keep_temporary(&created);

@@ -39,15 +39,22 @@ static inline void destroy_scratch(void *array)
 /* The state is `dimension` rows of each part. Only compensated precision has the last two. */
 typedef enum { PART_X, PART_V, PART_X_LOW, PART_V_LOW, PART_COUNT } state_part;
 
-/* The places of the arrays that every system lists. The last three have data only once they are needed. */
+/* The places of the arrays that every system lists. All but the first two have data only once they are
+ * needed. */
 enum {
     STATE,
     STATUSES, /* never KDK_BODY_NONFINITE, which is read off the state */
     CLOCKS,   /* these replace the shared clock */
     STOP_TIMES,
     ENDS, /* these replace the shared end */
+    ROUGHNESS,
     OWN_ARRAYS
 };
+
+/* The rows of the last, by which a fixed step is judged: sums of |a| and of its change from step to step over
+ * about so many steps, the greatest that they have been, and the axes of the last a. */
+enum { RECENT_SIZE, RECENT_CHANGE, PEAK_SIZE, PEAK_CHANGE, LAST_A };
+enum { ROUGHNESS_STEPS = 4 };
 
 typedef struct {
     int64_t steps;
@@ -83,6 +90,7 @@ struct kdk_system {
     uint64_t revision;            /* goes up with every change that a plan depends on */
     uint64_t edits;               /* and this with those, and with the host's changes to bodies and values */
     uint64_t accelerations_as_of; /* the edit for which kept accelerations hold, or 0 */
+    uint64_t roughness_as_of;     /* likewise */
     size_t unchecked[2];          /* between these bodies, columns may be out of their parameters' ranges */
 
     tally tally;
@@ -103,7 +111,7 @@ struct kdk_system {
 };
 
 kdk_status kdki_check_bodies(const kdk_system *system, size_t first, size_t count, const void *values);
-/* Gives data to one of those three. */
+/* Gives data to CLOCKS, STOP_TIMES or ENDS. */
 kdk_status kdki_need_own_array(kdk_system *system, int place);
 
 /* Call before reading bodies in a way that an observer may. */

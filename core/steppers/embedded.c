@@ -1,6 +1,6 @@
 /* Adaptive steps, one length for each lane. Nothing that a lane computes depends on its neighbours. */
 #include "core/law/changes.h"
-#include "core/steppers/controller.h"
+#include "core/steppers/force_scale.h"
 #include "core/steppers/overreach.h"
 #include "core/steppers/stepper.h"
 #include "core/tile/interval_lanes.h"
@@ -15,7 +15,8 @@ typedef struct {
     lane_times times;
     stage_set stages;
     tile *tile;
-    kdk_scalar tolerance, longest_step;
+    kdk_scalar tolerance, longest_step, rounding;
+    bool has_force_scale; /* in any lane, possibly */
     double most_steps;
     void *const *control;
     /* No error estimate sees a pulse that falls between the stages, but a table in time says where its pulses
@@ -39,6 +40,9 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
     self->tile = tile;
     self->tolerance = KDK_C(kdki_step_tolerance(system));
     self->longest_step = KDK_C(system->settings.longest_step > 0 ? system->settings.longest_step : INFINITY);
+    /* Where rounding chooses the steps, a reference run must still take others than the first. */
+    self->rounding = LANE_EPSILON / (system->settings.is_reference ? 16 : 8);
+    self->has_force_scale = tile->laws->reads_time || reach_of_tables(tile->laws) > 0;
     self->most_steps = kdki_most_steps(system);
     self->control = kdki_carried(tile, kdki_control.name);
     self->times.steps = (double *const *)kdki_carried(tile, kdki_step_counts.name);
@@ -151,6 +155,8 @@ static void begin(tile *tile, interval *step)
     }
     set_stage_time(&self->stages, tile, self->times.now, 0);
     find_slopes(&self->stages, tile, 0, tile->x, tile->v);
+    if (self->has_force_scale && !tile->holds_sources)
+        find_force_scale(&self->stages, tile, self->control, &self->times, self->end, setting(&self->tolerance));
     FOR_LANES(i, tile->count) {
         const kdk_real next = kdk_load(self->control[NEXT_DT], i);
         if (!kdk_any(next == 0)) continue;
@@ -260,9 +266,15 @@ static inline void error_norm(const embedded *self, const tile *tile, size_t i, 
         const kdk_real v =
             kdk_max(size_of(tile->v, axes, at), size_of(self->end + axes, axes, at)) + SMALLEST_SCALE;
         const kdk_real longest = kdk_max(kdk_load(self->control[LONGEST_DT], at), h);
-        const kdk_real per_x = h / (setting(&self->tolerance) * x);
-        const kdk_real per_v =
-            h * longest / kdk_max(setting(&self->tolerance) * v * longest, (LANE_EPSILON / 8) * x);
+        const kdk_real tolerance = setting(&self->tolerance);
+        kdk_real allowed_x = tolerance * x,
+                 allowed_v = kdk_max(tolerance * v * longest, setting(&self->rounding) * x);
+        if (self->has_force_scale) {
+            const kdk_real kick = negligible_part(tolerance) * force_scale(self->control, at) * h;
+            allowed_x = kdk_max(allowed_x, has_v ? kick * h : kick);
+            allowed_v = kdk_max(allowed_v, kick * longest);
+        }
+        const kdk_real per_x = h / allowed_x, per_v = h * longest / allowed_v;
         scaled_error[b] = worse(of_x[0][b] * (is_nystrom ? h : kdk_splat(1)) * per_x, of_v[0][b] * per_v);
         if (!is_nystrom) {
             const kdk_real fine = clamp(scaled_error[b], 0x1p-50F, 0x1p50F);
@@ -303,11 +315,20 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
         size = kdk_min(size, KDK_C(0.9) * h / kdk_load(self->overreach.ratio, i));
     size = kdk_max(size, MOST_SHRINKING * h);
 
+    kdk_mask keeps_scale = {0};
+    if (self->has_force_scale) {
+        keeps_scale = (last_ideal < 0) &
+                      ~(kept & (16 * size_of_force(&self->stages, self->stages.pair->stages - 1, i) > -last_ideal));
+        /* Steps must not pass over the force that the samples have seen. */
+        const kdk_real left = kdk_abs(time_to(self->times.limit, self->times.now, i));
+        size = kdk_select(keeps_scale, kdk_min(size, kdk_max(h, left / FORCE_SAMPLES)), size);
+    }
+
     /* A step that was cut short to meet the limit says nothing about the next. */
     const kdk_mask at_limit = kept & (dt == time_to(self->times.limit, self->times.now, i));
     const kdk_real chosen = kdk_select(~kept & is_shortest, kdk_splat(NAN), with_sign_of(size, dt));
     kdk_store(control[NEXT_DT], i, kdk_select(at_limit, next, chosen));
-    kdk_store(control[LAST_IDEAL_DT], i, kdk_select(kept & ~at_limit, ideal, last_ideal));
+    kdk_store(control[LAST_IDEAL_DT], i, kdk_select(kept & ~at_limit & ~keeps_scale, ideal, last_ideal));
     kdk_store(control[LONGEST_DT], i,
               kdk_max(kdk_load(control[LONGEST_DT], i), kdk_select(kept, h, kdk_splat(0))));
 

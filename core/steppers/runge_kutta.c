@@ -46,6 +46,7 @@ static void take_steps(tile *tile, void *own, int64_t first, int64_t count)
             void *const *at_v = stage ? v.trial : v.value;
             kdki_set_stage_time(tile, (double)step, scheme->kicks.time[stage]);
             kdki_accelerate(tile, stage ? x.trial : x.value, at_v, tile->a);
+            if (stage == 0) add_roughness(tile);
             /* x goes first, because its slope is the v that is about to be replaced. */
             take_slope(tile, scheme, x, first_order ? tile->a : kdki_velocity_rate(tile, at_v, tile->rate),
                        stage);

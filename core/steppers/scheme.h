@@ -32,6 +32,13 @@ static inline void accumulate(const tile *tile, void *const *sum, void *const *l
         tile->laws->kernels->accumulate(tile->count, sum[axis], low[axis], rate[axis], coefficient, times);
 }
 
+/* Call once a step, while the tile has the accelerations of the same stage. */
+static inline void add_roughness(const tile *tile)
+{
+    if (tile->roughness && !tile->view.is_private)
+        tile->laws->kernels->add_roughness(tile->count, tile->system->dimension, tile->roughness, tile->a);
+}
+
 static inline kdk_operand drift_coefficient(const scheme *scheme, int drift)
 {
     return scheme->coefficients[scheme->kicks.count + drift];

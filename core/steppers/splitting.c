@@ -41,7 +41,7 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
 
     const bool keeps_a = stage.drifts == 0 && self->keeps_a;
     const law_set *laws = tile->laws;
-    if (laws->fuses && !tile->a_is_current && !tile->holds_sources &&
+    if (laws->fuses && !tile->a_is_current && !tile->holds_sources && !(tile->roughness && stage.kick == 0) &&
         (!keeps_a || laws->terms[laws->force_count - 1].kernels->fused_keeping)) {
         kdki_fused_stage(tile,
                          &(kdk_stage){kick, drift_coefficient(scheme, stage.drift), stage.kicks, stage.drifts,
@@ -50,15 +50,16 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
         tile->a_is_current = keeps_a;
         return;
     }
-    if (laws->fuses && tile->a_is_current && stage.kicks == 1 && stage.drifts == 1 && !kick.per_body) {
+    if (!tile->a_is_current) kdki_sum_forces(tile, tile->x, tile->v, tile->a);
+    if (laws->has_fields) kdki_add_magnetic(tile, tile->v, tile->a, kick, drift_coefficient(scheme, 0));
+    if (stage.kick == 0) add_roughness(tile);
+    if (stage.drifts == 1 && !kick.per_body && !tile->x_low[0] && !has_kinetic_rule(laws)) {
         for (int axis = 0; axis < tile->system->dimension; axis++)
             laws->kernels->kick_and_drift(tile->count, tile->x[axis], tile->v[axis], tile->a[axis], kick,
-                                          drift_coefficient(scheme, stage.drift));
+                                          stage.kicks, drift_coefficient(scheme, stage.drift));
         tile->a_is_current = false;
         return;
     }
-    if (!tile->a_is_current) kdki_sum_forces(tile, tile->x, tile->v, tile->a);
-    if (laws->has_fields) kdki_add_magnetic(tile, tile->v, tile->a, kick, drift_coefficient(scheme, 0));
     accumulate(tile, tile->v, tile->v_low, tile->a, kick, stage.kicks);
     tile->a_is_current = keeps_a;
     if (stage.drifts) take_drift(tile, scheme, step + stage.drift_opens_next_step, stage.drift, stage.drifts);
@@ -107,7 +108,7 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
     const law_set *laws = tile->laws;
     self->keeps_a = !(needs & MOVES_BODIES) && (needs || tile->kept_a || laws->is_for_device);
     self->repeats = laws->fuses && laws->force_count == 1 && method->info.evaluations == 1 &&
-                    !laws->reads_time && !laws->sources.term;
+                    !laws->reads_time && !laws->sources.term && !tile->roughness;
     kdki_lay_out_scheme(tile, &self->scheme, method, needs);
     self->scheme.step.take_steps = take_steps;
 }

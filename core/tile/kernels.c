@@ -1,5 +1,6 @@
 #include "kernels.h"
 
+#include "core/state/system.h"
 #include "core/tile/interpolant_lanes.h"
 
 KDK_INLINE void accumulate_loop(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
@@ -38,15 +39,70 @@ static void accumulate(size_t count, void *sum, void *low, const void *rate, kdk
         accumulate_loop(count, sum, NULL, rate, coefficient, 2, false);
 }
 
-static void kick_and_drift(size_t count, void *x, void *v, const void *a, kdk_operand kick, kdk_operand drift)
+KDK_INLINE void kick_and_drift_loop(size_t count, void *x, void *v, const void *a, kdk_operand kick,
+                                    uint32_t kicks, kdk_operand drift)
 {
     const kdk_real kick_by = kdk_operand_lanes(kick, 0, false), drift_by = kdk_operand_lanes(drift, 0, false);
 #pragma GCC unroll 4
     FOR_LANES(i, count) {
-        const kdk_real velocity = kdk_load(v, i) + kdk_load(a, i) * kick_by;
+        const kdk_real velocity = kdk_add_times(kdk_load(v, i), kdk_load(a, i) * kick_by, kicks);
         kdk_store(v, i, velocity);
         kdk_store(x, i, kdk_load(x, i) + velocity * drift_by);
     }
+}
+
+static void kick_and_drift(size_t count, void *x, void *v, const void *a, kdk_operand kick, uint32_t kicks,
+                           kdk_operand drift)
+{
+    if (kicks == 1)
+        kick_and_drift_loop(count, x, v, a, kick, 1, drift);
+    else
+        kick_and_drift_loop(count, x, v, a, kick, 2, drift);
+}
+
+/* A term of at least KDK_TINY keeps the sum from fading into subnormals, and takes the place of a NaN. */
+KDK_INLINE void add_recent(void *recent, void *peak, size_t i, kdk_real before, kdk_real term)
+{
+    const kdk_real sum =
+        kdk_fma(before, kdk_splat(1 - KDK_C(1) / ROUGHNESS_STEPS), kdk_max(kdk_splat(KDK_TINY), term));
+    kdk_store(recent, i, sum);
+    kdk_store(peak, i, kdk_max(kdk_load(peak, i), sum));
+}
+
+KDK_INLINE void add_roughness_in(size_t count, int dimension, void *const *given, void *const *given_a)
+{
+    void *rows[LAST_A + KDK_MAX_DIMENSION], *a[KDK_MAX_DIMENSION];
+    memcpy(rows, given, (size_t)(LAST_A + dimension) * sizeof *rows);
+    memcpy(a, given_a, (size_t)dimension * sizeof *a);
+    FOR_LANES(i, count) {
+        kdk_real size = kdk_splat(0), change = size;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < dimension; axis++) {
+            const kdk_real now = kdk_load(a[axis], i), step = kdk_abs(now - kdk_load(rows[LAST_A + axis], i));
+            size = axis ? size + kdk_abs(now) : kdk_abs(now);
+            change = axis ? change + step : step;
+            kdk_store(rows[LAST_A + axis], i, now);
+        }
+        const kdk_real before = kdk_load(rows[RECENT_SIZE], i); /* 0 until there is a last a */
+        add_recent(rows[RECENT_SIZE], rows[PEAK_SIZE], i, before, size + 4 * KDK_TINY);
+        add_recent(rows[RECENT_CHANGE], rows[PEAK_CHANGE], i, kdk_load(rows[RECENT_CHANGE], i),
+                   kdk_select(before > 0, change, kdk_splat(0)));
+    }
+}
+
+static void add_roughness(size_t count, int dimension, void *const *rows, void *const *a)
+{
+    switch (dimension) {
+    case 1: add_roughness_in(count, 1, rows, a); break;
+    case 2: add_roughness_in(count, 2, rows, a); break;
+    case 3: add_roughness_in(count, 3, rows, a); break;
+    default: add_roughness_in(count, dimension, rows, a);
+    }
+}
+
+static void forget_last_a(size_t count, void *const *rows, const void *jumped)
+{
+    FOR_LANES(i, count) store_if(kdk_load(jumped, i) != 0, rows[RECENT_SIZE], i, kdk_splat(0));
 }
 
 static void combine(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient)
@@ -247,6 +303,8 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
     .accumulate = accumulate,
     .kick_and_drift = kick_and_drift,
+    .add_roughness = add_roughness,
+    .forget_last_a = forget_last_a,
     .combine = combine,
     .add_magnetic = add_magnetic,
     .add_kinetic_energy = add_kinetic_energy,

@@ -21,8 +21,11 @@ typedef struct {
     void (*accumulate)(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
                        uint32_t times);
     /* For coefficients that all bodies share. */
-    void (*kick_and_drift)(size_t count, void *x, void *v, const void *a, kdk_operand kick,
+    void (*kick_and_drift)(size_t count, void *x, void *v, const void *a, kdk_operand kick, uint32_t kicks,
                            kdk_operand drift);
+    /* Takes one step's accelerations into the rows of ROUGHNESS; and forgets the last where a body jumped. */
+    void (*add_roughness)(size_t count, int dimension, void *const *rows, void *const *a);
+    void (*forget_last_a)(size_t count, void *const *rows, const void *jumped);
     /* out = base + rate·coefficient; base may be NULL. */
     void (*combine)(size_t count, void *out, const void *base, const void *rate, kdk_operand coefficient);
     /* Adds to a the magnetic force, as Boris's rotation over a kick of h averages it. h = 0 gives v × b.

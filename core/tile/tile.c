@@ -142,6 +142,7 @@ static tile *create(kdk_system *system, const law_set *laws, size_t capacity, bo
     made->rows = kdki_array_create(made->carried_count, sizeof *made->rows);
     made->owners = kdki_array_create(capacity, sizeof *made->owners);
     if (!laws->sources.term) made->kept_a = made->rows ? kdki_carried(made, kdki_accelerations.name) : NULL;
+    if (made->rows) made->roughness = kdki_carried(made, system->arrays.at[ROUGHNESS].name);
     const bool freezes = stop_times_of(system) && !clocks_of(system) && !laws->minds_stray_lanes;
     if (made->carried && made->rows && made->owners &&
         kdki_make_frozen(&made->frozen, freezes ? capacity / 2 : 0, made->carried_count) &&

@@ -85,9 +85,10 @@ typedef struct tile {
     void *magnetic[3], *energy;
     local_rows local; /* if a term moves or turns */
     bool a_is_current;
-    bool drops_a;        /* some bodies of this stretch have left without their accelerations */
-    void *const *kept_a; /* carried rows that serve as `a` and outlast the stretch, or NULL */
-    size_t nan_free;     /* leading bodies that the last fused stage found no NaN in */
+    bool drops_a;           /* some bodies of this stretch have left without their accelerations */
+    void *const *kept_a;    /* carried rows that serve as `a` and outlast the stretch, or NULL */
+    void *const *roughness; /* its carried rows, or NULL */
+    size_t nan_free;        /* leading bodies that the last fused stage found no NaN in */
     source_view view;
     crossing_list crossings;
     kdk_system *pool_owner; /* whose threads evaluate the sources' tile */

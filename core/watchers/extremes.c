@@ -17,12 +17,26 @@ static double show_height(const kdk_system *system, size_t body, double stored)
     return stored < 0 ? fabs(kdki_state_value(system, PART_X, 2, body)) : stored;
 }
 
+/* An end of the run counts as an apsis if its radial speed is below this part of its speed. */
+static double apsis_slope(const kdk_system *system)
+{
+    return system->settings.adapts && system->width == sizeof(double) ? 3e-5 : 1e-3;
+}
+
+/* `stored` is the square of the starting radius, or 0 if that was an apsis. */
 static double show_eccentricity(const kdk_system *system, size_t body, double stored)
 {
-    (void)stored;
-    double least, most;
+    double least, most, radial = 0;
     kdki_read_output(system, kdki_find_output(system, "rmin"), body, 1, &least);
     kdki_read_output(system, kdki_find_output(system, "rmax"), body, 1, &most);
+    for (int axis = 0; axis < system->dimension; axis++)
+        radial += kdki_state_value(system, PART_X, axis, body) * kdki_state_value(system, PART_V, axis, body);
+    const double now = kdki_length(system, PART_X, body);
+    const bool is_at_apsis = fabs(radial) <= apsis_slope(system) * now * kdki_length(system, PART_V, body);
+    const double ends[] = {stored > 0 ? sqrt(stored) : NAN, is_at_apsis ? NAN : now};
+    const double rounding = 2 * epsilon_of(system);
+    for (int i = 0; i < 2; i++)
+        if (ends[i] <= least * (1 + rounding) || ends[i] >= most * (1 - rounding)) return NAN;
     return in_lanes(system, most == 0 ? 0 : (most - least) / (most + least));
 }
 
@@ -46,8 +60,8 @@ static const array_spec tracks[QUANTITIES + 1] = {
     [ZMAX] = {"zmax", LANE_WIDTH, KEPT, -1, 22, {"zmax", KDK_OUTPUT_LANE, "L"}, .show = show_height},
     [ECCENTRICITY] = {"eccentricity",
                       LANE_WIDTH,
-                      0,
-                      0,
+                      SAVED | SAVED_SINCE_3 | CARRIED,
+                      -1,
                       23,
                       {"eccentricity", KDK_OUTPUT_LANE, "1"},
                       .show = show_eccentricity,
@@ -120,6 +134,18 @@ static void add_events(tile *tile, void *own, event_search *search)
     if (kept[ZMAX]) add_event(search, turning);
 }
 
+static void keep_start(const tile *tile, void *starts, step_end state)
+{
+    const int dimension = tile->system->dimension;
+    FOR_LANES(i, tile->count) {
+        const kdk_real r2 = dot_rows(state.x, state.x, dimension, i);
+        const kdk_real most = KDK_C(apsis_slope(tile->system)) * kdk_sqrt(r2) *
+                              kdk_sqrt(dot_rows(state.v, state.v, dimension, i));
+        store_if(kdk_load(starts, i) < 0, starts, i,
+                 kdk_select(kdk_abs(dot_rows(state.x, state.v, dimension, i)) > most, r2, kdk_splat(0)));
+    }
+}
+
 static void look(tile *tile, void *own, interval *step)
 {
     void *const *const *kept = ((const extremes *)own)->kept;
@@ -128,6 +154,7 @@ static void look(tile *tile, void *own, interval *step)
                 *const height = kept[ZMAX] ? *kept[ZMAX] : NULL;
     const int dimension = tile->system->dimension;
     const size_t count = tile->count;
+    if (kept[ECCENTRICITY] && step->is_instant) keep_start(tile, *kept[ECCENTRICITY], step->end);
     FOR_LANES(i, count) {
         const kdk_real r2 = dot_rows(x, x, dimension, i);
         if (least) kdk_store(least, i, better(RMIN2, kdk_load(least, i), r2));

@@ -6,9 +6,6 @@
 
 #include "io/base/failure.h"
 
-/* A body is unresolved if its error stands out from the rest and is not small, or is large by any measure. */
-static const double OUTSTANDING_RATIO = 100, SMALL_CHANGE = 1e-3, LARGE_CHANGE = 0.1;
-
 /* An energy below this fraction of its terms is their near cancellation, and no measure of the orbit. */
 static const double TINY_FRACTION = 0x1p-10;
 
@@ -144,27 +141,10 @@ static double relative_change(struct initial_energy start, double end)
     return isfinite(change) ? change : NAN;
 }
 
-static bool count_unresolved(const double *changes, const struct partition *partition,
-                             struct energy_error *error)
-{
-    const double limit = fmin(fmax(OUTSTANDING_RATIO * error->median, SMALL_CHANGE), LARGE_CHANGE);
-    uint64_t found = 0;
-    for (size_t done = 0, count;
-         changes && error->worst > limit && (count = kdkio_block_rows(done, partition->count));
-         done += count) {
-        if (!kdkio_partition_get(partition, KDK_STATUS, done, partition->scratch)) return false;
-        for (size_t i = 0; i < count; i++)
-            found += changes[done + i] > limit && partition->scratch[i] == KDK_BODY_OK;
-    }
-    if (!kdkio_ranks_sum(partition->ranks, &found, 1)) return false;
-    error->unresolved = (double)found;
-    return true;
-}
-
 bool kdkio_energy_measure(struct energies *start, const struct partition *partition,
                           struct energy_error *error)
 {
-    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(partition)), NAN};
+    *error = (struct energy_error){NAN, NAN, relative_change(start->sources, source_energy(partition))};
     double *changes = start->values;
     for (size_t done = 0, count; changes && (count = kdkio_block_rows(done, partition->count));
          done += count) {
@@ -180,8 +160,7 @@ bool kdkio_energy_measure(struct energies *start, const struct partition *partit
         }
     }
     return kdkio_ranks_median_and_worst(partition->ranks, changes, changes ? partition->count : 0,
-                                        &error->median, &error->worst) &&
-           (isnan(error->worst) || count_unresolved(changes, partition, error));
+                                        &error->median, &error->worst);
 }
 
 void kdkio_energy_free(struct energies *start)

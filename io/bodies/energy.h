@@ -15,7 +15,6 @@ struct energies {
 struct energy_error {
     double median, worst; /* over the bodies */
     double total;         /* of the sources of a force between bodies */
-    double unresolved;    /* the count of bodies that are ok, but whose orbits cannot be trusted */
 };
 
 /* Without the partition's forces, any may be a kinetic rule, and the sources' total is left out. */

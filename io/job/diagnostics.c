@@ -52,6 +52,10 @@ static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics
           "they met a point where the force is not finite, or need more than `max_steps`"}},
         {KDK_BODY_WAITING, {NEVER_STARTED, OTHER_WAY}},
         {KDK_BODY_ENCOUNTER, {PASSED_CLOSE, PASSED_CLOSE}},
+        {KDK_BODY_UNRESOLVED,
+         {"the step is too long for their orbits, or the precision too low; without `dt` and `method`, each "
+          "body chooses its own steps, in float64",
+          "their orbits are lost in the rounding of their positions; move the origin nearer to them"}},
     };
     for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
         uint64_t count = diagnostics->statuses[cures[i].status];
@@ -62,15 +66,6 @@ static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics
     return true;
 }
 
-static bool warn_of_unresolved(struct warnings *warnings, const struct energy_error *energy, size_t bodies)
-{
-    return !(energy->unresolved > 0) ||
-           kdkio_warn_of(
-               warnings,
-               "%.0f of %zu bodies ended unresolved, with a relative energy error of up to %.2g: the "
-               "step is too long for their orbits; `method` adaptive gives each body steps of its own",
-               energy->unresolved, bodies, energy->worst);
-}
 
 static bool has_estimates(const kdk_system *system)
 {
@@ -112,11 +107,8 @@ bool kdkio_diagnose(const struct partition *partition, struct energies *start,
     if (!count_statuses(partition, diagnostics->statuses) ||
         !kdkio_energy_measure(start, partition, &diagnostics->energy))
         return false;
-    /* With a tolerance, the status says which bodies missed it. */
-    if (adapts || estimates) diagnostics->energy.unresolved = NAN;
     double *errors = estimates ? kdkio_allocate(partition->count, sizeof *errors) : NULL;
     bool done = warn_of_statuses(warnings, diagnostics, partition->total, adapts) &&
-                warn_of_unresolved(warnings, &diagnostics->energy, partition->total) &&
                 (!estimates || (errors && summarize_estimates(partition, errors, diagnostics, warnings)));
     free(errors);
     return done;
@@ -131,6 +123,7 @@ kdk_status kdk_review_begin(kdk_review **review, kdk_system *system)
     made->partition = (struct partition){.ranks = &alone, .total = count, .count = count, .system = system};
     /* Adaptive steps have no use for the energy. */
     if ((made->partition.scratch = kdkio_allocate(block, sizeof(double))) &&
+        kdkio_library_ok(kdk_system_review(system, true, 0)) &&
         (kdk_system_is_adaptive(system) || (kdkio_energy_reserve(&made->start, &made->partition) &&
                                             kdkio_energy_note_start(&made->start, &made->partition))))
         *review = made;
@@ -144,8 +137,11 @@ kdk_status kdk_review_end(kdk_review *review)
     struct diagnostics diagnostics;
     if (given(review) && (!review->has_ended || fail_conflict("a review ends once"))) {
         review->has_ended = true;
-        if (kdkio_library_ok(kdk_system_mark_shortfalls(review->partition.system, NAN, 0)))
+        kdk_system *system = review->partition.system;
+        if (kdkio_library_ok(kdk_system_judge(system, review->start.values)) &&
+            kdkio_library_ok(kdk_system_mark_shortfalls(system, NAN, 0)))
             kdkio_diagnose(&review->partition, &review->start, &diagnostics, &review->warnings);
+        kdk_system_review(system, false, 0);
     }
     return kdkio_conclude();
 }

@@ -1,6 +1,8 @@
 /* What a job consists of, and the stages of its run. All ranks go through these in the same order. */
 #pragma once
 
+#include <kickdrift/private.h>
+
 #include "io/base/failure.h"
 #include "io/bodies/energy.h"
 #include "io/bodies/frame.h"

@@ -178,6 +178,11 @@ static bool reach(kdk_job *job, const struct goal *goal, kdk_system **sample)
     }
 }
 
+static bool judge(const kdk_job *job, kdk_system *system)
+{
+    return kdkio_library_ok(kdk_system_judge(system, job->start.values));
+}
+
 static bool write_block(void *context, const struct buffer *message)
 {
     kdk_job *job = context;
@@ -228,7 +233,7 @@ static bool take_frames_behind(kdk_job *job)
         job->call_end += 1 / (double)job->schedule.frames;
         const kdk_status status = call_library(job, system, &goal, &sample);
         done =
-            (status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status)) &&
+            (status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status)) && judge(job, sample) &&
             kdkio_frame_collect(&job->plan, &job->partition, sample, frame, kdkio_journal_append, &journal);
         ends[frame] = journal.summed.size;
     }
@@ -252,10 +257,11 @@ static bool step_through_frames(kdk_job *job)
     while (done && !is_finished(job)) {
         size_t frame = (size_t)job->restart.frames_done;
         struct goal goal = kdkio_schedule_goal(&job->schedule, frame);
-        done = reach(job, &goal, &sample) &&
-               (goal.final ||
-                kdkio_frame_collect(&job->plan, &job->partition, sample ? sample : job->partition.system,
-                                    frame, keep_block, job));
+        done = reach(job, &goal, &sample);
+        kdk_system *reached = sample && !goal.final ? sample : job->partition.system;
+        done =
+            done && judge(job, reached) &&
+            (goal.final || kdkio_frame_collect(&job->plan, &job->partition, reached, frame, keep_block, job));
         job->restart.frames_done += done;
         done = done && (goal.final || checkpoint_or_cancel(job));
     }
@@ -311,7 +317,11 @@ bool kdkio_step_to_end(kdk_job *job)
     job->segment_steps = 1;
     job->checkpoint_time = seconds_now();
     job->fraction = fraction_done(&job->schedule, job->restart.steps, job->restart.frames_done);
-    if (!gather_warnings(job)) return false;
+    const double steps = job->resumed                       ? 0
+                         : job->schedule.steps == NOT_GIVEN ? NAN
+                                                            : (double)job->schedule.steps;
+    if (!kdkio_library_ok(kdk_system_review(job->partition.system, true, steps)) || !gather_warnings(job))
+        return false;
     /* The observer hears of the run before any file is written. */
     if (is_cancelled(job) && !job->options.checkpoint) return fail_cancelled();
     kdk_system_observe(job->partition.system, observe, job);
@@ -320,5 +330,6 @@ bool kdkio_step_to_end(kdk_job *job)
         (job->options.checkpoint ? run_with_checkpoint(job) : open_output(job) && step_through_frames(job)) &&
         finish_output(job) && gather_warnings(job);
     kdk_system_observe(job->partition.system, NULL, NULL);
+    kdk_system_review(job->partition.system, false, 0);
     return done;
 }

@@ -101,7 +101,7 @@ bool kdkio_summarize(kdk_job *job)
         {"energy_error_median", kdkio_number_or_null(found.energy.median)},
         {"energy_error_worst", kdkio_number_or_null(found.energy.worst)},
         {"energy_error_total", kdkio_number_or_null(found.energy.total)},
-        {"unresolved", count_or_null(found.energy.unresolved)},
+        {"unresolved", json_integer((json_int_t)found.statuses[KDK_BODY_UNRESOLVED])},
         {"error_median", kdkio_number_or_null(found.error_median)},
         {"error_worst", kdkio_number_or_null(found.error_worst)},
         {"digest", json_string(digest)},

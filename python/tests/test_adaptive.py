@@ -151,7 +151,7 @@ def test_the_samples_of_a_short_run_keep_the_tolerance(method, tolerance):
 @pytest.mark.parametrize(
     ("speed", "settings", "message"),
     [
-        (0.05, {"dt": 0.05}, "1 of 1 bodies ended unresolved"),
+        (0.05, {"dt": 0.05}, "1 of 1 bodies ended with the status unresolved"),
         (0, {"method": "adaptive"}, "status unconverged"),
         (0.05, {"method": "adaptive", "tolerance": 0.1, "estimate_error": True}, "estimated error over 0.1"),
     ],
@@ -165,5 +165,5 @@ def test_every_run_warns_of_orbits_that_are_wrong(as_job, speed, settings, messa
 def test_a_long_run_of_many_bodies_is_reviewed(end):
     x, v = np.tile([1.0, 0], (5000, 1)), np.tile([0, 1.0], (5000, 1))
     v[-1] = 0, 0.05
-    with pytest.warns(kickdrift.KickdriftWarning, match="1 of 5000 bodies ended unresolved"):
+    with pytest.warns(kickdrift.KickdriftWarning, match="1 of 5000 bodies ended with the status unresolved"):
         kickdrift.integrate(x, v, forces="kepler", dt=0.05, **end)

@@ -49,7 +49,7 @@ def test_a_time_may_be_sampled_twice(method):
 def test_a_short_run_of_many_bodies_gets_its_warnings():
     x, v = kickdrift.generate("cloud", 5000)
     x[7] *= 1e-3
-    with pytest.warns(KickdriftWarning, match="1 of 5000 bodies ended unresolved"):
+    with pytest.warns(KickdriftWarning, match="1 of 5000 bodies ended with the status unresolved"):
         assert integrate(x, v, **ORBITS).summary["unresolved"] == 1
 
 

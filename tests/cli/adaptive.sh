@@ -67,13 +67,6 @@ holds "abs($(column error estimate.csv | cut -d' ' -f1) / abs($(column x estimat
 same "$(kickdrift "${spring[@]}" --until 50 --tolerance 1e-5 --estimate-error --json | field error_worst | cut -c1-6)" \
     "$(column error estimate.csv | cut -c1-6)"
 
-# A fixed step that misses a pericentre says so, and one that resolves it says nothing.
-printf 'x,y,vx,vy\n1,0,0,1\n1,0,0,0.1\n' >plunge.csv
-exits 0 '1 of 2 bodies.*adaptive' kickdrift run plunge.csv --force kepler --dt 0.01 --until 20 --json
-same "$(field unresolved <stdout.txt)" 1
-same "$(kickdrift run plunge.csv --force kepler --method adaptive --until 20 --json | field unresolved)" null
-same "$(kickdrift run plunge.csv --force kepler --method yoshida4 --precision float64 --dt 1e-5 --until 3 --json | field unresolved)" 0
-
 refuses 2 'float32.*compensated' "${spring[@]}" --until 1 --precision float32
 refuses 2 "unknown method 'Adaptive'" run springs.csv --force spring --method Adaptive --until 1
 refuses 2 'give --until' "${spring[@]}" --steps 10

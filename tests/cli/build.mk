@@ -32,6 +32,7 @@ command_tests = \
     tests/cli/snapshots.sh \
     tests/cli/unit_files.sh \
     tests/cli/units.sh \
+    tests/cli/unresolved.sh \
     tests/cli/widening.sh
 TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/cli/common.sh tests/cli/data tests/cli/fuzz.c \

@@ -36,7 +36,7 @@ kickdrift run --job job.json -o bounced.csv
 cells_near x bounced.csv 1e-9 0.5
 kickdrift "${ball[@]}" "${fixed[@]}" --until 3 --box 0:inf --boundary reflect --restitution 0.5 -o bounced.csv --json >bounced.json
 cells_near x bounced.csv 0.01 0.5
-same "$(field energy_error_worst <bounced.json) $(field unresolved <bounced.json)" 'null null'
+same "$(field energy_error_worst <bounced.json) $(field unresolved <bounced.json)" 'null 0'
 refuses 2 'restitution take some' run --job job.json --track energy
 printf 'x,y,vx,vy\n0,0,1,1\n' >channel.csv
 for format in ${HAVE_HDF5:+h5} csv; do

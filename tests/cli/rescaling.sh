@@ -48,7 +48,7 @@ refuses 1 'path.csv gives the centre.*where times are in units of' run "${moving
 # Events, their crossings and the diagnostics; a plugin's default and its given value.
 printf 'x,y,vx,vy,start\n9e12,0,0,3000,0\n0,8e12,-3500,0,1e9\n' >pair.csv
 ellipses=(pair.csv --force kepler:gm=1.3271244e20 --dt 2e6 --until 1.5e10)
-agree 1e-3 'x t rmin rmin_t eccentricity pericenters' "${ellipses[@]}" --t0 @start --track rmin,eccentricity,pericenters \
+agree 1e-3 'x t rmin rmin_t rmax pericenters' "${ellipses[@]}" --t0 @start --track rmin,eccentricity,pericenters \
     --stop-when vx=2000:up
 cat >ring.c <<'END'
 #include <kickdrift/law.h>

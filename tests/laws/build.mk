@@ -1,4 +1,4 @@
-test_laws = tests/laws/ageing.so tests/laws/arenstorf.so tests/laws/pulse.so tests/laws/forced.so tests/laws/lookups.so tests/laws/meddling.so tests/laws/vocabulary.so tests/laws/wave.so
+test_laws = tests/laws/ageing.so tests/laws/arenstorf.so tests/laws/onset.so tests/laws/pulse.so tests/laws/forced.so tests/laws/lookups.so tests/laws/meddling.so tests/laws/vocabulary.so tests/laws/wave.so
 check_DATA += $(test_laws)
 CLEANFILES += $(test_laws)
 

@@ -28,6 +28,7 @@ tests_unit_unit_SOURCES = $(property_sources) cli/terminal/report.c \
     tests/unit/records.c \
     tests/unit/reference.c \
     tests/unit/refusals.c \
+    tests/unit/resolution.c \
     tests/unit/support.c tests/unit/support.h \
     tests/unit/tables.c \
     tests/unit/tabulated.c tests/unit/tabulated.h \

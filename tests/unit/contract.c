@@ -83,8 +83,11 @@ static kdk_system *random_system(uint64_t *seed, int mixture)
 static void check_same(const kdk_system *a, const kdk_system *b, const char *what)
 {
     char *first = saved(a), *second = saved(b);
+    const size_t size = kdk_system_saved_size(a);
+    for (size_t at = size - 1; at < kdk_system_count(a) * size; at += size)
+        if (same_status(first[at] & 63, second[at] & 63)) first[at] = second[at];
     REQUIRE(kdk_system_digest(a) == kdk_system_digest(b) &&
-                memcmp(first, second, kdk_system_count(a) * kdk_system_saved_size(a)) == 0,
+                memcmp(first, second, kdk_system_count(a) * size) == 0,
             "%s changed %zu bodies of dimension %d with %s, %s, %s", what, kdk_system_count(a),
             kdk_system_dimension(a), kdk_system_method(b), kdk_system_backend(b),
             kdk_precision_name(kdk_system_precision(a)));

@@ -77,7 +77,8 @@ TEST_EACH(a_pair_that_the_first_kick_would_part_is_an_encounter, 4)
         trio(_i / 2 ? "yoshida4" : "wisdom-holman", 4, VALUES(2.9591220828559e-4, 3.85e-14, _i % 2 * 1e-15),
              VALUES(2.36, 0, 0, 0.0112), VALUES(2.3600001, 0, 0, 0.0112));
     OK(kdk_system_step_to(system, 400));
-    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), KDK_BODY_OK);
+    /* Judged by its steps, the pair's source is unresolved, and the Sun feels it. */
+    ck_assert_double_eq(value_of(system, KDK_STATUS, 0, 0), _i == 3 ? KDK_BODY_UNRESOLVED : KDK_BODY_OK);
     ck_assert_double_eq(value_of(system, KDK_STATUS, 2, 0), KDK_BODY_ENCOUNTER);
     kdk_system_destroy(system);
 }

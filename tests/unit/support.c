@@ -107,6 +107,12 @@ char *saved(const kdk_system *system)
     return records;
 }
 
+bool same_status(int a, int b)
+{
+    const bool is_judged = kdk_body_doubt(a) == KDK_BODY_UNRESOLVED || kdk_body_doubt(b) == KDK_BODY_UNRESOLVED;
+    return is_judged ? kdk_body_without_doubt(a) == kdk_body_without_doubt(b) : a == b;
+}
+
 void restart(kdk_system **system, const kdk_system *fresh)
 {
     char *records = saved(*system);

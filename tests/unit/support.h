@@ -75,6 +75,8 @@ uint64_t body_digest(const kdk_system *system, size_t body);
 
 /* All bodies' records, for the caller to free. */
 char *saved(const kdk_system *system);
+/* Whether two ways of running agree, of which only one may have looked for unresolved bodies. */
+bool same_status(int a, int b);
 /* Moves the run into a copy of a fresh system through saved records. */
 void restart(kdk_system **system, const kdk_system *fresh);
 

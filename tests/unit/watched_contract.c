@@ -108,7 +108,7 @@ static void check_same(kdk_system *a, kdk_system *b, const char *what)
 {
     for (size_t i = 0; i < kdk_system_count(a); i++) {
         REQUIRE(body_digest(a, i) == body_digest(b, i), "%s: body %zu differs", what, i);
-        REQUIRE(value_of(a, KDK_STATUS, i, 0) == value_of(b, KDK_STATUS, i, 0), "%s: status %zu differs",
+        REQUIRE(same_status((int)value_of(a, KDK_STATUS, i, 0), (int)value_of(b, KDK_STATUS, i, 0)), "%s: status %zu differs",
                 what, i);
         const kdk_output *output;
         for (size_t k = 0; (output = kdk_system_output(a, k)); k++) {
