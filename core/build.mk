@@ -15,6 +15,16 @@ libkickdrift_la_SOURCES = \
     core/base/values.h \
     core/base/version.c \
     core/base/warnings.c core/base/warnings.h \
+    core/formula/continuity.c core/formula/dimensions.c core/formula/formula.h core/formula/lower.c \
+    core/formula/parse.c core/formula/print.c core/formula/rewrite.c \
+    core/graph/algebra.c core/graph/algebra.h \
+    core/graph/derivative.c core/graph/derivative.h \
+    core/graph/features.c core/graph/features.h \
+    core/graph/graph.c core/graph/graph.h \
+    core/graph/program.c core/graph/program.h \
+    core/graph/trace.c core/graph/trace.h \
+    core/graph/fold.c core/graph/interval.h core/graph/table_derivative.h \
+    core/graph/operation.h core/graph/operations.c \
     core/gpu/device.h \
     core/gpu/devices.c core/gpu/devices.h \
     core/gpu/launcher.c core/gpu/launcher.h \
@@ -34,6 +44,8 @@ libkickdrift_la_SOURCES = \
     core/law/force.c core/law/force.h \
     core/law/force_folders.c core/law/force_folders.h \
     core/law/form.c core/law/form.h \
+    core/law/formula.c \
+    core/law/graphs.c core/law/graphs.h \
     core/law/history.c core/law/history.h \
     core/law/lattice.c core/law/lattice.h \
     core/law/parameters.c core/law/parameters.h \
@@ -167,7 +179,7 @@ watchers = \
 
 # These are compiled once for each variant: a backend and a width.
 lane_sources = $(watchers) \
-    core/engine/variant.c core/events/search.c core/steppers/embedded.c \
+    core/engine/variant.c core/events/search.c core/graph/interpreter.c core/steppers/embedded.c \
     core/steppers/kepler_drift.c core/steppers/stages.c core/steppers/wisdom_holman.c \
     core/tile/digest.c core/tile/ephemeris_lanes.c core/tile/kernels.c \
     core/tile/placement.c
@@ -216,4 +228,4 @@ endif
 listing_watchers = $(patsubst %.la,core/engine/%_la-variant.lo,$(variants))
 $(listing_watchers): core/build.mk
 
-EXTRA_DIST += core/exports.map
+EXTRA_DIST += core/exports.map core/graph/operations

@@ -1,28 +1,26 @@
 /* One lane for each thread of a GPU. This backend computes nothing: it is compiled as C++, in which the
- * operators can be made to record themselves, and the host prints a kernel from what it hears.
+ * operators can be made to record themselves. The host makes a law's graph, or a kernel, of what it hears.
  *
  * kdk_any is true, since no lane's result may depend on that: the other lanes could always make it so. */
 #define KDK_RECORDS 1
 #define KDK_VECTOR_BYTES KDK_WIDTH
-#define KDK_BACKEND_ID KDK_GPU
 
 #include "recorder.h"
 
 static thread_local kdk_recorder *kdk_recording;
 
 template <class T> struct kdk_traits;
-#define KDK_TRAITS(T, code, name, mask_type)                                                                 \
+#define KDK_TRAITS(T, code, mask_type)                                                                       \
     template <> struct kdk_traits<T> {                                                                       \
         typedef mask_type mask;                                                                              \
         static constexpr uint32_t type = code;                                                               \
-        static constexpr const char *cast = "(" #name ")$", *same_bits = "as_" #name "($)";                  \
     }
-KDK_TRAITS(float, KDK_F32, f32, int);
-KDK_TRAITS(double, KDK_F64, f64, long long);
-KDK_TRAITS(int, KDK_I32, i32, int);
-KDK_TRAITS(long long, KDK_I64, i64, long long);
-KDK_TRAITS(uint32_t, KDK_U32, u32, int);
-KDK_TRAITS(uint64_t, KDK_U64, u64, long long);
+KDK_TRAITS(float, KDK_F32, int);
+KDK_TRAITS(double, KDK_F64, long long);
+KDK_TRAITS(int, KDK_I32, int);
+KDK_TRAITS(long long, KDK_I64, long long);
+KDK_TRAITS(uint32_t, KDK_U32, int);
+KDK_TRAITS(uint64_t, KDK_U64, long long);
 
 struct kdk_variable {
     uint32_t number;
@@ -51,11 +49,10 @@ template <class T> struct kdk_recorded {
     KDK_NOT_INLINE kdk_recorded(const kdk_recorded &other)
         : is_computed(other.is_computed), constant(other.constant)
     {
-        if (kdk_recording) own = make("$", other.number()).own;
+        if (kdk_recording) own = make(KDK_OP_COPY, other.number()).own;
     }
     template <class U>
-    explicit kdk_recorded(const kdk_recorded<U> &other)
-        : own(make(kdk_traits<T>::same_bits, other.number()).own)
+    explicit kdk_recorded(const kdk_recorded<U> &other) : own(make(KDK_OP_SAME_BITS, other.number()).own)
     {
         static_assert(sizeof(T) == sizeof(U), "a cast keeps the bits");
     }
@@ -77,9 +74,12 @@ template <class T> struct kdk_recorded {
         if (is_computed) kdk_recording->control(kdk_recording, KDK_SPOIL, 0);
         return kdk_recording->constant(kdk_recording, kdk_traits<T>::type, &constant);
     }
-    KDK_NOT_INLINE static kdk_recorded make(const char *formula, uint32_t a, uint32_t b = 0, uint32_t c = 0)
+    KDK_NOT_INLINE static kdk_recorded make(kdk_operation operation, uint32_t a, uint32_t b = 0,
+                                            uint32_t c = 0, uint32_t detail = 0)
     {
-        return kdk_variable{kdk_recording->compute(kdk_recording, kdk_traits<T>::type, formula, a, b, c)};
+        const uint32_t operands[] = {a, b, c};
+        return kdk_variable{
+            kdk_recording->compute(kdk_recording, kdk_traits<T>::type, operation, detail, operands)};
     }
     KDK_NOT_INLINE static kdk_recorded load(const void *address, uint32_t index = 0)
     {
@@ -117,30 +117,32 @@ template <class T> struct kdk_recorded {
     }
     kdk_recorded operator-() const
     {
-        return make("-$", number());
+        return make(KDK_OP_NEGATE, number());
     }
     kdk_recorded operator~() const
     {
-        return make("~$", number());
+        return make(KDK_OP_NOT, number());
     }
-#define KDK_ARITHMETIC(sign)                                                                                 \
+#define KDK_ARITHMETIC(sign, name)                                                                           \
     KDK_NOT_INLINE friend kdk_recorded operator sign(const kdk_recorded &a, const kdk_recorded &b)           \
     {                                                                                                        \
-        return make("$ " #sign " $", a.number(), b.number());                                                \
+        return make(KDK_OP_##name, a.number(), b.number());                                                  \
     }                                                                                                        \
     kdk_recorded &operator sign##=(const kdk_recorded &b)                                                    \
     {                                                                                                        \
         return *this = *this sign b;                                                                         \
     }
-#define KDK_COMPARISON(sign)                                                                                 \
+#define KDK_COMPARISON(sign, name, first, second, after)                                                     \
     KDK_NOT_INLINE friend mask operator sign(const kdk_recorded &a, const kdk_recorded &b)                   \
     {                                                                                                        \
-        return mask::make("$ " #sign " $ ? -1 : 0", a.number(), b.number());                                 \
+        return after mask::make(KDK_OP_##name, first.number(), second.number());                             \
     }
     /* clang-format off */
-    KDK_ARITHMETIC(+) KDK_ARITHMETIC(-) KDK_ARITHMETIC(*) KDK_ARITHMETIC(/)
-    KDK_ARITHMETIC(&) KDK_ARITHMETIC(|) KDK_ARITHMETIC(^) KDK_ARITHMETIC(<<) KDK_ARITHMETIC(>>)
-    KDK_COMPARISON(<) KDK_COMPARISON(<=) KDK_COMPARISON(>) KDK_COMPARISON(>=) KDK_COMPARISON(==) KDK_COMPARISON(!=)
+    KDK_ARITHMETIC(+, ADD) KDK_ARITHMETIC(-, SUBTRACT) KDK_ARITHMETIC(*, MULTIPLY) KDK_ARITHMETIC(/, DIVIDE)
+    KDK_ARITHMETIC(&, AND) KDK_ARITHMETIC(|, OR) KDK_ARITHMETIC(^, XOR)
+    KDK_ARITHMETIC(<<, SHIFT_LEFT) KDK_ARITHMETIC(>>, SHIFT_RIGHT)
+    KDK_COMPARISON(<, LESS, a, b, ) KDK_COMPARISON(<=, AT_MOST, a, b, ) KDK_COMPARISON(==, EQUAL, a, b, )
+    KDK_COMPARISON(>, LESS, b, a, ) KDK_COMPARISON(>=, AT_MOST, b, a, ) KDK_COMPARISON(!=, EQUAL, a, b, ~)
     /* clang-format on */
 };
 
@@ -152,14 +154,14 @@ template <class T> struct kdk_conversion<kdk_recorded<T>> {
     }
     template <class U> static kdk_recorded<T> of(const kdk_recorded<U> &value)
     {
-        return kdk_recorded<T>::make(kdk_traits<T>::cast, value.number());
+        return kdk_recorded<T>::make(KDK_OP_CONVERT, value.number());
     }
 };
 
 template <class T, class M>
 kdk_recorded<T> kdk_pick(const kdk_recorded<M> &mask, const kdk_recorded<T> &a, const kdk_recorded<T> &b)
 {
-    return kdk_recorded<T>::make("$ ? $ : $", mask.number(), a.number(), b.number());
+    return kdk_recorded<T>::make(KDK_OP_SELECT, mask.number(), a.number(), b.number());
 }
 
 typedef KDK_BY_WIDTH(float, double) kdk_scalar;
@@ -196,8 +198,8 @@ struct kdk_block {
 #define KDK_LEAVE_UNLESS(mask) kdk_recording->control(kdk_recording, KDK_LEAVE_UNLESS, (mask).number())
 
 #define KDK_C(value) kdk_rounded(value)
-#define KDK_NATIVE_SQRT(x) kdk_real::make("sqrt($)", (x).number())
-#define KDK_NATIVE_FMA(a, b, c) kdk_real::make("fma($, $, $)", (a).number(), (b).number(), (c).number())
+#define KDK_NATIVE_SQRT(x) kdk_real::make(KDK_OP_SQRT, (x).number())
+#define KDK_NATIVE_FMA(a, b, c) kdk_real::make(KDK_OP_FMA, (a).number(), (b).number(), (c).number())
 #define KDK_NATIVE_ANY(mask) ((void)(mask), !kdk_recording->is_spoilt)
 #define KDK_NATIVE_SELECT kdk_pick
 

@@ -55,6 +55,14 @@ typedef kdk_real kdk_unaligned __attribute__((aligned(1)));
  * nothing. */
 #define KDK_C(constant) ((kdk_scalar)(constant))
 #endif
+
+/* In a law's graph such a function is one operation, since its tricks would differentiate wrongly. */
+#ifdef KDK_TRACES
+#define KDK_TRACE_AS(operation, ...) return kdk_real::make(KDK_OP_##operation, __VA_ARGS__)
+#else
+#define KDK_TRACE_AS(...) (void)0
+#endif
+
 /* The smallest normal number. */
 #define KDK_TINY KDK_BY_WIDTH(FLT_MIN, DBL_MIN)
 
@@ -133,23 +141,27 @@ KDK_INLINE kdk_real kdk_select(kdk_mask mask, kdk_real if_true, kdk_real if_fals
 
 KDK_INLINE kdk_real kdk_abs(kdk_real x)
 {
+    KDK_TRACE_AS(ABS, x.number());
     return (kdk_real)((kdk_bits)x & ~(kdk_bits)kdk_splat(KDK_C(-0.0)));
 }
 
 /* a, unless b is strictly smaller (or larger). The native instructions differ between x86 and ARM. */
 KDK_INLINE kdk_real kdk_min(kdk_real a, kdk_real b)
 {
+    KDK_TRACE_AS(MIN, a.number(), b.number());
     return kdk_select(b < a, b, a);
 }
 
 KDK_INLINE kdk_real kdk_max(kdk_real a, kdk_real b)
 {
+    KDK_TRACE_AS(MAX, a.number(), b.number());
     return kdk_select(b > a, b, a);
 }
 
 /* The largest whole number that is not above x. */
 KDK_INLINE kdk_real kdk_floor(kdk_real x)
 {
+    KDK_TRACE_AS(FLOOR, x.number());
     const kdk_real all_whole = kdk_splat(KDK_BY_WIDTH(0x1p23F, 0x1p52));
     kdk_real shift = kdk_select(x < 0, -all_whole, all_whole);
     kdk_real nearest = kdk_select(kdk_abs(x) < all_whole, (x + shift) - shift, x);
@@ -159,11 +171,13 @@ KDK_INLINE kdk_real kdk_floor(kdk_real x)
 /* For a normal x with 2ᵉ ≤ |x| < 2ᵉ⁺¹, these give 2ᵉ and e: the pieces of an inline logarithm. */
 KDK_INLINE kdk_real kdk_binade(kdk_real x)
 {
+    KDK_TRACE_AS(BINADE, x.number());
     return (kdk_real)((kdk_bits)x & (kdk_bits)kdk_splat(__builtin_inff()));
 }
 
 KDK_INLINE kdk_real kdk_exponent(kdk_real x)
 {
+    KDK_TRACE_AS(EXPONENT, x.number());
     kdk_bits biased = (kdk_bits)kdk_binade(x) >> KDK_MANTISSA_BITS;
 #if KDK_WIDTH == 4
     return __builtin_convertvector((kdk_mask)biased - 127, kdk_real);

@@ -236,7 +236,7 @@ static void check_device(const kdk_force *force, const kdk_device_info *device)
 {
     const kdk_plugin *law = kdk_force_describe(force);
     bool has_part = false, is_inexact = false;
-    for (size_t i = 0; i < law->kernels_count; i++) has_part |= law->kernels[i]->backend == KDK_GPU;
+    for (size_t i = 0; i < law->kernels_count; i++) has_part |= law->kernels[i]->backend == KDK_GRAPH;
     if (device->unfit || !has_part) {
         remark(device->backend, "%s",
                device->unfit ? "unfit, and never used" : "not in this plugin; rebuild it to run there");

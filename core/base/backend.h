@@ -8,7 +8,7 @@ typedef struct {
     kdk_backend_id id;
 } backend;
 
-enum { BACKEND_COUNT = KDK_GPU + 1 };
+enum { BACKEND_COUNT = KDK_GRAPH + 1 };
 
 /* From scalar to the widest, and NULL beyond. */
 const backend *kdki_backend_at(size_t index);

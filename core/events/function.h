@@ -104,8 +104,10 @@ static void call_event_law(const tile *tile, const bound_event *event, step_end 
     call.exact_parameters = exact;
     call.time = time;
     call.any_per_body = time.per_body;
-    call.recorder = tile->laws->recorder;
-    kdki_kernels_for(tile->laws, tile->system, law)->evaluate(&call);
+    const bound_law *bound =
+        &tile->laws->events[law == tile->system->settings.event_laws[SECTION] ? SECTION : STOP_WHEN];
+    call.context = bound->context;
+    bound->kernels->evaluate(&call);
 }
 
 /* The way in which the function has to go along the run: 1, −1, or 0 for either. */

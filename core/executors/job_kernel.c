@@ -7,20 +7,7 @@
 
 enum { STAGED_BODIES = 1 << 15 };
 
-static kdk_status check_law(const kdk_force *force)
-{
-    if (force && force->callback)
-        return FAIL(KDK_ERROR_CONFLICT, "a GPU cannot call back into the host, as the force %s does",
-                    force->plugin.name);
-    if (!force || force->kernels[KDK_GPU][0].evaluate) return KDK_OK;
-    return FAIL(
-        KDK_ERROR_PLUGIN,
-        "the plugin of %s has no part for a GPU: rebuild it with this release's kickdrift-cc, and g++ "
-        "installed",
-        force->plugin.name);
-}
-
-static kdk_status check_laws(const kdk_system *system, const law_set *laws)
+static kdk_status check_laws(const law_set *laws)
 {
     if (laws->sources.count > MOST_SOURCES_ON_GPU)
         return FAIL(
@@ -28,10 +15,11 @@ static kdk_status check_laws(const kdk_system *system, const law_set *laws)
             "a GPU steps massless bodies among at most %d sources, not %zu; run it on the CPU, which gives "
             "the same bits",
             MOST_SOURCES_ON_GPU, laws->sources.count);
-    kdk_status status = check_law(system->settings.event_laws[SECTION]);
-    if (!status) status = check_law(system->settings.event_laws[STOP_WHEN]);
-    for (size_t i = 0; !status && i < laws->term_count; i++) status = check_law(laws->terms[i].term->force);
-    return status;
+    for (size_t i = 0; i < laws->term_count; i++)
+        if (laws->terms[i].term->force->callback)
+            return FAIL(KDK_ERROR_CONFLICT, "a GPU cannot call back into the host, as the force %s does",
+                        laws->terms[i].term->force->plugin.name);
+    return KDK_OK;
 }
 
 static void add_table(void *context, const void *start, size_t size)
@@ -95,6 +83,23 @@ static void lay_out_counter(job_kernel *self, bool per_body)
     counter->taken = self->counter_rows + RANGE_ROWS * self->capacity;
 }
 
+/* Gives each law its graph's programs, for the interpreter to record. Unbind them even after a failure. */
+static kdk_status bind_graphs(law_set *laws, const kdk_system *system)
+{
+    const bound_law recording = {.kernels = laws->kernels->interpreter};
+    kdk_status status = KDK_OK;
+    for (bound_term *each = laws->terms; each < laws->terms + laws->term_count; each++) {
+        each->law = recording;
+        if (!status) status = kdki_interpret(&each->law, each->term->force, each->tables, system->width);
+    }
+    for (int i = 0; i < USER_EVENTS; i++) {
+        laws->events[i] = recording;
+        if (!status && system->settings.event_laws[i])
+            status = kdki_interpret(&laws->events[i], system->settings.event_laws[i], NULL, system->width);
+    }
+    return status;
+}
+
 /* Meanwhile the laws are those that record. Otherwise they serve to load the tile. */
 static kdk_status record(job_kernel *self, const recording_variant *recorder)
 {
@@ -107,22 +112,22 @@ static kdk_status record(job_kernel *self, const recording_variant *recorder)
     keep_rows(self);
     laws->kernels = recorder->parts->kernels;
     laws->recorder = &self->script.recorder;
-    for (bound_term *each = laws->terms; each < laws->terms + laws->term_count; each++)
-        each->kernels = kdki_kernels_for(laws, tile->system, each->term->force);
+    const kdk_status status = bind_graphs(laws, tile->system);
     tile->count = 1;
-    recorder->record(self->worker, &self->counter, &self->script);
+    if (!status) recorder->record(self->worker, &self->counter, &self->script);
     tile->body_steps = (double)(tile->count = 0);
+    for (size_t i = 0; i < laws->term_count; i++) kdki_unbind(&laws->terms[i].law);
+    for (int i = 0; i < USER_EVENTS; i++) kdki_unbind(&laws->events[i]);
     *laws = plain;
+    TRY(status);
     /* The time of a body that has stopped, and of any with adaptive steps. */
     if (self->worker->step.needs & STOPS_BODIES || !laws->steps_together)
         kdki_keep_row(&self->script, (void *)self->worker->step.to.values, KDK_F64);
     if (self->script.lacks_memory) return FAIL_MEMORY();
     if (!self->script.recorder.is_spoilt) return KDK_OK;
-    return FAIL(
-        KDK_ERROR_CONFLICT,
-        "these forces do not make a kernel for a GPU: a law looks at single lanes, copies lanes as bytes, "
-        "keeps a state or loops on kdk_any, or with this method they take over %d operations",
-        MOST_LINES / 3);
+    return FAIL(KDK_ERROR_CONFLICT,
+                "these forces do not make a kernel for a GPU: with this method they take over %d operations",
+                MOST_LINES / 3);
 }
 
 kdk_status kdki_make_job_kernel(job_kernel *self, kdk_system *system, const engine *plain)
@@ -136,7 +141,7 @@ kdk_status kdki_make_job_kernel(job_kernel *self, kdk_system *system, const engi
     if (!recorder)
         return FAIL(KDK_ERROR_BACKEND,
                     "this kickdrift was built without its part for a GPU, which needs g++");
-    kdk_status status = check_laws(system, &plain->laws);
+    kdk_status status = check_laws(&plain->laws);
     if (status) return status;
     self->engine = *plain;
     self->engine.laws.is_for_device = true;

@@ -20,6 +20,7 @@ typedef size_t atomic_size_t;
 extern "C" {
 #include "core/base/mix.h"
 #include "core/executors/recording.h"
+#include "core/graph/features.h"
 #include "core/law/changes.h"
 #include "core/law/strides.h"
 #include "core/state/bodies.h"
@@ -42,6 +43,11 @@ extern "C" {
 }
 
 /* clang-format off */
+namespace interpreter {
+extern "C" const kdk_kernels VARIANT(kdki_interpreter);
+#include "core/graph/interpreter.c"
+}
+
 namespace {
 namespace embedded_pairs {
 #include "core/steppers/embedded.c"

@@ -1,5 +1,7 @@
 #include "printer.h"
 
+#include "core/graph/operation.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +53,23 @@ static void print_formula(FILE *out, const script *recorded, const char *formula
             fputc(*formula, out);
 }
 
+enum { SPELLING_SIZE = 96 };
+
+/* With a $ for each operand. A comparison gives all ones, as it does in lanes. */
+static void spell(char text[SPELLING_SIZE], kdk_operation which, const char *type)
+{
+    static const char *const forms[KDK_OPERATION_COUNT] = {
+        [KDK_OP_SHIFT_LEFT] = "$ << $", [KDK_OP_SHIFT_RIGHT] = "$ >> $", [KDK_OP_SELECT] = "$ ? $ : $"};
+    const operation_facts *facts = &kdki_operations[which].facts;
+    const char *form = forms[which] ? forms[which] : facts->form;
+    if (which == KDK_OP_SAME_BITS || which == KDK_OP_CONVERT)
+        snprintf(text, SPELLING_SIZE, which == KDK_OP_CONVERT ? "(%s)$" : "as_%s($)", type);
+    else if (form)
+        snprintf(text, SPELLING_SIZE, "%s%s", form, facts->compares ? " ? -1 : 0" : "");
+    else
+        snprintf(text, SPELLING_SIZE, "%s(%.*s)", facts->name, 3 * facts->operands - 2, "$, $, $");
+}
+
 static void print_line(FILE *out, const script *recorded, const line *own)
 {
     static const char *const controls[] = {[KDK_IF] = "if ($) {",
@@ -58,10 +77,12 @@ static void print_line(FILE *out, const script *recorded, const line *own)
                                            [KDK_LEAVE_UNLESS] = "if (!$) break;",
                                            [KDK_END] = "}"};
     const char *type = type_names[own->type];
-    char text[96];
+    char text[SPELLING_SIZE];
     const char *formula = text;
     switch (own->kind) {
-    case COMPUTES: formula = own->formula; break;
+    case COMPUTES: spell(text, (kdk_operation)own->number, type); break;
+    case TAKES_ROW: snprintf(text, sizeof text, "atomic_inc(reports + %d)", APPENDED_ROWS); break;
+    case NUMBERS_BODY: formula = "(f64)i"; break;
     case READS_VARIABLE: formula = "$"; break;
     case READS_TABLE:
         snprintf(text, sizeof text, "((GLOBAL const %s *)tables + %" PRIu64 "UL)[%s]", type,
@@ -125,7 +146,7 @@ printed_kernel kdki_print_kernel(script *recorded)
     print_inputs(out, recorded, &kernel);
     for (const line *each = lines; each < end; each++) {
         if (!each->is_needed) continue;
-        kernel.is_inexact |= each->kind == COMPUTES && strstr(each->formula, "inexact(");
+        kernel.is_inexact |= each->kind == COMPUTES && kdki_operations[each->number].facts.is_sleefs;
         print_line(out, recorded, each);
     }
     for (const cell *own = recorded->cells.at; own < recorded->cells.at + recorded->cells.count; own++) {

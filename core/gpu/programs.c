@@ -39,7 +39,6 @@ static const char prelude[] =
     "#define as_i64(x) AS(i64, as_long)(x)\n"
     "#define as_u32(x) AS(u32, as_uint)(x)\n"
     "#define as_u64(x) AS(u64, as_ulong)(x)\n"
-    "#define inexact(x) (x)\n"
     "#define KERNEL ENTRY void kickdrift(GLOBAL f32 *__restrict lanes, GLOBAL f64 *__restrict wides, \\\n"
     "    GLOBAL const f64 *__restrict shared, GLOBAL const f64 *__restrict tables, GLOBAL u32 *reports, \\\n"
     "    GLOBAL f64 *appended, u64 pitch, u64 first, u64 count)\n"

@@ -3,8 +3,8 @@
 #include "script.h"
 
 #include "core/base/memory.h"
+#include "core/graph/trace.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,16 +68,16 @@ static uint32_t variable_with(script *self, uint32_t type, uint32_t value)
     return variable;
 }
 
-static uint32_t compute(kdk_recorder *recorder, uint32_t type, const char *formula, uint32_t a, uint32_t b,
-                        uint32_t c)
+static uint32_t compute(kdk_recorder *recorder, uint32_t type, uint32_t operation, uint32_t detail,
+                        const uint32_t variables[3])
 {
+    (void)detail;
     script *self = (script *)recorder;
-    line made = {COMPUTES, (uint8_t)type, .formula = formula};
-    const uint32_t variables[] = {a, b, c};
+    line made = {COMPUTES, (uint8_t)type, .number = operation};
     for (int i = 0; i < 3; i++) made.operands[i] = value_of(self, variables[i]);
     const line *second = &self->lines.at[made.operands[1]];
-    const bool is_copy = strcmp(formula, "$") == 0 || (strcmp(formula, "$ - $") == 0 &&
-                                                       second->kind == IS_CONSTANT && second->number == 0);
+    const bool is_copy = operation == KDK_OP_COPY ||
+                         (operation == KDK_OP_SUBTRACT && second->kind == IS_CONSTANT && second->number == 0);
     return variable_with(self, type, is_copy ? made.operands[0] : add_line(self, made));
 }
 
@@ -169,8 +169,7 @@ static void report(kdk_recorder *recorder, const void *name, uint32_t condition)
 
 void kdki_begin_script(script *self)
 {
-    static atomic_uint_fast64_t recordings;
-    *self = (script){{compute, constant, assign, load, store, control, report, ++recordings, false},
+    *self = (script){{compute, constant, assign, load, store, control, report, kdki_new_serial(), false},
                      .report_count = NAMED_REPORTS};
     add_line(self, (line){.kind = NO_LINE});
 }
@@ -191,12 +190,11 @@ void kdki_add_region(script *self, const void *start, size_t size, region_kind k
 
 void kdki_append_row(script *self, const uint32_t *variables, size_t count)
 {
-    _Static_assert(APPENDED_ROWS == 1, "as in the formula");
-    const uint32_t row = add_line(self, (line){COMPUTES, KDK_U32, .formula = "atomic_inc(reports + 1)"});
+    const uint32_t row = add_line(self, (line){.kind = TAKES_ROW, KDK_U32});
     self->appends = count + 1;
     for (size_t place = 0; place <= count; place++) {
         const uint32_t value = place ? value_of(self, variables[place - 1])
-                                     : add_line(self, (line){COMPUTES, KDK_F64, .formula = "(f64)i"});
+                                     : add_line(self, (line){.kind = NUMBERS_BODY, KDK_F64});
         add_line(self, (line){APPENDS, .operands = {row, row, value}, .number = place});
     }
 }

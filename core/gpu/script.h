@@ -12,6 +12,8 @@ typedef enum {
     NO_LINE,
     /* These give a value, which never changes. */
     COMPUTES,
+    TAKES_ROW,
+    NUMBERS_BODY,
     IS_CONSTANT,
     READS_TABLE,
     READS_VARIABLE,
@@ -28,9 +30,8 @@ typedef struct {
     bool is_needed;
     uint32_t operands[3];
     union {
-        const char *formula;
-        uint64_t
-            number; /* a constant's bits, a table's offset, a kdk_control, or a report's or a value's place */
+        uint64_t number; /* an operation, a constant's bits, a table's offset, a kdk_control, or a report's or
+                            a value's place */
         struct {
             uint32_t value, block; /* that a variable is known to have, while that block is open */
         } known;

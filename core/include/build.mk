@@ -1,13 +1,13 @@
 kitdir = $(includedir)/kickdrift
 kit_HEADERS = \
     core/include/kickdrift/each.h \
-    core/include/kickdrift/gpu_kernels.h \
     core/include/kickdrift/gpu_lookup.h \
     core/include/kickdrift/law.h \
     core/include/kickdrift/lookup.h \
     core/include/kickdrift/operands.h \
     core/include/kickdrift/plugin.h \
     core/include/kickdrift/tables.h \
+    core/include/kickdrift/trace.h \
     core/include/kickdrift/vocabulary.h
 cpu_generatordir = $(kitdir)/cpu
 cpu_generator_HEADERS = \

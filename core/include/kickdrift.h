@@ -105,6 +105,10 @@ typedef struct kdk_force kdk_force;
 /* Loads a plugin. A name is looked up in KICKDRIFT_PLUGIN_PATH, then in the installed folder, and never in
  * the working directory; a path has a '/'. Loading runs the file's code. */
 kdk_status kdk_force_open(kdk_force **force, const char *name_or_path);
+/* Makes a force of a formula, with no compiler. `kind` is "potential" or "acceleration", or "event" for
+ * kdk_force_describe to look at. The text is the expression, and after a semicolon its parameters, with or
+ * without defaults: "-gm / sqrt(r^2 + b^2); gm=1, b". An error's message gives its place. */
+kdk_status kdk_force_parse(kdk_force **force, const char *kind, const char *text);
 /* Makes a force of a descriptor in your own program, which must outlive every system that uses it. */
 kdk_status kdk_force_adopt(kdk_force **force, const kdk_plugin *descriptor);
 
@@ -237,7 +241,11 @@ typedef enum kdk_field {
     KDK_END_TIME = 14,
     /* Vectors, in the frame that turns with the forces: see kdk_system_set_frame. */
     KDK_TURNING_POSITION = 15,
-    KDK_TURNING_VELOCITY = 16
+    KDK_TURNING_VELOCITY = 16,
+    /* These are evaluated in float64 when asked for. The first two are exact, and need each force's graph. */
+    KDK_HESSIAN = 17,       /* −∂a[i]/∂x[j] at i · dimension + j: the potential's second derivatives */
+    KDK_DENSITY = 18,       /* G·ρ, which is its trace over 4π */
+    KDK_CIRCULAR_SPEED = 19 /* √(−x·a), or NaN where the pull is outward */
 } kdk_field;
 
 /* Writes and reads a field of the bodies first … first + count − 1. Values are rounded to the precision. */

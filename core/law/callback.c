@@ -1,7 +1,7 @@
 /* A host's own function as a force: kernels that hand it the tile in blocks of doubles. */
 #include "core/base/memory.h"
 #include "core/base/values.h"
-#include "core/law/terms.h"
+#include "core/law/force.h"
 #include "simd/float_mode.h"
 
 enum { BLOCK_VALUES = 1024 };
@@ -9,7 +9,7 @@ enum { BLOCK_VALUES = 1024 };
 static void evaluate(const kdk_tile *tile, size_t width)
 {
     USE_DEFAULT_FLOAT_MODE; /* undoes whatever the host's code does to the mode */
-    const kdk_force *force = ((const term *)tile->context)->force;
+    const kdk_force *force = tile->context;
     const bool reads_t = force->plugin.flags & KDK_READS_TIME,
                reads_v = force->plugin.flags & KDK_READS_VELOCITY;
     const size_t axes = tile->dimension, block = BLOCK_VALUES / axes;

@@ -80,7 +80,7 @@ static const char *read_kernels(kdk_force *force)
         const kdk_kernels *given = plugin->kernels[i];
         if (!given || !given->evaluate) return "a kernel is missing";
         if (given->backend >= BACKEND_COUNT || (given->width != 4 && given->width != 8))
-            continue; /* a later release's */
+            continue; /* another release's */
         kdk_kernels *kept = &force->kernels[given->backend][given->width == 8];
         if (kept->evaluate) return "it lists a backend twice";
         *kept = *given;
@@ -110,7 +110,7 @@ static const char *read_descriptor(kdk_force *force, const kdk_plugin *descripto
     if (!plugin->name || !plugin->description || !plugin->formula)
         return "it lacks its name, description or formula";
     if (plugin->kind > KDK_LAW_EVENT ||
-        plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS | KDK_READS_TABLES |
+        plugin->flags & ~(KDK_READS_TIME | KDK_READS_VELOCITY | KDK_PER_AXIS | KDK_READS_TABLES | KDK_SMOOTH |
                           KDK_SMOOTH_TABLES | KDK_ABOUT_SOURCE))
         return "it is a kind of law that this release does not know; rebuild it with this release's "
                "kickdrift-cc";

@@ -1,6 +1,7 @@
 /* A formula whose dimensions are right gives the same answer in any units. So this evaluates a law, makes one
  * base unit smaller by a power of two, and evaluates it again. */
 #include "core/base/mix.h"
+#include "core/formula/formula.h"
 #include "core/law/descriptor.h"
 #include "core/law/dimension.h"
 #include "core/law/parameters.h"
@@ -84,6 +85,12 @@ static double argument(const kdk_parameter *parameter, size_t index)
     return parameter->maximum - 1;
 }
 
+static const kdk_kernels *compiled_kernels(const kdk_force *force)
+{
+    while (force->original) force = force->original;
+    return &force->kernels[KDK_SCALAR][1];
+}
+
 static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, outcome *outcome)
 {
     const kdk_plugin *law = &test->force->plugin;
@@ -116,7 +123,7 @@ static void call_kernels(scaling_test *test, const kdk_lookup *const *lookups, o
                      .source_strength = values,
                      .first_source = -1,
                      .tables = lookups};
-    const kdk_kernels *kernels = &test->force->kernels[KDK_SCALAR][1];
+    const kdk_kernels *kernels = compiled_kernels(test->force);
     memset(outcome, 0, sizeof *outcome);
     kernels->evaluate(&tile);
     out[0] = outcome->potential;
@@ -296,6 +303,9 @@ kdk_status kdk_force_check_dimensions(const kdk_force *force, const kdk_data *co
 {
     if (!force) return FAIL_NULL("force");
     const kdk_plugin *law = &force->plugin;
+    if (force->formula)
+        return force->formula->inconsistency ? FAIL(KDK_ERROR_CONFLICT, "%s", force->formula->inconsistency)
+                                             : KDK_OK;
     if (is_dimensionless(law)) return FAIL(KDK_ERROR_CONFLICT, "%s is dimensionless by nature", law->name);
     if (force->callback) return FAIL(KDK_ERROR_CONFLICT, "%s is a function of the program's own", law->name);
     USE_DEFAULT_FLOAT_MODE;

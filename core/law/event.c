@@ -1,6 +1,7 @@
 #include "event.h"
 
 #include "core/base/number.h"
+#include "core/formula/formula.h"
 #include "core/law/parameters.h"
 #include "core/law/terms.h"
 
@@ -26,23 +27,19 @@ static double cut_direction(char *text)
     return direction;
 }
 
-static kdk_status read_column(event *parsed, const char *name, const char *value, int dimension)
+/* Whether the text is COLUMN=NUMBER. */
+static bool read_column(event *parsed, const char *text, int dimension)
 {
-    name_list choices = {""};
-    for (parsed->variable = 0; parsed->variable < 2 * dimension; parsed->variable++) {
+    const size_t length = strcspn(text, "=");
+    for (parsed->variable = 0; text[length] && parsed->variable < 2 * dimension; parsed->variable++) {
         const int axis = parsed->variable % dimension, is_v = parsed->variable / dimension;
-        char numbered[16], lettered[] = {'v', (char)('x' + axis % 3), '\0'};
-        snprintf(numbered, sizeof numbered, "%c%d", is_v ? 'v' : 'x', axis);
+        char numbered[16], lettered[] = {'v', (char)('x' + axis % 3), '=', '\0'};
+        snprintf(numbered, sizeof numbered, "%c%d=", is_v ? 'v' : 'x', axis);
         const char *usual = dimension > 3 ? numbered : lettered + !is_v;
-        if (value && (strcmp(name, usual) == 0 || strcmp(name, numbered) == 0))
-            return read_value(name, value, &parsed->value);
-        kdki_list_name(&choices, usual);
+        if (strncmp(text, usual, length + 1) == 0 || strncmp(text, numbered, length + 1) == 0)
+            return kdki_read_number(text + length + 1, &parsed->value);
     }
-    return FAIL(
-        KDK_ERROR_ARGUMENT,
-        "unknown event '%.80s'; give COLUMN=VALUE for one of %s; or pericenter, apocenter, or the path "
-        "of a plugin, which has a /",
-        name, choices.text);
+    return false;
 }
 
 static kdk_status read_parameters(event *parsed, const kdk_force *law, char *pairs)
@@ -79,18 +76,53 @@ static kdk_status open_law(event *parsed, kdk_force **law, char *path, int dimen
     return read_parameters(parsed, *law, pairs);
 }
 
+static kdk_status read_formula(event *parsed, kdk_force **law, const char *text, int dimension)
+{
+    *parsed = (event){.kind = LAW_EVENT, .direction = parsed->direction};
+    const kdk_status status = kdk_force_parse(law, "event", text);
+    if (status == KDK_ERROR_ARGUMENT) {
+        char cause[MESSAGE_SIZE];
+        snprintf(cause, sizeof cause, "%s", kdk_error_message());
+        return FAIL(status,
+                    "unknown event '%.80s'; give COLUMN=VALUE, pericenter, apocenter, the path of a plugin, "
+                    "or a formula. As that, %s",
+                    text, cause);
+    }
+    TRY(status);
+    const graph *g = &(*law)->formula->value;
+    FOR_NODES(n, g)
+    {
+        const node *own = &g->nodes[n];
+        const bool is_column =
+            n == g->outputs[0] || (g->nodes[g->outputs[0]].operands[0] == n && g->count <= 4);
+        if (is_column && own->operation == KDK_OP_INPUT && own->varies == WITH_STATE &&
+            (int)index_of(own->detail) >= dimension)
+            return FAIL(KDK_ERROR_ARGUMENT, "unknown event '%.80s': bodies of %d axes have no such column",
+                        text, dimension);
+    }
+    if (node_at(g, g->outputs[0]).varies < WITH_TIME)
+        return FAIL(KDK_ERROR_ARGUMENT, "the event '%.80s' depends on neither the state nor the time", text);
+    TRY(kdki_check_dimension(&(*law)->plugin, dimension));
+    return read_parameters(parsed, *law, NULL);
+}
+
+/* A formula may have a / too. */
+static bool is_path(const char *text)
+{
+    return memchr(text, '/', strcspn(text, "=")) && (text[strspn(text, ".")] == '/' || strstr(text, ".so"));
+}
+
 static kdk_status read_event(event *parsed, kdk_force **law, char *text, int dimension)
 {
     *parsed = (event){.direction = cut_direction(text)};
-    if (memchr(text, '/', strcspn(text, "="))) return open_law(parsed, law, text, dimension);
+    if (is_path(text)) return open_law(parsed, law, text, dimension);
     const int outward = (strcmp(text, "pericenter") == 0) - (strcmp(text, "apocenter") == 0);
     if (outward && parsed->direction != 0) return FAIL(KDK_ERROR_ARGUMENT, "%s takes no :up or :down", text);
     if (outward) {
         *parsed = (event){.kind = RADIAL_EVENT, .direction = outward};
         return KDK_OK;
     }
-    const char *name = strsep(&text, "=");
-    return read_column(parsed, name, text, dimension);
+    return read_column(parsed, text, dimension) ? KDK_OK : read_formula(parsed, law, text, dimension);
 }
 
 kdk_status kdki_parse_event(event *parsed, kdk_force **law, const char *text, int dimension)

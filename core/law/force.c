@@ -1,5 +1,7 @@
 #include "force.h"
 
+#include "core/formula/formula.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 
@@ -15,6 +17,7 @@ void kdk_force_close(kdk_force *force)
         original = force->original;
         for (size_t i = 0; i < KDK_MAX_TABLES; i++) kdki_drop_table(force->own_tables[i]);
         if (force->library) dlclose(force->library);
+        if (!original) kdki_free_formula(force->formula);
         free(force->converted_units);
         free(force);
     }

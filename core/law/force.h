@@ -20,6 +20,8 @@ struct kdk_force {
     char path[PATH_MAX]; /* empty unless loaded */
     kdk_callback *callback;
     void *callback_context;
+    struct formula *formula; /* or NULL */
+    bool is_interpreted;     /* its kernels need programs: see graphs.h */
     /* A conversion copies all above, and holds the original, into which that points. */
     atomic_size_t holders;
     void *library;

@@ -34,7 +34,7 @@ static const char *const output_names[] = {
     [KDK_ZMAX] = "zmax",
     [KDK_ENERGY_DRIFT] = "energy",
     [KDK_ERROR_ESTIMATE] = "error",
-    [KDK_TURNING_VELOCITY] = NULL,
+    [KDK_CIRCULAR_SPEED] = NULL,
 };
 
 static double plain_value(const kdk_system *system, kdk_field field, size_t body)

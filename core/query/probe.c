@@ -15,15 +15,25 @@ static bool is_energy(kdk_field field)
     return field == KDK_POTENTIAL_ENERGY || field == KDK_ENERGY;
 }
 
+static bool is_turned(kdk_field field)
+{
+    return field == KDK_TURNING_POSITION || field == KDK_TURNING_VELOCITY;
+}
+
+static bool needs_tangents(kdk_field field)
+{
+    return field == KDK_HESSIAN || field == KDK_DENSITY;
+}
+
 static size_t field_size(const kdk_system *system, kdk_field field)
 {
-    return is_energy(field) ? 1 : (size_t)system->dimension;
+    const size_t axes = (size_t)system->dimension;
+    return is_energy(field) || field > KDK_HESSIAN ? 1 : field == KDK_HESSIAN ? axes * axes : axes;
 }
 
 static void *const *evaluate_field(tile *tile, kdk_field field)
 {
-    kdki_set_stage_time(tile, 0, 0);
-    if (field >= KDK_TURNING_POSITION) {
+    if (is_turned(field)) {
         kdki_turn(tile, all_lanes(tile), tile->x, tile->v, tile->time, tile->local.x, tile->local.v);
         return field == KDK_TURNING_POSITION ? tile->local.x : tile->local.v;
     }
@@ -34,7 +44,14 @@ static void *const *evaluate_field(tile *tile, kdk_field field)
     }
     if (field == KDK_RATE_FIELD) return kdki_position_rate(tile);
     kdki_accelerate(tile, tile->x, tile->v, tile->a);
-    return tile->a;
+    if (field != KDK_CIRCULAR_SPEED) return tile->a;
+    for (size_t lane = 0; lane < tile->count; lane++) {
+        double virial = 0;
+        for (int axis = 0; axis < tile->system->dimension; axis++)
+            virial -= ((double *)tile->x[axis])[lane] * ((double *)tile->a[axis])[lane];
+        ((double *)tile->energy)[lane] = sqrt(virial);
+    }
+    return &tile->energy;
 }
 
 /* Which of a copy's bodies are wanted, and where their values go. */
@@ -44,8 +61,37 @@ typedef struct {
     double *values;
 } request;
 
+/* The Hessian's column j is what a change of x[j] takes from the acceleration. */
+static void probe_tangents(tile *tile, request wanted)
+{
+    const size_t axes = (size_t)tile->system->dimension;
+    for (size_t j = 0; j < axes; j++) {
+        for (size_t axis = 0; axis < axes; axis++)
+            tile->laws->kernels->fill(tile->count, tile->changes->rows[0][axis], axis == j ? -1 : 0);
+        kdki_sum_tangents(tile, tile->a);
+        for (size_t lane = 0; lane < tile->count; lane++) {
+            const size_t at = body_at(tile, lane) - wanted.first;
+            if (at < wanted.count && wanted.field == KDK_DENSITY)
+                wanted.values[at] =
+                    canonical((j ? wanted.values[at] : 0) + ((double *)tile->a[j])[lane] / (4 * M_PI));
+            for (size_t i = 0; at < wanted.count && wanted.field == KDK_HESSIAN && i < axes; i++)
+                wanted.values[(at * axes + i) * axes + j] = canonical(((double *)tile->a[i])[lane] + 0);
+        }
+    }
+}
+
+static void take_changes(tile *tile, void *changes)
+{
+    kdki_take_changes(tile, changes);
+}
+
 static void probe_tile(tile *tile, request wanted)
 {
+    kdki_set_stage_time(tile, 0, 0);
+    if (needs_tangents(wanted.field)) {
+        probe_tangents(tile, wanted);
+        return;
+    }
     void *const *rows = evaluate_field(tile, wanted.field);
     const size_t size = field_size(tile->system, wanted.field);
     for (size_t lane = 0; lane < tile->count; lane++) {
@@ -58,7 +104,9 @@ static void probe_tile(tile *tile, request wanted)
 static kdk_status probe_tiles(kdk_system *copy, const law_set *laws, kdk_system *pool_owner, request wanted)
 {
     static const stretch standing = {TAKE_STEPS, 0, 0};
-    tile *tile = kdki_tile_create(copy, laws, larger(laws->sources.count, TILE_SIZE), NULL, NULL);
+    change_rows changes;
+    tile *tile = kdki_tile_create(copy, laws, larger(laws->sources.count, TILE_SIZE),
+                                  needs_tangents(wanted.field) ? take_changes : NULL, &changes);
     if (!tile) return FAIL_MEMORY();
     if (laws->sources.count) {
         kdki_tile_load_sources(tile, pool_owner, &standing);
@@ -75,7 +123,12 @@ static kdk_status probe_tiles(kdk_system *copy, const law_set *laws, kdk_system 
 static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request wanted)
 {
     law_set laws = {0};
-    kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (stage_log_use){1, 0, 0});
+    kdk_status status =
+        kdki_bind_laws(&laws, copy, variant_of(copy)->kernels,
+                       (stage_log_use){needs_tangents(wanted.field) ? copy->dimension : 1, 0, 0});
+    for (bound_term *each = laws.terms;
+         !status && needs_tangents(wanted.field) && each < laws.terms + laws.force_count; each++)
+        status = kdki_bind_tangent(&each->tangent, each->term->force, each->tables, sizeof(double));
     if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
     if (!status) status = probe_tiles(copy, &laws, pool_owner, wanted);
     kdki_free_laws(&laws);
@@ -109,7 +162,7 @@ static kdk_status probe_some(kdk_system *system, request wanted, size_t *bodies)
 
 static kdk_status check_field(const kdk_system *system, kdk_field field)
 {
-    if (field >= KDK_TURNING_POSITION) return kdki_check_frame(system);
+    if (is_turned(field)) return kdki_check_frame(system);
     if (field != KDK_RATE_FIELD && kdk_system_is_first_order(system))
         return FAIL(KDK_ERROR_CONFLICT, "a first-order system has no acceleration or energy");
     const kdk_force *force = is_energy(field) ? kdki_force_without_potential(&system->terms) : NULL;

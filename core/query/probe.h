@@ -4,6 +4,5 @@
 
 #include "core/state/system.h"
 
-/* Evaluates KDK_ACCELERATION_FIELD, KDK_RATE_FIELD, one of the energies, or the state in the turning frame.
- */
+/* Evaluates a field that the system does not keep. */
 kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t count, double *values);

@@ -5,6 +5,7 @@
 #include "core/state/ends.h"
 #include "core/state/events.h"
 #include "core/state/star.h"
+#include "core/state/bodies.h"
 #include "core/steppers/mapping.h"
 
 static kdk_status check_clocks(const kdk_system *system)
@@ -115,6 +116,19 @@ static kdk_status check_units(const term_list *terms)
     return KDK_OK;
 }
 
+/* With the first body's parameters. */
+static kdk_status check_potentials(const kdk_system *system)
+{
+    for (size_t i = 0; system->count && i < system->terms.count; i++) {
+        const term *own = system->terms.at[i];
+        double values[KDK_MAX_PARAMETERS] = {0};
+        for (size_t k = 0; k < own->force->plugin.parameter_count; k++)
+            values[k] = argument_of(system, own, k, 0);
+        TRY(kdki_check_pieces(own->force, values, kdki_body_time(system, 0), system->dimension));
+    }
+    return KDK_OK;
+}
+
 kdk_status kdki_check_stepping(const kdk_system *system)
 {
     const watcher_set watchers = kdki_watchers_of(system, variant_of(system), false);
@@ -124,6 +138,7 @@ kdk_status kdki_check_stepping(const kdk_system *system)
     TRY(check_sources(system));
     TRY(check_units(&system->terms));
     TRY(kdki_check_star(system));
+    TRY(check_potentials(system));
     if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN)
         TRY(kdki_check_mapping(system, watchers.needs & MOVES_BODIES));
     TRY(check_halving(system, watchers.needs));

@@ -33,6 +33,7 @@ static kdk_status choose_engine(engine *engine, const kdk_system *system)
     stage_log_use use = engine->stepper->stage_log;
     use.in_step = adapts ? 0 : method->info.evaluations;
     TRY(kdki_bind_laws(laws, system, variant->kernels, use));
+    if (adapts) TRY(kdki_watch_features(laws, system));
     engine->cost_of_body =
         method->info.evaluations * (double)larger(laws->term_count + laws->sources.count, 1);
     if (!adapts && !kdki_find_planets(&laws->sources, system, family_of(method) == WISDOM_HOLMAN))

@@ -87,12 +87,6 @@ KDK_INLINE kdk_real inverse_eighth_root(kdk_real x)
     return guess * (KDK_C(1.125) - KDK_C(0.125) * x * (fourth * fourth));
 }
 
-/* A step of a few last digits of the time cannot be halved any more. */
-KDK_INLINE kdk_real shortest_step(const double *time, size_t i)
-{
-    return kdk_abs(kdk_narrow(load_wide(time, i) * 0x1p-49)) + KDK_TINY;
-}
-
 /* A small part of the time in which the state would change by its own size. If the state has no size, any
  * short step will do, since steps grow fast. */
 KDK_INLINE kdk_real first_step(const embedded *self, const tile *tile, size_t i)
@@ -156,7 +150,8 @@ static void begin(tile *tile, interval *step)
     set_stage_time(&self->stages, tile, self->times.now, 0);
     find_slopes(&self->stages, tile, 0, tile->x, tile->v);
     if (self->has_force_scale && !tile->holds_sources)
-        find_force_scale(&self->stages, tile, self->control, &self->times, self->end, setting(&self->tolerance));
+        find_force_scale(&self->stages, tile, self->control, &self->times, self->end,
+                         setting(&self->tolerance));
     FOR_LANES(i, tile->count) {
         const kdk_real next = kdk_load(self->control[NEXT_DT], i);
         if (!kdk_any(next == 0)) continue;
@@ -317,8 +312,9 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
 
     kdk_mask keeps_scale = {0};
     if (self->has_force_scale) {
-        keeps_scale = (last_ideal < 0) &
-                      ~(kept & (16 * size_of_force(&self->stages, self->stages.pair->stages - 1, i) > -last_ideal));
+        keeps_scale =
+            (last_ideal < 0) &
+            ~(kept & (16 * size_of_force(&self->stages, self->stages.pair->stages - 1, i) > -last_ideal));
         /* Steps must not pass over the force that the samples have seen. */
         const kdk_real left = kdk_abs(time_to(self->times.limit, self->times.now, i));
         size = kdk_select(keeps_scale, kdk_min(size, kdk_max(h, left / FORCE_SAMPLES)), size);
@@ -374,11 +370,8 @@ static void attempt(tile *tile, interval *step, int64_t count)
     set_stage_time(stages, tile, self->from, 1);
     find_slopes(stages, tile, last, self->end, self->end + axes);
     tile->view.marks = NULL;
-    if (self->overreach.ratio) {
-        void *const *const x[] = {tile->x, self->end}, *const *const v[] = {tile->v, self->end + axes},
-                           *const *const slopes[] = {stages->k[0], stages->k[last]};
-        find_overreach(&self->overreach, stages, tile, self->from, x, stages->pair->is_nystrom ? v : slopes);
-    }
+    if (self->overreach.ratio)
+        find_overreach(&self->overreach, stages, tile, self->from, tile->rows, self->end);
 
     const kdk_real shared = tile->holds_sources ? largest_error_norm(self, tile) : kdk_splat(0);
     FOR_BLOCKS(i, tile->count) {

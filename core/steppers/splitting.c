@@ -42,7 +42,7 @@ static void take_stage(tile *tile, const splitting *self, double step, stage sta
     const bool keeps_a = stage.drifts == 0 && self->keeps_a;
     const law_set *laws = tile->laws;
     if (laws->fuses && !tile->a_is_current && !tile->holds_sources && !(tile->roughness && stage.kick == 0) &&
-        (!keeps_a || laws->terms[laws->force_count - 1].kernels->fused_keeping)) {
+        (!keeps_a || laws->terms[laws->force_count - 1].law.kernels->fused_keeping)) {
         kdki_fused_stage(tile,
                          &(kdk_stage){kick, drift_coefficient(scheme, stage.drift), stage.kicks, stage.drifts,
                                       (uint64_t)stage.repeats},

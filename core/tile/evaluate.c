@@ -4,7 +4,7 @@
 #include "core/tile/encounters.h"
 #include "core/tile/sources.h"
 
-typedef enum { EVALUATE, POTENTIAL, FUSED, FUSED_KEEPING } kernel_choice;
+typedef enum { EVALUATE, POTENTIAL, TANGENT, FUSED, FUSED_KEEPING } kernel_choice;
 
 void kdki_tell_time(const tile *tile, double step, double fraction, double *times)
 {
@@ -134,17 +134,18 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
     call.source_count = 0;
     call.upcoming = tile->upcoming.rows;
     call.upcoming_shift = tile->upcoming.shift;
-    call.context = (void *)term->term;
+    call.context = choice == TANGENT ? term->tangent.context : term->law.context;
     call.tables = term->tables;
     call.marks = tile->view.is_private ? NULL : tile->view.marks;
-    call.recorder = tile->laws->recorder;
 
-    void (*kernel)(const kdk_tile *) =
-        choice == POTENTIAL ? term->kernels->potential : term->kernels->evaluate;
+    void (*kernel)(const kdk_tile *) = choice == TANGENT     ? tile->laws->kernels->interpreter->evaluate
+                                       : choice == POTENTIAL ? term->law.kernels->potential
+                                                             : term->law.kernels->evaluate;
     for (uint32_t axis = 0; axis < dimension; axis += call.dimension) {
         call.x = rows.x + axis;
         call.v = rows.v + axis;
         call.out = rows.out + axis;
+        call.more = choice == TANGENT ? tile->changes->rows[term->is_placed] + axis : NULL;
         call.upcoming_count = is_prefetching(tile) ? tile->upcoming.count : 0;
         call.upcoming_first = tile->upcoming.first;
         tile->upcoming.first += tile->count >> tile->upcoming.shift;
@@ -153,20 +154,34 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
         else if (law->kind == KDK_LAW_PAIR)
             show_sources(tile, &call);
         if (stage)
-            call_fused_kernel(tile, choice == FUSED ? term->kernels->fused : term->kernels->fused_keeping,
+            call_fused_kernel(tile,
+                              choice == FUSED ? term->law.kernels->fused : term->law.kernels->fused_keeping,
                               &call, stage);
-        else if (law->kind == KDK_LAW_PAIR)
+        else if (law->kind == KDK_LAW_PAIR && choice != TANGENT)
             call_pair_kernel(tile, law, kernel, &call);
         else
             kernel(&call);
     }
 }
 
+/* The changes go through the linear part of the placement. A tangent's magnetic force is in its graph. */
+static void place_changes(const tile *tile, placement *whole)
+{
+    whole->reads_velocity |= whole->has_fields;
+    whole->has_fields = false;
+    placement linear = *whole;
+    linear.center = NULL;
+    linear.local = &tile->changes->local;
+    tile->laws->kernels->placement->enter(&linear, tile->changes->rows[0],
+                                          tile->changes->rows[0] + KDK_MAX_DIMENSION);
+}
+
 /* A potential, or a force that only moves, needs no way back. */
 static void call_placed_law(tile *tile, size_t index, kernel_choice choice, call_rows rows)
 {
-    const placement placement = kdki_placement_of(tile, index);
+    placement placement = kdki_placement_of(tile, index);
     const placement_kernels *kernels = tile->laws->kernels->placement;
+    if (choice == TANGENT) place_changes(tile, &placement);
     const local_rows *local = &tile->local;
     const bool direct = choice == POTENTIAL || !(placement.turns || placement.has_fields);
     kernels->enter(&placement, rows.x, rows.v);
@@ -238,18 +253,36 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     }
 }
 
-void *const *kdki_law_positions(tile *tile, size_t index, void *const *x)
+law_state kdki_law_state(tile *tile, size_t index, law_state given)
 {
     const bound_term *term = &tile->laws->terms[index];
+    const law_state local = {tile->local.x, tile->local.v};
     if (term->star != NO_STAR) {
-        kdki_leave_star(tile, term->star, x, x);
-        x = tile->local.x;
+        kdki_leave_star(tile, term->star, given.x, given.v);
+        given = local;
     }
-    if (!term->is_placed) return x;
+    if (!term->is_placed) return given;
     placement placement = kdki_placement_of(tile, index);
-    placement.reads_velocity = placement.has_fields = false;
-    tile->laws->kernels->placement->enter(&placement, x, x);
-    return tile->local.x;
+    placement.has_fields = false;
+    tile->laws->kernels->placement->enter(&placement, given.x, given.v);
+    return local;
+}
+
+void kdki_take_changes(tile *tile, change_rows *changes)
+{
+    kdki_take_rows(tile, changes->rows[0], tile->system->dimension);
+    kdki_take_rows(tile, changes->rows[0] + KDK_MAX_DIMENSION, tile->system->dimension);
+    kdki_take_local_rows(tile, &changes->local);
+    memcpy(changes->rows[1], changes->local.x, sizeof changes->local.x);
+    memcpy(changes->rows[1] + KDK_MAX_DIMENSION, changes->local.v, sizeof changes->local.v);
+    tile->changes = changes;
+}
+
+void kdki_sum_tangents(tile *tile, void *const *out)
+{
+    if (tile->laws->force_count == 0) clear(tile, out, tile->system->dimension);
+    for (size_t i = 0; i < tile->laws->force_count; i++)
+        call_term(tile, i, TANGENT, tile->x, tile->v, out, NULL);
 }
 
 void kdki_begin_trial_marks(tile *tile)

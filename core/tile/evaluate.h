@@ -9,9 +9,16 @@ void kdki_tell_time(const tile *tile, double step, double fraction, double *time
 void kdki_set_stage_time(tile *tile, double step, double fraction);
 /* Has evaluations mark a cleared row of trial marks, if the forces mark at all. */
 void kdki_begin_trial_marks(tile *tile);
-/* Positions as a force's law is given them at the tile's time, in rows that last until the next evaluation.
- */
-void *const *kdki_law_positions(tile *tile, size_t index, void *const *x);
+typedef struct {
+    void *const *x, *const *v;
+} law_state;
+
+/* A state as a force's law is given it at the tile's time, in rows that last until the next evaluation. */
+law_state kdki_law_state(tile *tile, size_t index, law_state given);
+/* For a tile_layout. Then the second gives the change of dv/dt for those changes of the tile's state, if the
+ * forces' tangents are bound. */
+void kdki_take_changes(tile *tile, change_rows *changes);
+void kdki_sum_tangents(tile *tile, void *const *out);
 /* Fills `a`, and tile->magnetic, with the sum of the forces at x and v. */
 void kdki_sum_forces(tile *tile, void *const *x, void *const *v, void *const *a);
 /* The same without one term, and for no magnetic field. */

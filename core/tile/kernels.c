@@ -296,6 +296,7 @@ static void interpolate(size_t count, const interpolant *given, const void *frac
 }
 
 ephemeris_kernel KDK_VARIANT(kdki_read_ephemeris, KDK_BACKEND, 8);
+extern const kdk_kernels VARIANT(kdki_interpreter);
 extern const placement_kernels VARIANT(kdki_placement_kernels);
 extern const digest_kernels VARIANT(kdki_digest_kernels);
 
@@ -318,6 +319,7 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,
     .interpolate = interpolate,
+    .interpreter = &VARIANT(kdki_interpreter),
     .placement = &VARIANT(kdki_placement_kernels),
 #ifndef KDK_RECORDS
     .digest = &VARIANT(kdki_digest_kernels),

@@ -51,6 +51,7 @@ typedef struct {
      * NULL. A lane whose fraction is NaN gets the state in `otherwise`, and keeps its rate. */
     void (*interpolate)(size_t count, const interpolant *path, const void *fraction, void *const *otherwise,
                         void *const *state, void *const *rate);
+    const kdk_kernels *interpreter;
     const placement_kernels *placement;
     const digest_kernels *digest;
     ephemeris_kernel *read_ephemeris; /* this backend's in float64 */

@@ -5,13 +5,7 @@
 
 enum { LOG_BYTES = 384 << 10, MOST_LOG_BYTES = 32 << 20 };
 
-const kdk_kernels *kdki_kernels_for(const law_set *laws, const kdk_system *system, const kdk_force *force)
-{
-    if (laws->recorder) return &force->kernels[KDK_GPU][system->width == sizeof(double)];
-    return kernels_of(force, kdki_force_backend(force, system->settings.backend), system->width);
-}
-
-static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
+static kdk_status bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
         const kdk_force *force = system->terms.at[i]->force;
@@ -21,18 +15,19 @@ static void bind_terms(law_set *laws, const kdk_system *system, bool kinetic)
         const star about = kdki_star_of(system, term);
         const table *center = (about.term ? about.term : term)->tables.center;
         *bound =
-            (bound_term){term, kdki_kernels_for(laws, system, force), .is_placed = center || is_turning(term),
-                         .center = center,
+            (bound_term){term, .is_placed = center || is_turning(term), .center = center,
                          .star = about.term && about.term == laws->sources.term ? about.source : NO_STAR};
         bound->changes = kdki_term_changes(term);
         for (size_t k = 0; k < force->plugin.table_count; k++)
             bound->tables[k] = &term->tables.read[k]->lookup;
+        TRY(kdki_bind(&bound->law, force, bound->tables, system->settings.backend, system->width));
         laws->minds_stray_lanes |= force->callback != NULL;
         laws->reads_tables |= force->plugin.table_count > 0;
         laws->places_terms |= bound->is_placed;
         /* x and v of the star, or of all sources with their reaches */
         laws->sources.log_entries += bound->star != NO_STAR ? 2 : force->plugin.kind == KDK_LAW_PAIR ? 3 : 0;
     }
+    return KDK_OK;
 }
 
 static bool make_stage_log(law_set *laws, stage_log_use use)
@@ -80,14 +75,18 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
     laws->kernels = kernels;
     laws->turning = kdki_turning_of(&system->terms);
     laws->places_terms = laws->turning.term;
-    bind_terms(laws, system, false);
+    TRY(bind_terms(laws, system, false));
     laws->force_count = laws->term_count;
-    bind_terms(laws, system, true);
+    TRY(bind_terms(laws, system, true));
+    for (int i = 0; i < USER_EVENTS; i++)
+        if (system->settings.event_laws[i])
+            TRY(kdki_bind(&laws->events[i], system->settings.event_laws[i], NULL, system->settings.backend,
+                          system->width));
 
     laws->first_order = kdk_system_is_first_order(system);
     laws->has_fields = kdki_term_of_kind(&system->terms, KDK_LAW_FIELDS);
     laws->reads_time = kdk_system_reads_time(system);
-    laws->fuses = laws->force_count && laws->terms[laws->force_count - 1].kernels->fused &&
+    laws->fuses = laws->force_count && laws->terms[laws->force_count - 1].law.kernels->fused &&
                   !laws->terms[laws->force_count - 1].is_placed && !laws->first_order &&
                   laws->terms[laws->force_count - 1].star == NO_STAR &&
                   (!laws->sources.term || laws->sources.count) && !laws->has_fields &&
@@ -98,6 +97,13 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
     const bool is_followed =
         laws->sources.term && laws->sources.count < system->count && laws->steps_together;
     return !is_followed || make_stage_log(laws, use) ? KDK_OK : FAIL_MEMORY();
+}
+
+kdk_status kdki_watch_features(law_set *laws, const kdk_system *system)
+{
+    for (bound_term *each = laws->terms; each < laws->terms + laws->force_count; each++)
+        TRY(kdki_bind_features(&each->features, each->term->force, each->tables, system->width));
+    return KDK_OK;
 }
 
 kdk_status kdki_keep_ephemeris(law_set *laws)
@@ -111,6 +117,12 @@ kdk_status kdki_keep_ephemeris(law_set *laws)
 
 void kdki_free_laws(law_set *laws)
 {
+    for (bound_term *each = laws->terms; each < laws->terms + laws->term_count; each++) {
+        kdki_unbind(&each->law);
+        kdki_unbind(&each->tangent);
+        kdki_unbind(&each->features);
+    }
+    for (int i = 0; i < USER_EVENTS; i++) kdki_unbind(&laws->events[i]);
     kdki_array_destroy(laws->sources.bodies);
     kdki_array_destroy(laws->sources.strength);
     kdki_array_destroy(laws->sources.zeros);

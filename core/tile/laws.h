@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/law/changes.h"
+#include "core/law/graphs.h"
 #include "core/law/turning.h"
 #include "core/state/forces.h"
 #include "core/tile/kernels.h"
@@ -11,7 +12,8 @@ enum { MOST_STEPS_IN_STRETCH = 1 << 30 }; /* a GPU counts them in 32 bits */
 
 typedef struct {
     const term *term;
-    const kdk_kernels *kernels;
+    bound_law law;
+    bound_law tangent, features; /* if they are wanted: see core/law/graphs.h */
     const kdk_lookup *tables[KDK_MAX_TABLES];
     bool changes;        /* a parameter may follow a table */
     bool is_placed;      /* it moves or turns */
@@ -41,6 +43,7 @@ typedef struct {
 typedef struct {
     const row_kernels *kernels;
     bound_term terms[MAX_TERMS]; /* those that sum to dv/dt, then the kinetic rule if there is one */
+    bound_law events[USER_EVENTS];
     size_t force_count, term_count;
     bool first_order, has_fields, reads_time, reads_tables, places_terms;
     bool minds_stray_lanes; /* a callback would see a stopped body */
@@ -65,8 +68,8 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
                           stage_log_use use);
 /* Has the sources, if there are any, keep an ephemeris. */
 kdk_status kdki_keep_ephemeris(law_set *laws);
-/* The widest that a law has for the system, or those that record while the set does. */
-const kdk_kernels *kdki_kernels_for(const law_set *laws, const kdk_system *system, const kdk_force *force);
+/* Lets the forces bound adaptive steps by their graphs. */
+kdk_status kdki_watch_features(law_set *laws, const kdk_system *system);
 void kdki_free_laws(law_set *laws);
 
 static inline bool has_kinetic_rule(const law_set *laws)

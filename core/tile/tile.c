@@ -56,7 +56,7 @@ static void lay_out_arguments(tile *tile, const term *term, arguments *out)
     }
 }
 
-static void lay_out_local_rows(tile *tile, local_rows *local)
+void kdki_take_local_rows(tile *tile, local_rows *local)
 {
     void **const vectors[] = {local->x, local->v, local->value, local->magnetic, local->flow};
     for (size_t i = 0; i < COUNT_OF(vectors); i++) kdki_take_rows(tile, vectors[i], 3);
@@ -95,7 +95,7 @@ static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
     for (size_t i = 0; i < laws->term_count; i++)
         lay_out_arguments(tile, laws->terms[i].term, &tile->arguments[i]);
     if (laws->places_terms || laws->sources.term || (laws->has_fields && has_kinetic_rule(laws)))
-        lay_out_local_rows(tile, &tile->local);
+        kdki_take_local_rows(tile, &tile->local);
     kdki_take_rows(tile, &tile->view.marked, laws->sources.reaches || laws->reads_tables);
     kdki_take_rows(tile, &tile->view.trial_marks, laws->sources.reaches || laws->reads_tables);
     kdki_take_rows(tile, tile->view.reaches2, laws->sources.reaches ? 3 : 0);

@@ -46,6 +46,13 @@ typedef struct {
     size_t count, first, shift;
 } prefetch;
 
+/* First-order changes of x and of v, in the groups of `more` in kdk_tile: as they are, and as a law that
+ * moves or turns sees them. */
+typedef struct {
+    void *rows[2][2 * KDK_MAX_DIMENSION];
+    local_rows local;
+} change_rows;
+
 enum { PLUGINS_MARK = 1 }; /* for KDK_BODY_OUTSIDE; any other mark is a status */
 
 /* How a tile sees the sources: see sources.h. */
@@ -83,7 +90,8 @@ typedef struct tile {
 
     axes a, rate;
     void *magnetic[3], *energy;
-    local_rows local; /* if a term moves or turns */
+    local_rows local;           /* if a term moves or turns */
+    const change_rows *changes; /* or NULL */
     bool a_is_current;
     bool drops_a;           /* some bodies of this stretch have left without their accelerations */
     void *const *kept_a;    /* carried rows that serve as `a` and outlast the stretch, or NULL */
@@ -117,6 +125,7 @@ void kdki_tile_destroy(tile *tile);
 
 /* For a tile_layout: scratch that moves with its lane. */
 void kdki_take_rows(tile *tile, void **rows, int count);
+void kdki_take_local_rows(tile *tile, local_rows *local);
 double *kdki_take_double_row(tile *tile);
 /* Where the tile keeps its pointers to a CARRIED array's rows; NULL if that array is not in use. */
 void *const *kdki_carried(const tile *tile, const char *name);

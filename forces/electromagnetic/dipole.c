@@ -1,7 +1,7 @@
 /* A magnetic dipole at the origin, along z. Jackson 1999, Classical Electrodynamics, section 5.6. */
 #include <kickdrift/law.h>
 
-KDK_LAW("dipole", KDK_SPATIAL, "A charge in a magnetic dipole's field",
+KDK_LAW("dipole", KDK_SPATIAL | KDK_SMOOTH, "A charge in a magnetic dipole's field",
         "a = qm v x B; B = moment (3xz, 3yz, 3z^2 - r^2) / r^5");
 KDK_PARAMETERS((qm, "Q/M", 1, KDK_ANY, "charge over mass"),
                (moment, "M L^3/(Q T)", 1, KDK_ANY, "mu0/(4 pi) times the dipole moment"));

@@ -1,7 +1,7 @@
 /* The Lorentz force in tabulated fields. */
 #include <kickdrift/law.h>
 
-KDK_LAW("field-grid", KDK_SPATIAL, "Electric and magnetic fields from a table",
+KDK_LAW("field-grid", KDK_SPATIAL | KDK_SMOOTH, "Electric and magnetic fields from a table",
         "a = qm (e_scale E + v x b_scale B), interpolated in the table; beyond its edge E and B are zero");
 KDK_PARAMETERS((qm, "Q/M", 1, KDK_ANY, "charge over mass"),
                (cubic, "1", 0, KDK_BETWEEN(0, 1), "0 for linear interpolation, 1 for a cubic spline"),

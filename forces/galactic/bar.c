@@ -2,7 +2,7 @@
  * It is written with S, the mean distance to the needle's ends, which avoids the paper's differences. */
 #include <kickdrift/law.h>
 
-KDK_LAW("bar", KDK_SPATIAL | KDK_READS_TIME, "A rotating galactic bar",
+KDK_LAW("bar", KDK_SPATIAL | KDK_SMOOTH | KDK_READS_TIME, "A rotating galactic bar",
         "Phi = -gm/(2a) ln((S + a)/(S - a)); S is the mean of sqrt((X +- a)^2 + Y^2 + (b + sqrt(z^2 + "
         "c^2))^2); X points to angle + omega t");
 KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the mass"), (a, "L", 1, KDK_POSITIVE, "half length"),

@@ -1,7 +1,7 @@
 /* A Milky Way in kpc and Myr, as one law that shares its radius and divisions among three parts. */
 #include "galactic.h"
 
-KDK_LAW("galaxy", KDK_SPATIAL, "A Milky Way of disc, bulge and halo, in kpc and Myr",
+KDK_LAW("galaxy", KDK_SPATIAL | KDK_SMOOTH, "A Milky Way of disc, bulge and halo, in kpc and Myr",
         "miyamoto-nagai(disc_gm, disc_a, disc_b) + hernquist(bulge_gm, bulge_c) + nfw(halo_gm, halo_rs)");
 KDK_UNITS("kpc,Myr");
 KDK_PARAMETERS((disc_gm, "L^3/T^2", 0.306, KDK_ANY, "G times the disc's mass"),

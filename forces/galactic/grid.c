@@ -1,7 +1,7 @@
 /* The exact gradient of the cubic spline through a table of the potential. */
 #include "gridded.h"
 
-KDK_LAW("grid", KDK_SPATIAL, "A potential from a table",
+KDK_LAW("grid", KDK_SPATIAL | KDK_SMOOTH, "A potential from a table",
         "Phi = scale times the cubic spline through the table; beyond its edge Phi falls off as 1/r, and "
         "within its first radius, or inner, it is not resolved");
 KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"),

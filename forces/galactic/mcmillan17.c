@@ -28,7 +28,8 @@ KDK_UNUSED static const kdk_data *solve(void)
     return solved ? &data : NULL;
 }
 
-KDK_LAW("mcmillan17", KDK_SPATIAL | KDK_SMOOTH_TABLES, "McMillan's Milky Way of 2017, in kpc and Myr",
+KDK_LAW("mcmillan17", KDK_SPATIAL | KDK_SMOOTH | KDK_SMOOTH_TABLES,
+        "McMillan's Milky Way of 2017, in kpc and Myr",
         "Phi = scale times that of four discs and a bulge, from a table beyond which it falls off as 1/r, + "
         "nfw(halo_gm, halo_rs)");
 KDK_UNITS("kpc,Myr");

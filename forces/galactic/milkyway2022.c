@@ -5,7 +5,7 @@
 #define G 4.498502151469553e-12
 #define DISC_MASS 4.7717e10
 
-KDK_LAW("milkyway2022", KDK_SPATIAL, "gala's Milky Way of 2022, in kpc and Myr",
+KDK_LAW("milkyway2022", KDK_SPATIAL | KDK_SMOOTH, "gala's Milky Way of 2022, in kpc and Myr",
         "three miyamoto-nagai discs + hernquist(bulge_gm, bulge_c) + hernquist(nucleus_gm, nucleus_c) + "
         "nfw(halo_gm, halo_rs)");
 KDK_UNITS("kpc,Myr");

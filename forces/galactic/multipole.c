@@ -2,7 +2,7 @@
  * the sign of Condon and Shortley: 1; y/r, z/r, x/r; … The cosines have m > 0, and the sines m < 0. */
 #include "galactic.h"
 
-KDK_LAW("multipole", KDK_SPATIAL, "A potential from its multipoles",
+KDK_LAW("multipole", KDK_SPATIAL | KDK_SMOOTH, "A potential from its multipoles",
         "Phi = scale times the sum of term(r, n) Y(n), n = l(l + 1) + m; no mass is beyond the last radius, "
         "and within inner it is not resolved");
 KDK_PARAMETERS((scale, "1", 1, KDK_ANY, "a factor on the potential"),

@@ -2,7 +2,7 @@
  */
 #include "galactic.h"
 
-KDK_LAW("mwpotential2014", KDK_SPATIAL, "galpy's Milky Way, in units of 8 kpc and 220 km/s",
+KDK_LAW("mwpotential2014", KDK_SPATIAL | KDK_SMOOTH, "galpy's Milky Way, in units of 8 kpc and 220 km/s",
         "miyamoto-nagai(disc_gm, disc_a, disc_b) + nfw(halo_gm, halo_rs) + a bulge with GM(<r) = bulge_gm "
         "P(0.6, (r/bulge_rc)^2)");
 KDK_UNITS("8 kpc,220 km/s");

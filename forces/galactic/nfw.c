@@ -1,7 +1,7 @@
 /* Navarro, Frenk & White 1996, ApJ 462, 563. */
 #include "galactic.h"
 
-KDK_LAW("nfw", KDK_SPATIAL, "A dark halo", "Phi = -gm ln(1 + r/rs) / r");
+KDK_LAW("nfw", KDK_SPATIAL | KDK_SMOOTH, "A dark halo", "Phi = -gm ln(1 + r/rs) / r");
 KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the scale mass, 4 pi rho0 rs^3"),
                (rs, "L", 1, KDK_POSITIVE, "scale radius"));
 

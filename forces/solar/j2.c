@@ -1,7 +1,7 @@
 /* A planet flattened along z, its point mass included. Murray & Dermott 1999, Solar System Dynamics, 6.11. */
 #include <kickdrift/law.h>
 
-KDK_LAW("j2", KDK_SPATIAL, "An oblate planet, point mass included",
+KDK_LAW("j2", KDK_SPATIAL | KDK_SMOOTH, "An oblate planet, point mass included",
         "Phi = -gm/r (1 - j2 (radius/r)^2 (3 z^2/r^2 - 1)/2)");
 KDK_PARAMETERS((gm, "L^3/T^2", 1, KDK_ANY, "G times the mass"),
                (j2, "1", 0, KDK_ANY, "second zonal harmonic; the Earth's is 1.08263e-3"),

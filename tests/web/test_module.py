@@ -37,6 +37,17 @@ def test_without_a_dt_steps_adapt_and_no_digit_is_lost(js, native):
     assert js(script) == native(run)["digest"]
 
 
+def test_a_step_that_is_too_long_is_unresolved(js):
+    script = """const system = kickdrift.system({count: 2, dimension: 2});
+    system.addForce("kepler");
+    system.set("position", [1, 0, 1, 0]);
+    system.set("velocity", [0, 0.1, 0, 1]);
+    system.setDt(0.01);
+    for (let steps = given[0]; steps <= 1000; steps += given[0]) system.stepTo(steps * 0.01);
+    return system.statuses;"""
+    assert js(script, 1000) == js(script, 1) == ["unresolved", "ok"]
+
+
 @pytest.mark.parametrize("time", [0.1, -0.7000000000000001, 100000.0, 1.5e-7, 1e21, 5e-324])
 def test_a_time_is_written_in_its_fewest_digits(js, time):
     script = """const system = kickdrift.system({count: 1, dimension: 1});

@@ -134,6 +134,16 @@ def test_after_a_change_the_run_goes_on_and_the_command_still_holds(
     assert native(command)["digest"] == digest
 
 
+def test_a_step_that_is_too_long_is_shown_and_outlasts_its_cure(page, tmp_path):
+    page.preset("Dipole")
+    page.enter("dt", "0.2")
+    page.until(lambda: "bodies have the status unresolved" in page["warnings"].text)
+    page.enter("dt", "0.001")
+    page.pause_at("--dt 0.001")
+    assert "unresolved" in page["warnings"].text
+    assert "unresolved" in (tmp_path / "start.csv").read_text()
+
+
 def test_a_file_goes_in_and_comes_out_with_its_text_as_text(page, native, tmp_path):
     path = tmp_path / "-<img src=x> it's $(touch ran).csv"
     path.write_text("x,y,z,vx,vy,vz,name\n8,0,0,0,0.22,0,<b>Sun</b>\n4,0,1,0,0.2,0,=cmd()\n")

@@ -52,6 +52,8 @@ KDK_LOOKUP_INLINE int64_t kdk_bucket(const kdk_axis *axis, double x)
     return (count ^ negative) - negative;
 }
 
+#ifndef KDK_TRACES /* in a graph a lookup is one operation */
+
 /* One body's numbers: a double, four of them, an index, and a place in a table. */
 #ifdef KDK_RECORDS
 #include "gpu_lookup.h"
@@ -159,4 +161,5 @@ KDK_LOOKUP_INLINE void kdk_sum_block(kdk_place first, const size_t *steps, const
     sums[3] = kdk_blend(slopes[1], weights->value);
 }
 
+#endif
 #endif

@@ -33,6 +33,7 @@ enum {
     KDK_READS_VELOCITY = 1 << 1,
     KDK_PER_AXIS = 1 << 2,      /* the kernels are 1-D, and the host repeats them over the axes */
     KDK_ABOUT_SOURCE = 1 << 6,  /* x and v are measured from the star, if the system has one */
+    KDK_SMOOTH = 1 << 7,        /* no step could miss a switch or a peak of its graph, so that bounds none */
     KDK_SMOOTH_TABLES = 1 << 5, /* no step could miss a feature of its tables, so they bound none */
     KDK_READS_TABLES = 1 << 4   /* they use `tables` and `marks` of kdk_tile */
 };
@@ -42,7 +43,7 @@ typedef enum kdk_backend_id {
     KDK_NEON = 1,
     KDK_AVX2 = 2,
     KDK_AVX512 = 3,
-    KDK_GPU = 5 /* its kernels record: see simd/recorder.h */
+    KDK_GRAPH = 6 /* its kernels compute nothing, and list the law's graph: see simd/recorder.h */
 } kdk_backend_id;
 
 enum {
@@ -136,7 +137,8 @@ typedef struct kdk_tile {
      * fused kernels turn a 0 there into 1 if the body is beyond where a table holds. */
     const kdk_lookup *const *tables;
     void *marks;
-    struct kdk_recorder *recorder; /* for the kernels of KDK_GPU alone */
+    struct kdk_recorder *recorder; /* for the kernels of KDK_GRAPH alone */
+    void *const *more; /* the host's own: groups of KDK_MAX_DIMENSION rows, for graphs that it has derived */
 } kdk_tile;
 
 /* `kicks` times v += a·kick, then `drifts` times x += v·drift. A fused kernel gets 1 or 2 kicks, 0 to 2

@@ -42,5 +42,10 @@ kdk_status kdk_system_review(kdk_system *system, int on, double steps);
 /* `energies` are each body's at the start of the run, or NULL unless the laws conserve them. */
 kdk_status kdk_system_judge(kdk_system *system, const double *energies);
 
+/* A copy of a force that runs its graph in the interpreter, in place of its compiled kernels. */
+kdk_status kdk_force_interpret(kdk_force **copy, const kdk_force *force);
+/* A formula's force as the C source of a law with the same bits. The caller frees it, with free. */
+kdk_status kdk_force_source(const kdk_force *force, char **source);
+
 #pragma GCC visibility pop
 #endif

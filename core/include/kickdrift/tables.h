@@ -43,10 +43,10 @@ KDK_INLINE kdk_law_table kdk_continued(kdk_law_table table)
 
 #define KDK_FOR_TABLE_AXES(axis, count) _Pragma("GCC unroll 3") for (int axis = 0; axis < (count); axis++)
 /* Gives each number of axes its own copy of a function, in which the loops over them vanish. */
-#define KDK_BY_TABLE_AXES(function, table, ...)                                                              \
-    ((table).lookup->axis_count == 1   ? function((table).lookup, 1, __VA_ARGS__)                            \
-     : (table).lookup->axis_count == 2 ? function((table).lookup, 2, __VA_ARGS__)                            \
-                                       : function((table).lookup, 3, __VA_ARGS__))
+#define KDK_BY_TABLE_AXES(function, lookup, ...)                                                             \
+    ((lookup)->axis_count == 1   ? function(lookup, 1, __VA_ARGS__)                                          \
+     : (lookup)->axis_count == 2 ? function(lookup, 2, __VA_ARGS__)                                          \
+                                 : function(lookup, 3, __VA_ARGS__))
 
 KDK_INLINE kdk_mask kdk_beyond(const kdk_axis *axis, kdk_real x)
 {
@@ -71,16 +71,35 @@ KDK_INLINE kdk_real kdk_within(kdk_real x, kdk_scalar last)
     return kdk_min(kdk_splat(last), kdk_max(kdk_splat(0), x));
 }
 
-/* The values at a point, which is given by its indices from 0. They are rounded down. */
-KDK_UNUSED static kdk_mask kdk_gather(kdk_law_table table, const kdk_real *indices, kdk_real *values)
+#ifdef KDK_TRACES
+static thread_local const kdk_lookup *const *kdk_traced_tables;
+
+/* Fills `values`, and then `more` unless it is NULL, with the parts of a lookup's result. */
+KDK_UNUSED static void kdk_trace_lookup(kdk_operation operation, const kdk_lookup *lookup, const kdk_real *at,
+                                        kdk_real *values, kdk_real *more)
 {
-    const kdk_lookup *lookup = table.lookup;
+    const uint32_t axes = lookup->axis_count, count = lookup->value_count;
+    uint32_t table = 0, operands[3] = {0};
+    while (kdk_traced_tables[table] != lookup) table++;
+    kdk_real own[3]; /* the caller's may be overwritten */
+    for (uint32_t axis = 0; axis < axes; axis++) operands[axis] = (own[axis] = at[axis]).number();
+    for (uint32_t part = 0; part < count * (more ? 1 + axes : 1); part++)
+        (part < count ? values[part] : more[part - count]) =
+            kdk_real::make(operation, operands[0], operands[1], operands[2], KDK_DETAIL(table, part));
+}
+
+#define kdk_gathered(lookup, indices, values) kdk_trace_lookup(KDK_OP_GATHER, lookup, indices, values, NULL)
+#define kdk_linear_in(lookup, at, values) kdk_trace_lookup(KDK_OP_LINEAR, lookup, at, values, NULL)
+#define kdk_spline_in(lookup, at, outside, values, gradient)                                                 \
+    kdk_trace_lookup(KDK_OP_SPLINE, lookup, at, values, gradient)
+#else
+KDK_INLINE void kdk_gathered(const kdk_lookup *lookup, const kdk_real *indices, kdk_real *values)
+{
     kdk_index points[KDK_LANES] = {0};
-    kdk_mask outside = {0}, unknown = {0};
+    kdk_mask unknown = {0};
     for (uint32_t axis = 0; axis < lookup->axis_count; axis++) {
         const size_t count = lookup->axes[axis].points;
         const kdk_real index = kdk_within(indices[axis], KDK_C(count - 1));
-        outside |= (indices[axis] < 0) | (indices[axis] >= KDK_C(count));
         unknown |= kdk_is_nan(indices[axis]);
         for (int lane = 0; lane < KDK_LANES; lane++)
             points[lane] = points[lane] * count + KDK_INDEX(index[lane]);
@@ -91,8 +110,6 @@ KDK_UNUSED static kdk_mask kdk_gather(kdk_law_table table, const kdk_real *indic
             found[lane] = KDK_C(((kdk_place)lookup->values + points[lane] * lookup->stride)[k]);
         values[k] = kdk_select(unknown, __builtin_nan(""), found);
     }
-    if (table.outside) *table.outside |= outside;
-    return outside;
 }
 
 /* ---- Linear ---- */
@@ -167,13 +184,7 @@ KDK_INLINE void kdk_linear_on(const kdk_lookup *lookup, int axes, const kdk_real
     }
 }
 
-/* Linear along each axis. */
-KDK_UNUSED static kdk_mask kdk_linear(kdk_law_table table, const kdk_real *at, kdk_real *values)
-{
-    const kdk_mask outside = kdk_note_outside(table, at);
-    KDK_BY_TABLE_AXES(kdk_linear_on, table, at, values);
-    return outside;
-}
+#define kdk_linear_in(lookup, at, values) KDK_BY_TABLE_AXES(kdk_linear_on, lookup, at, values)
 
 /* ---- Cubic ---- */
 
@@ -237,25 +248,54 @@ KDK_INLINE void kdk_spline_on(const kdk_lookup *lookup, int axes, const kdk_real
     }
 }
 
+KDK_INLINE void kdk_spline_in(const kdk_lookup *lookup, const kdk_real *at, kdk_mask outside,
+                              kdk_real *values, kdk_real *gradient)
+{
+    const uint32_t axes = lookup->axis_count;
+    kdk_mask unknown = {0};
+    kdk_real own[KDK_MAX_TABLE_AXES] = {0}; /* the caller's may be overwritten */
+    for (uint32_t axis = 0; axis < axes; axis++) unknown |= kdk_is_nan(own[axis] = at[axis]);
+    KDK_BY_TABLE_AXES(kdk_spline_on, lookup, own, values, gradient);
+    if (!kdk_any(outside | unknown)) return;
+    for (uint32_t k = 0; k < lookup->value_count; k++) {
+        values[k] = kdk_select(unknown, __builtin_nan(""), values[k]);
+        for (uint32_t axis = 0; gradient && axis < axes; axis++) {
+            kdk_real *slope = &gradient[k * axes + axis];
+            *slope = kdk_select(kdk_beyond(&lookup->axes[axis], own[axis]), 0, *slope);
+            *slope = kdk_select(unknown, __builtin_nan(""), *slope);
+        }
+    }
+}
+#endif
+
+/* ---- The lookups ---- */
+
+/* The values at a point, which is given by its indices from 0. They are rounded down. */
+KDK_UNUSED static kdk_mask kdk_gather(kdk_law_table table, const kdk_real *indices, kdk_real *values)
+{
+    kdk_mask outside = {0};
+    for (uint32_t axis = 0; axis < table.lookup->axis_count; axis++)
+        outside |= (indices[axis] < 0) | (indices[axis] >= KDK_C(table.lookup->axes[axis].points));
+    kdk_gathered(table.lookup, indices, values);
+    if (table.outside) *table.outside |= outside;
+    return outside;
+}
+
+/* Linear along each axis. */
+KDK_UNUSED static kdk_mask kdk_linear(kdk_law_table table, const kdk_real *at, kdk_real *values)
+{
+    const kdk_mask outside = kdk_note_outside(table, at);
+    kdk_linear_in(table.lookup, at, values);
+    return outside;
+}
+
 /* The cubic spline through the points, which has two continuous derivatives. Unless it is NULL,
  * gradient[k · axes + axis] gets the slope of value k; it is zero along an axis whose end is passed. */
 KDK_UNUSED static kdk_mask kdk_spline(kdk_law_table table, const kdk_real *at, kdk_real *values,
                                       kdk_real *gradient)
 {
-    const uint32_t axes = table.lookup->axis_count;
-    kdk_mask outside = kdk_note_outside(table, at), unknown = {0};
-    kdk_real own[KDK_MAX_TABLE_AXES] = {0}; /* the caller's may be overwritten */
-    for (uint32_t axis = 0; axis < axes; axis++) unknown |= kdk_is_nan(own[axis] = at[axis]);
-    KDK_BY_TABLE_AXES(kdk_spline_on, table, own, values, gradient);
-    if (!kdk_any(outside | unknown)) return outside;
-    for (uint32_t k = 0; k < table.lookup->value_count; k++) {
-        values[k] = kdk_select(unknown, __builtin_nan(""), values[k]);
-        for (uint32_t axis = 0; gradient && axis < axes; axis++) {
-            kdk_real *slope = &gradient[k * axes + axis];
-            *slope = kdk_select(kdk_beyond(&table.lookup->axes[axis], own[axis]), 0, *slope);
-            *slope = kdk_select(unknown, __builtin_nan(""), *slope);
-        }
-    }
+    const kdk_mask outside = kdk_note_outside(table, at);
+    kdk_spline_in(table.lookup, at, outside, values, gradient);
     return outside;
 }
 

@@ -117,6 +117,8 @@ extern const int kdk_value;
 #define kdk_expm1(...) kdk_expm1(KDK_REAL(__VA_ARGS__))
 #define kdk_floor(...) kdk_floor(KDK_REAL(__VA_ARGS__))
 #define kdk_fma(a, b, ...) kdk_fma(KDK_REAL(a), KDK_REAL(b), KDK_REAL(__VA_ARGS__))
+#define kdk_inline_log(...) kdk_inline_log(KDK_REAL(__VA_ARGS__))
+#define kdk_inline_log1p(...) kdk_inline_log1p(KDK_REAL(__VA_ARGS__))
 #define kdk_log(...) kdk_log(KDK_REAL(__VA_ARGS__))
 #define kdk_log1p(...) kdk_log1p(KDK_REAL(__VA_ARGS__))
 #define kdk_max(a, ...) kdk_max(KDK_REAL(a), KDK_REAL(__VA_ARGS__))

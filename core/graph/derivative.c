@@ -1,0 +1,103 @@
+#include "derivative.h"
+
+#include <stdlib.h>
+
+/* A derivative that is 0 outside a mask. The mask is applied last, since a factor may be a NaN there. */
+typedef struct {
+    node_id value, gate; /* no value is 0, and no gate is everywhere */
+} gated;
+
+static node_id ungated(graph *g, gated own)
+{
+    return !own.value ? NUMBER(0) : own.gate ? SELECT(own.gate, own.value, NUMBER(0)) : own.value;
+}
+
+static void accumulate(graph *g, gated *sum, gated term)
+{
+    if (!sum->value || !term.value)
+        *sum = sum->value ? *sum : term;
+    else if (sum->gate == term.gate)
+        sum->value = PLUS(sum->value, term.value);
+    else
+        *sum = (gated){PLUS(ungated(g, *sum), ungated(g, term)),
+                       sum->gate && term.gate ? EITHER(sum->gate, term.gate) : 0};
+}
+
+static node_id narrowed_gate(graph *g, node_id gate, node_id mask)
+{
+    return gate ? BOTH(gate, mask) : mask;
+}
+
+static node_id is_finite(graph *g, node_id a)
+{
+    return OF2(EQUAL, OF2(SUBTRACT, a, a), NUMBER(0));
+}
+
+/* The chain rule for one operand, which is the same in both modes. */
+static gated through(graph *g, node_id n, int k, gated change)
+{
+    const node own = node_at(g, n);
+    const operation *rules = &kdki_operations[own.operation];
+    if (!change.value || !rules->slope) return (gated){0, 0};
+    const node_id operands[] = {kdki_convert(g, REAL, own.operands[0]),
+                                kdki_convert(g, REAL, own.operands[1]),
+                                kdki_convert(g, REAL, own.operands[2])};
+    const call at = {own, operands[0], operands[1], operands[2], kdki_convert(g, REAL, n)};
+    const node_id slope = rules->slope(g, &at, k);
+    if (!slope) return (gated){0, 0};
+    if (rules->gate) change.gate = narrowed_gate(g, change.gate, rules->gate(g, &at, k));
+    /* What stays finite as its operand overflows is flat there, as 1/cosh is. */
+    if (node_at(g, operands[k]).may_overflow && !rules->facts.is_linear)
+        change.gate =
+            narrowed_gate(g, change.gate, EITHER(is_finite(g, operands[k]), OF(NOT, is_finite(g, at.self))));
+    node_id factor;
+    const node_id rest = kdki_split_factor(g, slope, &factor);
+    const node_id scaled = TIMES(factor, change.value);
+    return (gated){TIMES(scaled, rest), change.gate};
+}
+
+void kdki_gradient(graph *g, node_id of, double factor, const node_id *by, size_t count, node_id *slopes)
+{
+    FREED gated *adjoints = kdki_per_node(g, sizeof *adjoints, g);
+    FREED bool *depends = kdki_per_node(g, sizeof *depends, g);
+    for (size_t i = 0; i < count; i++) slopes[i] = 0;
+    if (g->failure) return;
+    for (size_t i = 0; i < count; i++) depends[by[i]] = true;
+    FOR_NODES(n, g)
+    for (int k = 0; k < 3; k++) depends[n] |= depends[g->nodes[n].operands[k]];
+    adjoints[of].value = NUMBER(factor);
+    for (node_id n = of; n > 0; n--)
+        for (int k = 0; k < 3; k++) {
+            const node_id operand = g->nodes[n].operands[k];
+            if (depends[operand]) accumulate(g, &adjoints[operand], through(g, n, k, adjoints[n]));
+        }
+    for (size_t i = 0; i < count; i++) slopes[i] = ungated(g, adjoints[by[i]]);
+}
+
+void kdki_tangent(graph *g, const graph *from, seed_function *seed, const node_id *wanted, size_t count,
+                  dual *found)
+{
+    FREED node_id *values = kdki_per_node(from, sizeof *values, g);
+    FREED gated *changes = kdki_per_node(from, sizeof *changes, g);
+    for (size_t i = 0; i < count; i++) found[i] = (dual){0, 0};
+    if (g->failure) return;
+    kdki_count_uses(from, wanted, count, values);
+    values[0] = 0;
+    FOR_NODES(n, from)
+    {
+        const node *own = &from->nodes[n];
+        if (!values[n]) continue;
+        values[n] = kdki_copy_node(g, own, values);
+        if (own->operation == KDK_OP_INPUT) changes[n].value = seed(g, own->detail);
+        for (int k = 0; k < 3; k++)
+            accumulate(g, &changes[n], through(g, values[n], k, changes[own->operands[k]]));
+    }
+    for (size_t i = 0; i < count; i++)
+        if (wanted[i]) found[i] = (dual){values[wanted[i]], ungated(g, changes[wanted[i]])};
+}
+
+node_id kdki_seed_state(graph *g, uint32_t detail)
+{
+    if (kind_of(detail) > KDK_IN_VELOCITY) return 0;
+    return kdki_input(g, REAL, KDK_IN_MORE, kind_of(detail) * KDK_MAX_DIMENSION + index_of(detail));
+}

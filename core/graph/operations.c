@@ -1,0 +1,38 @@
+/* The table of the operations' rules. */
+#include "core/graph/interval.h"
+
+#include <kickdrift/lookup.h>
+#include <math.h>
+
+#define UNUSED __attribute__((unused))
+#define DERIVATIVE_RULE(name, ...)                                                                           \
+    static node_id name(graph *g UNUSED, const call *at, int k UNUSED)                                       \
+    {                                                                                                        \
+        UNUSED const node_id a = at->a, b = at->b, c = at->c, self = at->self;                               \
+        __VA_ARGS__                                                                                          \
+    }
+#define SLOPE(NAME, ...) DERIVATIVE_RULE(slope_##NAME, __VA_ARGS__)
+#define GATE(NAME, ...) DERIVATIVE_RULE(gate_##NAME, __VA_ARGS__)
+#define BOUNDS(NAME, ...)                                                                                    \
+    static range bounds_##NAME(graph *g UNUSED, const node *own UNUSED, range a UNUSED, range b UNUSED,      \
+                               range c UNUSED)                                                               \
+    {                                                                                                        \
+        __VA_ARGS__                                                                                          \
+    }
+#define PARTS(NAME, count, ...)                                                                              \
+    static uint32_t parts_##NAME(const kdk_lookup *lookup UNUSED)                                            \
+    {                                                                                                        \
+        return count;                                                                                        \
+    }
+#include "core/graph/operations/all.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define OPERATION(NAME, ...) [KDK_OP_##NAME].facts = {__VA_ARGS__},
+#define SLOPE(NAME, ...) [KDK_OP_##NAME].slope = slope_##NAME,
+#define GATE(NAME, ...) [KDK_OP_##NAME].gate = gate_##NAME,
+#define BOUNDS(NAME, ...) [KDK_OP_##NAME].bounds = bounds_##NAME,
+#define PARTS(NAME, ...) [KDK_OP_##NAME].part_count = parts_##NAME,
+/* NOLINTEND(bugprone-macro-parentheses) */
+const operation kdki_operations[KDK_OPERATION_COUNT] = {
+#include "core/graph/operations/all.h" /* NOLINT(readability-duplicate-include) */
+};

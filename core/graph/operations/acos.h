@@ -1,0 +1,5 @@
+OPERATION(ACOS, "acos", 1, .is_sleefs = true)
+VALUE(ACOS, real, real, none, none, kdk_acos(a))
+SLOPE(ACOS, return NEGATED(RECIPROCAL(OF(SQRT, TIMES(MINUS(NUMBER(1), a), PLUS(NUMBER(1), a)))));)
+BOUNDS(ACOS, return reversed(rising(g, own, within(g, a, 1)));)
+CHECK("acos(x)", acosl(x), -0.9, 0.9)

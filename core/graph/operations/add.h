@@ -1,0 +1,6 @@
+OPERATION(ADD, .operands = 2, .form = "$ + $", .dimension = LIKE_OPERANDS, .growth = AS_SUM, .is_linear = true)
+VALUE(ADD, real, real, real, none, a + b)
+VALUE(ADD, wide, wide, wide, none, a + b)
+SLOPE(ADD, return NUMBER(1);)
+BOUNDS(ADD, return range_sum(g, a, b);)
+CHECK("x + 0.3", x + 0.3L, -2, 2)

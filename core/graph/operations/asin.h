@@ -1,0 +1,5 @@
+OPERATION(ASIN, "asin", 1, .is_sleefs = true)
+VALUE(ASIN, real, real, none, none, kdk_asin(a))
+SLOPE(ASIN, return RECIPROCAL(OF(SQRT, TIMES(MINUS(NUMBER(1), a), PLUS(NUMBER(1), a))));)
+BOUNDS(ASIN, return rising(g, own, within(g, a, 1));)
+CHECK("asin(x)", asinl(x), -0.9, 0.9)

@@ -1,0 +1,5 @@
+OPERATION(ATAN, "atan", 1, .is_sleefs = true)
+VALUE(ATAN, real, real, none, none, kdk_atan(a))
+SLOPE(ATAN, return RECIPROCAL(PLUS(NUMBER(1), TIMES(a, a)));)
+BOUNDS(ATAN, return rising(g, own, a);)
+CHECK("atan(x)", atanl(x), -2, 2)

@@ -1,0 +1,5 @@
+OPERATION(CBRT, "cbrt", 1, .growth = AS_POWER, .power = 1. / 3, .is_sleefs = true)
+VALUE(CBRT, real, real, none, none, kdk_cbrt(a))
+SLOPE(CBRT, return SCALED(1. / 3, RECIPROCAL(TIMES(self, self)));)
+BOUNDS(CBRT, return rising(g, own, a);)
+CHECK("cbrt(x)", cbrtl(x), -4, -0.1)

@@ -1,0 +1,5 @@
+OPERATION(COS, "cos", 1, .growth = AS_WAVE, .is_sleefs = true)
+VALUE(COS, real, real, none, none, kdk_cos(a))
+SLOPE(COS, return NEGATED(OF(SIN, a));)
+BOUNDS(COS, return wave(g, KDK_OP_COS, a);)
+CHECK("cos(x)", cosl(x), -7, 7)

@@ -1,0 +1,5 @@
+OPERATION(COSH, "cosh", 1, .overflows = true, .onset = 50, .is_sleefs = true)
+VALUE(COSH, real, real, none, none, kdk_cosh(a))
+SLOPE(COSH, return OF(SINH, a);)
+BOUNDS(COSH, return rising(g, own, magnitude(g, a));)
+CHECK("cosh(x)", coshl(x), -2, 2)

@@ -1,0 +1,5 @@
+OPERATION(ERF, "erf", 1, .onset = 8, .is_sleefs = true)
+VALUE(ERF, real, real, none, none, kdk_erf(a))
+SLOPE(ERF, return SCALED(M_2_SQRTPI, OF(EXP, NEGATED(TIMES(a, a))));)
+BOUNDS(ERF, return rising(g, own, a);)
+CHECK("erf(x)", erfl(x), -2, 2)

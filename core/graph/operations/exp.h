@@ -1,0 +1,5 @@
+OPERATION(EXP, "exp", 1, .overflows = true, .onset = 50, .is_sleefs = true)
+VALUE(EXP, real, real, none, none, kdk_exp(a))
+SLOPE(EXP, return self;)
+BOUNDS(EXP, return rising(g, own, a);)
+CHECK("exp(x)", expl(x), -2, 2)

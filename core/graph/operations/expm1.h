@@ -1,0 +1,5 @@
+OPERATION(EXPM1, "expm1", 1, .overflows = true, .onset = 50, .is_sleefs = true)
+VALUE(EXPM1, real, real, none, none, kdk_expm1(a))
+SLOPE(EXPM1, return OF(EXP, a);)
+BOUNDS(EXPM1, return rising(g, own, a);)
+CHECK("expm1(x)", expm1l(x), -2, 2)

@@ -1,0 +1,5 @@
+OPERATION(INLINE_LOG, "inline_log", 1)
+VALUE(INLINE_LOG, real, real, none, none, kdk_inline_log(a))
+SLOPE(INLINE_LOG, return RECIPROCAL(a);)
+BOUNDS(INLINE_LOG, return rising(g, own, at_least(g, a, 0));)
+CHECK("log(x)", logl(x), 0.1, 4)

@@ -1,0 +1,6 @@
+OPERATION(MAX, "max", 2, .dimension = LIKE_OPERANDS, .growth = AS_SUM, .switches = true, .is_linear = true)
+VALUE(MAX, real, real, real, none, kdk_max(a, b))
+SLOPE(MAX, return NUMBER(1);)
+GATE(MAX, return k ? OF2(LESS, a, b) : OF(NOT, OF2(LESS, a, b));)
+BOUNDS(MAX, return (range){OF2(MAX, a.low, b.low), OF2(MAX, a.high, b.high)};)
+CHECK("max(2 * x, 1 - x)", fmaxl(2 * x, 1 - x), -2, 2)

@@ -1,0 +1,6 @@
+OPERATION(MIN, "min", 2, .dimension = LIKE_OPERANDS, .growth = AS_SUM, .switches = true, .is_linear = true)
+VALUE(MIN, real, real, real, none, kdk_min(a, b))
+SLOPE(MIN, return NUMBER(1);)
+GATE(MIN, return k ? OF2(LESS, b, a) : OF(NOT, OF2(LESS, b, a));)
+BOUNDS(MIN, return (range){OF2(MIN, a.low, b.low), OF2(MIN, a.high, b.high)};)
+CHECK("min(2 * x, 1 - x)", fminl(2 * x, 1 - x), -2, 2)

@@ -1,0 +1,7 @@
+OPERATION(MULTIPLY, .operands = 2, .form = "$ * $", .dimension = OF_PRODUCT, .growth = AS_PRODUCT, .is_linear = true)
+VALUE(MULTIPLY, real, real, real, none, a * b)
+VALUE(MULTIPLY, wide, wide, wide, none, a * b)
+SLOPE(MULTIPLY, return k ? a : b;)
+BOUNDS(MULTIPLY, return range_product(g, own, a, b);)
+CHECK("x * (1 - x)", x * (1 - x), -2, 2)
+CHECK("x * x", x * x, -2, 2)

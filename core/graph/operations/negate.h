@@ -1,0 +1,6 @@
+OPERATION(NEGATE, .operands = 1, .form = "-$", .dimension = LIKE_OPERANDS, .growth = AS_SUM, .is_linear = true)
+VALUE(NEGATE, real, real, none, none, -a)
+VALUE(NEGATE, wide, wide, none, none, -a)
+SLOPE(NEGATE, return NUMBER(-1);)
+BOUNDS(NEGATE, return reversed(rising(g, own, a));)
+CHECK("-x", -x, -2, 2)

@@ -1,0 +1,5 @@
+OPERATION(SIN, "sin", 1, .growth = AS_WAVE, .is_sleefs = true)
+VALUE(SIN, real, real, none, none, kdk_sin(a))
+SLOPE(SIN, return OF(COS, a);)
+BOUNDS(SIN, return wave(g, KDK_OP_SIN, a);)
+CHECK("sin(x)", sinl(x), -7, 7)

@@ -1,0 +1,5 @@
+OPERATION(SINH, "sinh", 1, .overflows = true, .onset = 50, .is_sleefs = true)
+VALUE(SINH, real, real, none, none, kdk_sinh(a))
+SLOPE(SINH, return OF(COSH, a);)
+BOUNDS(SINH, return rising(g, own, a);)
+CHECK("sinh(x)", sinhl(x), -2, 2)

@@ -1,0 +1,6 @@
+OPERATION(SUBTRACT, .operands = 2, .form = "$ - $", .dimension = LIKE_OPERANDS, .growth = AS_SUM, .is_linear = true)
+VALUE(SUBTRACT, real, real, real, none, a - b)
+VALUE(SUBTRACT, wide, wide, wide, none, a - b)
+SLOPE(SUBTRACT, return NUMBER(k ? -1 : 1);)
+BOUNDS(SUBTRACT, return range_difference(g, a, b);)
+CHECK("0.3 - x", 0.3L - x, -2, 2)

@@ -1,0 +1,5 @@
+OPERATION(TANH, "tanh", 1, .onset = 20, .is_sleefs = true)
+VALUE(TANH, real, real, none, none, kdk_tanh(a))
+SLOPE(TANH, return TIMES(MINUS(NUMBER(1), self), PLUS(NUMBER(1), self));)
+BOUNDS(TANH, return rising(g, own, a);)
+CHECK("tanh(x)", tanhl(x), -2, 2)

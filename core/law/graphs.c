@@ -1,0 +1,131 @@
+#include "graphs.h"
+
+#include "core/formula/formula.h"
+#include "core/graph/derivative.h"
+#include "core/graph/features.h"
+#include "core/graph/trace.h"
+
+#include <kickdrift/private.h>
+#include <stdlib.h>
+#include <string.h>
+
+static kdk_status graph_of(graph *g, const kdk_force *force, const kdk_lookup *const *tables, size_t width,
+                           bool is_potential)
+{
+    const kdk_plugin *law = &force->plugin;
+    if (force->formula) {
+        const graph *own = is_potential ? &force->formula->potential : &force->formula->value;
+        return kdki_extract(g, own, own->outputs, KDK_GRAPH_OUTPUTS, width);
+    }
+    if (force->callback)
+        return FAIL(
+            KDK_ERROR_CONFLICT,
+            "%s has no graph, since it is a function of the program's own; write it as a formula or a law",
+            law->name);
+    const kdk_kernels *listing = &force->kernels[KDK_GRAPH][width == sizeof(double)];
+    if (!listing->evaluate)
+        return FAIL(
+            KDK_ERROR_PLUGIN,
+            "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, and g++ installed",
+            law->name);
+    const kdk_status status =
+        kdki_trace(g, is_potential ? listing->potential : listing->evaluate, width, tables, law->table_count);
+    if (status != KDK_ERROR_CONFLICT) return status;
+    return FAIL(status,
+                "%s has no graph, since its law looks at single lanes or at their bits, keeps a state, loops "
+                "on kdk_any or takes over %d operations",
+                law->name, MOST_NODES);
+}
+
+static kdk_status compile_value(bound_law *made, const graph *g, size_t width)
+{
+    if (!(made->context = made->programs = calloc(1, sizeof *made->programs))) return FAIL_MEMORY();
+    return kdki_compile(&made->programs->value, g, width);
+}
+
+kdk_status kdki_interpret(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                          size_t width)
+{
+    OWNED graph value = {0}, potential = {0};
+    TRY(graph_of(&value, force, tables, width, false));
+    TRY(compile_value(made, &value, width));
+    if (!force->present[0]->potential) return KDK_OK;
+    TRY(graph_of(&potential, force, tables, width, true));
+    return kdki_compile(&made->programs->potential, &potential, width);
+}
+
+kdk_status kdki_bind(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                     const backend *limit, size_t width)
+{
+    *made = (bound_law){kernels_of(force, kdki_force_backend(force, limit), width), (void *)force, NULL};
+    return force->is_interpreted ? kdki_interpret(made, force, tables, width) : KDK_OK;
+}
+
+/* Makes a = e + v × b of a law of fields. */
+static void add_lorentz_force(graph *g)
+{
+    const node_id *b = g->outputs + KDK_OUT_MAGNETIC;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const uint32_t next = (axis + 1) % 3, last = (axis + 2) % 3;
+        const node_id first = TIMES(kdki_input(g, REAL, KDK_IN_VELOCITY, next), b[last]);
+        const node_id second = TIMES(kdki_input(g, REAL, KDK_IN_VELOCITY, last), b[next]);
+        g->outputs[axis] = PLUS(g->outputs[axis], MINUS(first, second));
+    }
+}
+
+kdk_status kdki_bind_tangent(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                             size_t width)
+{
+    OWNED graph law = {0}, tangent = {0};
+    dual found[KDK_MAX_DIMENSION];
+    TRY(graph_of(&law, force, tables, width, false));
+    if (force->plugin.kind == KDK_LAW_FIELDS) add_lorentz_force(&law);
+    kdki_start_like(&tangent, &law);
+    kdki_tangent(&tangent, &law, kdki_seed_state, law.outputs, KDK_MAX_DIMENSION, found);
+    for (int axis = 0; axis < KDK_MAX_DIMENSION; axis++) tangent.outputs[axis] = found[axis].change;
+    return compile_value(made, &tangent, width);
+}
+
+kdk_status kdki_bind_features(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                              size_t width)
+{
+    const kdk_plugin *described = &force->plugin;
+    if (described->flags & KDK_SMOOTH || described->kind == KDK_LAW_PAIR) return KDK_OK;
+    OWNED graph law = {0}, bound = {0};
+    const kdk_status status = graph_of(&law, force, tables, width, false);
+    if (status) return status == KDK_ERROR_MEMORY ? status : KDK_OK; /* a law without a graph still steps */
+    TRY(kdki_bound_steps(&bound, &law, width));
+    return bound.outputs[0] ? compile_value(made, &bound, width) : KDK_OK;
+}
+
+void kdki_unbind(bound_law *own)
+{
+    if (own->programs) kdki_free_program(&own->programs->value);
+    if (own->programs) kdki_free_program(&own->programs->potential);
+    free(own->programs);
+    *own = (bound_law){0};
+}
+
+kdk_status kdki_check_pieces(const kdk_force *force, const double *values, double t, int axes)
+{
+    const bool is_built = force->kernels[KDK_GRAPH][1].potential && !force->plugin.table_count &&
+                          strcmp(force->plugin.name, "formula") == 0;
+    if (!is_built && !(force->formula && force->formula->potential.count)) return KDK_OK;
+    OWNED graph potential = {0};
+    TRY(graph_of(&potential, force, NULL, sizeof(double), true));
+    return kdki_check_continuity(&potential, values, t, axes < 3 ? axes : 3);
+}
+
+kdk_status kdk_force_interpret(kdk_force **copy, const kdk_force *force)
+{
+    if (!copy || !force) return FAIL_NULL("copy and force");
+    if (!force->formula && !force->kernels[KDK_GRAPH][0].evaluate)
+        return graph_of(NULL, force, NULL, 0, false);
+    TRY(kdk_force_convert(copy, force, force->plugin.units, 1, 1));
+    (*copy)->is_interpreted = true;
+    for (size_t i = 0; kdki_backend_at(i / 2); i++) {
+        const kdk_backend_id id = kdki_backend_at(i / 2)->id;
+        (*copy)->kernels[id][i % 2] = *kdki_interpreter(id, i % 2 ? sizeof(double) : sizeof(float));
+    }
+    return KDK_OK;
+}

@@ -1,0 +1,29 @@
+/* A force's graph, and the programs that are made of it. Those point into `tables`, which are the law's. */
+#pragma once
+
+#include "core/graph/program.h"
+#include "core/law/force.h"
+
+/* What a call of a law needs. Zeroed, it is none. */
+typedef struct {
+    const kdk_kernels *kernels;
+    void *context;
+    law_programs *programs; /* its own, or NULL */
+} bound_law;
+
+/* The widest kernels that the force has, up to that backend. */
+kdk_status kdki_bind(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                     const backend *limit, size_t width);
+/* These leave the kernels to the caller, who takes an interpreter's. The first gives the law itself. The
+ * second gives the change of its acceleration for the changes of x and v in `more` of kdk_tile. The third
+ * gives what features.h describes, or no programs if nothing in the law bounds a step. */
+kdk_status kdki_interpret(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                          size_t width);
+kdk_status kdki_bind_tangent(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                             size_t width);
+kdk_status kdki_bind_features(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
+                              size_t width);
+void kdki_unbind(bound_law *own);
+
+/* Fails for a formula, built or not, whose potential jumps. `values` has KDK_MAX_PARAMETERS. */
+kdk_status kdki_check_pieces(const kdk_force *force, const double *values, double t, int axes);
