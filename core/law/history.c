@@ -140,7 +140,8 @@ kdk_status kdki_integrate_history(table **made, const table *rate)
         for (size_t i = 0; (rate->swing > 0 || (*made)->swing > 0) && i + 1 < count; i++)
             join(*made, 0, i, value_at_time(rate, t[i]), value_at_time(rate, t[i + 1]));
         /* It is the rate that has the pulses. */
-        for (size_t i = 0; i < count; i++) (*made)->strides[0][2 * i] = stride_at(rate, 0, t[i]);
+        for (size_t i = 0; i < count; i++)
+            (*made)->strides[0][2 * i] = stride_at(axis, rate->strides[0], t[i]);
         for (size_t i = 0; i + 1 < count; i++)
             (*made)->strides[0][2 * i + 1] = rate->strides[0][i / 2 * 2 + 1];
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/law/strides.h"
+#include "core/law/table.h"
 
 /* Makes a table of one axis and up to four values, with what only tables in time have. */
 kdk_status kdki_make_history(table **made, const table_form *form, const kdk_data *data);

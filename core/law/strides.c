@@ -71,18 +71,10 @@ static double cells_of_feature(const double *rough, size_t count, size_t at, dou
     return most;
 }
 
-static axis_kind kind_of(form_name axis)
-{
-    static const char names[] = "xyzRrt";
-    const char *found = axis.length == 1 ? strchr(names, *axis.text) : NULL;
-    return found ? (axis_kind)(found - names) : OTHER_AXIS;
-}
-
 /* A stride is the way over which a cubic could miss a value by its range, so a smooth table bounds no step.
  */
-bool kdki_find_strides(table *table, const table_form *form, const lattice *lattice)
+bool kdki_find_strides(double **found, const kdk_lookup *lookup, const lattice *lattice)
 {
-    const kdk_lookup *lookup = &table->lookup;
     double scales[KDK_MAX_TABLE_VALUES] = {0};
     size_t size = lookup->stride;
     for (uint32_t i = 0; i < lookup->axis_count; i++) size *= lookup->axes[i].points;
@@ -90,10 +82,9 @@ bool kdki_find_strides(table *table, const table_form *form, const lattice *latt
     for (size_t i = 0, inner = size; i < lookup->axis_count; i++) {
         const size_t points = lookup->axes[i].points;
         const double *x = lattice->coordinates[i];
-        double *strides = table->strides[i] = kdki_array_create(2 * points, sizeof *strides);
+        double *strides = found[i] = kdki_array_create(2 * points, sizeof *strides);
         double *rough = strides ? kdki_array_create(points, sizeof *rough) : NULL;
         if (!rough) return false;
-        table->axis_kinds[i] = kind_of(form->axes[i]);
         inner /= points;
         for (size_t k = 0; k < 2 * points; k++) strides[k] = k % 2 ? x[points - 1] - x[0] : INFINITY;
         for (size_t first = 0; first + 4 < points; first++)

@@ -99,6 +99,13 @@ static bool fit_axes(kdk_lookup *lookup, const lattice *lattice, size_t size)
     return true;
 }
 
+static axis_kind kind_of(form_name axis)
+{
+    static const char names[] = "xyzRrt";
+    const char *found = axis.length == 1 ? strchr(names, *axis.text) : NULL;
+    return found ? (axis_kind)(found - names) : OTHER_AXIS;
+}
+
 static kdk_status fill(table *table, const table_form *form, const lattice *lattice)
 {
     kdk_lookup *lookup = &table->lookup;
@@ -114,6 +121,7 @@ static kdk_status fill(table *table, const table_form *form, const lattice *latt
     size_t points = 1;
     for (int i = 0; i < form->axis_count - counts; i++) {
         table->checksum = add_to_checksum(table->checksum, lattice->coordinates[i], lattice->points[i]);
+        table->axis_kinds[i] = kind_of(form->axes[i]);
         points *= lattice->points[i];
     }
     if (points * value_count > KDK_MAX_TABLE_SIZE)
@@ -125,8 +133,9 @@ static kdk_status fill(table *table, const table_form *form, const lattice *latt
     if (!(lookup->values = values)) return FAIL_MEMORY();
     copy_values(values, lookup, form, lattice);
     table->checksum = add_to_checksum(table->checksum, values, size);
-    return fit_axes(lookup, lattice, size) && kdki_find_strides(table, form, lattice) ? KDK_OK
-                                                                                      : FAIL_MEMORY();
+    return fit_axes(lookup, lattice, size) && kdki_find_strides(table->strides, lookup, lattice)
+               ? KDK_OK
+               : FAIL_MEMORY();
 }
 
 kdk_status kdki_make_table(table **made, const table_form *form, const kdk_data *data)

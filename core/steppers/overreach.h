@@ -66,7 +66,7 @@ static void compare_with_table(const overreach *self, const tile *tile, const ta
                 1 / kdk_max(speed - (16 * LANE_EPSILON) * kdk_abs(start), kdk_splat(KDK_TINY));
             kdk_real stride = kdk_splat(0);
             for (int lane = 0; lane < KDK_LANES; lane++)
-                stride[lane] = KDK_C(stride_at(table, k, KDK_NUMBER(start[lane])));
+                stride[lane] = KDK_C(stride_at(axis, table->strides[k], KDK_NUMBER(start[lane])));
             reaches =
                 kdk_max(reaches, kdk_max(KDK_C(axis->low) - start, start - KDK_C(axis->high)) * per_way);
             strides = kdk_min(strides, stride * per_way);

@@ -79,7 +79,7 @@ static void bound_steps(const term_list *terms, size_t count, const double *time
             for (size_t k = KDK_MAX_TABLES; k < TERM_TABLES; k++) {
                 const table *history = terms->at[n]->tables.all[k];
                 for (int lane = 0; history && lane < KDK_LANES; lane++) {
-                    const kdk_number stride = stride_at(history, 0, t[lane]);
+                    const kdk_number stride = stride_at(history->lookup.axes, history->strides[0], t[lane]);
                     least[lane] = KDK_PICK(stride < least[lane], stride, least[lane]);
                 }
             }
