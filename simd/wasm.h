@@ -10,6 +10,12 @@
 #define KDK_NATIVE_ANY(mask) wasm_v128_any_true((v128_t)(mask))
 #define KDK_SLEEF_SUFFIX KDK_BY_WIDTH("f4_libm", "d2_libm")
 
+/* What the build wants small is inlined only where the compiler sees a gain. */
+#ifdef __OPTIMIZE_SIZE__
+#undef KDK_INLINE
+#define KDK_INLINE static inline __attribute__((unused))
+#endif
+
 #ifdef __wasm_relaxed_simd__
 /* An engine may round this once or twice, but must keep to its choice. The loader asks which it made. */
 #define KDK_NATIVE_FMA KDK_BY_WIDTH(__builtin_wasm_relaxed_madd_f32x4, __builtin_wasm_relaxed_madd_f64x2)

@@ -28,9 +28,13 @@ typedef kdk_mask stored_mask __attribute__((may_alias));
 #define TAKE_wide(name, k) TAKE(wide, name, k)
 #define TAKE_mask(name, k) TAKE(mask, name, k)
 #define TAKE_none(name, k)
-#define FOR_VECTORS(i)                                                                                       \
-    _Pragma("GCC unroll 4") for (size_t i = 0; (i) < vectors; (i)++) /* NOLINT(bugprone-macro-parentheses)   \
-                                                                      */
+#ifdef __OPTIMIZE_SIZE__
+#define UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 4")
+#endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define FOR_VECTORS(i) UNROLLED for (size_t i = 0; (i) < vectors; (i)++)
 
 /* An axis that the bodies lack is zero. */
 KDK_INLINE kdk_operand operand_of(const kdk_tile *tile, uint32_t detail)
@@ -79,14 +83,19 @@ static void look_up(const instruction *next, const kdk_tile *tile, slot *registe
                     size_t spacing)
 {
     const uint32_t detail = next->detail;
-    const bool has_table = next->code != CODE(KDK_OP_SINCOS, REAL);
+#ifdef __wasm__ /* where only formulas have graphs, and those have no tables */
+    const uint32_t code = CODE(KDK_OP_SINCOS, REAL);
+#else
+    const uint32_t code = next->code;
+#endif
+    const bool has_table = code != CODE(KDK_OP_SINCOS, REAL);
     const kdk_lookup *lookup = has_table ? table_of(tile->tables, detail) : NULL;
     for (size_t i = 0; i < vectors; i++) {
         kdk_real at[3];
         for (uint32_t k = 0; k < (has_table ? lookup->axis_count : 1); k++)
             at[k] = READ(real, registers + next->operands[k] + i * next->strides[k]);
         slot *to = registers + next->result + i;
-        switch (next->code) {
+        switch (code) {
 #define PARTS(NAME, count, ...)                                                                              \
     case CODE(KDK_OP_##NAME, REAL): {                                                                        \
         const size_t part_count = (count);                                                                   \

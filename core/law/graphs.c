@@ -17,6 +17,9 @@ static kdk_status graph_of(graph *g, const kdk_force *force, const kdk_lookup *c
         const graph *own = is_potential ? &force->formula->potential : &force->formula->value;
         return kdki_extract(g, own, own->outputs, KDK_GRAPH_OUTPUTS, width);
     }
+#ifdef __wasm__
+    return FAIL(KDK_ERROR_PLUGIN, "%s has no graph in a browser; write it as a formula", law->name);
+#endif
     if (force->callback)
         return FAIL(
             KDK_ERROR_CONFLICT,

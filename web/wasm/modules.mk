@@ -33,6 +33,8 @@ all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm
 shared/%.o: %.c
 	$(say) $(compile) -Oz $(more) $<
 shared/simd/soft_fma.o: more = -O2
+# So port/libm.c knows of a formula's constant cube root.
+shared/core/graph/fold.o: more = -DKDK_BACKEND=wasm
 shared/web/wasm/port/forces.o: more = -DEACH_LAW='$(foreach law,$(laws),LAW($(call symbol,$(law))))'
 shared/web/wasm/port/forces.o: $(root)/forces/build.mk
 
@@ -46,16 +48,21 @@ descriptors/forces/%.flags: forces/%.c
 	@{ ! $(call defines,kdk_law_potential) || echo -DKDK_LAW_HAS_POTENTIAL; \
 	   ! $(call defines,kdk_law_tables) || echo -DKDK_LAW_HAS_TABLES; } >$@
 descriptors/forces/%.o: forces/%.c descriptors/forces/%.flags
-	$(say) $(compile) $(law_flags) '-DKDK_VARIANTS=V(wasm,4)V(wasm,8)' -xc $(root)/core/include/kickdrift/cpu/descriptor.h
+	$(say) $(compile) -Oz $(law_flags) '-DKDK_VARIANTS=V(wasm,4)V(wasm,8)' -xc $(root)/web/wasm/port/descriptor.h
+
+# Lanes that lose little by being small.
+small = core/watchers/% core/events/% core/graph/% core/tile/placement.c core/steppers/wisdom_holman.c \
+    %/mcmillan17.c %/mwpotential2014.c
+for_size = $(if $(filter $(small),$(1).c),-Os)
 
 # variant FLAVOR WIDTH
 define variant
 $(1)$(2)/forces/%.o: forces/%.c descriptors/forces/%.flags
-	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) $$(law_flags) \
+	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) $$(law_flags) $$(call for_size,$$*) \
 	    '-DKDK_GENERATOR_PRELUDE=<kickdrift/cpu/early_root.h>' -xc $(root)/web/wasm/port/kernels.h
 $(1)$(2)/%.o: %.c
 	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) -DIS_FIRST_VARIANT=$(if $(filter 4,$(2)),1,0) \
-	    $$(if $$(filter core/watchers/%,$$*),-Os) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))' $$<
+	    $$(call for_size,$$*) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))' $$<
 $(1)$(2)/core/engine/variant.o: $(root)/core/build.mk
 endef
 $(foreach flavor,exact fused,$(foreach width,4 8,$(eval $(call variant,$(flavor),$(width)))))
@@ -72,4 +79,5 @@ kickdrift-fused.wasm: $(shared) $(call in_lanes,fused) $(scripts)
 fuses.wasm: fused4/web/wasm/exports/fma.o fused8/web/wasm/exports/fma.o
 	$(say) $(link)
 
+$(shared) $(call in_lanes,exact) $(call in_lanes,fused): $(root)/web/wasm/modules.mk
 -include $(patsubst %.o,%.d,$(shared) $(call in_lanes,exact) $(call in_lanes,fused))

@@ -37,8 +37,10 @@ typedef double d2 __attribute__((vector_size(16)));
 #define UNARY(name)                                                                                          \
     double Sleef_cinz_##name##d1_u10purec(double a)                                                          \
         ON_SCALAR(name(a)) float Sleef_cinz_##name##f1_u10purec(float a) ON_SCALAR((float)name((double)a))   \
-            d2 Sleef_cinz_##name##d2_libm(d2 a) ON_LANES(d2, 2, name(a[i]))                                  \
-                f4 Sleef_cinz_##name##f4_libm(f4 a) ON_LANES(f4, 4, (float)name((double)a[i]))
+            IN_LANES(name)
+#define IN_LANES(name)                                                                                       \
+    d2 Sleef_cinz_##name##d2_libm(d2 a) ON_LANES(d2, 2, name(a[i])) f4 Sleef_cinz_##name##f4_libm(f4 a)      \
+        ON_LANES(f4, 4, (float)name((double)a[i]))
 #define BINARY(name)                                                                                         \
     double Sleef_cinz_##name##d1_u10purec(double a, double b)                                                \
         ON_SCALAR(name(a, b)) float Sleef_cinz_##name##f1_u10purec(float a, float b)                         \
@@ -66,18 +68,14 @@ UNARY(expm1)
 UNARY(log)
 UNARY(log1p)
 UNARY(erf)
+IN_LANES(cbrt)
 BINARY(pow)
 BINARY(atan2)
 SINCOS(double, d1_u10purec)
 SINCOS(d2, d2_libm)
 SINCOS(f4, f4_libm)
 
-/* The core's only cube root is in the Hill radius, which warns of encounters and changes no result. */
-float Sleef_cinz_cbrtf1_u10purec(float a)
-{
-    return cbrtf(a);
-}
-
+/* The only scalar cube root is in the Hill radius, which warns of encounters and changes no result. */
 double Sleef_cinz_cbrtd1_u10purec(double a)
 {
     return cbrt(a);
