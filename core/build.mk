@@ -11,6 +11,7 @@ libkickdrift_la_SOURCES = \
     core/base/mix.h \
     core/base/number.c core/base/number.h \
     core/base/pool.c core/base/pool.h \
+    core/base/powers.c core/base/powers.h \
     core/base/stopwatch.h \
     core/base/values.h \
     core/base/version.c \
