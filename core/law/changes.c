@@ -8,30 +8,77 @@
 #include <math.h>
 #include <stdio.h>
 
-kdk_status kdki_check_placeable(const kdk_force *force, int dimension, bool turning)
+kdk_status kdki_check_placeable(const kdk_force *force, int dimension, placing_kind kind)
 {
     const kdk_plugin *law = &force->plugin;
-    const char *verb = turning ? "turn" : "move";
+    const char *verb = kind == TO_TILT ? "tilt" : kind == TO_TURN ? "turn" : "move";
     if (law->kind != KDK_LAW_ACCELERATION && law->kind != KDK_LAW_FIELDS)
         return FAIL(KDK_ERROR_CONFLICT, "%s cannot %s: it is no force about a centre in space", law->name,
                     verb);
-    if (dimension > 3 || dimension < 1 + turning)
-        return FAIL(KDK_ERROR_CONFLICT, "%s cannot %s: that needs bodies of dimension %d to 3, not %d",
-                    law->name, verb, 1 + turning, dimension);
+    if (dimension > 3 || dimension < (int)kind)
+        return FAIL(KDK_ERROR_CONFLICT, "%s cannot %s: that needs bodies of dimension %s3, not %d", law->name,
+                    verb,
+                    kind == TO_TILT   ? ""
+                    : kind == TO_TURN ? "2 to "
+                                      : "1 to ",
+                    dimension);
     return KDK_OK;
+}
+
+static kdk_status make_path(table **path, int dimension, const kdk_data *data)
+{
+    static const char *const forms[] = {"t: x", "t: x, y", "t: x, y, z"};
+    table_form form;
+    TRY(kdki_choose_form(&form, forms[dimension - 1], data));
+    TRY(kdki_make_history(path, &form, data));
+    const kdk_lookup *lookup = &(*path)->lookup;
+    (*path)->is_point = true;
+    for (size_t i = lookup->stride; i < lookup->axes[0].points * lookup->stride; i++)
+        (*path)->is_point &= lookup->values[i] == lookup->values[i - lookup->stride];
+    return KDK_OK;
+}
+
+static bool is_one_point(const kdk_data *data)
+{
+    bool is_one = data && data->arrays && data->count >= 1 && data->count <= 3;
+    for (size_t i = 0; is_one && i < data->count; i++) {
+        const kdk_array *array = &data->arrays[i];
+        is_one = array->name && array->values && array->rank == 1 && array->shape[0] == 1 &&
+                 strcmp(array->name, "t") != 0;
+    }
+    return is_one;
+}
+
+/* A point is a path that goes nowhere. */
+static kdk_status make_point(table **path, int dimension, const kdk_data *data)
+{
+    if (data->count < (size_t)dimension)
+        return FAIL(KDK_ERROR_DATA,
+                    "the centre needs a coordinate for each of the bodies' %d axes, and has %zu", dimension,
+                    data->count);
+    double values[4][2] = {{0, 1}};
+    kdk_array arrays[4] = {{"t", 1, {2}, values[0]}};
+    for (size_t i = 1; i <= data->count; i++) {
+        values[i][0] = values[i][1] = data->arrays[i - 1].values[0];
+        arrays[i] = (kdk_array){data->arrays[i - 1].name, 1, {2}, values[i]};
+    }
+    return make_path(path, dimension, &(kdk_data){data->origin, data->count + 1, arrays, NULL});
 }
 
 kdk_status kdki_set_center(term *term, int dimension, const kdk_data *data)
 {
-    static const char *const forms[] = {"t: x", "t: x, y", "t: x, y, z"};
-    table_form form;
     table *path;
-    TRY(kdki_check_placeable(term->force, dimension, false));
-    TRY(kdki_choose_form(&form, forms[dimension - 1], data));
-    TRY(kdki_make_history(&path, &form, data));
+    TRY(kdki_check_placeable(term->force, dimension, TO_MOVE));
+    TRY((is_one_point(data) ? make_point : make_path)(&path, dimension, data));
     kdki_drop_table(term->tables.center);
     term->tables.center = path;
     return KDK_OK;
+}
+
+/* NULL if it stays put. */
+static const table *path_of(const term *term)
+{
+    return term->tables.center && !term->tables.center->is_point ? term->tables.center : NULL;
 }
 
 static kdk_status check_history(const kdk_force *force, const kdk_parameter *parameter, const kdk_data *data,
@@ -54,6 +101,9 @@ kdk_status kdki_follow(term *term, size_t parameter, const kdk_data *data, const
     if (force->plugin.kind == KDK_LAW_PAIR && parameter == 0)
         return FAIL(KDK_ERROR_CONFLICT, "%s of %s cannot follow a table: it says which bodies are sources",
                     force->parameters[0].name, force->plugin.name);
+    if (parameter > speed_place(term))
+        return FAIL(KDK_ERROR_CONFLICT, "%s of %s cannot follow a table: give a number, or one for each body",
+                    force->parameters[parameter].name, force->plugin.name);
     table_form form;
     table *given = NULL, *history = NULL;
     kdk_status status = kdki_form_in_time(&form, name, data);
@@ -85,7 +135,7 @@ bool kdki_term_changes(const term *term)
 {
     for (size_t k = 0; k < speed_place(term); k++)
         if (term->tables.histories[k]) return true;
-    return is_placed(term);
+    return path_of(term) || is_turning(term);
 }
 
 const kdk_force *kdki_force_in_time(const term_list *terms)
@@ -100,7 +150,7 @@ bool kdki_follows_tables(const term_list *terms)
 {
     for (size_t i = 0; i < terms->count; i++) {
         const term *term = terms->at[i];
-        if (term->tables.center) return true;
+        if (path_of(term)) return true;
         for (size_t k = 0; k <= speed_place(term); k++)
             if (term->tables.histories[k]) return true;
     }
@@ -122,7 +172,7 @@ kdk_status kdki_check_times(const term_list *terms, double from, double to)
 {
     for (size_t i = 0; i < terms->count; i++) {
         const term *term = terms->at[i];
-        TRY(check_reach(term, term->tables.center, "the centre", from, to));
+        TRY(check_reach(term, path_of(term), "the centre", from, to));
         for (size_t k = 0; k <= speed_place(term); k++)
             TRY(check_reach(term, term->tables.histories[k], term->force->parameters[k].name, from, to));
     }

@@ -8,6 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const kdk_parameter placing[PLACING_PARAMETERS] = {
+    [PATTERN_SPEED] = {"pattern_speed", "1/T", "turns the force about its z", 0, -INFINITY, INFINITY, 0},
+    [TILT_NODE] = {"tilt_node", "1", "the angle from x to the line of nodes", 0, -INFINITY, INFINITY, 0},
+    [TILT_ANGLE] = {"tilt", "1", "the angle from z to the force's z", 0, -INFINITY, INFINITY, 0},
+    [TILT_SPIN] = {"tilt_spin", "1", "the angle from the node to the force's x", 0, -INFINITY, INFINITY, 0},
+};
+
 static const char *read_parameters(kdk_force *force)
 {
     kdk_plugin *plugin = &force->plugin;
@@ -23,8 +30,7 @@ static const char *read_parameters(kdk_force *force)
         if (!isnan(parameter->default_value) && !kdki_parameter_allows(parameter, parameter->default_value))
             return "a parameter's default is outside its range";
     }
-    force->parameters[plugin->parameter_count] = (kdk_parameter){
-        "pattern_speed", "1/T", "turns the force about z, anticlockwise", 0, -INFINITY, INFINITY, 0};
+    memcpy(force->parameters + plugin->parameter_count, placing, sizeof placing);
     plugin->parameters = force->parameters;
     plugin->parameter_size = sizeof(kdk_parameter);
     return NULL;

@@ -6,11 +6,13 @@
 
 #include <limits.h>
 
-enum { MAX_ARGUMENTS = KDK_MAX_PARAMETERS + 1 };
+/* The parameters that every force has after its law's. */
+enum { PATTERN_SPEED, TILT_NODE, TILT_ANGLE, TILT_SPIN, PLACING_PARAMETERS };
+enum { MAX_ARGUMENTS = KDK_MAX_PARAMETERS + PLACING_PARAMETERS };
 
 struct kdk_force {
     kdk_plugin plugin;
-    kdk_parameter parameters[MAX_ARGUMENTS]; /* the law's, then pattern_speed */
+    kdk_parameter parameters[MAX_ARGUMENTS]; /* the law's, then those that place it */
     kdk_table_spec tables[KDK_MAX_TABLES];
     table *own_tables[KDK_MAX_TABLES]; /* those that the plugin brings */
     /* By backend, then float32 and float64. evaluate is NULL where the plugin lacks them. */

@@ -13,7 +13,7 @@ const kdk_parameter *kdk_force_parameter(const kdk_force *force, size_t index)
 kdk_status kdki_find_parameter(const kdk_force *force, const char *name, size_t *index)
 {
     name_list choices = {""};
-    for (*index = 0; *index <= force->plugin.parameter_count; ++*index)
+    for (*index = 0; *index < force->plugin.parameter_count + PLACING_PARAMETERS; ++*index)
         if (strcmp(name, force->parameters[*index].name) == 0) return KDK_OK;
     for (size_t i = 0; i < force->plugin.parameter_count; i++)
         kdki_list_name(&choices, force->parameters[i].name);

@@ -23,6 +23,7 @@ typedef struct {
     cubic_piece *pieces;
     double least;             /* of its first value, at its points */
     double swing, swing_time; /* how far a spline would stray from the points; 0 if it is a spline */
+    bool is_point;            /* a centre that stays put, at all times */
     uint64_t checksum;        /* of its coordinates and values, however they were stored */
     char *origin;
     atomic_size_t holders;

@@ -20,7 +20,8 @@ static turning turning_of(const term *term)
         if (follows || (own.term && (is_own || isnan(own.speed)))) own.odd = term->force;
         own = (turning){term, k, is_own ? NAN : own.speed + term->values[k], own.odd, own.changing};
     }
-    if (term->tables.center || (term->force->plugin.flags & KDK_READS_TIME && !explains_time))
+    if (term->tables.center || has_placing(term, TILT_ANGLE) ||
+        (term->force->plugin.flags & KDK_READS_TIME && !explains_time))
         own.changing = term->force;
     return own;
 }
@@ -49,6 +50,10 @@ kdk_status kdki_check_turning(const term_list *terms, const char *need)
     if (!all.term)
         return FAIL(KDK_ERROR_CONFLICT, "%s needs a force that turns: bar, or any with a pattern_speed",
                     need);
+    for (size_t i = 0; i < terms->count; i++)
+        if (has_placing(terms->at[i], TILT_ANGLE) && turning_of(terms->at[i]).term)
+            return FAIL(KDK_ERROR_CONFLICT, "%s needs all that turns to do so about z, and %s is tilted",
+                        need, terms->at[i]->force->plugin.name);
     if (!all.odd) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
                 "%s needs one constant pattern speed for all that turns, and that of %s differs or changes",

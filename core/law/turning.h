@@ -7,8 +7,8 @@ typedef struct {
     const term *term; /* the first that turns, or NULL */
     size_t argument;  /* of that term, which holds the speed if that is per body */
     double speed;     /* NaN if it is per body */
-    /* The first force that turns at another speed or at a changing one, and the first that changes with time
-     * in some other way. Either may be NULL. */
+    /* The first force that turns at another speed or at a changing one, and the first that is off the axis
+     * or changes with time in some other way. Either may be NULL. */
     const kdk_force *odd, *changing;
 } turning;
 

@@ -14,8 +14,7 @@ static double norm(const double *vector, int dimension)
     return sqrt(sum);
 }
 
-/* Infinite if there is none. */
-static double nearest_center(const kdk_system *system, size_t body)
+double kdki_nearest_center(const kdk_system *system, size_t body)
 {
     const placement_kernels *kernels = kdki_variant(kdki_backend_at(0), sizeof(double))->kernels->placement;
     const int axes = system->dimension;
@@ -53,7 +52,7 @@ static double far_size(kdk_system *system, size_t body, double step)
 {
     const double x = kdki_length(system, PART_X, body);
     double size = step * kdki_length(system, PART_V, body), a[KDK_MAX_DIMENSION];
-    const double nearest = nearest_center(system, body);
+    const double nearest = kdki_nearest_center(system, body);
     if (isfinite(nearest)) {
         size = fmax(size, nearest);
     } else {

@@ -142,7 +142,8 @@ static kdk_status judge_energies(kdk_system *system, const double *starts)
             double a2 = 0;
             for (size_t axis = 0; axis < axes; axis++) a2 += a[i * axes + axis] * a[i * axes + axis];
             const double kinetic = fabs(ends[i] - potentials[i]), dt = clock_of(system, first + i).dt;
-            const double virial = sqrt(a2) * kdki_length(system, PART_X, first + i);
+            const double virial = sqrt(a2) * fmin(kdki_length(system, PART_X, first + i),
+                                                  kdki_nearest_center(system, first + i));
             /* The last term is one kick's energy, for a body at rest at the origin. */
             if (error > HARMLESS_OF_TERMS * (kinetic + fabs(potentials[i])) &&
                 error > most * (kinetic + virial) + a2 * dt * dt / 8)

@@ -24,7 +24,7 @@ kdk_status kdki_find_primary(const kdk_system *system, primary *found)
                          : "they need the force kepler or j2, or gravity with a source");
     if (!found->term->tables.center && !found->term->tables.histories[0]) return KDK_OK;
     return FAIL(KDK_ERROR_CONFLICT,
-                "orbital elements cannot be about %s while its centre or gm follows a table",
+                "orbital elements cannot be about %s while it has a center, or its gm follows a table",
                 found->term->force->plugin.name);
 }
 

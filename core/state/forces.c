@@ -48,7 +48,9 @@ kdk_status kdki_find_argument(const kdk_system *system, size_t force, const char
     TRY(kdki_check_force(system, force));
     const term *term = system->terms.at[force];
     TRY(kdki_find_parameter(term->force, parameter, index));
-    return *index < speed_place(term) ? KDK_OK : kdki_check_placeable(term->force, system->dimension, true);
+    if (*index < speed_place(term)) return KDK_OK;
+    return kdki_check_placeable(term->force, system->dimension,
+                                *index > speed_place(term) ? TO_TILT : TO_TURN);
 }
 
 kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char *parameter, double value)
@@ -59,7 +61,7 @@ kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char
     term *changed = system->terms.at[force];
     /* A game may change a value every frame, so keep the plan unless its layout, sources or star change. */
     if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
-        changed->tables.histories[index] || holds_speed(changed, index) ||
+        changed->tables.histories[index] || index > speed_place(changed) || holds_speed(changed, index) ||
         kdki_force_with(&system->terms, KDK_ABOUT_SOURCE))
         revise(system);
     edit(system);

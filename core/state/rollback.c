@@ -12,11 +12,11 @@ static bool same_tables(const term_tables *a, const term_tables *b)
 
 static bool same_term(const term *a, const term *b)
 {
-    const size_t speed = speed_place(a);
+    for (size_t which = 0; which < PLACING_PARAMETERS; which++)
+        if (has_placing(a, which) != has_placing(b, which)) return false;
     return a->force->present[0]->evaluate == b->force->present[0]->evaluate &&
            a->force->callback == b->force->callback &&
            a->force->callback_context == b->force->callback_context &&
-           (a->values[speed] == 0) == (b->values[speed] == 0) &&
            memcmp(a->columns, b->columns, sizeof a->columns) == 0 && same_tables(&a->tables, &b->tables);
 }
 

@@ -32,9 +32,10 @@ kdk_status kdki_check_mapping(const kdk_system *system, bool paths_jump)
 {
     const term *star = kdki_star_term(system);
     if (!star) return REFUSE("needs a star to orbit: the force gravity or kepler");
-    if (kdki_term_changes(star))
-        return REFUSE("follows exact Kepler orbits, so %s can neither move nor change",
-                      star->force->plugin.name);
+    if (is_placed(star) || kdki_term_changes(star))
+        return REFUSE(
+            "follows exact Kepler orbits, so %s can neither move nor change, nor have a center or a tilt",
+            star->force->plugin.name);
     if (system->precision == KDK_COMPENSATED)
         return REFUSE(
             "replaces the state at each step, which leaves no sums to compensate: use the precision float64");

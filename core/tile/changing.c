@@ -52,6 +52,7 @@ placement kdki_placement_of(const tile *tile, size_t index)
         .time = tile->time,
         .speed =
             is_turning(term) ? tile->arguments[index].exact[speed_place(term)] : (kdk_operand){NULL, false},
+        .tilt = is_tilted(term) ? &tile->arguments[index].exact[speed_place(term) + TILT_NODE] : NULL,
         .center = tile->laws->terms[index].center,
         .angle = term->tables.histories[speed_place(term)],
         .local = &tile->local,

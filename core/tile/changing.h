@@ -5,7 +5,7 @@
 
 /* Gives the parameters that follow tables their values at the tile's time. */
 void kdki_update_arguments(tile *tile, size_t index);
-/* Of a term that moves or turns. */
+/* Of a term that is placed. */
 placement kdki_placement_of(const tile *tile, size_t index);
 /* Of all that turns, in doubles; 0 if nothing does. */
 kdk_operand kdki_pattern_speed(const tile *tile);

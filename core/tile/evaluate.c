@@ -183,7 +183,7 @@ static void call_placed_law(tile *tile, size_t index, kernel_choice choice, call
     const placement_kernels *kernels = tile->laws->kernels->placement;
     if (choice == TANGENT) place_changes(tile, &placement);
     const local_rows *local = &tile->local;
-    const bool direct = choice == POTENTIAL || !(placement.turns || placement.has_fields);
+    const bool direct = choice == POTENTIAL || !(placement.turns || placement.tilt || placement.has_fields);
     kernels->enter(&placement, rows.x, rows.v);
     call_law(tile, index, choice,
              (call_rows){local->x, local->v, direct ? rows.out : local->value, local->magnetic,

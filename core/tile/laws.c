@@ -15,8 +15,11 @@ static kdk_status bind_terms(law_set *laws, const kdk_system *system, bool kinet
         const star about = kdki_star_of(system, term);
         const table *center = (about.term ? about.term : term)->tables.center;
         *bound =
-            (bound_term){term, .is_placed = center || is_turning(term), .center = center,
+            (bound_term){term, .is_placed = center || is_placed(term), .center = center,
                          .star = about.term && about.term == laws->sources.term ? about.source : NO_STAR};
+        if (bound->star != NO_STAR && is_tilted(term))
+            return FAIL(KDK_ERROR_CONFLICT, "%s cannot tilt while it acts about a source",
+                        force->plugin.name);
         bound->changes = kdki_term_changes(term);
         for (size_t k = 0; k < force->plugin.table_count; k++)
             bound->tables[k] = &term->tables.read[k]->lookup;

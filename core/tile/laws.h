@@ -16,7 +16,7 @@ typedef struct {
     bound_law tangent, features; /* if they are wanted: see core/law/graphs.h */
     const kdk_lookup *tables[KDK_MAX_TABLES];
     bool changes;        /* a parameter may follow a table */
-    bool is_placed;      /* it moves or turns */
+    bool is_placed;      /* it has a centre, turns or is tilted */
     const table *center; /* its own, or that of the star that it acts about; or NULL */
     size_t star;         /* the source that it acts about, or NO_STAR */
 } bound_term;

@@ -78,7 +78,7 @@ static void bound_steps(const term_list *terms, size_t count, const double *time
         for (size_t n = 0; n < terms->count; n++)
             for (size_t k = KDK_MAX_TABLES; k < TERM_TABLES; k++) {
                 const table *history = terms->at[n]->tables.all[k];
-                for (int lane = 0; history && lane < KDK_LANES; lane++) {
+                for (int lane = 0; history && !history->is_point && lane < KDK_LANES; lane++) {
                     const kdk_number stride = stride_at(history->lookup.axes, history->strides[0], t[lane]);
                     least[lane] = KDK_PICK(stride < least[lane], stride, least[lane]);
                 }
@@ -90,7 +90,11 @@ static void bound_steps(const term_list *terms, size_t count, const double *time
 KDK_INLINE void find_pose(pose *pose, const placement *at, bool flows, size_t i)
 {
     const kdk_wide t = kdk_operand_wide(at->time, i, true);
-    if (at->center) follow(at->center, 3, t, pose->center, flows ? pose->velocity : NULL);
+    if (at->center && at->center->is_point)
+        FOR_THREE(axis)
+            pose->center[axis] = kdk_splat_wide(axis < at->dimension ? at->center->lookup.values[axis] : 0);
+    else if (at->center)
+        follow(at->center, 3, t, pose->center, flows ? pose->velocity : NULL);
     if (!at->turns) return;
     kdk_wide speed = kdk_operand_wide(at->speed, i, true), angle = speed * t;
     if (at->angle) follow(at->angle, 1, t, &angle, &speed);
@@ -105,6 +109,43 @@ KDK_INLINE void turn(kdk_real *vector, kdk_real sine, kdk_real cosine)
     vector[1] = sine * x + cosine * y;
 }
 
+/* By the series for half the angle, since a GPU's own sine has other bits. */
+static void exact_sincos(kdk_wide angle, kdk_real *sine, kdk_real *cosine)
+{
+    const kdk_real half = 0.5 * kdk_reduce_angle(angle), square = half * half;
+    kdk_real odd = kdk_splat(1), even = kdk_splat(1);
+    for (int n = 22; n > 0; n -= 2) {
+        odd = 1 - square * KDK_C(1.0 / (n * (n + 1))) * odd;
+        even = 1 - square * KDK_C(1.0 / (n * (n - 1))) * even;
+    }
+    odd *= half;
+    *sine = 2 * odd * even;
+    *cosine = (even - odd) * (even + odd);
+}
+
+/* The law's own axes, as rows. Unless the angles are per body, those of the first lanes serve all. */
+KDK_INLINE void find_axes(kdk_real axes[3][3], const kdk_operand *tilt, size_t i)
+{
+    if (i > 0 && !tilt[0].per_body && !tilt[1].per_body && !tilt[2].per_body) return;
+    kdk_real s[3], c[3];
+    FOR_THREE(k) exact_sincos(kdk_operand_wide(tilt[k], i, true), &s[k], &c[k]);
+    const kdk_real on_node[3][3] = {
+        {c[2], s[2] * c[1], s[2] * s[1]}, {-s[2], c[2] * c[1], c[2] * s[1]}, {kdk_splat(0), -s[1], c[1]}};
+    FOR_THREE(axis) {
+        FOR_THREE(k) axes[axis][k] = on_node[axis][k];
+        turn(axes[axis], s[0], c[0]);
+    }
+}
+
+/* Onto those axes, or back from them. */
+KDK_INLINE void rotate(kdk_real *vector, kdk_real axes[3][3], bool back)
+{
+    const kdk_real x = vector[0], y = vector[1], z = vector[2];
+    FOR_THREE(k)
+        vector[k] = back ? axes[0][k] * x + axes[1][k] * y + axes[2][k] * z
+                         : axes[k][0] * x + axes[k][1] * y + axes[k][2] * z;
+}
+
 KDK_INLINE void load(kdk_real *vector, void *const *rows, int dimension, size_t i)
 {
     FOR_THREE(axis) vector[axis] = axis < dimension ? kdk_load(rows[axis], i) : kdk_splat(0);
@@ -116,24 +157,29 @@ KDK_INLINE void store(void *const *rows, int dimension, size_t i, const kdk_real
         if (axis < dimension) kdk_store(rows[axis], i, vector[axis]);
 }
 
-KDK_INLINE void enter_with(const placement *at, bool flows, void *const *x, void *const *v)
+KDK_INLINE void enter_with(const placement *at, bool flows, bool tilts, void *const *x, void *const *v)
 {
     const local_rows *local = at->local;
     const int dimension = at->dimension;
     const bool varies = at->time.per_body || at->speed.per_body;
     pose pose = {0};
+    kdk_real axes[3][3] = {0};
     FOR_LANES(i, at->count) {
         if (varies || i == 0) find_pose(&pose, at, flows, i);
+        if (tilts) find_axes(axes, at->tilt, i);
         kdk_real place[3], flow[3], motion[3];
         load(place, x, dimension, i);
         FOR_THREE(axis)
             place[axis] = kdk_narrow(__builtin_convertvector(place[axis], kdk_wide) - pose.center[axis]);
+        if (tilts) rotate(place, axes, false);
         if (flows) {
             FOR_THREE(axis) flow[axis] = axis < dimension ? kdk_narrow(pose.velocity[axis]) : kdk_splat(0);
+            if (tilts) rotate(flow, axes, false);
             flow[0] -= pose.speed * place[1];
             flow[1] += pose.speed * place[0];
             store(local->flow, dimension, i, flow);
             load(motion, v, dimension, i);
+            if (tilts) rotate(motion, axes, false);
             FOR_THREE(axis) motion[axis] -= flow[axis];
             if (at->turns) turn(motion, -pose.sine, pose.cosine);
             store(local->v, dimension, i, motion);
@@ -151,10 +197,13 @@ KDK_INLINE void enter_with(const placement *at, bool flows, void *const *x, void
 
 static void enter(const placement *at, void *const *x, void *const *v)
 {
-    if (at->reads_velocity || at->has_fields)
-        enter_with(at, true, x, v);
+    const bool flows = at->reads_velocity || at->has_fields;
+    if (at->tilt)
+        enter_with(at, flows, true, x, v);
+    else if (flows)
+        enter_with(at, true, false, x, v);
     else
-        enter_with(at, false, x, v);
+        enter_with(at, false, false, x, v);
 }
 
 /* A magnetic field that moves at u brings an electric field of −u × b. */
@@ -162,7 +211,10 @@ static void leave(const placement *at, void *const *out, bool add, void *const *
 {
     const local_rows *local = at->local;
     const int dimension = at->dimension;
+    const kdk_operand *tilt = at->tilt;
+    kdk_real axes[3][3];
     FOR_LANES(i, at->count) {
+        if (tilt) find_axes(axes, tilt, i);
         const kdk_real sine = kdk_load(local->sine, i), cosine = kdk_load(local->cosine, i);
         kdk_real value[3], b[3], flow[3];
         load(value, local->value, dimension, i);
@@ -174,9 +226,11 @@ static void leave(const placement *at, void *const *out, bool add, void *const *
             FOR_THREE(axis) {
                 const int next = (axis + 1) % 3, last = (axis + 2) % 3;
                 value[axis] -= flow[next] * b[last] - flow[last] * b[next];
-                kdk_store(magnetic[axis], i, kdk_load(magnetic[axis], i) + b[axis]);
             }
+            if (tilt) rotate(b, axes, true);
+            FOR_THREE(axis) kdk_store(magnetic[axis], i, kdk_load(magnetic[axis], i) + b[axis]);
         }
+        if (tilt) rotate(value, axes, true);
         FOR_THREE(axis)
             if (add && axis < dimension) value[axis] = kdk_load(out[axis], i) + value[axis];
         store(out, dimension, i, value);

@@ -1,4 +1,4 @@
-/* Takes bodies into the coordinates in which a moving or turning law stands still, and its answer back. */
+/* Takes bodies into the coordinates of a law that moves, turns or is tilted, and its answer back. */
 #pragma once
 
 #include "core/law/terms.h"
@@ -8,7 +8,8 @@
 /* Scratch, which all terms share. */
 typedef struct {
     void *x[3], *v[3], *value[3], *magnetic[3];
-    void *flow[3]; /* the velocity of the point of those coordinates at which each body is */
+    void *flow[3]; /* the velocity of the point of those coordinates at which each body is, on the tilted axes
+                    */
     void *sine, *cosine;
 } local_rows;
 
@@ -17,6 +18,7 @@ typedef struct {
     int dimension;
     bool turns, reads_velocity, has_fields;
     kdk_operand time, speed;     /* doubles */
+    const kdk_operand *tilt;     /* Euler angles about z, x and z, in doubles; or NULL */
     const table *center, *angle; /* or NULL; the angle replaces the speed */
     const local_rows *local;
 } placement;

@@ -55,7 +55,7 @@ bool kdkio_bindings_find(struct partition *partition)
             if (!bind(partition, binding, entry->name, kdkio_force_parameter(forces, force, i).column))
                 return false;
         }
-        /* That leaves pattern_speed. */
+        /* That leaves pattern_speed and the tilt. */
         FOR_ASSIGNMENTS(set, entry)
             if (!kdkio_is_parameter(forces->laws[force], set->parameter) &&
                 !bind(partition, (struct binding){force, .parameter = set->parameter}, entry->name,

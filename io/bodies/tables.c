@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include "io/base/failure.h"
+#include "io/base/number.h"
 #include "io/base/paths.h"
 #include "io/files/data.h"
+#include "io/table/data.h"
 
 enum { NAME_SIZE = 2 * PATH_MAX };
 
@@ -36,6 +38,36 @@ static char *locate(const struct forces *forces, struct table_source source, cha
     return path;
 }
 
+/* Reads "1,2,3" or "1 kpc,20 pc,0". NULL, with no failure, for what can only be a file's name. */
+static kdk_data *read_point(const char *text)
+{
+    char copy[NAME_SIZE], *rest = copy;
+    const char *units[3];
+    double place[3];
+    size_t count = 0, bare = 0, measured = 0;
+    snprintf(copy, sizeof copy, "%s", text);
+    if (!strchr(text, ',') || access(text, F_OK) == 0) return NULL;
+    for (char *part; (part = strsep(&rest, ",")); count++) {
+        double value;
+        const char *unit = kdkio_split_measure(part += strspn(part, " "), &value);
+        if (!unit && !kdkio_parse_number(part, &value)) return NULL;
+        if (count < 3) units[count] = unit, place[count] = value;
+        measured += unit != NULL;
+        bare += !unit && value != 0;
+    }
+    if (count > 3 || (bare && measured)) {
+        fail_usage("center=%.80s: %s", text,
+                   count > 3 ? "a point has at most three coordinates" : "give each coordinate its unit");
+        return NULL;
+    }
+    struct data *point = kdkio_data_create("the point");
+    for (size_t k = 0; point && k < count; k++) {
+        double *value = kdkio_data_add(point, (const char *[]){"x", "y", "z"}[k], units[k], 1, (size_t[]){1});
+        if (value) *value = place[k];
+    }
+    return (kdk_data *)point;
+}
+
 static const kdk_data *fetch(const struct forces *forces, struct table_source source, struct last_file *last)
 {
     const kdk_data *data = attached(forces, source);
@@ -49,9 +81,11 @@ static const kdk_data *fetch(const struct forces *forces, struct table_source so
     }
     if (strcmp(locate(forces, source, path), last->path) != 0) {
         kdk_data_free(last->data);
-        last->data = kdkio_read_data(memcpy(last->path, path, sizeof path));
+        memcpy(last->path, path, sizeof path);
+        last->data = source.use == AS_CENTER ? read_point(path) : NULL;
+        if (!last->data && !kdkio_has_failed()) last->data = kdkio_read_data(path);
     }
-    return last->data;
+    return kdkio_has_failed() ? NULL : last->data;
 }
 
 static kdk_status give(kdk_system *system, size_t force, const char *key, struct table_source source,

@@ -45,8 +45,10 @@ static bool check_assignment(const struct force_entry *entry, const kdk_force *l
     const struct quantity given = set->quantity;
     const struct table_source source = kdkio_table_source(law, set);
     if (source.use != AS_HISTORY)
-        return given.file || fail_usage("`forces` %s: %s takes a file, with %s", entry->name, set->parameter,
-                                        source.use == AS_CENTER ? "the columns t, x, y, z" : "a table");
+        return given.file ||
+               fail_usage("`forces` %s: %s takes a file, with %s", entry->name, set->parameter,
+                          source.use == AS_CENTER ? "the columns t, x, y, z, or a point such as 1,0,0"
+                                                  : "a table");
     /* Any value that is in range shows whether the force has a parameter of this name. */
     const kdk_parameter *parameter = find_parameter(law, set->parameter);
     const double some_value = parameter ? nextafter(parameter->minimum, parameter->maximum) : 0;

@@ -11,7 +11,7 @@
 #include "io/units/units.h"
 
 enum { MAX_FORCES = 64, NOT_GIVEN = -1 };
-enum { MAX_ASSIGNMENTS = KDK_MAX_PARAMETERS + KDK_MAX_TABLES + 2 /* center and pattern_speed */ };
+enum { MAX_ASSIGNMENTS = KDK_MAX_PARAMETERS + KDK_MAX_TABLES + 5 /* those that place it */ };
 
 #define LARGEST_COUNT (INT64_C(1) << 53)
 #define TURNING "turning"

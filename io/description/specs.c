@@ -1,6 +1,7 @@
 /* Keys whose values have a name and parameters: NAME[:KEY=VALUE,...] on the command line. */
 #include "io/description/key.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/base/buffer.h"
@@ -18,11 +19,38 @@ static char *cut_name(char *text)
     return colon + 1;
 }
 
+/* The commas of a point, as in center=1,2,3, part no pairs. Puts them back. */
+static void rejoin_point(char **rest)
+{
+    while (*rest && kdk_io_parse_leading_number(*rest + strspn(*rest, " "), &(double){0})) {
+        (*rest)[-1] = ',';
+        strsep(rest, ",;");
+    }
+}
+
+/* A list of coordinates becomes the same text. */
+static bool spell_point(json_t *parameters)
+{
+    const json_t *point = json_object_get(parameters, "center"), *item;
+    struct buffer text = {0};
+    size_t i;
+    json_array_foreach(point, i, item) {
+        char *number = json_is_string(item) ? NULL : json_dumps(item, JSON_ENCODE_ANY);
+        const char *own = number ? number : json_is_string(item) ? json_string_value(item) : "";
+        if (!i || kdkio_buffer_append(&text, ",", 1)) kdkio_buffer_append(&text, own, strlen(own));
+        free(number);
+    }
+    if (text.size) kdkio_put_member(parameters, "center", json_stringn_nocheck(text.bytes, text.size));
+    kdkio_buffer_free(&text);
+    return !kdkio_has_failed();
+}
+
 static json_t *parse_pairs(const struct key *key, const char *name, char *text, bool may_repeat)
 {
     json_t *pairs = json_object();
     for (char *value; (value = strsep(&text, ","));) {
         const char *parameter = strsep(&value, "=");
+        if (value && strcmp(parameter, "center") == 0) rejoin_point(&text);
         if (!value)
             fail_usage("`%s`: '%s' is not KEY=VALUE", key->info.key, parameter);
         else if (!may_repeat && json_object_get(pairs, parameter))
@@ -66,6 +94,7 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
     json_t *parameters = json_object_get(force, "parameters"), *value;
     if (parameters && !json_is_object(parameters) && !json_is_null(parameters))
         return kdkio_refuse_json(key, "parameters", parameters, "an object");
+    if (!spell_point(parameters)) return false;
     if (json_object_size(parameters) > MAX_ASSIGNMENTS)
         return fail_usage("`%s` %s: a force has at most %d parameters", key->info.key, entry->name,
                           KDK_MAX_PARAMETERS);

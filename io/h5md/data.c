@@ -63,8 +63,8 @@ bool kdkio_h5_read_data(struct data *data, FILE *stream)
         if (H5Literate(root, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_link, &reader) < 0)
             return kdkio_h5_damaged(name);
     }
-    return data->view.count ||
-           fail("%s has no array of numbers in its root group; write a run as CSV to use it as a path", name);
+    return data->view.count || H5Lexists(root, "particles", H5P_DEFAULT) > 0 ||
+           fail("%s has no array of numbers in its root group", name);
 }
 
 /* One chunk for each plane, under a checksum. */

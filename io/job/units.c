@@ -138,12 +138,16 @@ static void find_bare_values(struct bare_numbers *bare, const kdk_job *job, int 
                  : isnormal(value.value) && (found == bare || kdkio_assigned(entry, parameter->name))))
             note_bare(found, parameter->name, name);
     }
-    FOR_ASSIGNMENTS(set, entry)
+    FOR_ASSIGNMENTS(set, entry) {
+        if (!kdkio_is_parameter(law, set->parameter) && strncmp(set->parameter, "tilt", 4) == 0 &&
+            !set->quantity.file)
+            continue;
         if (set->quantity.file     ? !knows_tables && !kdkio_carries_unit(law, set)
             : set->quantity.column ? !kdkio_is_parameter(law, set->parameter) &&
                                          is_bare_column(&job->input.schema, set->quantity.column)
                                    : !kdkio_is_parameter(law, set->parameter) && set->quantity.value != 0)
             note_bare(found, set->parameter, name);
+    }
     if (!kdk_force_path(law)) note_bare(found, "the result", name);
     bare->of_a_law |= *own.first != '\0';
 }

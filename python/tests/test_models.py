@@ -268,3 +268,31 @@ def test_a_law_is_converted_to_a_models_units_with_or_without_an_output(tmp_path
     system = kickdrift.System(*start, **settings)
     system.step(100)
     assert system.digest == expected
+
+
+def test_a_tilt_is_that_of_galpy(points):
+    potential = pytest.importorskip("galpy.potential")
+    upright = potential.LogarithmicHaloPotential(core=1, q=0.7, b=0.8)
+    pole = [np.sin(0.6) * np.sin(1.1), -np.sin(0.6) * np.cos(1.1), np.cos(0.6)]
+    tilted = potential.RotateAndTiltWrapperPotential(pot=upright, zvec=pole, galaxy_pa=0.4)
+    x, y, z = points[:20].T
+    expected = [
+        potential.evaluatePotentials(tilted, *place[:2], phi=place[2])
+        for place in zip(np.hypot(x, y), z, np.arctan2(y, x), strict=True)
+    ]
+    ours = kickdrift.force("logarithmic", rc=1, qy=0.8, qz=0.7, tilt=0.6, tilt_node=1.1, tilt_spin=0.4 - 1.1)
+    found = kickdrift.System(points[:20], 0 * points[:20], forces=ours, dt=1).energy
+    assert np.abs(found - expected).max() < 1e-13
+
+
+def test_a_center_follows_a_trajectory():
+    start = {"x": [[1.0, 0, 0]], "v": [[0, 1.0, 0]], "forces": kickdrift.force("kepler"), "until": 3}
+    orbit = kickdrift.integrate(**start, samples=300)
+    for center in (orbit, orbit.trajectory):
+        spring = kickdrift.force("spring", center=center)
+        assert np.abs(pull(spring, np.zeros((1, 3)), 2) - [np.cos(2), np.sin(2), 0]).max() < 1e-7
+    with pytest.raises(ValueError, match="trajectory"):
+        kickdrift.force("spring", center=kickdrift.integrate(**start))
+    two = kickdrift.integrate(np.eye(2), np.eye(2), forces=start["forces"], until=1, samples=3)
+    with pytest.raises(ValueError, match="one body"):
+        kickdrift.force("spring", center=two)

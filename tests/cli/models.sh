@@ -48,6 +48,27 @@ exits 1 'cannot read absent.csv' satellite absent.csv
 exits 2 'both a force.s table and an output' satellite path.csv -o path.csv
 cmp path.csv "$reference/satellite.path.csv"
 refuses 2 'center takes a file' run --generate disc:n=1 --force kepler:center=1 --dt 1 --steps 1
+
+# A tilted disc at a point is the upright one at the origin, seen from elsewhere.
+printf 'x,y,z,vx,vy,vz\n8,0,0,0,0.2,0.05\n' >upright.csv
+printf 'x,y,z,vx,vy,vz\n9,2,3,0,-0.05,0.2\n' >sideways.csv
+kickdrift run upright.csv --force galaxy --method adaptive --until 100 -o u.csv
+for place in center=1,2,3,tilt=1.5707963267948966 'tilt=90deg,center=1kpc,2000 pc,3kpc'; do
+    kickdrift run sideways.csv --force "galaxy:$place" --method adaptive --until 100 --track energy -o s.csv
+    holds "($(column z s.csv) - 3 - $(column y u.csv))^2 + ($(column y s.csv) - 2 + $(column z u.csv))^2 < 1e-10"
+done
+refuses 2 'each coordinate its unit' run upright.csv --force galaxy:center=1,2,3kpc --dt 1 --steps 1
+refuses 1 '3 axes' run upright.csv --force galaxy:center=1,2 --dt 1 --steps 1
+
+# A body at the centre of a force that follows its own orbit stays there.
+for orbit in orbit.csv orbit.h5; do
+    kickdrift run upright.csv --units kpc,Myr --force galaxy --method adaptive --until 100 --samples 200 -o $orbit
+    kickdrift run upright.csv --units kpc,Myr --force galaxy --force plummer:gm=0.1,b=1,center=$orbit --method adaptive \
+        --until 100 -o s.csv
+    holds "($(column x s.csv) - $(column x u.csv))^2 < 1e-9"
+done
+kickdrift run --generate disc:n=2 --force galaxy --dt 1 --steps 4 --every 1 -o two.h5
+exits 1 'of one body' kickdrift run upright.csv --force galaxy:center=two.h5 --dt 1 --steps 1
 refuses 2 'needs a table for file' run --generate disc:n=1 --force grid --dt 1 --steps 1
 
 # A checkpoint finds its tables from another folder, and knows them by their numbers.

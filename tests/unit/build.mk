@@ -33,6 +33,7 @@ tests_unit_unit_SOURCES = $(property_sources) cli/terminal/report.c \
     tests/unit/tables.c \
     tests/unit/tabulated.c tests/unit/tabulated.h \
     tests/unit/threads.c \
+    tests/unit/tilted.c \
     tests/unit/vocabulary.c \
     tests/unit/walls.c \
     tests/unit/watched_contract.c \

@@ -124,6 +124,16 @@ GPU_TEST_EACH(a_gpu_follows_a_centre_and_a_parameter_in_time, 2)
     ck_assert(compare_with_gpu(system, 3));
 }
 
+GPU_TEST_EACH(a_gpu_tilts_a_force_at_a_point, 2)
+{
+    kdk_system *system = new_system(70, 3, _i ? KDK_FLOAT64 : KDK_FLOAT32,
+                                    _i ? "dipole:tilt=2,tilt_spin=-1" : "miyamoto-nagai:tilt=0.4,tilt_node=3",
+                                    _i ? "boris" : "verlet", 0.01);
+    scatter_bodies(system, 6);
+    OK(kdk_system_set_center(system, 0, DATA(LIST("x", 0.1), LIST("y", 0), LIST("z", -3))));
+    ck_assert(compare_with_gpu(system, 1));
+}
+
 GPU_TEST_EACH(a_gpu_takes_asteroids_among_planets_and_marks_encounters, 3)
 {
     kdk_system *system = reference_system(

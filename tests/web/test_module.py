@@ -37,6 +37,17 @@ def test_without_a_dt_steps_adapt_and_no_digit_is_lost(js, native):
     assert js(script) == native(run)["digest"]
 
 
+def test_a_force_is_tilted_at_a_point_as_natively(js, native):
+    script = """const system = kickdrift.system({count: 1, dimension: 3});
+    system.addForce("miyamoto-nagai", {center: [1, 2, 3], tilt: 0.4});
+    system.set("velocity", [0, 0.1, 0]);
+    system.stepTo(10);
+    return system.digest;"""
+    force = "miyamoto-nagai:center=1,2,3,tilt=0.4"
+    run = rf"printf 'x,y,z,vx,vy,vz\n0,0,0,0,0.1,0\n' | kickdrift run - --force {force} --until 10"
+    assert js(script) == native(run)["digest"]
+
+
 def test_a_step_that_is_too_long_is_unresolved(js):
     script = """const system = kickdrift.system({count: 2, dimension: 2});
     system.addForce("kepler");

@@ -190,6 +190,10 @@ export class System {
       return;
     }
     const values = doubles(name, value);
+    if (name === "center" && !this.module.call("has_parameter", this.handle, force, name)) {
+        this.change("set_center", force, values.length, values);
+        return;
+    }
     if (values.length !== this.count) throw new KickdriftError(`${name} has ${values.length} values for ${this.count} bodies`);
     const column = `${name} of force ${force}`;
     this.change("kdk_system_set_column", column, 0, values.length, values);

@@ -18,6 +18,7 @@ from ._arguments import Doubles, FileName, doubles, file_name, text
 from ._io_library import io, pointer_type
 from ._library import decoded, structure
 from ._quantities import is_quantity, joined, split
+from ._trajectory import Trajectory
 
 IN_MEMORY = "memory:"
 _MAX_AXES = 3
@@ -166,8 +167,23 @@ def as_table(given: Any) -> Table:  # noqa: ANN401
     return Table.read(given) if isinstance(given, str | os.PathLike) else Table(given)
 
 
+def _path_along(frames: Trajectory) -> Table:
+    _, bodies, axes = frames.x.shape
+    if bodies != 1 or axes > _MAX_AXES:
+        raise ValueError(
+            f"center takes the trajectory of one body in space, not of the shape {frames.x.shape}"
+        )
+    return Table({"t": frames.t} | {"xyz"[axis]: frames.x[:, 0, axis] for axis in range(axes)})
+
+
 def as_path(given: Any) -> Table:  # noqa: ANN401
-    """A table of t, x, y and z, or a point that stays put."""
+    """A table of t, x, y and z, a point that stays put, or one body's `Trajectory` or `Result`."""
+    if hasattr(type(given), "trajectory"):
+        if given.frame == "turning":
+            raise ValueError("center takes a run in the inertial frame, not the turning one")
+        given = given.trajectory
+    if isinstance(given, Trajectory):
+        return _path_along(given)
     is_record = isinstance(given, np.ndarray) and given.dtype.names
     if is_record or isinstance(given, str | os.PathLike) or hasattr(given, "keys"):
         return as_table(given)

@@ -180,8 +180,8 @@ class Force:
     def _dimension(self, name: str) -> str:
         if name in self._law.parameters:
             return self._law.parameters[name].dimension
-        self._law.check(name, np.zeros(1))  # which refuses any other name than pattern_speed
-        return "1/T"
+        self._law.check(name, np.zeros(1))  # which refuses any name but pattern_speed and the tilt's
+        return "1/T" if name == "pattern_speed" else "1"
 
     def _attach(self, system: Handle, index: int, units: Units | None) -> None:
         values = self._for_bodies(self._values, system.count)
@@ -264,7 +264,8 @@ def force(name_or_path: str | os.PathLike[str], /, **values: ValueLike) -> Force
     text such as "5e10 solMass", "@column" for `integrate` to take from its bodies, or `table @ "column"` to
     follow that against t.
     A law's table, such as `file`, and the path `center` take a `Table`, arrays by name, or a file's name.
-    `center` may be one point too. `pattern_speed` turns the force about z.
+    `center` may be one point too, or the trajectory of one body. The angles `tilt`, `tilt_node` and
+    `tilt_spin` give the force any orientation, and `pattern_speed` turns it about its own z.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = str(Path(name_or_path).absolute())  # Path drops a leading "./"

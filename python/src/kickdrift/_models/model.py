@@ -37,7 +37,7 @@ class Model:
         return iter(self.forces)
 
     def with_values(self, /, **values: Any) -> "Model":  # noqa: ANN401
-        """The same with a `center` or a `pattern_speed` for all its forces."""
+        """The same with a `center`, a `tilt` or a `pattern_speed` for all its forces."""
         for one in self.forces:
             for key in values.keys() & one.values.keys():
                 raise ValueError(
