@@ -13,6 +13,11 @@
 enum { MAX_FORCES = 64, NOT_GIVEN = -1 };
 enum { MAX_ASSIGNMENTS = KDK_MAX_PARAMETERS + KDK_MAX_TABLES + 5 /* those that place it */ };
 
+static inline bool names_tilt(const char *name)
+{
+    return strcmp(name, "tilt") == 0 || strcmp(name, "tilt_node") == 0 || strcmp(name, "tilt_spin") == 0;
+}
+
 #define LARGEST_COUNT (INT64_C(1) << 53)
 #define TURNING "turning"
 

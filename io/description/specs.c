@@ -45,6 +45,19 @@ static bool spell_point(json_t *parameters)
     return !kdkio_has_failed();
 }
 
+/* An angle's unit asks for no units of the run. */
+static bool read_angle(const char *text, struct quantity *angle)
+{
+    struct unit unit;
+    double number;
+    const char *rest = kdkio_split_measure(text, &number);
+    if (!rest || !kdkio_is_unit(rest, &unit) ||
+        !same_dimension(kdkio_unit_dimension(&unit), (kdk_dimension){0}))
+        return false;
+    *angle = (struct quantity){number * kdkio_unit_size(&unit), NULL, NULL};
+    return true;
+}
+
 static json_t *parse_pairs(const struct key *key, const char *name, char *text, bool may_repeat)
 {
     json_t *pairs = json_object();
@@ -110,7 +123,8 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
         if (kdkio_is_quantity(value, &assignment->quantity)) continue;
         if (!json_string_length(value))
             return kdkio_refuse_json(key, part, value, "a finite number or @column");
-        assignment->quantity.file = json_string_value(value);
+        if (!names_tilt(parameter) || !read_angle(json_string_value(value), &assignment->quantity))
+            assignment->quantity.file = json_string_value(value);
     }
     return true;
 }

@@ -139,9 +139,7 @@ static void find_bare_values(struct bare_numbers *bare, const kdk_job *job, int 
             note_bare(found, parameter->name, name);
     }
     FOR_ASSIGNMENTS(set, entry) {
-        if (!kdkio_is_parameter(law, set->parameter) && strncmp(set->parameter, "tilt", 4) == 0 &&
-            !set->quantity.file)
-            continue;
+        if (!kdkio_is_parameter(law, set->parameter) && names_tilt(set->parameter)) continue;
         if (set->quantity.file     ? !knows_tables && !kdkio_carries_unit(law, set)
             : set->quantity.column ? !kdkio_is_parameter(law, set->parameter) &&
                                          is_bare_column(&job->input.schema, set->quantity.column)

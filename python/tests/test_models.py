@@ -280,7 +280,9 @@ def test_a_tilt_is_that_of_galpy(points):
         potential.evaluatePotentials(tilted, *place[:2], phi=place[2])
         for place in zip(np.hypot(x, y), z, np.arctan2(y, x), strict=True)
     ]
-    ours = kickdrift.force("logarithmic", rc=1, qy=0.8, qz=0.7, tilt=0.6, tilt_node=1.1, tilt_spin=0.4 - 1.1)
+    ours = kickdrift.force(
+        "logarithmic", rc=1, qy=0.8, qz=0.7, tilt=f"{np.degrees(0.6)} deg", tilt_node=1.1, tilt_spin=0.4 - 1.1
+    )
     found = kickdrift.System(points[:20], 0 * points[:20], forces=ours, dt=1).energy
     assert np.abs(found - expected).max() < 1e-13
 

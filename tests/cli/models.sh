@@ -57,6 +57,8 @@ for place in center=1,2,3,tilt=1.5707963267948966 'tilt=90deg,center=1kpc,2000 p
     kickdrift run sideways.csv --force "galaxy:$place" --method adaptive --until 100 --track energy -o s.csv
     holds "($(column z s.csv) - 3 - $(column y u.csv))^2 + ($(column y s.csv) - 2 + $(column z u.csv))^2 < 1e-10"
 done
+same "$(digest run upright.csv --force miyamoto-nagai:tilt=90deg --dt 0.1 --steps 9)" \
+    "$(digest run upright.csv --force miyamoto-nagai:tilt=1.5707963267948966 --dt 0.1 --steps 9)"
 refuses 2 'each coordinate its unit' run upright.csv --force galaxy:center=1,2,3kpc --dt 1 --steps 1
 refuses 1 '3 axes' run upright.csv --force galaxy:center=1,2 --dt 1 --steps 1
 

@@ -159,6 +159,14 @@ class Force:
             return as_table(value)
         if name == "center" and name not in law.parameters:
             return as_path(value)
+        if (
+            name.startswith("tilt")
+            and name not in law.parameters
+            and (is_measure(value) or is_quantity(value))
+        ):
+            value = plain(
+                Units("m,s"), f"{name} of {self.name}", value, "1"
+            )  # an angle needs no units of the run
         if is_column_name(value) or is_measure(value):
             return value  # which the job checks
         if history := as_history(value):
