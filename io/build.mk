@@ -25,6 +25,7 @@ io_sources = \
     io/units/units.c io/units/units.h \
     io/units/vocabulary.c io/units/vocabulary.h \
     io/description/description.c io/description/description.h \
+    io/description/formulas.c io/description/formulas.h \
     io/description/forces.c io/description/forces.h \
     io/description/key.h \
     io/description/keys.c \

@@ -35,13 +35,21 @@ static const char *plural(double count)
     return count == 1 ? "" : "s";
 }
 
+/* A formula that is one short line speaks for itself. */
+static const char *title_of(const json_t *force)
+{
+    enum { LONGEST = 72 };
+    const char *formula = text_of(force, "formula");
+    return formula && strlen(formula) <= LONGEST && !strpbrk(formula, "\t\r\n") ? formula
+                                                                                : text_of(force, "name");
+}
+
 const char *summary_forces(const json_t *summary, const char *none, char text[MESSAGE_SIZE])
 {
     const json_t *force;
     size_t i;
     *text = '\0';
-    json_array_foreach(json_object_get(summary, "forces"), i, force)
-        list_item(text, " + ", text_of(force, "name"));
+    json_array_foreach(json_object_get(summary, "forces"), i, force) list_item(text, " + ", title_of(force));
     return *text ? text : none;
 }
 

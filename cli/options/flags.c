@@ -9,6 +9,10 @@ enum { FOR_BOTH = FOR_RUN | FOR_RESUME };
 /* Every key that has help is a flag of run, and of resume if it may change there. These are the command's own
  * flags, and those that mean something else to a subcommand. One with no help only lends a key to more. */
 static const struct flag own_flags[] = {
+    {"potential", "potential", "'EXPR; KEY=VALUE,...'", FOR_RUN,
+     "add the force of a potential: '-gm/r; gm=1'"},
+    {"acceleration", "acceleration", "'AX,AY; KEY=VALUE,...'", FOR_RUN,
+     "add an acceleration: '-k*x - c*vx; k=@k, c=0.1'"},
     {"job", NULL, "FILE", FOR_RUN, "run a JSON description; other flags override it"},
     {"print-job", NULL, NULL, FOR_BOTH, "print this run's description, and exit"},
     {"json", NULL, NULL, FOR_BOTH, "print the summary as JSON on standard output"},

@@ -58,3 +58,10 @@ char *kdk_io_format_number(char text[KDK_NUMBER_SIZE], double value)
     *kdkio_write_shortest(text, isnan(value) ? NAN : value) = '\0';
     return text;
 }
+
+char *kdkio_trim(char *text)
+{
+    static const char spaces[] = " \t\r\n";
+    for (char *end = strchr(text, '\0'); end > text && strchr(spaces, end[-1]);) *--end = '\0';
+    return text + strspn(text, spaces);
+}

@@ -9,3 +9,5 @@
 bool kdkio_parse_number(const char *text, double *value);
 /* Reads an integer written just as printf would write it, so that nothing is lost by storing it as one. */
 bool kdkio_parse_exact_integer(const char *text, int64_t *value);
+/* Cuts white space off both ends. */
+char *kdkio_trim(char *text);

@@ -51,14 +51,16 @@ json_t *kdkio_description_parse(const char *text)
 
 bool kdkio_description_set(json_t *description, const char *name, const char *text)
 {
-    const struct key *key = kdkio_key_named(name);
+    const bool is_formula = kdkio_is_formula_kind(name);
+    const struct key *key = kdkio_key_named(is_formula ? "forces" : name);
     char *copy = key ? kdkio_copy_string(text) : NULL;
-    json_t *value =
-        !copy ? NULL
-              : kdkio_allocated(key->type->parse
-                                    ? key->type->parse(key, copy, json_object_get(description, name))
-                                    : key->type->convert(text));
-    bool set = value && check_value(key, value) && kdkio_put_member(description, name, json_incref(value));
+    if (!copy) return false;
+    const json_t *earlier = json_object_get(description, key->info.key);
+    json_t *value = kdkio_allocated(is_formula         ? kdkio_parse_formula(name, copy, earlier)
+                                    : key->type->parse ? key->type->parse(key, copy, earlier)
+                                                       : key->type->convert(text));
+    bool set =
+        value && check_value(key, value) && kdkio_put_member(description, key->info.key, json_incref(value));
     json_decref(value);
     free(copy);
     return set;

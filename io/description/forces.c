@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "io/base/failure.h"
+#include "io/description/formulas.h"
 #include "io/units/laws.h"
 
 static const kdk_parameter *find_parameter(const kdk_force *law, const char *name)
@@ -66,7 +67,9 @@ bool kdkio_forces_open(struct forces *forces, const struct force_list *list)
     for (int i = 0; i < list->count; i++) {
         const struct force_entry *entry = &list->entries[i];
         if (!forces->laws[i]) {
-            if (!kdkio_library_ok(kdk_force_open(&forces->opened[i], entry->name))) return false;
+            if (!(entry->formula ? kdkio_formula_open(&forces->opened[i], entry, NULL, NULL)
+                                 : kdkio_library_ok(kdk_force_open(&forces->opened[i], entry->name))))
+                return false;
             forces->laws[i] = forces->opened[i];
         }
         for (int k = 0; k < entry->count; k++)

@@ -78,3 +78,7 @@ size_t kdkio_count_closest(const json_t *track);
 /* ---- specs.c ---- */
 
 extern const struct value_type kdkio_forces_value, kdkio_generator_value;
+
+bool kdkio_is_formula_kind(const char *name);
+/* The list of forces with one more, from EXPRESSION[; KEY=VALUE, ...]. */
+json_t *kdkio_parse_formula(const char *kind, char *text, const json_t *earlier);

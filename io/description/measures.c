@@ -3,6 +3,7 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
+#include "io/description/formulas.h"
 #include "io/description/key.h"
 #include "io/units/laws.h"
 
@@ -38,11 +39,13 @@ static void convert_parameters(json_t *force, const kdk_force *law, const struct
 {
     json_t *parameters = json_object_get(force, "parameters");
     char what[WHAT_SIZE], dimension[KDK_DIMENSION_SIZE];
-    FOR_ASSIGNMENTS(set, entry)
-        if (kdkio_carries_unit(law, set) && kdkio_describe_parameter(law, set->parameter, dimension, what))
-            kdkio_put_member(
-                parameters, set->parameter,
-                convert_item(json_object_get(parameters, set->parameter), what, dimension, units));
+    FOR_ASSIGNMENTS(set, entry) {
+        if (!kdkio_carries_unit(law, set) || !kdkio_describe_parameter(law, set->parameter, dimension, what))
+            continue;
+        if (entry->formula) kdkio_formula_note_dimension(force, set);
+        kdkio_put_member(parameters, set->parameter,
+                         convert_item(json_object_get(parameters, set->parameter), what, dimension, units));
+    }
 }
 
 json_t *kdkio_description_in_units(const json_t *description, const struct units *units,

@@ -34,6 +34,8 @@ struct assignment {
 
 struct force_entry {
     const char *name;
+    const char *kind, *formula; /* "potential" or "acceleration", and its text; or NULL */
+    const json_t *dimensions;   /* of the values of a formula's parameters, or NULL */
     int count;
     struct assignment assignments[MAX_ASSIGNMENTS];
 };

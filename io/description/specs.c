@@ -7,6 +7,7 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/json.h"
+#include "io/base/number.h"
 
 enum { DEFAULT_BODIES = 1000000, DEFAULT_SEED = 1, PART_SIZE = 1024 };
 
@@ -58,18 +59,21 @@ static bool read_angle(const char *text, struct quantity *angle)
     return true;
 }
 
-static json_t *parse_pairs(const struct key *key, const char *name, char *text, bool may_repeat)
+/* Spaces around a key or a value mean nothing after a formula. Elsewhere they may belong to a file's name. */
+static json_t *parse_pairs(const char *key, const char *name, char *text, bool may_repeat)
 {
+    const bool is_formula = kdkio_is_formula_kind(key);
     json_t *pairs = json_object();
-    for (char *value; (value = strsep(&text, ","));) {
-        const char *parameter = strsep(&value, "=");
+    for (char *value; (value = strsep(&text, is_formula ? ",;" : ","));) {
+        char *parameter = strsep(&value, "=");
+        if (is_formula && !*(parameter = kdkio_trim(parameter)) && !value) continue;
         if (value && strcmp(parameter, "center") == 0) rejoin_point(&text);
         if (!value)
-            fail_usage("`%s`: '%s' is not KEY=VALUE", key->info.key, parameter);
+            fail_usage("`%s`: '%s' is not KEY=VALUE", key, parameter);
         else if (!may_repeat && json_object_get(pairs, parameter))
-            fail_usage("`%s` %s: %s is given twice", key->info.key, name, parameter);
+            fail_usage("`%s` %s: %s is given twice", key, name, parameter);
         else
-            kdkio_put_member(pairs, parameter, kdkio_number_or_text(value));
+            kdkio_put_member(pairs, parameter, kdkio_number_or_text(is_formula ? kdkio_trim(value) : value));
     }
     return pairs;
 }
@@ -88,22 +92,75 @@ static bool check_members(const struct key *key, const json_t *object, const cha
     return true;
 }
 
-static json_t *parse_force(const struct key *key, char *text, const json_t *earlier)
+static json_t *add_force(const char *key, const char *member, const char *text, char *pairs,
+                         const json_t *earlier)
 {
-    char *pairs = cut_name(text);
     json_t *forces = earlier ? json_deep_copy(earlier) : json_array(), *force = json_object();
-    kdkio_put_member(force, "name", json_string_nocheck(text));
+    kdkio_put_member(force, member, json_string_nocheck(text));
     if (pairs) kdkio_put_member(force, "parameters", parse_pairs(key, text, pairs, false));
     kdkio_put_item(forces, force);
     return kdkio_unless_failed(forces);
 }
 
+static json_t *parse_force(const struct key *key, char *text, const json_t *earlier)
+{
+    return add_force(key->info.key, "name", text, cut_name(text), earlier);
+}
+
+bool kdkio_is_formula_kind(const char *name)
+{
+    return strcmp(name, "potential") == 0 || strcmp(name, "acceleration") == 0;
+}
+
+json_t *kdkio_parse_formula(const char *kind, char *text, const json_t *earlier)
+{
+    const char *expression = strsep(&text, ";");
+    return add_force(kind, kind, expression, text, earlier);
+}
+
+static bool read_dimensions(const struct key *key, const json_t *force, struct force_entry *entry)
+{
+    json_t *dimensions = json_object_get(force, "dimensions"), *value;
+    if (!dimensions || json_is_null(dimensions)) return true;
+    if (!json_is_object(dimensions) || !entry->formula)
+        return kdkio_refuse_json(key, "dimensions", dimensions, "an object, beside a formula");
+    const char *name, *text;
+    json_object_foreach(dimensions, name, value)
+        if (!kdkio_read_text(key, "dimensions", value, &text) ||
+            !kdkio_library_ok(kdk_dimension_parse(text, &(kdk_dimension){0})) ||
+            !(json_object_get(json_object_get(force, "parameters"), name) ||
+              fail_usage("`%s`: %s has a dimension, but is not among the parameters", key->info.key, name)))
+            return false;
+    entry->dimensions = dimensions;
+    return true;
+}
+
+/* A force has a name or a formula. */
+static bool read_law(const struct key *key, const json_t *force, struct force_entry *entry)
+{
+    static const char *const members[] = {"name",       "potential",  "acceleration",
+                                          "parameters", "dimensions", NULL};
+    if (!json_is_object(force)) return kdkio_refuse_json(key, "entry", force, "an object with a name");
+    if (!check_members(key, force, members, "name, parameters, potential, acceleration, dimensions"))
+        return false;
+    *entry = (struct force_entry){.name = "formula"};
+    int given = 0;
+    for (int i = 0; i < 3; i++) {
+        const json_t *value = json_object_get(force, members[i]);
+        if (!value || json_is_null(value)) continue;
+        if (given++)
+            return fail_usage("`%s`: a force has a name, a potential or an acceleration, not two",
+                              key->info.key);
+        if (i) entry->kind = members[i];
+    }
+    const char *member = entry->kind ? entry->kind : "name";
+    return kdkio_read_text(key, member, json_object_get(force, member),
+                           entry->kind ? &entry->formula : &entry->name);
+}
+
 static bool read_force(const struct key *key, const json_t *force, struct force_entry *entry)
 {
-    if (!json_is_object(force)) return kdkio_refuse_json(key, "entry", force, "an object with a name");
-    if (!check_members(key, force, (const char *[]){"name", "parameters", NULL}, "name, parameters") ||
-        !kdkio_read_text(key, "name", json_object_get(force, "name"), &entry->name))
-        return false;
+    if (!read_law(key, force, entry) || !read_dimensions(key, force, entry)) return false;
     json_t *parameters = json_object_get(force, "parameters"), *value;
     if (parameters && !json_is_object(parameters) && !json_is_null(parameters))
         return kdkio_refuse_json(key, "parameters", parameters, "an object");
@@ -111,7 +168,6 @@ static bool read_force(const struct key *key, const json_t *force, struct force_
     if (json_object_size(parameters) > MAX_ASSIGNMENTS)
         return fail_usage("`%s` %s: a force has at most %d parameters", key->info.key, entry->name,
                           KDK_MAX_PARAMETERS);
-    entry->count = 0;
     const char *parameter;
     json_object_foreach(parameters, parameter, value) {
         struct assignment *assignment = &entry->assignments[entry->count++];
@@ -145,7 +201,7 @@ static json_t *parse_generator(const struct key *key, char *text, const json_t *
     char *rest = cut_name(text);
     json_t *generator = json_pack("{s:n, s:i, s:i}", "kind", "n", DEFAULT_BODIES, "seed", DEFAULT_SEED);
     if (earlier && json_object_update(generator, (json_t *)earlier) != 0) kdkio_allocated(NULL);
-    json_t *pairs = parse_pairs(key, text, rest, true), *value;
+    json_t *pairs = parse_pairs(key->info.key, text, rest, true), *value;
     check_members(key, pairs, (const char *[]){"n", "seed", NULL}, "n, seed");
     const char *name;
     json_object_foreach(pairs, name, value) kdkio_put_member(generator, name, json_incref(value));

@@ -101,8 +101,8 @@ static bool describe_forces(hid_t forces, const struct contents *contents)
             if (!set_quantity(parameters, parameter->name, kdkio_force_parameter(contents->forces, i, k)))
                 return false;
         const struct force_entry *entry = &contents->forces->list->entries[i];
-        for (const struct assignment *set = entry->assignments; set < entry->assignments + entry->count;
-             set++)
+        if (entry->formula && !set_text(force, entry->kind, entry->formula)) return false;
+        FOR_ASSIGNMENTS(set, entry)
             if (!kdkio_is_parameter(contents->forces->laws[i], set->parameter) &&
                 !set_quantity(parameters, set->parameter, set->quantity))
                 return false;

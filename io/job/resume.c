@@ -9,6 +9,7 @@
 #include "io/description/key.h"
 #include "io/units/events.h"
 
+/* NULL for a formula. */
 static const char *name_of(const json_t *forces, size_t index)
 {
     return json_string_value(json_object_get(json_array_get(forces, index), "name"));
@@ -16,7 +17,7 @@ static const char *name_of(const json_t *forces, size_t index)
 
 static bool is_path(const char *force)
 {
-    return strchr(force, '/') != NULL;
+    return force && strchr(force, '/');
 }
 
 static bool refuse_unnamed(const char *key, const char *path, size_t length)
@@ -33,7 +34,7 @@ static bool rename_plugins(json_t *forces, const json_t *named)
     size_t used = 0;
     for (size_t i = 0; i < json_array_size(forces); i++) {
         if (!is_path(name_of(forces, i))) continue;
-        if (used == json_array_size(named))
+        if (!name_of(named, used))
             return refuse_unnamed("forces", name_of(forces, i), strlen(name_of(forces, i)));
         if (json_object_size(json_object_get(json_array_get(named, used), "parameters")))
             return fail_usage("the checkpoint has the parameters; give `forces` %s without them",
@@ -162,7 +163,8 @@ bool kdkio_note_plugins(kdk_job *job)
     struct restart_info *restart = &job->restart;
     const json_t *first_named = json_object_get(restart->description, "forces");
     for (int i = 0; i < job->options.forces.count; i++)
-        if (!check_plugin(job, kdk_force_path(job->forces.laws[i]), !is_path(name_of(first_named, (size_t)i)),
+        if (!job->options.forces.entries[i].formula &&
+            !check_plugin(job, kdk_force_path(job->forces.laws[i]), !is_path(name_of(first_named, (size_t)i)),
                           restart->plugin_checksums[i], &restart->plugin_checksums[i]))
             return false;
     return note_event(job, setting_text(&job->options, "section"), &restart->section_checksum) &&

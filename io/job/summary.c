@@ -65,9 +65,13 @@ bool kdkio_summarize(kdk_job *job)
     USE_C_LOCALE;
     json_t *laws = json_array(), *statuses = json_object();
     for (int i = 0; i < options->forces.count; i++)
-        kdkio_put_item(laws, json_pack("{s:o, s:s}", "name",
-                                       kdkio_legible_string(kdkio_force_name(&job->forces, i)), "backend",
-                                       kdk_system_force_backend(system, (size_t)i)));
+        kdkio_put_item(laws,
+                       json_pack("{s:o, s:o*, s:s}", "name",
+                                 kdkio_legible_string(kdkio_force_name(&job->forces, i)), "formula",
+                                 options->forces.entries[i].formula
+                                     ? kdkio_legible_string(kdk_force_describe(job->forces.laws[i])->formula)
+                                     : NULL,
+                                 "backend", kdk_system_force_backend(system, (size_t)i)));
     for (int i = 0; i < STATUSES; i++)
         kdkio_put_member(statuses, kdk_body_status_name(i), json_integer((json_int_t)found.statuses[i]));
     char digest[DIGEST_SIZE];

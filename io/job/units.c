@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "io/description/description.h"
+#include "io/description/formulas.h"
 #include "io/description/measures.h"
 #include "io/table/continuation.h"
 #include "io/units/laws.h"
@@ -31,11 +32,35 @@ static bool carries_units(const struct options *options, const struct forces *fo
     return options->awaits_units;
 }
 
-static const char *dimensionless_law(const struct forces *forces)
+static const char *why_dimensionless(const struct forces *forces)
 {
-    for (int i = 0; i < forces->list->count; i++)
-        if (kdkio_law_is_dimensionless(forces->laws[i])) return kdkio_force_name(forces, i);
-    return NULL;
+    const char *reason = NULL;
+    for (int i = 0; !reason && i < forces->list->count; i++)
+        reason = kdkio_why_dimensionless(forces->laws[i]);
+    return reason;
+}
+
+static const char *unit_of_column(const void *bodies, const char *name)
+{
+    const struct schema *schema = bodies;
+    const int column = kdkio_schema_find(schema, name);
+    return column == NO_COLUMN ? NULL : schema->units[column];
+}
+
+/* A formula was first read before the units of the bodies' columns were known. */
+static bool reopen_formulas(struct forces *forces, const struct schema *schema)
+{
+    for (int i = 0; i < forces->list->count; i++) {
+        const struct force_entry *entry = &forces->list->entries[i];
+        bool reads_columns = false;
+        FOR_ASSIGNMENTS(set, entry) reads_columns |= set->quantity.column != NULL;
+        kdk_force *law;
+        if (!entry->formula || !forces->opened[i] || !reads_columns) continue;
+        if (!kdkio_formula_open(&law, entry, unit_of_column, schema)) return false;
+        kdk_force_close(forces->opened[i]);
+        forces->laws[i] = forces->opened[i] = law;
+    }
+    return true;
 }
 
 static bool knows_a_unit(const struct schema *schema)
@@ -47,21 +72,20 @@ static bool knows_a_unit(const struct schema *schema)
 
 /* A file's units are dropped if a law is dimensionless, or if all are its own, such as the sigma and tau of a
  * Lennard-Jones fluid. But beside a law that declares units, they are not to be ignored. */
-static bool ignores_units(kdk_job *job, const char *bare_law)
+static bool ignores_units(kdk_job *job)
 {
+    const char *bare_law = why_dimensionless(&job->forces);
     const struct forces *forces = &job->forces;
     struct input *input = &job->input;
     for (int i = 0; i < forces->list->count; i++)
         if (kdkio_law_units(forces->laws[i]))
             return bare_law &&
-                   fail_conflict("%s is dimensionless by nature, but %s is in %s and %s has units to convert",
-                                 bare_law, kdkio_force_name(forces, i), kdkio_law_units(forces->laws[i]),
-                                 input->name);
+                   fail_conflict("%s, but %s is in %s and %s has units to convert", bare_law,
+                                 kdkio_force_name(forces, i), kdkio_law_units(forces->laws[i]), input->name);
     if (!bare_law && knows_a_unit(&input->schema)) return false;
     kdkio_schema_forget_units(&input->schema);
     struct warnings *warnings = &job->restart.warnings;
-    return bare_law ? kdkio_warn_of(warnings, "%s is dimensionless by nature, so the units in %s are ignored",
-                                    bare_law, input->name)
+    return bare_law ? kdkio_warn_of(warnings, "%s, so the units in %s are ignored", bare_law, input->name)
                     : kdkio_warn_of(
                           warnings,
                           "kickdrift knows none of the units in %s, so its numbers are taken as they are",
@@ -117,7 +141,7 @@ static bool is_bare(const json_t *value, const struct schema *schema)
     if (!text) return number != 0;
     if (*text == '@') return is_bare_column(schema, text + 1);
     while ((text = strchr(text, '=')))
-        if ((rest = kdk_io_parse_leading_number(++text, &number)) && number != 0 && strchr(",:", *rest))
+        if ((rest = kdk_io_parse_leading_number(++text, &number)) && number != 0 && strchr(",:;", *rest))
             return true;
     return false;
 }
@@ -146,7 +170,7 @@ static void find_bare_values(struct bare_numbers *bare, const kdk_job *job, int 
                                    : !kdkio_is_parameter(law, set->parameter) && set->quantity.value != 0)
             note_bare(found, set->parameter, name);
     }
-    if (!kdk_force_path(law)) note_bare(found, "the result", name);
+    if (!kdk_force_path(law) && kdk_force_check_dimensions(law, NULL)) note_bare(found, "the result", name);
     bare->of_a_law |= *own.first != '\0';
 }
 
@@ -286,8 +310,8 @@ static bool choose_units(const kdk_job *job, const json_t *keys, const struct ba
 
 static bool check_dimensional(const struct forces *forces)
 {
-    const char *law = dimensionless_law(forces);
-    return !law || fail_conflict("%s is dimensionless by nature, so no value can have a unit", law);
+    const char *reason = why_dimensionless(forces);
+    return !reason || fail_conflict("%s, so no value can have a unit", reason);
 }
 
 kdk_status kdk_job_choose_units(kdk_job *job, bool refuses_bare, const char *bare_array,
@@ -361,9 +385,8 @@ bool kdkio_settle_units(kdk_job *job)
     char chosen[2 * KDK_UNIT_SIZE];
     const bool in_values = carries_units(options, forces);
     if (!units.text && !in_values && !state_has_units(&input->schema)) return true;
-    const char *bare_law = dimensionless_law(forces);
-    if (!units.text && !in_values && (ignores_units(job, bare_law) || kdkio_has_failed()))
-        return !kdkio_has_failed();
+    if (!reopen_formulas(forces, &input->schema)) return false;
+    if (!units.text && !in_values && (ignores_units(job) || kdkio_has_failed())) return !kdkio_has_failed();
     if (!(units.text || check_dimensional(forces)) || !label_generated(options, input) ||
         !check_bare_columns(input, units.text, &restart->warnings))
         return false;

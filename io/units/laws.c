@@ -4,15 +4,20 @@
 
 #include "io/base/failure.h"
 
-bool kdkio_law_is_dimensionless(const kdk_force *law)
+static bool is_dimensionless(const kdk_force *law)
 {
     return strcmp(kdk_force_describe(law)->units, KDK_NO_DIMENSIONS) == 0;
+}
+
+const char *kdkio_why_dimensionless(const kdk_force *law)
+{
+    return is_dimensionless(law) && kdk_force_check_dimensions(law, NULL) ? kdk_error_message() : NULL;
 }
 
 const char *kdkio_law_units(const kdk_force *law)
 {
     const char *units = kdk_force_describe(law)->units;
-    return *units && !kdkio_law_is_dimensionless(law) ? units : NULL;
+    return *units && !is_dimensionless(law) ? units : NULL;
 }
 
 static bool find_ratio(const struct units *from, const struct units *to, const char *dimension, double *ratio)
@@ -26,9 +31,9 @@ static bool find_ratio(const struct units *from, const struct units *to, const c
 bool kdkio_convert_law(kdk_force **converted, const kdk_force *law, const struct units *units)
 {
     const char *name = kdk_force_describe(law)->name, *declared = kdkio_law_units(law);
-    if (kdkio_law_is_dimensionless(law))
-        return fail_conflict("%s is dimensionless by nature, so it takes no `units`; give bare numbers",
-                             name);
+    if (is_dimensionless(law))
+        return fail_conflict(kdk_force_path(law) ? "%s, so it takes no `units`; give bare numbers" : "%s",
+                             kdkio_why_dimensionless(law));
     if (!declared) return kdkio_library_ok(kdk_force_convert(converted, law, "", 1, 1));
     char what[WHAT_SIZE];
     snprintf(what, sizeof what, "KDK_UNITS of %s", name);

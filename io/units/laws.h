@@ -4,7 +4,8 @@
 #include "io/units/scale.h"
 #include "io/units/units.h"
 
-bool kdkio_law_is_dimensionless(const kdk_force *law);
+/* NULL unless it is. For a formula that is the place. Valid until the library next fails. */
+const char *kdkio_why_dimensionless(const kdk_force *law);
 /* Those that its defaults are in, or NULL. */
 const char *kdkio_law_units(const kdk_force *law);
 /* The caller closes the copy that these two give. */

@@ -46,6 +46,12 @@ bool kdkio_units_read(const char *what, const char *text, struct units *units)
                       what, text, in_words(first, &units->length), in_words(second, &units->other));
 }
 
+const char *kdkio_dimension_of_unit(char text[KDK_DIMENSION_SIZE], const char *unit)
+{
+    struct unit read;
+    return kdkio_is_unit(unit, &read) ? kdk_dimension_format(text, kdkio_unit_dimension(&read)) : "";
+}
+
 bool kdkio_unit_for(const struct units *units, const char *dimension, struct unit *unit)
 {
     kdk_dimension powers;

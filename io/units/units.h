@@ -13,6 +13,8 @@ struct units {
 
 /* The text must outlive the units. Messages start with `what`, here and below. */
 bool kdkio_units_read(const char *what, const char *text, struct units *units);
+/* Gives `text`, or "" if that is no unit. */
+const char *kdkio_dimension_of_unit(char text[KDK_DIMENSION_SIZE], const char *unit);
 /* `dimension` is one such as "L/T", or a unit that no run changes, such as "deg". */
 bool kdkio_unit_for(const struct units *units, const char *dimension, struct unit *unit);
 /* What turns values in some unit into the run's. A mass serves for G times one. */

@@ -6,6 +6,7 @@ command_tests = \
     tests/cli/elements.sh \
     tests/cli/encounters.sh \
     tests/cli/events.sh \
+    tests/cli/formulas.sh \
     tests/cli/full_disk.sh \
     tests/cli/h5md_readers.sh \
     tests/cli/hdf5.sh \
