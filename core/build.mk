@@ -24,8 +24,9 @@ libkickdrift_la_SOURCES = \
     core/graph/graph.c core/graph/graph.h \
     core/graph/program.c core/graph/program.h \
     core/graph/trace.c core/graph/trace.h \
-    core/graph/fold.c core/graph/interval.h core/graph/table_derivative.h \
-    core/graph/operation.h core/graph/operations.c \
+    core/graph/chain.h core/graph/fold.c core/graph/interval.h core/graph/table_derivative.h \
+    core/graph/operation.c core/graph/operation.h \
+    core/graph/rules.c core/graph/rules.h \
     core/gpu/device.h \
     core/gpu/devices.c core/gpu/devices.h \
     core/gpu/launcher.c core/gpu/launcher.h \

@@ -41,7 +41,7 @@ static kdk_status compile_newton(program *made, const graph *potential, const no
     graph *g = &own;
     TRY(kdki_extract(g, potential, sides, 2, sizeof(double)));
     node_id x[3], slopes[3], norm = NUMBER(0);
-    const node_id gap = OF2(SUBTRACT, g->outputs[0], g->outputs[1]);
+    const node_id gap = sides[1] ? OF2(SUBTRACT, g->outputs[0], g->outputs[1]) : g->outputs[0];
     for (int axis = 0; axis < axes; axis++) x[axis] = kdki_input(g, REAL, KDK_IN_POSITION, (uint32_t)axis);
     kdki_gradient(g, gap, 1, x, (size_t)axes, slopes);
     for (int axis = 0; axis < axes; axis++) norm = PLUS(norm, TIMES(slopes[axis], slopes[axis]));
@@ -90,7 +90,9 @@ static kdk_status compare_sides(const search *self, rows x, const double *sizes)
     for (int i = 0; i < POINTS; i++) {
         const double here = found[0][0][i], jump = fabs(here - found[1][0][i]);
         const double around = fabs(found[4][0][i] - here) + fabs(found[5][0][i] - here);
-        if (jump > 0.5 * fabs(found[2][0][i] - found[3][0][i]) && jump > 1e-4 * around + 1e-13 * fabs(here))
+        /* Beside a step each side is level, as it is not beside a pole or on a slope. */
+        const double sides = fabs(found[2][0][i] - here) + fabs(found[3][0][i] - found[1][0][i]);
+        if (jump > sides && jump > 1e-4 * around + 1e-13 * fabs(here))
             return FAIL(
                 KDK_ERROR_CONFLICT,
                 "the potential has a step of %.3g at (%.4g, %.4g, %.4g), where its force would be infinite; "
@@ -117,17 +119,13 @@ kdk_status kdki_check_continuity(const graph *potential, const double *parameter
 {
     search self = {.axes = axes};
     for (int k = 0; k < KDK_MAX_PARAMETERS; k++) self.parameters[k].values = &parameters[k];
-    for (int i = 0; i < POINTS; i++) self.times[i] = t + 0.37 * (i % 2);
+    for (int i = 0; i < POINTS; i++) self.times[i] = t + (i % 2 ? ldexp(0.37, 2 * i - 2) : 0);
     kdk_status status = KDK_OK;
-    FOR_NODES(n, potential)
-    {
+    FOR_NODES(n, potential) {
         const node *own = &potential->nodes[n];
-        if (status || own->varies < WITH_STATE) continue;
         /* A stair's edge is where its argument meets its value. */
-        if (own->operation == KDK_OP_FLOOR)
-            status = check_surface(&self, potential, (node_id[]){own->operands[0], n});
-        if (own->operation == KDK_OP_LESS || own->operation == KDK_OP_AT_MOST)
-            status = check_surface(&self, potential, own->operands);
+        const node_id sides[] = {own->operands[0], own->operation == KDK_OP_FLOOR ? n : own->operands[1]};
+        if (!status && parts_pieces(own)) status = check_surface(&self, potential, sides);
     }
     kdki_free_program(&self.potential);
     return status;

@@ -104,8 +104,7 @@ static node_id demand(equations *all, graph *g, const node_id *outputs, int coun
     FREED powers *known = kdki_per_node(g, sizeof *known, g);
     if (!uses || !known) return 0;
     kdki_count_uses(g, outputs, (size_t)count, uses);
-    FOR_NODES(n, g)
-    {
+    FOR_NODES(n, g) {
         if (uses[n]) known[n] = dimension_of(all, g, &g->nodes[n], known);
         if (all->is_inconsistent) return n;
     }

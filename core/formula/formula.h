@@ -3,7 +3,13 @@
 
 #include "core/graph/algebra.h"
 
-enum { MOST_FORMULA_BYTES = 250000, DEEPEST_NESTING = 500, NAME_SIZE = 64, DIMENSION_SIZE = 96 };
+enum {
+    MOST_FORMULA_BYTES = 250000,
+    DEEPEST_NESTING = 500,
+    MOST_SWITCHES = 1000,
+    NAME_SIZE = 64,
+    DIMENSION_SIZE = 96
+};
 
 typedef enum { OF_ACCELERATION, OF_POTENTIAL, OF_EVENT } formula_kind;
 
@@ -71,6 +77,12 @@ typedef struct formula {
 
 /* Allows NULL. */
 void kdki_free_formula(formula *own);
+
+static inline bool parts_pieces(const node *own)
+{
+    return own->varies == WITH_STATE && (own->operation == KDK_OP_FLOOR || own->operation == KDK_OP_ABS ||
+                                         own->operation == KDK_OP_LESS || own->operation == KDK_OP_AT_MOST);
+}
 
 static inline bool is_whole(double value)
 {

@@ -185,8 +185,7 @@ kdk_status kdki_lower(graph *g, const graph *from, const node_id *outputs, size_
     FREED lowered *of = kdki_per_node(from, sizeof *of, &all);
     if (!uses || !order || !of || all.failure) return kdki_graph_status(&all);
     kdki_count_uses(from, outputs, count, uses);
-    FOR_NODES(n, from)
-    {
+    FOR_NODES(n, from) {
         const node *own = &from->nodes[n];
         if (uses[n])
             of[own->operands[0]].waves |= (own->operation == KDK_OP_SIN) | (own->operation == KDK_OP_COS)
@@ -194,7 +193,7 @@ kdk_status kdki_lower(graph *g, const graph *from, const node_id *outputs, size_
     }
     schedule(from, uses, derived, order);
     FOR_NODES(i, from)
-    if (uses[(node_id)order[i]]) lower_node(&(lowering){&all, from, uses, of}, (node_id)order[i]);
+        if (uses[(node_id)order[i]]) lower_node(&(lowering){&all, from, uses, of}, (node_id)order[i]);
     for (size_t i = 0; i < count; i++) all.outputs[i] = of[outputs[i]].real;
     return kdki_extract(g, &all, all.outputs, count, 0);
 }

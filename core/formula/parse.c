@@ -96,7 +96,7 @@ static void expect(parser *self, const char *token)
     if (!takes(self, token)) (void)REFUSE(self->at, "expected '%s'", token);
 }
 
-static double read_number(parser *self)
+__attribute__((noinline)) static double read_number(parser *self)
 {
     const char *start = next_token(self);
     char digits[400];
@@ -132,7 +132,7 @@ static node_id radius(graph *g, int axes)
     return kdki_raise(g, sum, NUMBER(0.5));
 }
 
-static node_id read_name(parser *self, const char *name)
+__attribute__((noinline)) static node_id read_name(parser *self, const char *name)
 {
     graph *g = &self->into->g;
     name_list known = {""};
@@ -230,12 +230,19 @@ static node_id made_at(parser *self, const char *place, node_id n)
                                     isinf(value) ? "too large: it is " : "");
 }
 
+/* Apart, as read_name is, so that the list is not on the stack at every level of nesting. */
+__attribute__((noinline)) static node_id refuse_function(parser *self, const char *name)
+{
+    name_list known = {""};
+    for (size_t i = 0; i < COUNT_OF(functions); i++) kdki_list_name(&known, functions[i].name);
+    return REFUSE(name, "a formula cannot use the function '%.*s'; it has %s",
+                  (int)name_length(name) % NAME_SIZE, name, known.text);
+}
+
 static node_id read_call(parser *self, const char *name)
 {
     graph *g = &self->into->g;
-    name_list known = {""};
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        kdki_list_name(&known, functions[i].name);
         if (!is_named(name, functions[i].name)) continue;
         const int code = functions[i].code, folds = code == KDK_OP_MIN || code == KDK_OP_MAX;
         node_id value = read_typed(self, CHOICE, REAL);
@@ -249,8 +256,7 @@ static node_id read_call(parser *self, const char *name)
             return REFUSE(name, "that is the wrong number of arguments for %s", functions[i].name);
         return count == 1 ? apply_function(g, code, value) : value;
     }
-    return REFUSE(name, "a formula cannot use the function '%.*s'; it has %s",
-                  (int)name_length(name) % NAME_SIZE, name, known.text);
+    return refuse_function(self, name);
 }
 
 static node_id read_operand(parser *self, precedence least)

@@ -58,8 +58,7 @@ static void print_nodes(FILE *out, const graph *g)
 {
     static const char *const types[] = {[REAL] = "real", [WIDE] = "wide", [MASK] = "mask"};
     fputs("\n{\n", out);
-    FOR_NODES(n, g)
-    {
+    FOR_NODES(n, g) {
         const node *own = &g->nodes[n];
         if (own->operation == KDK_OP_SINCOS && !own->head) {
             fprintf(out, "    kdk_real n%u, cosine%u;\n    kdk_sincos(n%u, &n%u, &cosine%u);\n", n, n,

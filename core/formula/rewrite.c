@@ -50,28 +50,45 @@ node_id kdki_raise(graph *g, node_id a, node_id exponent)
     return kdki_power(g, a, exponent);
 }
 
-/* The logarithm of a magnitude, for where an exponential in it is huge. */
-static node_id far_logarithm(graph *g, node_id a, int depth) /* NOLINT(misc-no-recursion): bounded */
+/* A number as its sign and the logarithm of its size, which does not overflow. */
+typedef struct {
+    node_id is_negative, logarithm;
+} logarithmic;
+
+static logarithmic logarithmic_sum(graph *g, logarithmic a, logarithmic b)
+{
+    const node_id rises = OF2(LESS, a.logarithm, b.logarithm), high = SELECT(rises, b.logarithm, a.logarithm);
+    const node_id rest = OF(EXP, MINUS(SELECT(rises, a.logarithm, b.logarithm), high));
+    const node_id change = SELECT(OF2(XOR, a.is_negative, b.is_negative), NEGATED(rest), rest);
+    return (logarithmic){EITHER(BOTH(rises, b.is_negative), BOTH(OF(NOT, rises), a.is_negative)),
+                         PLUS(high, OF(INLINE_LOG1P, change))};
+}
+
+static logarithmic as_logarithmic(graph *g, node_id a, int depth) /* NOLINT(misc-no-recursion): bounded */
 {
     const node own = node_at(g, a);
     const node_id first = own.operands[0], second = own.operands[1];
-    switch (own.may_overflow && depth < 12 ? own.operation : KDK_OP_INPUT) {
-    case KDK_OP_EXP:
-    case KDK_OP_EXPM1: return first;
-    case KDK_OP_COSH:
-    case KDK_OP_SINH: return MINUS(OF(ABS, first), NUMBER(M_LN2));
-    case KDK_OP_POW: return TIMES(second, far_logarithm(g, first, depth + 1));
-    case KDK_OP_MULTIPLY:
-    case KDK_OP_ADD:
-    case KDK_OP_SUBTRACT: {
-        const node_id p = far_logarithm(g, first, depth + 1), q = far_logarithm(g, second, depth + 1);
-        if (own.operation == KDK_OP_MULTIPLY) return PLUS(p, q);
-        const node_id rises = OF2(LESS, p, q), high = SELECT(rises, q, p);
-        const node_id rest = OF(EXP, MINUS(SELECT(rises, p, q), high));
-        return PLUS(high, OF(INLINE_LOG1P, own.operation == KDK_OP_ADD ? rest : NEGATED(rest)));
+    const int operation = own.may_overflow && depth < 12 ? own.operation : KDK_OP_INPUT;
+    if (operation == KDK_OP_EXP) return (logarithmic){TRUTH(false), first};
+    if (operation == KDK_OP_NEGATE) {
+        const logarithmic p = as_logarithmic(g, first, depth + 1);
+        return (logarithmic){OF(NOT, p.is_negative), p.logarithm};
     }
-    default: return OF(INLINE_LOG, OF(ABS, a));
+    if (operation == KDK_OP_MULTIPLY || operation == KDK_OP_ADD || operation == KDK_OP_SUBTRACT) {
+        const logarithmic p = as_logarithmic(g, first, depth + 1);
+        logarithmic q = as_logarithmic(g, second, depth + 1);
+        if (operation == KDK_OP_SUBTRACT) q.is_negative = OF(NOT, q.is_negative);
+        if (operation != KDK_OP_MULTIPLY) return logarithmic_sum(g, p, q);
+        return (logarithmic){OF2(XOR, p.is_negative, q.is_negative), PLUS(p.logarithm, q.logarithm)};
     }
+    const node_id is_negative = operation == KDK_OP_COSH ? TRUTH(false) : OF2(LESS, a, NUMBER(0));
+    const node_id near = OF(INLINE_LOG, SELECT(is_negative, NEGATED(a), a));
+    node_id far = near;
+    if (operation == KDK_OP_POW && !node_at(g, second).may_overflow)
+        far = TIMES(second, as_logarithmic(g, first, depth + 1).logarithm);
+    if (operation == KDK_OP_EXPM1) far = first;
+    if (operation == KDK_OP_COSH || operation == KDK_OP_SINH) far = MINUS(OF(ABS, first), NUMBER(M_LN2));
+    return (logarithmic){is_negative, SELECT(IS_FINITE(a), near, far)};
 }
 
 node_id kdki_logarithm(graph *g, node_id a)
@@ -82,6 +99,6 @@ node_id kdki_logarithm(graph *g, node_id a)
     const bool adds_one = own.operation == KDK_OP_ADD && is_number(g, own.operands[one], 1);
     const node_id plain = adds_one ? OF(INLINE_LOG1P, own.operands[!one]) : OF(INLINE_LOG, a);
     if (!own.may_overflow) return plain;
-    const node_id is_huge = OF2(LESS, NUMBER(1e30), a);
-    return SELECT(is_huge, far_logarithm(g, a, 0), plain);
+    const logarithmic far = as_logarithmic(g, a, 0);
+    return SELECT(EITHER(IS_FINITE(a), far.is_negative), plain, far.logarithm);
 }

@@ -2,7 +2,7 @@
  * we derive, and never for a law's own. */
 #pragma once
 
-#include "core/graph/operation.h"
+#include "core/graph/graph.h"
 
 node_id kdki_constant(graph *g, node_type type, double value);
 node_id kdki_input(graph *g, node_type type, kdk_input input, uint32_t index);
@@ -30,6 +30,7 @@ node_id kdki_join(graph *g, kdk_operation which, node_id a, node_id b);
 #define NEGATED(a) SCALED(-1, a)
 #define RECIPROCAL(a) OF2(DIVIDE, NUMBER(1), a)
 #define SELECT(mask, a, b) kdki_choose_node(g, mask, a, b)
+#define IS_FINITE(a) OF2(EQUAL, OF2(SUBTRACT, a, a), NUMBER(0))
 #define BOTH(a, b) kdki_join(g, KDK_OP_AND, a, b)
 #define EITHER(a, b) kdki_join(g, KDK_OP_OR, a, b)
 

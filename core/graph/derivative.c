@@ -1,5 +1,7 @@
 #include "derivative.h"
 
+#include "core/graph/rules.h"
+
 #include <stdlib.h>
 
 /* A derivative that is 0 outside a mask. The mask is applied last, since a factor may be a NaN there. */
@@ -28,16 +30,11 @@ static node_id narrowed_gate(graph *g, node_id gate, node_id mask)
     return gate ? BOTH(gate, mask) : mask;
 }
 
-static node_id is_finite(graph *g, node_id a)
-{
-    return OF2(EQUAL, OF2(SUBTRACT, a, a), NUMBER(0));
-}
-
 /* The chain rule for one operand, which is the same in both modes. */
 static gated through(graph *g, node_id n, int k, gated change)
 {
     const node own = node_at(g, n);
-    const operation *rules = &kdki_operations[own.operation];
+    const operation_rules *rules = &kdki_rules[own.operation];
     if (!change.value || !rules->slope) return (gated){0, 0};
     const node_id operands[] = {kdki_convert(g, REAL, own.operands[0]),
                                 kdki_convert(g, REAL, own.operands[1]),
@@ -47,9 +44,9 @@ static gated through(graph *g, node_id n, int k, gated change)
     if (!slope) return (gated){0, 0};
     if (rules->gate) change.gate = narrowed_gate(g, change.gate, rules->gate(g, &at, k));
     /* What stays finite as its operand overflows is flat there, as 1/cosh is. */
-    if (node_at(g, operands[k]).may_overflow && !rules->facts.is_linear)
+    if (node_at(g, operands[k]).may_overflow && !kdki_operations[own.operation].facts.is_linear)
         change.gate =
-            narrowed_gate(g, change.gate, EITHER(is_finite(g, operands[k]), OF(NOT, is_finite(g, at.self))));
+            narrowed_gate(g, change.gate, EITHER(IS_FINITE(operands[k]), OF(NOT, IS_FINITE(at.self))));
     node_id factor;
     const node_id rest = kdki_split_factor(g, slope, &factor);
     const node_id scaled = TIMES(factor, change.value);
@@ -64,7 +61,7 @@ void kdki_gradient(graph *g, node_id of, double factor, const node_id *by, size_
     if (g->failure) return;
     for (size_t i = 0; i < count; i++) depends[by[i]] = true;
     FOR_NODES(n, g)
-    for (int k = 0; k < 3; k++) depends[n] |= depends[g->nodes[n].operands[k]];
+        for (int k = 0; k < 3; k++) depends[n] |= depends[g->nodes[n].operands[k]];
     adjoints[of].value = NUMBER(factor);
     for (node_id n = of; n > 0; n--)
         for (int k = 0; k < 3; k++) {
@@ -83,8 +80,7 @@ void kdki_tangent(graph *g, const graph *from, seed_function *seed, const node_i
     if (g->failure) return;
     kdki_count_uses(from, wanted, count, values);
     values[0] = 0;
-    FOR_NODES(n, from)
-    {
+    FOR_NODES(n, from) {
         const node *own = &from->nodes[n];
         if (!values[n]) continue;
         values[n] = kdki_copy_node(g, own, values);

@@ -2,26 +2,28 @@
 #include "features.h"
 
 #include "core/graph/derivative.h"
-#include "core/graph/interval.h"
+#include "core/graph/rules.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* The error estimate does see a tail that falls no faster than this power, and a wave of less than that one.
  */
-#define STEEP_POWER (-4.5)
+#define STEEP_POWER (-2.25)
 #define SHARP_WAVE 6
-/* The most that a step may change the argument of an exponential, or of a sharp wave, or divide a divisor by.
- */
+/* The most that a step may change the argument of an exponential, or of a sharp wave. */
 #define FLANK 6.
 #define WAVE_FLANK 0.25
+/* A divisor may change by the first factor, and dip below its ends by the second. */
+#define FALL 64.
 #define DIP 4.
 /* A path may graze a switch by this part of its terms, or it could never run along one. */
 #define GRAZING 1e-5
 
 /* ---- Which nodes are features ---- */
 
-/* The greatest and the least power of the distance among a value's terms, and the greatest of a wave. */
+/* The greatest and the least power of the distance among a value's terms, and the greatest of a wave. A
+ * constant term is no feature, so it has no least. */
 typedef struct {
     double most, least, waves;
 } growth;
@@ -33,7 +35,11 @@ static growth growth_of_sum(growth a, growth b)
 
 static growth growth_of_product(growth a, growth b)
 {
-    return (growth){a.most + b.most, a.least + b.least, a.waves + b.waves};
+    return (growth){a.most + b.most,
+                    isnan(a.least)   ? b.least
+                    : isnan(b.least) ? a.least
+                                     : a.least + b.least,
+                    a.waves + b.waves};
 }
 
 static growth growth_of_power(growth a, double power)
@@ -45,7 +51,7 @@ static growth growth_of(const graph *g, const node *own, const growth *known)
 {
     const operation_facts *facts = &kdki_operations[own->operation].facts;
     const growth a = known[own->operands[0]], b = known[own->operands[1]], c = known[own->operands[2]];
-    if (own->varies < WITH_TIME) return (growth){0, 0, 0};
+    if (own->varies < WITH_TIME) return (growth){0, NAN, 0};
     if (own->operation == KDK_OP_INPUT) return (growth){1, 1, 0};
     /* An exponent that is a parameter could be anything. */
     const double power = facts->power != 0                  ? facts->power
@@ -90,8 +96,7 @@ static size_t find_features(const graph *law, const uint32_t *uses, growth *grow
     size_t count = 0;
     FOR_NODES(n, law) growths[n] = growth_of(law, &law->nodes[n], growths);
     for (int i = 0; i < KDK_OUT_OUTSIDE; i++) whole = growth_of_sum(whole, growths[law->outputs[i]]);
-    FOR_NODES(n, law)
-    {
+    FOR_NODES(n, law) {
         const node *own = &law->nodes[n];
         const feature_kind kind = uses[n] ? kind_of_feature(law, own, whole) : NO_FEATURE;
         if (kind == NO_FEATURE) continue;
@@ -108,7 +113,7 @@ typedef struct {
     node_id start, end;
     range all;
     node_id jumps; /* a mask: it may, so its rate says nothing; or 0 */
-} course;
+} enclosure;
 
 static node_id row(graph *g, int group, uint32_t axis)
 {
@@ -122,7 +127,7 @@ static node_id seed_rates(graph *g, uint32_t detail)
 }
 
 /* By the parabola through the start, the middle and the end, with half as much curvature again. */
-static course course_of_input(graph *g, const node *own)
+static enclosure enclose_input(graph *g, const node *own)
 {
     const uint32_t axis = index_of(own->detail) % KDK_MAX_DIMENSION;
     const bool is_rate = is_input(own, KDK_IN_MORE);
@@ -130,19 +135,19 @@ static course course_of_input(graph *g, const node *own)
     if (is_input(own, KDK_IN_TIME)) {
         const node_id start = kdki_add_node(g, *own);
         const node_id end = OF2(ADD, start, kdki_convert(g, own->type, row(g, STEP_LENGTH, 0)));
-        return (course){start, end, hull(g, kdki_convert(g, REAL, start), kdki_convert(g, REAL, end)), 0};
+        return (enclosure){start, end, hull(g, kdki_convert(g, REAL, start), kdki_convert(g, REAL, end)), 0};
     }
     if (part == STEP_LENGTH) {
         const node_id length = kdki_add_node(g, *own);
-        return (course){length, length, {length, length}, 0};
+        return (enclosure){length, length, {length, length}, 0};
     }
     const node_id start = kdki_input(g, REAL, (kdk_input)part, axis), middle = row(g, MIDDLE_X + part, axis),
                   end = row(g, END_X + part, axis), way = MINUS(end, start);
     const node_id bend = SCALED(3, OF(ABS, PLUS(MINUS(start, middle), MINUS(end, middle))));
-    if (is_rate) return (course){way, way, {MINUS(way, bend), PLUS(way, bend)}, 0};
+    if (is_rate) return (enclosure){way, way, {MINUS(way, bend), PLUS(way, bend)}, 0};
     const node_id bulge = SCALED(0.25, OF2(MAX, MINUS(bend, OF(ABS, way)), NUMBER(0)));
     const range ends = hull(g, start, end);
-    return (course){start, end, {MINUS(ends.low, bulge), PLUS(ends.high, bulge)}, 0};
+    return (enclosure){start, end, {MINUS(ends.low, bulge), PLUS(ends.high, bulge)}, 0};
 }
 
 static node_id any_of(graph *g, node_id a, node_id b)
@@ -150,17 +155,17 @@ static node_id any_of(graph *g, node_id a, node_id b)
     return a && b ? EITHER(a, b) : a ? a : b;
 }
 
-static course course_of(graph *g, const node *own, const course *known)
+static enclosure enclose(graph *g, const node *own, const enclosure *known)
 {
-    if (own->operation == KDK_OP_INPUT && own->varies >= WITH_TIME) return course_of_input(g, own);
-    const course of[] = {known[own->operands[0]], known[own->operands[1]], known[own->operands[2]]};
+    if (own->operation == KDK_OP_INPUT && own->varies >= WITH_TIME) return enclose_input(g, own);
+    const enclosure of[] = {known[own->operands[0]], known[own->operands[1]], known[own->operands[2]]};
     node at_start = *own, at_end = *own;
     for (int k = 0; k < 3; k++) at_start.operands[k] = of[k].start, at_end.operands[k] = of[k].end;
-    course made = {.start = kdki_add_node(g, at_start)};
+    enclosure made = {.start = kdki_add_node(g, at_start)};
     made.end = kdki_add_node(g, at_end);
     made.all.low = made.all.high = kdki_convert(g, REAL, made.start);
     if (own->varies < WITH_TIME) return made;
-    made.all = kdki_operations[own->operation].bounds(g, own, of[0].all, of[1].all, of[2].all);
+    made.all = kdki_rules[own->operation].bounds(g, own, of[0].all, of[1].all, of[2].all);
     made.jumps = any_of(g, any_of(g, of[0].jumps, of[1].jumps), of[2].jumps);
     if (own->operation == KDK_OP_SELECT)
         made.jumps = any_of(g, made.jumps, OF2(XOR, of[0].all.low, of[0].all.high));
@@ -174,10 +179,10 @@ static course course_of(graph *g, const node *own, const course *known)
 typedef struct {
     node_id ratio, is_too_long;
     range flips; /* the parts of the step at which the first switch flips, and the last */
-} verdict;
+} step_limit;
 
 /* A switch may flip once, since the step's end then sees the other side and the error estimate takes over. */
-static void judge_switch(graph *g, verdict *all, course a, course b, range rate)
+static void limit_by_switch(graph *g, step_limit *all, enclosure a, enclosure b, range rate)
 {
     const node_id start = MINUS(a.start, b.start), end = MINUS(a.end, b.end), zero = NUMBER(0);
     const range gap = range_difference(g, a.all, b.all);
@@ -187,23 +192,30 @@ static void judge_switch(graph *g, verdict *all, course a, course b, range rate)
     const node_id jumps = any_of(g, a.jumps, b.jumps), width = MINUS(gap.high, gap.low);
     /* The rate gives the tighter bound along a surface. */
     const node_id most = magnitude(g, rate).high, moved = jumps ? SELECT(jumps, width, most) : most;
-    const node_id is_clear = EITHER(OF2(EQUAL, start, zero), OF2(AT_MOST, OF2(MIN, width, moved), reach));
+    /* From rest on the surface, no step is short enough to tell the side. */
+    const node_id sets_out =
+        BOTH(OF2(EQUAL, start, zero), OF2(LESS, OF(ABS, row(g, STEP_LENGTH, 0)), NUMBER(0x1p-60)));
+    const node_id is_clear = EITHER(sets_out, OF2(AT_MOST, OF2(MIN, width, moved), reach));
     const node_id is_near = BOTH(holds_zero(g, gap), OF(NOT, OF2(LESS, moved, OF(ABS, start))));
     all->is_too_long = EITHER(all->is_too_long, BOTH(is_near, OF(NOT, EITHER(is_steady, is_clear))));
 
-    const node_id flips = OF2(XOR, OF2(LESS, start, zero), OF2(LESS, end, zero));
+    const node_id flips = EITHER(OF2(XOR, OF2(LESS, start, zero), OF2(LESS, end, zero)),
+                                 OF2(XOR, OF2(LESS, zero, start), OF2(LESS, zero, end)));
     const node_id part = OF2(DIVIDE, start, MINUS(start, end));
     all->flips =
         range_union(g, all->flips, (range){SELECT(flips, part, NUMBER(1)), SELECT(flips, part, zero)});
 }
 
-static void judge(graph *g, verdict *all, feature own, course a, course b, range rate)
+static void limit_by(graph *g, step_limit *all, feature own, enclosure a, enclosure b, range rate)
 {
     if (own.kind == SWITCH) {
-        judge_switch(g, all, a, b, rate);
+        limit_by_switch(g, all, a, b, rate);
     } else if (own.kind == DIVISOR) {
         const node_id ends = OF2(MIN, OF(ABS, a.start), OF(ABS, a.end));
-        all->is_too_long = EITHER(all->is_too_long, OF2(LESS, SCALED(DIP, magnitude(g, a.all).low), ends));
+        const range size = magnitude(g, a.all);
+        const node_id is_steep =
+            OF2(LESS, SCALED(DIP, size.low), OF2(MAX, ends, SCALED(DIP / FALL, size.high)));
+        all->is_too_long = EITHER(all->is_too_long, BOTH(is_steep, OF2(LESS, NUMBER(0), ends)));
     } else {
         const range part = own.kind == ONSET ? within(g, a.all, own.onset) : a.all;
         const double most = own.kind == ONSET  ? fmin(FLANK, own.onset / 4)
@@ -213,23 +225,24 @@ static void judge(graph *g, verdict *all, feature own, course a, course b, range
     }
 }
 
-static course in_lanes(graph *g, course a)
+static enclosure in_lanes(graph *g, enclosure a)
 {
     if (!a.start) a.start = a.end = a.all.low = a.all.high = NUMBER(0);
-    return (course){kdki_convert(g, REAL, a.start), kdki_convert(g, REAL, a.end), a.all, a.jumps};
+    return (enclosure){kdki_convert(g, REAL, a.start), kdki_convert(g, REAL, a.end), a.all, a.jumps};
 }
 
-static void judge_all(graph *g, const graph *rates, const feature *features, const dual *arguments,
-                      size_t count, size_t width)
+static void limit_by_all(graph *g, const graph *rates, const feature *features, const dual *arguments,
+                         size_t count, size_t width)
 {
-    FREED course *courses = kdki_per_node(rates, sizeof *courses, g);
+    FREED enclosure *enclosures = kdki_per_node(rates, sizeof *enclosures, g);
     if (g->failure) return;
-    FOR_NODES(n, rates) courses[n] = course_of(g, &rates->nodes[n], courses);
-    verdict all = {NUMBER(0), TRUTH(false), {NUMBER(1), NUMBER(0)}};
+    FOR_NODES(n, rates) enclosures[n] = enclose(g, &rates->nodes[n], enclosures);
+    step_limit all = {NUMBER(0), TRUTH(false), {NUMBER(1), NUMBER(0)}};
     for (const dual *a = arguments, *b = a + 1; a < arguments + 2 * count; a += 2, b += 2) {
-        const range rate =
-            range_difference(g, in_lanes(g, courses[a->change]).all, in_lanes(g, courses[b->change]).all);
-        judge(g, &all, *features++, in_lanes(g, courses[a->value]), in_lanes(g, courses[b->value]), rate);
+        const range rate = range_difference(g, in_lanes(g, enclosures[a->change]).all,
+                                            in_lanes(g, enclosures[b->change]).all);
+        limit_by(g, &all, *features++, in_lanes(g, enclosures[a->value]), in_lanes(g, enclosures[b->value]),
+                 rate);
     }
     /* Several may flip only together, as one surface that is written twice does. */
     const node_id spread = MINUS(all.flips.high, all.flips.low);
@@ -254,6 +267,6 @@ kdk_status kdki_bound_steps(graph *g, const graph *law, size_t width)
     if (count == 0) return KDK_OK;
     kdki_tangent(&rates, law, seed_rates, arguments, 2 * count, found);
     TRY(kdki_graph_status(&rates));
-    judge_all(g, &rates, features, found, count, width);
+    limit_by_all(g, &rates, features, found, count, width);
     return kdki_graph_status(g);
 }

@@ -1,7 +1,6 @@
 #include "graph.h"
 
 #include "core/base/mix.h"
-#include "core/graph/operation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +54,7 @@ static kdk_status grow(graph *g)
     g->buckets = buckets;
     g->room = room;
     if (g->count == 0) nodes[g->count++] = (node){0};
-    FOR_NODES(n, g) * bucket_of(g, &nodes[n]) = n;
+    FOR_NODES(n, g) *bucket_of(g, &nodes[n]) = n;
     return KDK_OK;
 }
 
@@ -83,7 +82,7 @@ static node_id find_or_add(graph *g, const node *wanted, node_id head)
         if (operand->varies > own->varies) own->varies = operand->varies;
         own->may_overflow |=
             operand->may_overflow || (operand->varies >= WITH_TIME && rules->facts.overflows);
-        own->lacks_bounds |= operand->lacks_bounds || (operand->varies >= WITH_TIME && !rules->bounds);
+        own->lacks_bounds |= operand->lacks_bounds || (operand->varies >= WITH_TIME && !rules->has_bounds);
     }
     return *bucket;
 }
@@ -133,8 +132,7 @@ kdk_status kdki_extract(graph *g, const graph *from, const node_id *outputs, siz
     if (!map) return FAIL_MEMORY();
     kdki_count_uses(from, outputs, count, map);
     map[0] = 0;
-    FOR_NODES(n, from)
-    {
+    FOR_NODES(n, from) {
         if (!map[n]) continue;
         node own = from->nodes[n];
         if (width == sizeof(double) && own.type == WIDE) own.type = REAL;

@@ -3,13 +3,10 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "simd/recorder.h"
+#include "core/graph/operation.h"
 
 /* A node's place in its graph. 0 is none. */
 typedef uint32_t node_id;
-
-/* The lanes' width; a double in each lane; and what a comparison gives. */
-typedef enum { REAL, WIDE, MASK } node_type;
 
 /* What a value changes with. Each includes those before it. */
 typedef enum { WITH_NOTHING, WITH_PARAMETERS, WITH_TIME, WITH_STATE } variation;
@@ -70,16 +67,6 @@ static inline node node_at(const graph *g, node_id n)
 {
     static const node none = {0};
     return n ? g->nodes[n] : none;
-}
-
-static inline uint32_t kind_of(uint32_t detail)
-{
-    return detail >> 16;
-}
-
-static inline uint32_t index_of(uint32_t detail)
-{
-    return detail & 0xffff;
 }
 
 static inline bool is_constant(const graph *g, node_id n)

@@ -1,7 +1,7 @@
 /* Runs a program on a tile, one operation at a time over a block of vectors, with the compiled law's bits.
  * For a GPU the same code records the operations. */
 #include "core/base/lane_source.h"
-#include "core/graph/operation.h"
+#include "core/graph/graph.h"
 #include "core/graph/program.h"
 #include "core/graph/table_derivative.h"
 #include "simd/cpu.h"
@@ -55,7 +55,7 @@ KDK_INLINE void read_input(const kdk_tile *tile, uint32_t detail, size_t first, 
 {
     if (kind_of(detail) == KDK_IN_TIME) {
         FOR_VECTORS(i)
-        WRITE(real, to + i, kdk_narrow(kdk_operand_wide(tile->time, first + i * KDK_LANES, true)));
+            WRITE(real, to + i, kdk_narrow(kdk_operand_wide(tile->time, first + i * KDK_LANES, true)));
         return;
     }
     const kdk_operand given = operand_of(tile, detail);
@@ -71,8 +71,7 @@ KDK_INLINE void write_output(const kdk_tile *tile, uint32_t output, size_t first
     if (output >= tile->dimension && output < KDK_OUT_MAGNETIC) return;
     void *row = output < KDK_OUT_MAGNETIC ? tile->out[output] : tile->magnetic[output - KDK_OUT_MAGNETIC];
     const bool adds = tile->add || output >= KDK_OUT_MAGNETIC;
-    FOR_VECTORS(i)
-    {
+    FOR_VECTORS(i) {
         const size_t at = first + i * KDK_LANES;
         TAKE_real(value, 0) kdk_store(row, at, adds ? kdk_load(row, at) + value : value);
     }
@@ -93,8 +92,8 @@ static void look_up(const instruction *next, const kdk_tile *tile, slot *registe
     for (size_t i = 0; i < vectors; i++) {
         kdk_real at[3];
         for (uint32_t k = 0; k < (has_table ? lookup->axis_count : 1); k++)
-            at[k] = READ(real, registers + next->operands[k] + i * next->strides[k]);
-        slot *to = registers + next->result + i;
+            at[k] = READ(real, registers + next->wiring.operands[k] + i * next->wiring.strides[k]);
+        slot *to = registers + next->wiring.result + i;
         switch (code) {
 #define PARTS(NAME, count, ...)                                                                              \
     case CODE(KDK_OP_##NAME, REAL): {                                                                        \
@@ -120,10 +119,12 @@ static void execute(const instruction *next, const instruction *end, const kdk_t
                     size_t first, size_t vectors, size_t spacing)
 {
     for (; next < end; next++) {
-        const slot *from0 = registers + next->operands[0], *from1 = registers + next->operands[1],
-                   *from2 = registers + next->operands[2];
-        const size_t stride0 = next->strides[0], stride1 = next->strides[1], stride2 = next->strides[2];
-        slot *to = registers + next->result;
+        const slot *from0 = registers + next->wiring.operands[0],
+                   *from1 = registers + next->wiring.operands[1],
+                   *from2 = registers + next->wiring.operands[2];
+        const size_t stride0 = next->wiring.strides[0], stride1 = next->wiring.strides[1],
+                     stride2 = next->wiring.strides[2];
+        slot *to = registers + next->wiring.result;
         switch (next->code) {
         case CODE(KDK_OP_CONSTANT, REAL): WRITE(real, to, kdk_splat(KDK_C(next->constant))); break;
         case CODE(KDK_OP_CONSTANT, WIDE): WRITE(wide, to, kdk_splat_wide(next->constant)); break;
@@ -133,7 +134,7 @@ static void execute(const instruction *next, const instruction *end, const kdk_t
             const bool is_time = kind_of(next->detail) == KDK_IN_TIME;
             const kdk_operand given = is_time ? tile->time : tile->exact_parameters[index_of(next->detail)];
             FOR_VECTORS(i)
-            WRITE(wide, to + i * SPAN(wide), kdk_operand_wide(given, first + i * KDK_LANES, true));
+                WRITE(wide, to + i * SPAN(wide), kdk_operand_wide(given, first + i * KDK_LANES, true));
             break;
         }
         case CODE(KDK_OP_OUTPUT, REAL):
@@ -147,8 +148,7 @@ static void execute(const instruction *next, const instruction *end, const kdk_t
             break;
 #define VALUE(NAME, Result, A, B, C, ...)                                                                    \
     case CODE(KDK_OP_##NAME, TYPE_##Result):                                                                 \
-        FOR_VECTORS(i)                                                                                       \
-        {                                                                                                    \
+        FOR_VECTORS(i) {                                                                                     \
             TAKE_##A(a, 0) TAKE_##B(b, 1) TAKE_##C(c, 2) WRITE(Result, to + i * SPAN(Result), __VA_ARGS__);  \
         }                                                                                                    \
         break;
@@ -157,6 +157,13 @@ static void execute(const instruction *next, const instruction *end, const kdk_t
         }
     }
 }
+
+#if defined(KDK_RECORDS) || defined(__OPTIMIZE_SIZE__)
+#define execute_block(next, end, tile, registers, first)                                                     \
+    execute(next, end, tile, registers, first, LONGEST_BLOCK, LONGEST_BLOCK)
+#else
+#include "core/graph/chain.h"
+#endif
 
 static void run(const program *code, const kdk_tile *tile)
 {
@@ -168,8 +175,11 @@ static void run(const program *code, const kdk_tile *tile)
     execute(own->at, own->at + own->shared, tile, registers, 0, 1, 1);
     for (size_t first = 0, block = own->block; first < tile->count; first += block * KDK_LANES) {
         const size_t left = (tile->count - first + KDK_LANES - 1) / KDK_LANES;
-        execute(own->at + own->shared, own->at + own->count, tile, registers, first,
-                left < block ? left : block, block);
+        const instruction *start = own->at + own->shared, *end = own->at + own->count;
+        if (block == LONGEST_BLOCK && left >= block)
+            execute_block(start, end, tile, registers, first);
+        else
+            execute(start, end, tile, registers, first, left < block ? left : block, block);
     }
 }
 

@@ -4,6 +4,11 @@
 
 #include "core/graph/algebra.h"
 
+/* For a mask, where it holds for certain and where it may. */
+typedef struct {
+    node_id low, high;
+} range;
+
 static inline range rising(graph *g, const node *own, range a)
 {
     return (range){kdki_apply(g, own->operation, a.low, 0, 0), kdki_apply(g, own->operation, a.high, 0, 0)};

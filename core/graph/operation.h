@@ -1,7 +1,12 @@
-/* All that the passes know of an operation. Each has a file in operations/: see all.h there. */
+/* What the passes know of an operation, but for its rules. Each has a file in operations/: see all.h there.
+ */
 #pragma once
 
-#include "core/graph/graph.h"
+#include "core/base/error.h"
+#include "simd/recorder.h"
+
+/* The lanes' width; a double in each lane; and what a comparison gives. */
+typedef enum { REAL, WIDE, MASK } node_type;
 
 /* How its physical dimension follows from its operands'. */
 typedef enum {
@@ -31,26 +36,10 @@ typedef struct {
     double onset;   /* it is as good as flat, or straight in its logarithm, where |argument| is larger */
 } operation_facts;
 
-/* The rules see operands of the lanes' width, whatever the node's type. */
-typedef struct {
-    node own;
-    node_id a, b, c, self;
-} call;
-
-/* For a mask, where it holds for certain and where it may. */
-typedef struct {
-    node_id low, high;
-} range;
-
 typedef struct {
     operation_facts facts;
-    /* The derivative by operand k, or 0; and the mask where that operand counts, or 0 for everywhere. */
-    node_id (*slope)(graph *g, const call *at, int k);
-    node_id (*gate)(graph *g, const call *at, int k);
-    /* Its range, from those of its operands. */
-    range (*bounds)(graph *g, const node *own, range a, range b, range c);
-    /* If it has several results. */
-    uint32_t (*part_count)(const kdk_lookup *lookup);
+    bool has_bounds;
+    uint32_t (*part_count)(const kdk_lookup *lookup); /* if it has several results */
 } operation;
 
 extern const operation kdki_operations[KDK_OPERATION_COUNT];
@@ -62,6 +51,16 @@ double kdki_fold(kdk_operation which, node_type type, const double operands[3]);
  * value's number. */
 #define DERIVATIVE_DETAIL(table, is_linear, orders, value)                                                   \
     KDK_DETAIL((table) | (is_linear) << 8, (orders) << 8 | (value))
+
+static inline uint32_t kind_of(uint32_t detail)
+{
+    return detail >> 16;
+}
+
+static inline uint32_t index_of(uint32_t detail)
+{
+    return detail & 0xffff;
+}
 
 static inline const kdk_lookup *table_of(const kdk_lookup *const *tables, uint32_t detail)
 {

@@ -1,7 +1,7 @@
 #include "program.h"
 
 #include "core/base/memory.h"
-#include "core/graph/operation.h"
+#include "core/graph/graph.h"
 
 #include <stdlib.h>
 
@@ -55,29 +55,46 @@ static void allocate(allocator *self, node_id n)
     }
 }
 
-static uint32_t address_of(const allocator *self, const routine *made, node_id n)
+static uint16_t address_of(const allocator *self, const routine *made, node_id n)
 {
-    return is_own(self, n) ? self->taken[0] + self->of[n].place * made->block : self->of[n].place;
+    return (uint16_t)(is_own(self, n) ? self->taken[0] + self->of[n].place * made->block : self->of[n].place);
 }
 
-static void emit(const allocator *self, routine *made, const node *own, node_id n)
+static bool can_chain(const node *own)
+{
+    const int operation = own->operation;
+    if (operation == KDK_OP_OUTPUT) return own->detail < KDK_OUT_MAGNETIC;
+    return own->type == REAL && !is_input(own, KDK_IN_TIME) &&
+           ((operation >= KDK_OP_INPUT && operation <= KDK_OP_FMA) || operation == KDK_OP_INLINE_LOG ||
+            operation == KDK_OP_INLINE_LOG1P);
+}
+
+/* `last` is the node of the instruction before, or 0. */
+static void emit(const allocator *self, routine *made, const node *own, node_id n, node_id last,
+                 uint32_t uses_of_last)
 {
     instruction *next = &made->at[made->count++];
-    *next = (instruction){(uint16_t)CODE(own->operation, own->type), .result = address_of(self, made, n),
-                          .detail = own->detail, .constant = own->constant};
+    *next = (instruction){{address_of(self, made, n), .is_stored = n != 0},
+                          (uint16_t)CODE(own->operation, own->type),
+                          own->detail,
+                          own->constant};
+    unsigned bits = 0;
     for (int k = 0; k < 3; k++) {
-        next->operands[k] = address_of(self, made, own->operands[k]);
-        next->strides[k] = is_own(self, own->operands[k]);
+        next->wiring.operands[k] = address_of(self, made, own->operands[k]);
+        next->wiring.strides[k] = is_own(self, own->operands[k]);
+        if (last && next[-1].wiring.chained && own->operands[k] == last && (k < 2 || !bits)) bits |= 1U << k;
     }
+    if (!can_chain(own)) return;
+    next->wiring.chained = (uint8_t)CHAINED(own->operation, bits);
+    if (bits) next[-1].wiring.is_stored = uses_of_last > (uint32_t)__builtin_popcount(bits);
 }
 
 static kdk_status make_routine(routine **out, allocator *self, const uint32_t *uses)
 {
     const graph *g = self->g;
-    size_t count = KDK_GRAPH_OUTPUTS;
+    size_t count = KDK_GRAPH_OUTPUTS + 1;
     FOR_NODES(n, g) self->of[n].uses = uses[n];
-    FOR_NODES(n, g)
-    {
+    FOR_NODES(n, g) {
         if (uses[n]) allocate(self, n);
         count += uses[n] > 0;
     }
@@ -88,17 +105,23 @@ static kdk_status make_routine(routine **out, allocator *self, const uint32_t *u
     *made = (routine){.block = LONGEST_BLOCK};
     while (made->block > 1 && made->block * self->taken[1] > ROOMY_VECTORS) made->block /= 2;
     made->vectors = self->taken[0] + self->taken[1] * made->block + 1;
+    node_id last = 0;
     for (int section = 0; section < 2; section++) {
         made->shared = made->count;
-        FOR_NODES(n, g)
-        if (uses[n] && !g->nodes[n].head && is_own(self, n) == section) emit(self, made, &g->nodes[n], n);
+        last = 0;
+        FOR_NODES(n, g) {
+            if (!uses[n] || g->nodes[n].head || is_own(self, n) != section) continue;
+            emit(self, made, &g->nodes[n], n, last, uses[last]);
+            last = n;
+        }
     }
-    for (uint32_t i = 0; i < KDK_GRAPH_OUTPUTS; i++)
-        if (g->outputs[i])
-            emit(self, made,
-                 &(node){KDK_OP_OUTPUT, g->nodes[g->outputs[i]].type, .operands = {g->outputs[i]},
-                         .detail = i},
-                 0);
+    for (uint32_t i = 0; i < KDK_GRAPH_OUTPUTS; i++) {
+        const node output = {KDK_OP_OUTPUT, g->nodes[g->outputs[i]].type, .operands = {g->outputs[i]},
+                             .detail = i};
+        if (g->outputs[i]) emit(self, made, &output, 0, last, uses[last]);
+        if (g->outputs[i]) last = 0;
+    }
+    made->at[made->count] = (instruction){0};
     return KDK_OK;
 }
 
@@ -109,8 +132,7 @@ kdk_status kdki_compile(program *made, const graph *g, size_t width)
     FREED allocation *of = calloc(g->count + 1, sizeof *of);
     if (!uses || !of) return FAIL_MEMORY();
     kdki_count_uses(g, g->outputs, KDK_GRAPH_OUTPUTS, uses);
-    FOR_NODES(n, g)
-    {
+    FOR_NODES(n, g) {
         made->is_pair |= is_input(&g->nodes[n], KDK_IN_SOURCE);
         if (is_input(&g->nodes[n], KDK_IN_PARAMETER))
             made->parameter_count = (uint32_t)larger(made->parameter_count, index_of(g->nodes[n].detail) + 1);

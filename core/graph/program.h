@@ -2,24 +2,35 @@
 #pragma once
 
 #include "core/base/backend.h"
+#include "simd/recorder.h"
 
 struct graph;
 
 /* So many vectors of a register are computed at a time, unless there are very many registers. */
-enum { LONGEST_BLOCK = 16, MOST_REGISTERS = 8192 };
+enum { LONGEST_BLOCK = 8, MOST_REGISTERS = 8192 };
+
+/* An operation, and a bit for each operand that the instruction before it made: see chain.h. */
+#define CHAINED(operation, bits) (5 * (operation) + (bits))
 
 /* Registers are counted in vectors. One that is the same for all bodies has only one. */
 typedef struct {
-    uint16_t code;
+    uint16_t result, operands[3];
     uint8_t strides[3]; /* 0 for such a one, or else 1 */
-    uint32_t result, operands[3], detail;
+    uint8_t chained;    /* or 0 */
+    bool is_stored;     /* or else only the next instruction takes it */
+} wiring;
+
+typedef struct {
+    wiring wiring;
+    uint16_t code;
+    uint32_t detail;
     double constant;
 } instruction;
 
 typedef struct {
     uint32_t shared, count; /* so many instructions come first, and are run once for all bodies */
     uint32_t block, vectors;
-    instruction at[];
+    instruction at[]; /* and one of zeros */
 } routine;
 
 /* By the first that the bodies do not share: the parameters, the time, or the state. */

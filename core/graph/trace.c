@@ -1,7 +1,5 @@
 #include "trace.h"
 
-#include "core/graph/operation.h"
-
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>

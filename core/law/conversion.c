@@ -1,8 +1,10 @@
-/* A force in other units: only its defaults, their ranges and its own tables change. */
+/* Copies of a force. In other units, only its defaults, their ranges and its own tables change. */
 #include "core/law/descriptor.h"
 #include "core/law/dimension.h"
+#include "core/law/graphs.h"
 #include "simd/float_mode.h"
 
+#include <kickdrift/private.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -76,4 +78,17 @@ kdk_status kdk_force_convert(kdk_force **converted, const kdk_force *force, cons
     else
         *converted = copy;
     return status;
+}
+
+kdk_status kdk_force_interpret(kdk_force **copy, const kdk_force *force)
+{
+    if (!copy || !force) return FAIL_NULL("copy and force");
+    TRY(kdki_check_graph(force));
+    TRY(kdk_force_convert(copy, force, force->plugin.units, 1, 1));
+    (*copy)->is_interpreted = true;
+    for (size_t i = 0; kdki_backend_at(i / 2); i++) {
+        const kdk_backend_id id = kdki_backend_at(i / 2)->id;
+        (*copy)->kernels[id][i % 2] = *kdki_interpreter(id, i % 2 ? sizeof(double) : sizeof(float));
+    }
+    return KDK_OK;
 }

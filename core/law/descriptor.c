@@ -1,5 +1,6 @@
 #include "descriptor.h"
 
+#include "core/law/graphs.h"
 #include "core/law/parameters.h"
 #include "simd/float_mode.h"
 
@@ -146,6 +147,7 @@ kdk_status kdki_adopt(kdk_force **out, const kdk_plugin *descriptor, const char 
     const char *cause = read_descriptor(force, descriptor);
     kdk_status status = cause ? REFUSE_PLUGIN(origin, cause) : KDK_OK;
     force->length = force->time = 1;
+    if (!status) status = kdki_find_pieces(force);
     for (size_t i = 0; !status && i < force->plugin.table_count; i++)
         if (force->tables[i].own) status = make_own_table(&force->own_tables[i], &force->tables[i]);
     if (status)

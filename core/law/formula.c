@@ -14,8 +14,8 @@ static unsigned flags_of(const graph *g)
 {
     unsigned flags = 0;
     FOR_NODES(n, g)
-    flags |= is_input(&g->nodes[n], KDK_IN_TIME) * KDK_READS_TIME |
-             is_input(&g->nodes[n], KDK_IN_VELOCITY) * KDK_READS_VELOCITY;
+        flags |= is_input(&g->nodes[n], KDK_IN_TIME) * KDK_READS_TIME |
+                 is_input(&g->nodes[n], KDK_IN_VELOCITY) * KDK_READS_VELOCITY;
     return flags;
 }
 
@@ -95,7 +95,10 @@ static kdk_status describe(formula *made, const parsed_formula *parsed, kdk_forc
 static kdk_status try_out(const kdk_force *force)
 {
     bound_law bound = {0};
-    const kdk_status status = kdki_interpret(&bound, force, NULL, sizeof(float));
+    kdk_status status = kdki_interpret(&bound, force, NULL, sizeof(float));
+    kdki_unbind(&bound);
+    if (!status && force->plugin.kind != KDK_LAW_EVENT)
+        status = kdki_bind_features(&bound, force, NULL, sizeof(float));
     kdki_unbind(&bound);
     double values[KDK_MAX_PARAMETERS] = {0};
     for (size_t k = 0; k < force->plugin.parameter_count; k++)
@@ -122,7 +125,7 @@ kdk_status kdk_force_parse(kdk_force **force, const char *kind, const char *text
     }
     own->formula = made;
     own->is_interpreted = true;
-    if ((status = try_out(own)))
+    if ((status = kdki_find_pieces(own)) || (status = try_out(own)))
         kdk_force_close(own);
     else
         *force = own;

@@ -5,9 +5,23 @@
 #include "core/graph/features.h"
 #include "core/graph/trace.h"
 
-#include <kickdrift/private.h>
 #include <stdlib.h>
 #include <string.h>
+
+kdk_status kdki_check_graph(const kdk_force *force)
+{
+    if (force->formula || (force->kernels[KDK_GRAPH][0].evaluate && force->kernels[KDK_GRAPH][1].evaluate))
+        return KDK_OK;
+    if (force->callback)
+        return FAIL(
+            KDK_ERROR_CONFLICT,
+            "%s has no graph, since it is a function of the program's own; write it as a formula or a law",
+            force->plugin.name);
+    return FAIL(
+        KDK_ERROR_PLUGIN,
+        "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, and g++ installed",
+        force->plugin.name);
+}
 
 static kdk_status graph_of(graph *g, const kdk_force *force, const kdk_lookup *const *tables, size_t width,
                            bool is_potential)
@@ -20,17 +34,8 @@ static kdk_status graph_of(graph *g, const kdk_force *force, const kdk_lookup *c
 #ifdef __wasm__
     return FAIL(KDK_ERROR_PLUGIN, "%s has no graph in a browser; write it as a formula", law->name);
 #endif
-    if (force->callback)
-        return FAIL(
-            KDK_ERROR_CONFLICT,
-            "%s has no graph, since it is a function of the program's own; write it as a formula or a law",
-            law->name);
+    TRY(kdki_check_graph(force));
     const kdk_kernels *listing = &force->kernels[KDK_GRAPH][width == sizeof(double)];
-    if (!listing->evaluate)
-        return FAIL(
-            KDK_ERROR_PLUGIN,
-            "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, and g++ installed",
-            law->name);
     const kdk_status status =
         kdki_trace(g, is_potential ? listing->potential : listing->evaluate, width, tables, law->table_count);
     if (status != KDK_ERROR_CONFLICT) return status;
@@ -109,26 +114,25 @@ void kdki_unbind(bound_law *own)
     *own = (bound_law){0};
 }
 
-kdk_status kdki_check_pieces(const kdk_force *force, const double *values, double t, int axes)
+kdk_status kdki_find_pieces(kdk_force *force)
 {
     const bool is_built = force->kernels[KDK_GRAPH][1].potential && !force->plugin.table_count &&
                           strcmp(force->plugin.name, "formula") == 0;
     if (!is_built && !(force->formula && force->formula->potential.count)) return KDK_OK;
     OWNED graph potential = {0};
-    TRY(graph_of(&potential, force, NULL, sizeof(double), true));
-    return kdki_check_continuity(&potential, values, t, axes < 3 ? axes : 3);
+    if (graph_of(&potential, force, NULL, sizeof(double), true) == KDK_ERROR_MEMORY) return KDK_ERROR_MEMORY;
+    size_t count = 0;
+    FOR_NODES(n, &potential) count += parts_pieces(&potential.nodes[n]);
+    force->has_pieces = count > 0;
+    if (count <= MOST_SWITCHES) return KDK_OK;
+    return FAIL(KDK_ERROR_RANGE, "a potential can switch at %d surfaces; give one of more as a table",
+                MOST_SWITCHES);
 }
 
-kdk_status kdk_force_interpret(kdk_force **copy, const kdk_force *force)
+kdk_status kdki_check_pieces(const kdk_force *force, const double *values, double t, int axes)
 {
-    if (!copy || !force) return FAIL_NULL("copy and force");
-    if (!force->formula && !force->kernels[KDK_GRAPH][0].evaluate)
-        return graph_of(NULL, force, NULL, 0, false);
-    TRY(kdk_force_convert(copy, force, force->plugin.units, 1, 1));
-    (*copy)->is_interpreted = true;
-    for (size_t i = 0; kdki_backend_at(i / 2); i++) {
-        const kdk_backend_id id = kdki_backend_at(i / 2)->id;
-        (*copy)->kernels[id][i % 2] = *kdki_interpreter(id, i % 2 ? sizeof(double) : sizeof(float));
-    }
-    return KDK_OK;
+    if (!force->has_pieces) return KDK_OK;
+    OWNED graph potential = {0};
+    TRY(graph_of(&potential, force, NULL, sizeof(double), true));
+    return kdki_check_continuity(&potential, values, t, axes < 3 ? axes : 3);
 }

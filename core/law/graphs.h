@@ -11,6 +11,8 @@ typedef struct {
     law_programs *programs; /* its own, or NULL */
 } bound_law;
 
+/* Fails, by its name, for a force that has none. */
+kdk_status kdki_check_graph(const kdk_force *force);
 /* The widest kernels that the force has, up to that backend. */
 kdk_status kdki_bind(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
                      const backend *limit, size_t width);
@@ -25,5 +27,6 @@ kdk_status kdki_bind_features(bound_law *made, const kdk_force *force, const kdk
                               size_t width);
 void kdki_unbind(bound_law *own);
 
-/* Fails for a formula, built or not, whose potential jumps. `values` has KDK_MAX_PARAMETERS. */
+/* The first sets has_pieces, and the second fails if they do not meet. `values` has KDK_MAX_PARAMETERS. */
+kdk_status kdki_find_pieces(kdk_force *force);
 kdk_status kdki_check_pieces(const kdk_force *force, const double *values, double t, int axes);

@@ -2,10 +2,10 @@
 
 #include "core/engine/watcher_set.h"
 #include "core/law/dimension.h"
+#include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
 #include "core/state/star.h"
-#include "core/state/bodies.h"
 #include "core/steppers/mapping.h"
 
 static kdk_status check_clocks(const kdk_system *system)
@@ -116,15 +116,18 @@ static kdk_status check_units(const term_list *terms)
     return KDK_OK;
 }
 
-/* With the first body's parameters. */
-static kdk_status check_potentials(const kdk_system *system)
+/* With the parameters of the first body, and of the last if they differ. */
+static kdk_status check_potential(const kdk_system *system, const term *own)
 {
-    for (size_t i = 0; system->count && i < system->terms.count; i++) {
-        const term *own = system->terms.at[i];
-        double values[KDK_MAX_PARAMETERS] = {0};
-        for (size_t k = 0; k < own->force->plugin.parameter_count; k++)
-            values[k] = argument_of(system, own, k, 0);
-        TRY(kdki_check_pieces(own->force, values, kdki_body_time(system, 0), system->dimension));
+    double values[2][KDK_MAX_PARAMETERS] = {{0}};
+    for (size_t end = 0; own->force->has_pieces && system->count && end < 2; end++) {
+        bool is_new = end == 0;
+        for (size_t k = 0; k < own->force->plugin.parameter_count; k++) {
+            values[end][k] = argument_of(system, own, k, end * (system->count - 1));
+            is_new |= values[end][k] != values[0][k];
+        }
+        if (is_new)
+            TRY(kdki_check_pieces(own->force, values[end], kdki_body_time(system, 0), system->dimension));
     }
     return KDK_OK;
 }
@@ -138,7 +141,7 @@ kdk_status kdki_check_stepping(const kdk_system *system)
     TRY(check_sources(system));
     TRY(check_units(&system->terms));
     TRY(kdki_check_star(system));
-    TRY(check_potentials(system));
+    for (size_t i = 0; i < system->terms.count; i++) TRY(check_potential(system, system->terms.at[i]));
     if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN)
         TRY(kdki_check_mapping(system, watchers.needs & MOVES_BODIES));
     TRY(check_halving(system, watchers.needs));

@@ -36,8 +36,8 @@ static bool has_fixed_step(const kdk_system *system)
 /* A wall changes the energy when it wraps a body, or puts one that starts outside on it. */
 static bool energy_serves(const kdk_system *system)
 {
-    return kdk_system_conserves_energy(system) && !calls_the_host(system) && !kdki_has_walls(system, WALL_PERIODIC) &&
-           !kdki_has_walls(system, WALL_REFLECT);
+    return kdk_system_conserves_energy(system) && !calls_the_host(system) &&
+           !kdki_has_walls(system, WALL_PERIODIC) && !kdki_has_walls(system, WALL_REFLECT);
 }
 
 static void mark(kdk_system *system, size_t body)
@@ -81,16 +81,32 @@ static bool is_rough(const kdk_system *system, size_t body, double change)
            change * dt * dt > 16 * epsilon_of(system) * x;
 }
 
-static void judge_roughness(kdk_system *system)
+/* An error that is made deep in a well counts for more where the body is far out and slow, as a comet is. */
+static double leeway(const kdk_system *system, size_t body, double change, double size)
+{
+    const double depth =
+        size / value_at(array_row(&system->arrays.at[ROUGHNESS], RECENT_SIZE), body, system->width);
+    const double swing = size / change * size / ROUGHNESS_STEPS * fabs(clock_of(system, body).dt);
+    if (!isfinite(depth)) return 1;
+    return fmin(1, fmax(2 / sqrt(sqrt(depth)), 3 * kdki_length(system, PART_V, body) / swing));
+}
+
+static void check_roughness(kdk_system *system)
 {
     const body_array *array = &system->arrays.at[ROUGHNESS];
     const void *changes = array_row(array, PEAK_CHANGE), *sizes = array_row(array, PEAK_SIZE);
     const double most = most_roughness(kdki_method_of(system)->info.order);
     const term *pair = pair_term(system);
+    const bool is_conservative =
+        kdki_method_of(system)->info.order <= 2 && !kdki_force_with(&system->terms, KDK_READS_VELOCITY);
     bool spreads = false;
     for (size_t body = 0, width = system->width, count = system->count; body < count; body++) {
         const double change = value_at(changes, body, width);
-        if (change <= most * value_at(sizes, body, width) || !is_rough(system, body, change)) continue;
+        const double limit = most * value_at(sizes, body, width);
+        if (change <= limit / 2 ||
+            change <= (is_conservative ? limit * leeway(system, body, change, limit / most) : limit) ||
+            !is_rough(system, body, change))
+            continue;
         mark(system, body);
         spreads |= is_source(system, pair, body);
     }
@@ -114,7 +130,7 @@ static kdk_status take_trial_steps(kdk_system *system, double steps)
         TRY(kdki_keep_roughness(trial, true));
         /* It may go further than a table does. */
         if (kdki_advance(trial, &(stretch){TAKE_STEPS, steps, 0}, (run_part){trial, .fraction = 1})) break;
-        judge_roughness(trial);
+        check_roughness(trial);
         for (size_t i = 0; i < count; i++)
             if (kdk_body_doubt(statuses_of(trial)[i]) == KDK_BODY_UNRESOLVED) mark(system, first + i);
     }
@@ -122,7 +138,7 @@ static kdk_status take_trial_steps(kdk_system *system, double steps)
 }
 
 /* The zero of an energy is arbitrary, so its error is held against the kinetic energy and the virial too. */
-static kdk_status judge_energies(kdk_system *system, const double *starts)
+static kdk_status check_energies(kdk_system *system, const double *starts)
 {
     const size_t axes = (size_t)system->dimension, room = smaller(system->count, BLOCK);
     const double most = HARMLESS_OF_MOTION(kdki_method_of(system)->info.order);
@@ -144,9 +160,10 @@ static kdk_status judge_energies(kdk_system *system, const double *starts)
             const double kinetic = fabs(ends[i] - potentials[i]), dt = clock_of(system, first + i).dt;
             const double virial = sqrt(a2) * fmin(kdki_length(system, PART_X, first + i),
                                                   kdki_nearest_center(system, first + i));
-            /* The last term is one kick's energy, for a body at rest at the origin. */
+            /* One kick's energy, for a body at rest at the origin, but not for a stop in a deep well. */
+            const double kick = is_stopped(system, first + i) ? 0 : a2 * dt * dt / 8;
             if (error > HARMLESS_OF_TERMS * (kinetic + fabs(potentials[i])) &&
-                error > most * (kinetic + virial) + a2 * dt * dt / 8)
+                error > most * (kinetic + virial) + kick)
                 mark(system, first + i);
         }
     }
@@ -154,7 +171,7 @@ static kdk_status judge_energies(kdk_system *system, const double *starts)
 }
 
 /* Adaptive steps fail where the last digit of x is a large part of the orbit. */
-static void judge_positions(kdk_system *system)
+static void check_positions(kdk_system *system)
 {
     const double most = system->width == sizeof(float) ? 1e-3 : 1e-8;
     bool spreads = false;
@@ -174,24 +191,25 @@ kdk_status kdk_system_review(kdk_system *system, int on, double steps)
 {
     USE_DEFAULT_FLOAT_MODE;
     system->settings.is_reviewed = on;
-    const bool judges_steps = on && has_fixed_step(system), by_energy = energy_serves(system);
-    TRY(kdki_keep_roughness(system, judges_steps && !by_energy));
-    if (!judges_steps || steps == 0 || calls_the_host(system) || (!by_energy && !(steps < ROUGHNESS_STEPS))) return KDK_OK;
+    const bool checks_steps = on && has_fixed_step(system), by_energy = energy_serves(system);
+    TRY(kdki_keep_roughness(system, checks_steps && !by_energy));
+    if (!checks_steps || steps == 0 || calls_the_host(system) || (!by_energy && !(steps < ROUGHNESS_STEPS)))
+        return KDK_OK;
     return take_trial_steps(system, steps < TRIAL_STEPS ? fmax(steps, ROUGHNESS_STEPS) : TRIAL_STEPS);
 }
 
-kdk_status kdk_system_judge(kdk_system *system, const double *energies)
+kdk_status kdk_system_check_resolution(kdk_system *system, const double *energies)
 {
     USE_DEFAULT_FLOAT_MODE;
     TRY(download_bodies(system));
-    if (system->settings.adapts) judge_positions(system);
+    if (system->settings.adapts) check_positions(system);
     if (!has_fixed_step(system)) return KDK_OK;
-    if (!system->arrays.at[ROUGHNESS].data) return energies ? judge_energies(system, energies) : KDK_OK;
-    judge_roughness(system);
+    if (!system->arrays.at[ROUGHNESS].data) return energies ? check_energies(system, energies) : KDK_OK;
+    check_roughness(system);
     return KDK_OK;
 }
 
-kdk_status kdki_advance_and_judge(kdk_system *system, const stretch *goal, run_part part)
+kdk_status kdki_advance_and_check(kdk_system *system, const stretch *goal, run_part part)
 {
     if (system->settings.is_reviewed || !has_fixed_step(system)) return kdki_advance(system, goal, part);
     step_count total;
@@ -208,6 +226,6 @@ kdk_status kdki_advance_and_judge(kdk_system *system, const stretch *goal, run_p
     if (by_energy) TRY(energies ? kdki_probe(system, KDK_ENERGY, 0, system->count, energies) : FAIL_MEMORY());
     if (by_energy) TRY(take_trial_steps(system, TRIAL_STEPS));
     const kdk_status status = kdki_advance(system, goal, part);
-    if (!status || status == KDK_CANCELLED) TRY(kdk_system_judge(system, energies));
+    if (!status || status == KDK_CANCELLED) TRY(kdk_system_check_resolution(system, energies));
     return status;
 }

@@ -31,7 +31,7 @@ static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, ru
 {
     if (!isfinite(t)) return FAIL(KDK_ERROR_ARGUMENT, "the time of a sample must be finite, not %g", t);
     if (system->settings.adapts && kdki_has_ends(system)) return kdki_sample_densely(system, copy, t, part);
-    TRY(kdki_advance_and_judge(system, &(stretch){STEP_TOWARD, 0, t}, part));
+    TRY(kdki_advance_and_check(system, &(stretch){STEP_TOWARD, 0, t}, part));
     kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
     copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
     copy->accelerations_as_of = 0;
@@ -127,7 +127,7 @@ kdk_status kdk_system_record(kdk_system *system, int64_t steps, int64_t every, d
         if (done == steps) return KDK_OK;
         next = every < steps - done ? every : steps - done;
         double before = (double)done / (double)steps, after = (double)(done + next) / (double)steps;
-        TRY(kdki_advance_and_judge(system, &(stretch){TAKE_STEPS, (double)next, 0},
+        TRY(kdki_advance_and_check(system, &(stretch){TAKE_STEPS, (double)next, 0},
                                    (run_part){system, before, after - before, NULL}));
     }
 }

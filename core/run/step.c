@@ -17,10 +17,11 @@ static kdk_status reach(kdk_system *system, stretch goal)
     const run_part whole = {system, 0, 1, NULL};
     if (system->settings.halves) return kdki_converge(system, goal, whole);
     if (system->settings.adapts) {
-        TRY((kdki_has_reference_run(system) ? kdki_advance_with_reference_run : kdki_advance)(system, &goal, whole));
-        return system->settings.is_reviewed ? KDK_OK : kdk_system_judge(system, NULL);
+        TRY((kdki_has_reference_run(system) ? kdki_advance_with_reference_run : kdki_advance)(system, &goal,
+                                                                                              whole));
+        return system->settings.is_reviewed ? KDK_OK : kdk_system_check_resolution(system, NULL);
     }
-    if (goal.kind != TAKE_STEPS) return kdki_advance_and_judge(system, &goal, whole);
+    if (goal.kind != TAKE_STEPS) return kdki_advance_and_check(system, &goal, whole);
     if (system->arrays.at[ROUGHNESS].data && !system->settings.is_reviewed)
         kdki_keep_roughness(system, false);
     return kdki_advance(system, &goal, whole);

@@ -59,10 +59,11 @@ kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char
     TRY(kdki_find_argument(system, force, parameter, &index));
     TRY(kdk_force_check_value(system->terms.at[force]->force, parameter, value));
     term *changed = system->terms.at[force];
-    /* A game may change a value every frame, so keep the plan unless its layout, sources or star change. */
+    /* A game may change a value every frame, so keep the plan unless its layout, sources, star or checks
+     * change. */
     if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
         changed->tables.histories[index] || index > speed_place(changed) || holds_speed(changed, index) ||
-        kdki_force_with(&system->terms, KDK_ABOUT_SOURCE))
+        changed->force->has_pieces || kdki_force_with(&system->terms, KDK_ABOUT_SOURCE))
         revise(system);
     edit(system);
     kdki_replace_argument(changed, index);

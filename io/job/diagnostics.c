@@ -15,7 +15,7 @@ static const char OTHER_WAY[] = "their `t0` is past `until`, and one end gives t
                                 "column for `until`, each body goes its own way";
 static const char PASSED_CLOSE[] =
     "they came within a few Hill radii of a planet, or too near the star, where a fixed step cannot be "
-    "trusted; run them with `method` adaptive";
+    "trusted; run them again from their start, with `method` adaptive";
 
 struct kdk_review {
 
@@ -49,7 +49,8 @@ static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics
          {"a smaller `dt` or `precision` float64 may help", "they were so from the start"}},
         {KDK_BODY_UNCONVERGED,
          {"a higher order, more `max_halvings`, float64 or `method` adaptive may help",
-          "they met a point where the force is not finite, or need more than `max_steps`"}},
+          "they met a point where the force is not finite, the time is so large that its rounding shows, or "
+          "they need more than `max_steps`; run them again from their start"}},
         {KDK_BODY_WAITING, {NEVER_STARTED, OTHER_WAY}},
         {KDK_BODY_ENCOUNTER, {PASSED_CLOSE, PASSED_CLOSE}},
         {KDK_BODY_UNRESOLVED,
@@ -65,7 +66,6 @@ static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics
     }
     return true;
 }
-
 
 static bool has_estimates(const kdk_system *system)
 {
@@ -138,7 +138,7 @@ kdk_status kdk_review_end(kdk_review *review)
     if (given(review) && (!review->has_ended || fail_conflict("a review ends once"))) {
         review->has_ended = true;
         kdk_system *system = review->partition.system;
-        if (kdkio_library_ok(kdk_system_judge(system, review->start.values)) &&
+        if (kdkio_library_ok(kdk_system_check_resolution(system, review->start.values)) &&
             kdkio_library_ok(kdk_system_mark_shortfalls(system, NAN, 0)))
             kdkio_diagnose(&review->partition, &review->start, &diagnostics, &review->warnings);
         kdk_system_review(system, false, 0);

@@ -178,9 +178,9 @@ static bool reach(kdk_job *job, const struct goal *goal, kdk_system **sample)
     }
 }
 
-static bool judge(const kdk_job *job, kdk_system *system)
+static bool check_resolution(const kdk_job *job, kdk_system *system)
 {
-    return kdkio_library_ok(kdk_system_judge(system, job->start.values));
+    return kdkio_library_ok(kdk_system_check_resolution(system, job->start.values));
 }
 
 static bool write_block(void *context, const struct buffer *message)
@@ -233,7 +233,8 @@ static bool take_frames_behind(kdk_job *job)
         job->call_end += 1 / (double)job->schedule.frames;
         const kdk_status status = call_library(job, system, &goal, &sample);
         done =
-            (status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status)) && judge(job, sample) &&
+            (status == KDK_CANCELLED ? fail_cancelled() : kdkio_library_ok(status)) &&
+            check_resolution(job, sample) &&
             kdkio_frame_collect(&job->plan, &job->partition, sample, frame, kdkio_journal_append, &journal);
         ends[frame] = journal.summed.size;
     }
@@ -260,7 +261,7 @@ static bool step_through_frames(kdk_job *job)
         done = reach(job, &goal, &sample);
         kdk_system *reached = sample && !goal.final ? sample : job->partition.system;
         done =
-            done && judge(job, reached) &&
+            done && check_resolution(job, reached) &&
             (goal.final || kdkio_frame_collect(&job->plan, &job->partition, reached, frame, keep_block, job));
         job->restart.frames_done += done;
         done = done && (goal.final || checkpoint_or_cancel(job));

@@ -17,13 +17,21 @@ same "$(kickdrift run plunge.csv --force kepler --method yoshida4 --dt 1e-5 --un
 kickdrift run plunge.csv --force kepler --dt 0.01 --at 1,2 -o out.csv >/dev/null 2>&1
 same "$(column status out.csv)" 'ok ok ok unresolved'
 
+# A pericentre of 0.0114 is no collision, and a comet's start at its own spoils its period.
+printf 'x,y,vx,vy\n1,0,0,0.15\n' >near.csv
+kickdrift run near.csv --force kepler --stop-within 0.01 "${fixed[@]}" >/dev/null 2>&1
+same "$(column status out.csv)" collided+unresolved
+printf 'gm,x,y,vx,vy\n39.4769,0,0,0,0\n0,0.3,0,0,16\n' >comet.csv
+kickdrift run comet.csv --force gravity --until 20 --dt 0.005 -o out.csv >/dev/null 2>&1
+same "$(column status out.csv)" 'ok unresolved'
+
 # A body does not mark the source that it falls past.
 printf 'gm,x,y,vx,vy\n1,0,0,0,0\n0,1,0,0,0.1\n0,1,0,0,1\n' >lone.csv
 kickdrift run lone.csv --force gravity "${fixed[@]}" >/dev/null 2>&1
 same "$(column status out.csv)" 'ok unresolved ok'
 
 printf 'x,y,z,vx,vy,vz\n0.5,0,0,0,0.01,0\n8,0,0,0,0.23,0\n' >stars.csv
-kickdrift run stars.csv --force galaxy --force bar --dt 0.5 --until 1000 -o out.csv >/dev/null 2>&1
+kickdrift run stars.csv --force galaxy --force bar:gm=0.03,a=3.5,omega=0.04 --dt 0.5 --until 1000 -o out.csv >/dev/null 2>&1
 same "$(column status out.csv)" 'unresolved ok'
 
 # An orbit of size 1.875 about a point 10¹⁰ away is lost in rounding. It should end where it began.

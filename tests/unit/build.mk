@@ -14,8 +14,10 @@ tests_unit_unit_SOURCES = $(property_sources) cli/terminal/report.c \
     tests/unit/doubts.c \
     tests/unit/events.c \
     tests/unit/forces.c \
+    tests/unit/formulas.c \
     tests/unit/golden.c \
     tests/unit/gpu.c \
+    tests/unit/graphs.c \
     tests/unit/kernels.c \
     tests/unit/main.c \
     tests/unit/methods.c \

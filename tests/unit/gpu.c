@@ -106,6 +106,16 @@ GPU_TEST_EACH(a_gpu_bounds_its_steps_by_a_moving_table, 1)
     ck_assert(compare_with_gpu(system, 3));
 }
 
+GPU_TEST_EACH(a_gpu_runs_a_formula_and_bounds_its_steps_by_the_switches, 2)
+{
+    kdk_system *system =
+        new_system(70, 3, _i ? KDK_FLOAT64 : KDK_FLOAT32, "", _i ? "adaptive" : "verlet", 0.01);
+    scatter_bodies(system, 5);
+    add_formula(system, "potential", "-log(1 + r/rs)/r + (x if 0.5 < t < 0.51 else 0); rs=2");
+    OK(kdk_system_stop_when(system, "x*y = 1"));
+    ck_assert(compare_with_gpu(system, 1));
+}
+
 GPU_TEST_EACH(a_gpu_turns_fast_charges, 1)
 {
     kdk_system *system = new_system(70, 3, KDK_FLOAT32, "relativistic dipole", "boris", 0.01);

@@ -44,6 +44,14 @@ void add_forces(kdk_system *system, const char *forces)
     }
 }
 
+void add_formula(kdk_system *system, const char *kind, const char *text)
+{
+    kdk_force *force;
+    OK(kdk_force_parse(&force, kind, text));
+    OK(kdk_system_attach_force(system, force));
+    kdk_force_close(force);
+}
+
 kdk_system *new_system(size_t count, int dimension, kdk_precision precision, const char *forces,
                        const char *method, double dt)
 {
@@ -109,7 +117,8 @@ char *saved(const kdk_system *system)
 
 bool same_status(int a, int b)
 {
-    const bool is_judged = kdk_body_doubt(a) == KDK_BODY_UNRESOLVED || kdk_body_doubt(b) == KDK_BODY_UNRESOLVED;
+    const bool is_judged =
+        kdk_body_doubt(a) == KDK_BODY_UNRESOLVED || kdk_body_doubt(b) == KDK_BODY_UNRESOLVED;
     return is_judged ? kdk_body_without_doubt(a) == kdk_body_without_doubt(b) : a == b;
 }
 

@@ -61,6 +61,8 @@ int method_count(void); /* of those with a fixed step, which come first */
 kdk_system *new_system(size_t count, int dimension, kdk_precision precision, const char *forces,
                        const char *method, double dt);
 void add_forces(kdk_system *system, const char *forces);
+/* Adds the force of a formula; `kind` is "potential" or "acceleration". */
+void add_formula(kdk_system *system, const char *kind, const char *text);
 void set_body(kdk_system *system, size_t body, const double *x, const double *v);
 /* One component of a field of one body. */
 double value_of(kdk_system *system, kdk_field field, size_t body, int axis);

@@ -34,9 +34,19 @@
 #define CHECK(...)
 #endif
 
+#include "add.h"
+#include "divide.h"
+#include "fma.h"
+#include "inline_log.h"
+#include "inline_log1p.h"
+#include "multiply.h"
+#include "negate.h"
+#include "sqrt.h"
+#include "subtract.h"
+
+#ifndef ONLY_CHAINED
 #include "abs.h"
 #include "acos.h"
-#include "add.h"
 #include "and.h"
 #include "asin.h"
 #include "at_most.h"
@@ -47,25 +57,19 @@
 #include "convert.h"
 #include "cos.h"
 #include "cosh.h"
-#include "divide.h"
 #include "equal.h"
 #include "erf.h"
 #include "exp.h"
 #include "expm1.h"
 #include "exponent.h"
 #include "floor.h"
-#include "fma.h"
 #include "gather.h"
-#include "inline_log.h"
-#include "inline_log1p.h"
 #include "less.h"
 #include "linear.h"
 #include "log.h"
 #include "log1p.h"
 #include "max.h"
 #include "min.h"
-#include "multiply.h"
-#include "negate.h"
 #include "not.h"
 #include "or.h"
 #include "pow.h"
@@ -75,11 +79,10 @@
 #include "sincos.h"
 #include "sinh.h"
 #include "spline.h"
-#include "sqrt.h"
-#include "subtract.h"
 #include "table_derivative.h"
 #include "tanh.h"
 #include "xor.h"
+#endif
 
 #undef OPERATION
 #undef VALUE

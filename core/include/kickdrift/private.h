@@ -35,12 +35,12 @@ kdk_status kdk_system_find_shortfall(kdk_system *system, double steps, double du
 /* After such a run, marks the bodies that its precision has failed. NaN is all the system's steps so far. */
 kdk_status kdk_system_mark_shortfalls(kdk_system *system, double steps, double duration);
 
-/* Makes all calls that step into one run, kdk_system_step too, whose bodies only kdk_system_judge marks as
- * unresolved. Records then hold what that needs. `steps` is the run's length: NaN if it is unknown, and 0 if
- * it is resumed. Call it once the system is set up, and before records are restored. */
+/* Makes all calls that step into one run, kdk_system_step too, whose bodies only kdk_system_check_resolution
+ * marks as unresolved. Records then hold what that needs. `steps` is the run's length: NaN if it is unknown,
+ * and 0 if it is resumed. Call it once the system is set up, and before records are restored. */
 kdk_status kdk_system_review(kdk_system *system, int on, double steps);
 /* `energies` are each body's at the start of the run, or NULL unless the laws conserve them. */
-kdk_status kdk_system_judge(kdk_system *system, const double *energies);
+kdk_status kdk_system_check_resolution(kdk_system *system, const double *energies);
 
 /* A copy of a force that runs its graph in the interpreter, in place of its compiled kernels. */
 kdk_status kdk_force_interpret(kdk_force **copy, const kdk_force *force);

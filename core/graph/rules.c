@@ -1,5 +1,4 @@
-/* The table of the operations' rules. */
-#include "core/graph/interval.h"
+#include "rules.h"
 
 #include <kickdrift/lookup.h>
 #include <math.h>
@@ -19,20 +18,13 @@
     {                                                                                                        \
         __VA_ARGS__                                                                                          \
     }
-#define PARTS(NAME, count, ...)                                                                              \
-    static uint32_t parts_##NAME(const kdk_lookup *lookup UNUSED)                                            \
-    {                                                                                                        \
-        return count;                                                                                        \
-    }
 #include "core/graph/operations/all.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define OPERATION(NAME, ...) [KDK_OP_##NAME].facts = {__VA_ARGS__},
 #define SLOPE(NAME, ...) [KDK_OP_##NAME].slope = slope_##NAME,
 #define GATE(NAME, ...) [KDK_OP_##NAME].gate = gate_##NAME,
 #define BOUNDS(NAME, ...) [KDK_OP_##NAME].bounds = bounds_##NAME,
-#define PARTS(NAME, ...) [KDK_OP_##NAME].part_count = parts_##NAME,
 /* NOLINTEND(bugprone-macro-parentheses) */
-const operation kdki_operations[KDK_OPERATION_COUNT] = {
+const operation_rules kdki_rules[KDK_OPERATION_COUNT] = {
 #include "core/graph/operations/all.h" /* NOLINT(readability-duplicate-include) */
 };
