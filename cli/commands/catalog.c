@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include <kickdrift/private.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,7 +49,11 @@ static void describe_force(const kdk_force *force)
     if (law->max_dimension != law->min_dimension) printf(" to %u", law->max_dimension);
     if (*or_nothing(law->units))
         printf("\n  units        %s", strcmp(law->units, KDK_NO_DIMENSIONS) ? law->units : "none, by nature");
-    printf("\n  file         %s\n\n", kdk_force_path(force));
+    if (kdk_force_path(force))
+        printf("\n  file         %s", kdk_force_path(force));
+    else if (kdk_force_check_dimensions(force, NULL))
+        printf("\n  because      %s", kdk_error_message());
+    puts("\n");
     const kdk_table_spec *table;
     for (size_t i = 0; (table = kdk_force_table(force, i)); i++)
         printf("  %s=FILE%s: %s\n    axes: values    %s\n\n", table->name, table->own ? " (optional)" : "",
@@ -73,15 +78,33 @@ static void list_force(void *context, const char *name)
     kdk_force_close(force);
 }
 
+kdk_force *open_force(const struct arguments *arguments)
+{
+    const struct argument *formula = NULL;
+    int count = arguments->file != NULL;
+    for (int i = 0; i < arguments->count; i++)
+        if (arguments->list[i].flag->value) formula = &arguments->list[i], count++;
+    kdk_force *force = NULL;
+    if (count == 1 || fail_usage("this needs one force: a name, the path of a plugin, or a formula"))
+        library_ok(formula ? kdk_force_parse(&force, formula->flag->name, formula->value)
+                           : kdk_force_open(&force, arguments->file));
+    return force;
+}
+
 void command_forces(const struct arguments *arguments)
 {
-    kdk_force *force;
-    if (!arguments->file) {
+    if (!arguments->file && !arguments->count) {
         library_ok(kdk_force_list(list_force, NULL));
-    } else if (library_ok(kdk_force_open(&force, arguments->file))) {
-        describe_force(force);
-        kdk_force_close(force);
+        return;
     }
+    kdk_force *force = open_force(arguments);
+    char *source = NULL;
+    if (force && !arguments_find(arguments, "source"))
+        describe_force(force);
+    else if (force && library_ok(kdk_force_source(force, &source)))
+        fputs(source, stdout);
+    free(source);
+    kdk_force_close(force);
 }
 
 void command_methods(const struct arguments *arguments)

@@ -92,8 +92,9 @@ static bool prepare(struct monitor *monitor, kdk_job *job, bool json)
     return !monitor->speaks || request_read(&monitor->request, job);
 }
 
-void follow_job(kdk_job *job, bool json)
+void follow_job(kdk_job *job, enum summary summary)
 {
+    const bool json = summary == JSON_SUMMARY;
     struct monitor monitor = {.job = job, .speaks = ranks()->index == 0};
     if (!prepare(&monitor, job, json)) return;
     interrupts_watch(job);
@@ -106,6 +107,6 @@ void follow_job(kdk_job *job, bool json)
     if (status != KDK_CANCELLED) io_ok(status);
     progress_clear(&monitor.progress);
     say_warnings(&monitor);
-    if (status == KDK_OK && monitor.speaks) present(&monitor, json);
+    if (status == KDK_OK && monitor.speaks && summary) present(&monitor, json);
     picture_destroy(monitor.picture);
 }

@@ -14,16 +14,21 @@ static const struct command commands[] = {
      "The result has the bits of the unbroken run, and goes where that run would have\n"
      "put it unless -o is given. The file of bodies is not needed.\n",
      FOR_RESUME, command_resume, "file", "a file"},
+    {"evaluate", "POINTS --force NAME[:KEY=VALUE,...]... [FLAG]...",
+     "give the forces' potential, pull and density at points",
+     "POINTS is a file of bodies, which needs no velocities. The table has the columns potential,\n"
+     "ax,ay,az, hessian_xx to hessian_zz, density and circular_speed.\n",
+     FOR_EVALUATE, command_evaluate, "file", "a file"},
     {"plot", "FILE -o PICTURE [FLAG]...", "draw a .csv or .h5 file of bodies",
      "Draws the density of many bodies, the tracks of a few, or a section, with gnuplot.\n", FOR_PLOT,
      command_plot, "file", "a file"},
     {"expand", "SNAPSHOT -o TABLE [FLAG]...", "turn a snapshot's masses into a smooth potential",
      "Takes the last frame of a .csv or .h5 file. Use the table as --force multipole:file=TABLE.\n",
      FOR_EXPAND, command_expand, "file", "a file"},
-    {"forces", "[NAME]", "list the forces, or describe one",
+    {"forces", "[NAME | FLAG...]", "list the forces, or describe one",
      "NAME may be the path of a plugin. Names are looked up in KICKDRIFT_PLUGIN_PATH,\n"
      "then in the installed folder.\n",
-     0, command_forces, "force", NULL},
+     FOR_FORCES, command_forces, "force", NULL},
     {"methods", "", "list the methods", "Gives each one's order, force evaluations per step, and source.\n",
      0, .run = command_methods},
     {"info", "", "show this machine's backends, GPUs, threads and folders",
@@ -31,10 +36,10 @@ static const struct command commands[] = {
     {"verify", "[--plot FILE]", "run the numerical checks on this machine",
      "Prints each check with its figure and bound, and exits with 1 if one fails.\n", FOR_VERIFY,
      .run = command_verify},
-    {"check", "PLUGIN", "test a force plugin against the bit contract",
+    {"check", "PLUGIN | FLAG", "test a force plugin against the bit contract",
      "PLUGIN is a name or a path. It is run on every backend and in both widths, and the\n"
      "exit status is 1 if it breaks the contract.\n",
-     0, command_check, "force", "one force: a name, or the path of a plugin"},
+     FOR_CHECK, command_check, "force", NULL},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands, USAGE_SIZE = 128 };

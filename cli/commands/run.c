@@ -1,4 +1,4 @@
-/* kickdrift run and resume: a job from the command line, followed on the terminal. */
+/* kickdrift run, resume and evaluate: a job from the command line, followed on the terminal. */
 #include "cli/commands/commands.h"
 
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static void run_job(kdk_job *job, const struct arguments *arguments)
     const char *description;
     if (!arguments_apply(arguments, job) || !io_ok(kdk_job_description(job, &description))) return;
     if (!arguments_find(arguments, "print-job"))
-        follow_job(job, arguments_find(arguments, "json") != NULL);
+        follow_job(job, arguments_find(arguments, "json") ? JSON_SUMMARY : TEXT_SUMMARY);
     else if (ranks()->index == 0)
         puts(description);
 }
@@ -60,5 +60,19 @@ void command_resume(const struct arguments *arguments)
 {
     kdk_job *job = NULL;
     if (io_ok(kdk_job_resume(&job, arguments->file, NULL))) run_job(job, arguments);
+    kdk_job_destroy(job);
+}
+
+/* A run of no steps, by a method that takes any force. */
+void command_evaluate(const struct arguments *arguments)
+{
+    static const char keys[] = "{\"evaluate\": true, \"method\": \"rk4\", \"dt\": 1, \"steps\": 0, "
+                               "\"precision\": \"float64\", \"output\": \"-\"}";
+    kdk_job *job = NULL;
+    if (io_ok(kdk_job_create(&job, keys)) && io_ok(kdk_job_set(job, "bodies", arguments->file)) &&
+        arguments_apply(arguments, job) && io_ok(kdk_job_description(job, &(const char *){0})) &&
+        (json_object_get(kdk_job_keys(job), "forces") ||
+         fail_usage("evaluate needs a --force, a --potential or an --acceleration")))
+        follow_job(job, NO_SUMMARY);
     kdk_job_destroy(job);
 }

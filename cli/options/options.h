@@ -7,7 +7,16 @@
 
 /* ---- flags.c ---- */
 
-enum command_set { FOR_RUN = 1, FOR_RESUME = 2, FOR_PLOT = 4, FOR_EXPAND = 8, FOR_VERIFY = 16 };
+enum command_set {
+    FOR_RUN = 1,
+    FOR_RESUME = 2,
+    FOR_PLOT = 4,
+    FOR_EXPAND = 8,
+    FOR_VERIFY = 16,
+    FOR_EVALUATE = 32,
+    FOR_FORCES = 64,
+    FOR_CHECK = 128
+};
 
 enum { MOST_FLAGS = 256 };
 

@@ -1,6 +1,7 @@
 /* kickdrift check PLUGIN: holds any plugin to the bit contract, its own potential and its dimensions. */
 #include "cli/self_test/self_test.h"
 
+#include <kickdrift/private.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,30 @@ static size_t against_scalar(trial setup)
     trial scalar = setup;
     scalar.backend = "scalar";
     return count_differences(scalar, setup);
+}
+
+static size_t against_interpreter(trial setup)
+{
+    kdk_force *copy;
+    if (!library_ok(kdk_force_interpret(&copy, setup.force))) return BODY_COUNT;
+    trial interpreted = setup;
+    interpreted.force = copy;
+    const size_t differences = count_differences(setup, interpreted);
+    kdk_force_close(copy);
+    return differences;
+}
+
+static bool is_formula(const kdk_force *force)
+{
+    return !kdk_force_path(force);
+}
+
+static bool has_graph(const kdk_force *force)
+{
+    const kdk_plugin *law = kdk_force_describe(force);
+    for (size_t i = 0; i < law->kernels_count; i++)
+        if (law->kernels[i]->backend == KDK_GRAPH) return true;
+    return is_formula(force);
 }
 
 static size_t against_other_batches(trial setup)
@@ -217,8 +242,10 @@ static void check_backend(const kdk_force *force, const char *backend)
     }
     if (strcmp(backend, "scalar") != 0) check_bits(force, backend, "against scalar", against_scalar);
     check_bits(force, backend, "tails, bad neighbours", against_other_batches);
-    if (kdk_force_describe(force)->kernels[0]->fused)
+    if (!is_formula(force) && kdk_force_describe(force)->kernels[0]->fused)
         check_bits(force, backend, "fused against plain", against_plain_kernels);
+    if (!is_formula(force) && has_graph(force))
+        check_bits(force, backend, "against the interpreter", against_interpreter);
 
     double speeds[2];
     trial setup;
@@ -234,10 +261,8 @@ static void check_backend(const kdk_force *force, const char *backend)
 /* A law that calls the device's own elementary functions can only come close. */
 static void check_device(const kdk_force *force, const kdk_device_info *device)
 {
-    const kdk_plugin *law = kdk_force_describe(force);
-    bool has_part = false, is_inexact = false;
-    for (size_t i = 0; i < law->kernels_count; i++) has_part |= law->kernels[i]->backend == KDK_GRAPH;
-    if (device->unfit || !has_part) {
+    bool is_inexact = false;
+    if (device->unfit || !has_graph(force)) {
         remark(device->backend, "%s",
                device->unfit ? "unfit, and never used" : "not in this plugin; rebuild it to run there");
         return;
@@ -279,10 +304,13 @@ static void check_law(const kdk_force *force)
 
 void command_check(const struct arguments *arguments)
 {
-    kdk_force *force;
-    if (!library_ok(kdk_force_open(&force, arguments->file))) return;
+    kdk_force *force = open_force(arguments);
+    if (!force) return;
     const kdk_plugin *law = kdk_force_describe(force);
-    printf("%s, from %s\n", law->name, kdk_force_path(force));
+    printf("%s, from %s\n", law->name, is_formula(force) ? law->formula : kdk_force_path(force));
+    if (!has_graph(force))
+        remark("graph",
+               "note: it has none, and so no derivatives and no GPU; build it again with kickdrift-cc");
     if (law->kind == KDK_LAW_EVENT) {
         check_event(force);
         check_dimensions(force, 0);

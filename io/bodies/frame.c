@@ -27,10 +27,11 @@ static bool has_time_column(const struct schema *bodies, const struct options *o
         bodies->knows_computed
             ? options->steps != 0 || options->t0.value != 0 || kdkio_find_computed(bodies, "t") != NO_COLUMN
             : kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
-    return is_needed || options->adapts || options->dt.column || options_differ_in_time(options) ||
-           has_setting(options, "stop_beyond") || has_setting(options, "stop_within") ||
-           has_setting(options, "stop_when") || options_have_boundary(options, "absorb") ||
-           options_turn(options) || options_want_snapshots(options);
+    return is_needed || options->evaluate || options->adapts || options->dt.column ||
+           options_differ_in_time(options) || has_setting(options, "stop_beyond") ||
+           has_setting(options, "stop_within") || has_setting(options, "stop_when") ||
+           options_have_boundary(options, "absorb") || options_turn(options) ||
+           options_want_snapshots(options);
 }
 
 static bool plan_text(struct frame_plan *plan, const struct partition *partition)
@@ -102,6 +103,49 @@ static bool add_output(struct frame_plan *plan, const struct partition *partitio
                   : kdkio_schema_add_number(&plan->schema, output->name, kinds[output->kind]);
 }
 
+static void name_component(char *name, size_t size, const struct schema *schema, kdk_field field, int index)
+{
+    const int row = index / schema->dimension, axis = index % schema->dimension;
+    if (field == KDK_HESSIAN)
+        snprintf(name, size, schema->numbered ? "hessian_%d_%d" : "hessian_%c%c",
+                 schema->numbered ? row : 'x' + row, schema->numbered ? axis : 'x' + axis);
+    else
+        snprintf(name, size, schema->numbered ? "acceleration_%d" : "a%c",
+                 schema->numbered ? axis : 'x' + axis);
+}
+
+/* With units the density is a mass in a volume, and without them G times that. */
+static bool add_evaluated(struct frame_plan *plan, const struct partition *partition)
+{
+    struct schema *schema = &plan->schema;
+    const struct units *units = &partition->options->units;
+    double g = 1;
+    if (units->text && !kdkio_units_factor(units, "G", "kg", "L^3/T^2", &g)) return false;
+    const struct {
+        const char *name, *dimension;
+        struct evaluated own;
+    } fields[] = {{"potential", "L^2/T^2", {KDK_POTENTIAL_ENERGY, 1, 1}},
+                  {NULL, "L/T^2", {KDK_ACCELERATION_FIELD, schema->dimension, 1}},
+                  {NULL, "1/T^2", {KDK_HESSIAN, schema->dimension * schema->dimension, 1}},
+                  {"density",
+                   units->text ? "M/L^3" : "1/T^2",
+                   {KDK_DENSITY, 1, units->text ? scale_of(partition, "L^3/T^2") / g : 1}},
+                  {"circular_speed", "L/T", {KDK_CIRCULAR_SPEED, 1, 1}}};
+    const bool lacks_potential = kdk_system_get(partition->system, KDK_POTENTIAL_ENERGY, 0, 0,
+                                                partition->scratch) == KDK_ERROR_CONFLICT;
+    for (size_t i = lacks_potential; i < sizeof fields / sizeof *fields; i++) {
+        for (int k = 0; k < fields[i].own.width; k++) {
+            char name[3 * STATE_NAME_SIZE];
+            name_component(name, sizeof name, schema, fields[i].own.field, k);
+            if (!kdkio_schema_add_number(schema, fields[i].name ? fields[i].name : name, LANE_NUMBER))
+                return false;
+            plan->dimensions[schema->numbers - 1] = fields[i].dimension;
+        }
+        plan->evaluated[schema->numbers - fields[i].own.width] = fields[i].own;
+    }
+    return true;
+}
+
 bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *partition)
 {
     const struct options *options = partition->options;
@@ -110,7 +154,8 @@ bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *part
     plan->body_column = NO_COLUMN;
     plan->has_time = has_time_column(partition->schema, options);
     if (!kdkio_schema_start(schema, partition->schema->dimension,
-                            !kdk_system_is_first_order(partition->system), partition->schema->numbered) ||
+                            partition->schema->has_velocity && !kdk_system_is_first_order(partition->system),
+                            partition->schema->numbered) ||
         (plan->has_time && !kdkio_schema_add_number(schema, "t", TIME_NUMBER)))
         return false;
 
@@ -123,6 +168,7 @@ bool kdkio_frame_plan_make(struct frame_plan *plan, const struct partition *part
         if (!add_output(plan, partition, output)) return false;
         plan->dimensions[schema->numbers - 1] = output->dimension;
     }
+    if (options->evaluate && !add_evaluated(plan, partition)) return false;
     for (int i = 0; i < schema->numbers; i++)
         if (!kdkio_give_unit(schema, i, options, plan->dimensions[i])) return false;
     return kdkio_mark_frame(schema, options) && kdkio_schema_add_number(schema, "status", STATUS_NUMBER) &&
@@ -151,6 +197,9 @@ static bool fetch(const struct frame_source *source, int column, size_t count)
     const size_t first = source->partition->sources_before + source->done;
     double *values = source->partition->scratch;
     if (plan->is_turned && column == status - 1) return memset(values, 0, count * sizeof *values);
+    if (plan->evaluated[column].width)
+        return kdkio_library_ok(
+            kdk_system_get(source->system, plan->evaluated[column].field, first, count, values));
     if (column < state + plan->has_time || column == status) {
         const kdk_field field = column < state     ? vectors[plan->is_turned][column > 0]
                                 : column == status ? KDK_STATUS
@@ -175,9 +224,13 @@ static bool encode_numbers(const struct frame_source *source, size_t count, stru
     double *numbers = kdkio_buffer_extend(message, count * columns * sizeof(double));
     if (!numbers) return false;
     for (size_t column = 0, width; column < columns; column += width) {
-        width = (int)column < kdkio_schema_state_columns(schema) ? (size_t)schema->dimension : 1;
+        const struct evaluated *own = &source->plan->evaluated[column];
+        width = own->width                                         ? (size_t)own->width
+                : (int)column < kdkio_schema_state_columns(schema) ? (size_t)schema->dimension
+                                                                   : 1;
         if (!fetch(source, (int)column, count)) return false;
-        const double unit = scale_of(source->partition, source->plan->dimensions[column]);
+        const double unit =
+            scale_of(source->partition, source->plan->dimensions[column]) * (own->width ? own->factor : 1);
         for (size_t i = 0; i < count; i++)
             for (size_t k = 0; k < width; k++)
                 numbers[i * columns + column + k] = source->partition->scratch[i * width + k] * unit;

@@ -12,6 +12,11 @@ struct frame_plan {
     int body_column;      /* whose numbers are rows of sources, or NO_COLUMN */
     double *earlier_hits; /* its values in the input, or NULL */
 
+    struct evaluated {
+        kdk_field field;
+        int width; /* 0 unless a field of `evaluate` starts at this column */
+        double factor;
+    } evaluated[MAX_COLUMNS];
     const char *dimensions[MAX_COLUMNS]; /* of the numbers, or NULL */
     struct buffer text;                  /* the partition's cells in those columns, if it has others too */
     const char *cells;                   /* those, or the partition's own */

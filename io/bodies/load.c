@@ -32,7 +32,8 @@ static bool divide(struct partition *partition)
         held += row < partition->first || row >= partition->first + partition->count;
     }
     const int dimension = partition->schema->dimension;
-    return (partition->scratch = kdkio_allocate(BLOCK_ROWS * (size_t)dimension, sizeof(double))) &&
+    const size_t widest_field = (size_t)dimension * (options->evaluate ? (size_t)dimension : 1);
+    return (partition->scratch = kdkio_allocate(BLOCK_ROWS * widest_field, sizeof(double))) &&
            kdkio_library_ok(kdk_system_create(&partition->system, held, dimension, options->precision));
 }
 

@@ -40,6 +40,7 @@ static const struct key other_keys[] = {
          .dimension = "L")},
     {KEY(boundary, text, "periodic|reflect|absorb", "what the walls do (periodic)", .needs = "box")},
     {KEY(track, track, "LIST", "follow quantities at every step, such as rmin,lyapunov,closest:SOURCE")},
+    {KEY(evaluate, switch, .help = NULL)},
     {KEY(every, whole, "K", "write the start and every Kth step too", .minimum = 1, .maximum = LARGEST_COUNT),
      .choice = FRAMES},
     {KEY(at, times, "T1,T2,...", "write snapshots at these times too", .dimension = "T"), .choice = FRAMES},

@@ -79,7 +79,7 @@ struct options {
 
     int64_t every, samples;
     const json_t *at;
-    bool final_frame, defuse_formulas;
+    bool evaluate, final_frame, defuse_formulas;
     const char *checkpoint;
     double checkpoint_every;
     bool allow_changed_force;
@@ -155,6 +155,12 @@ static inline double options_period(const struct options *options, int axis)
 {
     const double edge = options_edge(options, axis);
     return options_have_boundary(options, "periodic") && !options_turn(options) && isfinite(edge) ? edge : 0;
+}
+
+/* No body moves then, so none needs a velocity, and the step means nothing. */
+static inline bool options_only_evaluate(const struct options *options)
+{
+    return options->evaluate && options->steps == 0;
 }
 
 static inline bool options_differ_in_time(const struct options *options)

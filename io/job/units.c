@@ -179,6 +179,7 @@ static void find_bare(struct bare_numbers *bare, const kdk_job *job, const json_
     const kdk_setting *key;
     for (size_t i = 0; (key = kdk_key_at(i)); i++)
         if ((key->dimension || strcmp(key->kind, "event") == 0) &&
+            !(options_only_evaluate(&job->options) && strcmp(key->key, "dt") == 0) &&
             is_bare(json_object_get(keys, key->key), &job->input.schema))
             note_bare(bare, key->key, NULL);
     for (int i = 0; i < job->forces.list->count; i++) find_bare_values(bare, job, i, knows_tables);

@@ -18,10 +18,14 @@ static bool is_name_of_result(const char *name)
 {
     static const char names[] =
         " t dt steps error rmin rmax zmax energy energy_drift jacobi pericenters rmin_t "
-        "eccentricity lyapunov megno closest hit " REFERENCE_FRAME_COLUMN " ";
+        "eccentricity lyapunov megno closest hit potential ax ay az density "
+        "circular_speed " REFERENCE_FRAME_COLUMN " ";
     char word[sizeof names];
     snprintf(word, sizeof word, " %s ", name);
-    return (!strchr(name, ' ') && strstr(names, word)) || strncmp(name, "closest_", strlen("closest_")) == 0;
+    static const char *const starts[] = {"closest_", "hessian_", "acceleration_"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0) return true;
+    return !strchr(name, ' ') && strstr(names, word);
 }
 
 static int find_exactly(const struct schema *schema, const char *name)

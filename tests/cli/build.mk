@@ -5,7 +5,9 @@ command_tests = \
     tests/cli/continuation.sh tests/cli/csv.sh \
     tests/cli/elements.sh \
     tests/cli/encounters.sh \
+    tests/cli/evaluate.sh \
     tests/cli/events.sh \
+    tests/cli/formula_plugins.sh \
     tests/cli/formulas.sh \
     tests/cli/full_disk.sh \
     tests/cli/h5md_readers.sh \
@@ -47,10 +49,12 @@ tests_cli_library_LDFLAGS = -no-install
 # make fuzz [FUZZ_SECONDS=N] needs clang and its libFuzzer.
 FUZZ_CC = clang
 FUZZ_SECONDS = 180
-fuzz-parsers: tests/cli/fuzz.c $(option_sources) $(io_sources) $(if $(HDF5_LIBS),$(h5md_sources)) libkickdrift.la libdigits.la
-	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -I. $(io_cflags) -std=c17 -g -O1 -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all $(filter %.c,$^) .libs/libdigits.a -L.libs -Wl,-rpath,$(abs_builddir)/.libs -lkickdrift \
-	    $(io_libraries) -o $@
+# The core's sources are compiled again too, so that the fuzzer sees into the parser of formulas.
+fuzz-parsers: tests/cli/fuzz.c $(option_sources) $(io_sources) $(if $(HDF5_LIBS),$(h5md_sources)) \
+    $(libkickdrift_la_SOURCES) $(variants) libdigits.la
+	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -I. $(io_cflags) $(libkickdrift_la_CFLAGS) $(EXACT_CFLAGS) -g -O1 \
+	    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) \
+	    $(patsubst %.la,.libs/%.a,$(filter %.la,$^)) $(SLEEF_LIBS) $(io_libraries) -o $@
 .PHONY: fuzz
 fuzz: fuzz-parsers
 	$(MKDIR_P) fuzz-corpus

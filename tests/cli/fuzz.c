@@ -1,5 +1,6 @@
 /* A libFuzzer target. An input that starts with "--" is a command line, one argument a line; one that starts
- * with "{" is a description; any other is CSV. */
+ * with "{" is a description; one that starts with "=" is a formula; any other is CSV. */
+#include <kickdrift/private.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -85,6 +86,23 @@ static void read_arguments(char *text)
     free(arguments.list);
 }
 
+/* What is accepted can be printed, and an event can be brought into units or is refused. */
+static void read_formula(const char *text)
+{
+    static const char *const kinds[] = {"potential", "acceleration", "event"};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        kdk_force *force = NULL;
+        char *source = NULL;
+        const bool is_read = kdk_force_parse(&force, kinds[i], text) == KDK_OK;
+        require(is_read == (force != NULL));
+        require(is_read ? kdk_force_source(force, &source) == KDK_OK : *kdk_error_message());
+        free(source);
+        kdk_force_close(force);
+    }
+    /* With a slash it could be a plugin, which would be loaded. */
+    if (!strchr(text, '/')) kdk_units_event("km,s", text, (char[KDK_EVENT_SIZE]){0});
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     char *text = calloc(size + 1, 1);
@@ -94,6 +112,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         read_arguments(text);
     else if (*text == '{')
         read_description(text);
+    else if (*text == '=')
+        read_formula(text + 1);
     else if (size)
         read_csv(text, size);
     free(text);

@@ -7,7 +7,7 @@ kickdrift --version | grep -E '^kickdrift [0-9]+\.[0-9]+\.[0-9]+$'
 refuses 2 'usage: kickdrift'
 refuses 2 "unknown command 'walk'; choose from run, resume" walk
 kickdrift --help >overview.txt
-for name in run resume plot forces methods info verify check; do
+for name in run resume evaluate plot forces methods info verify check; do
     grep -q "^  $name " overview.txt
     kickdrift "$name" --help >help.txt
     grep -q "^usage: kickdrift $name" help.txt
