@@ -127,6 +127,81 @@ def test_a_law_that_calls_libm_is_close_and_says_that_it_is_not_portable(js, nat
     assert not portable
 
 
+FORMULA_JOB = """
+const [add, formula, precision, dt, event] = given;
+const system = kickdrift.system({count: 203, precision});
+system.generate("cloud", 7);
+system[add](formula);
+system.stopWhen(event);
+if (dt) system.setDt(dt);
+system.stepTo(2);
+return [system.digest, system.portable, system.statuses.some((status) => status.startsWith("stopped"))];
+"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "formula", "precision", "dt"),
+    [
+        ("potential", "-gm / sqrt(r^2 + b^2) + log(1 + x^2) / 8; gm=1, b=0.3", "float32", 2**-6),
+        ("potential", "x^2/2 + max(0, y)^2 + z^4", "float64", None),
+        (
+            "acceleration",
+            "-x - c*vx, -y + (1 if 0.5 < t < 0.51 else 0), -abs(z)*z; c=0.1",
+            "compensated",
+            None,
+        ),
+    ],
+)
+def test_a_formula_and_its_event_have_the_native_digest(js, native, kind, formula, precision, dt):
+    event = "x^2 + 2*y^2 = R0^2; R0=0.9:up"
+    summary = native(
+        f"kickdrift run --generate cloud:n=203,seed=7 --{kind} '{formula}' --stop-when '{event}' "
+        f"--precision {precision} --until 2 {f'--dt {dt}' if dt else ''}"
+    )
+    assert js(FORMULA_JOB, f"add{kind.title()}", formula, precision, dt, event) == [
+        summary["digest"],
+        True,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [("cbrt(x)", 2), ("cbrt(27)", 3), ("exp(1)", math.e), ("sin(x)", math.sin(8)), ("x^0.7", 8**0.7)],
+)
+def test_an_elementary_function_in_a_formula_is_right_but_not_portable(js, formula, value):
+    script = """const system = kickdrift.system({count: 1, dimension: 1, precision: "float64"});
+    system.set("position", [8]);
+    system.addAcceleration(given[0]);
+    const [a] = system.get("acceleration");
+    system.stepTo(0.1);
+    return [a, system.portable];"""
+    assert js(script, formula) == [pytest.approx(value, rel=1e-14), False]
+
+
+def test_a_formula_gives_plummers_hessian_density_and_circular_speed(js):
+    hessian, density, speed = js(
+        """const system = kickdrift.system({count: 2});
+        system.set("position", [0, 0, 0, 1, 2, 2]);
+        system.addPotential("-gm / sqrt(r^2 + b^2); b=1;", {gm: [1, 2], b: 4, center: [0, 0, 0]});
+        return ["hessian", "density", "circularSpeed"].map((field) => [...system.get(field)]);"""
+    )
+    x = [1, 2, 2]
+    outer = [2 * ((i == j) / 5**3 - 3 * x[i] * x[j] / 5**5) for i in range(3) for j in range(3)]
+    assert hessian == pytest.approx([(i % 4 == 0) / 4**3 for i in range(9)] + outer, rel=1e-14)
+    assert density == pytest.approx([3 / (4 * math.pi * 4**3), 2 * 3 * 16 / (4 * math.pi * 5**5)], rel=1e-14)
+    assert speed == pytest.approx([0, math.sqrt(2 * 9 / 5**3)], rel=1e-14)
+
+
+def test_a_formula_may_be_as_deep_as_natively(js):
+    script = """const system = kickdrift.system({count: 1, dimension: 1});
+    system.addPotential("(x + ".repeat(given[0]) + "x" + ")".repeat(given[0]));
+    return system.get("acceleration")[0];"""
+    assert js(script, 200) == -201
+    with pytest.raises(RuntimeError, match=r"^KickdriftError: at character .*500"):
+        js(script, 40000)
+
+
 def hard_operands(width, generator):
     """Sums that land next to a tie, that cancel, that are subnormal or overflow; and any bits at all."""
     code, bits, least, most = ("f", 24, -149, 127) if width == 4 else ("d", 53, -1074, 1023)
@@ -289,6 +364,13 @@ def test_what_a_browser_cannot_read_is_refused(js, text, cause):
     [
         ("system.addForce('./law.so')", "loads no plugins"),
         ("system.addForce('plummer', {b: -1})", "b"),
+        ("system.addPotential('x^2 + k*y', {q: 1})", "character 7 .* k"),
+        ("system.addPotential('x^2', {q: 1})", "q"),
+        ("system.addPotential('x\\0 + y')", "NUL"),
+        ("system.addPotential('k*x; k'); system.step()", "needs a value or a column for k"),
+        ("system.stopWhen('x^2 +')", "end of the formula"),
+        ("system.addForce('plummer'); system.get('density')", "plummer has no graph in a browser"),
+        ("system.addForce('galaxy'); system.addForce('mwpotential2014'); system.step()", "units"),
         ("system.step(1.5)", "whole number"),
         ("system.setDt('0.1')", "must be a number"),
         ("system.set('position', [1, 2])", "whole number"),

@@ -97,7 +97,13 @@ def test_the_springs_run_for_ten_seconds_and_restart(page):
 
 @pytest.mark.parametrize(
     ("preset", "words"),
-    [("Galaxy", "n=100000"), ("Planets", "gravity"), ("Section", "henon-heiles"), ("Dipole", "dipole")],
+    [
+        ("Galaxy", "n=100000"),
+        ("Planets", "gravity"),
+        ("Section", "henon-heiles"),
+        ("Dipole", "dipole"),
+        ("Formula", "--potential"),
+    ],
 )
 def test_a_preset_is_drawn_and_its_command_gives_its_digest(page, native, preset, words):
     page.preset(preset)
@@ -118,6 +124,7 @@ def test_a_preset_is_drawn_and_its_command_gives_its_digest(page, native, preset
         ("Section", "method", "adaptive", "--until"),
         ("Dipole", "precision", "compensated", "compensated"),
         ("Dipole", "force", "lorenz", "lorenz --method rk4"),
+        ("Section", "force", "acceleration", "--acceleration"),
     ],
 )
 def test_after_a_change_the_run_goes_on_and_the_command_still_holds(
@@ -142,6 +149,40 @@ def test_a_step_that_is_too_long_is_shown_and_outlasts_its_cure(page, tmp_path):
     page.pause_at("--dt 0.001")
     assert "unresolved" in page["warnings"].text
     assert "unresolved" in (tmp_path / "start.csv").read_text()
+
+
+def test_a_typed_formula_runs_and_a_bad_one_is_shown_as_text_with_its_place(page, native, tmp_path):
+    (tmp_path / "in.csv").write_text("x,y,vx,vy,k\n1,0,0,1,1\n2,0,0,1,3\n")
+    page["file"].send_keys(str(tmp_path / "in.csv"))
+    page.until(lambda: "in.csv" in page["command"].text)
+    page.choose("force", "potential")
+    page.until(lambda: "--potential" in page["command"].text)
+    for formula, message in [
+        ("x^2 + <img src=x>", "at character 7 of the formula, '<img src=x>'"),
+        ("k*x^2; k=@k, <img>", "at character 14 of the formula, '<img>'"),
+    ]:
+        page.enter("formula", formula)
+        page.until(lambda message=message: message in page["problem"].text)
+    assert not page.driver.find_elements(By.TAG_NAME, "img")
+    time = page["time"].text
+    page.until(lambda: page["time"].text != time)
+    page.enter("formula", "-c + k*r^2/2; k=@k, c=2")
+    command, digest = page.pause_at("k*r^2")
+    assert not page["problem"].text
+    assert native(command)["digest"] == digest
+
+
+def test_a_body_that_a_file_had_stopped_stays_so_after_a_change(page, native, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "x,y,z,vx,vy,vz,t,status\n8,0,0,0,0.25,0,7,ok\n4,0,0,0,0.25,0,3,escaped\n"
+    )
+    page["file"].send_keys(str(tmp_path / "in.csv"))
+    page.until(lambda: "in.csv" in page["command"].text)
+    page.enter("dt", "0.125")
+    command, digest = page.pause_at("--dt 0.125")
+    page.download("download", "result.csv")
+    assert (tmp_path / "result.csv").read_text().splitlines()[2] == "4,0,0,0,0.25,0,3,escaped"
+    assert native(command)["digest"] == digest
 
 
 def test_a_file_goes_in_and_comes_out_with_its_text_as_text(page, native, tmp_path):

@@ -104,6 +104,7 @@ export class Module {
       if (typeof value === "number" || typeof value === "bigint") return value;
       if (typeof value !== "string" && !ArrayBuffer.isView(value))
         throw new KickdriftError(`${name} cannot take ${value}`);
+      if (typeof value === "string" && value.includes("\0")) throw new KickdriftError("text cannot hold a NUL character");
       const array = typeof value === "string" ? encoder.encode(`${value}\0`) : value;
       const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
       const pointer = bytes.length < 2 ** 31 ? this.exports.malloc(bytes.length + 1) >>> 0 : 0;

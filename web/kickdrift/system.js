@@ -3,17 +3,33 @@ import { KickdriftError, doubles, numeric, whole } from "./module.js";
 /** @typedef {"float32" | "compensated" | "float64"} Precision */
 /** @typedef {keyof typeof FIELDS} Field */
 /** @typedef {[name: string, ...values: import("./module.js").Argument[]]} Call */
+/** @typedef {Record<string, number | ArrayLike<number>>} Values Each is one for all bodies, or one for each. */
 
 export const PRECISIONS = ["float32", "compensated", "float64"];
 
 /** kdk_field */
-const FIELDS = { position: 0, velocity: 1, time: 2, dt: 3, status: 4, acceleration: 5, potential: 7, energy: 8 };
-const VECTORS = ["position", "velocity", "acceleration"];
+const FIELDS = {
+  position: 0, velocity: 1, time: 2, dt: 3, status: 4, acceleration: 5, potential: 7, energy: 8,
+  hessian: 17, density: 18, circularSpeed: 19,
+};
+/** @type {Partial<Record<Field, number>>} The rank of each that is no scalar. */
+const RANKS = { position: 1, velocity: 1, acceleration: 1, hessian: 2 };
 
 /** @param {Field} field */
 function idOf(field) {
   if (Object.keys(FIELDS).includes(field)) return FIELDS[field];
   throw new KickdriftError(`unknown field '${field}'; choose from ${Object.keys(FIELDS).join(", ")}`);
+}
+
+/**
+ * Adds the names that a formula does not declare itself.
+ * @param {string} formula
+ * @param {Values} parameters
+ */
+function declaring(formula, parameters) {
+  const text = String(formula).trimEnd().replace(/[;,]$/, "");
+  const declared = text.split(";").slice(1).join().split(",").map((each) => each.split(/[=[]/)[0].trim());
+  return [text, ...Object.keys(parameters).filter((name) => !declared.includes(name))].join("; ");
 }
 
 /** Bodies, their forces and a method: a kdk_system. Get one from `Kickdrift.system`, and destroy it. */
@@ -164,11 +180,39 @@ export class System {
   /**
    * Appends a bundled force, and returns its index.
    * @param {string} name
-   * @param {Record<string, number | ArrayLike<number>>} parameters
+   * @param {Values} parameters
    */
   addForce(name, parameters = {}) {
     if (this.change("kdk_system_add_force", String(name))) this.module.tabulatedByLibm.add(name);
     if (this.module.tabulatedByLibm.has(name)) this.portable = false;
+    return this.setNewForce(parameters);
+  }
+
+  /**
+   * Appends the force of a potential, and returns its index.
+   * @param {string} formula Such as "-gm / sqrt(r^2 + b^2); b=0.3".
+   * @param {Values} parameters These need not be listed after the semicolon.
+   */
+  addPotential(formula, parameters = {}) {
+    this.change("add_formula", "potential", declaring(formula, parameters));
+    return this.setNewForce(parameters);
+  }
+
+  /**
+   * The same for an acceleration.
+   * @param {string} formula Such as "-k*x, -k*y; k=2".
+   * @param {Values} parameters
+   */
+  addAcceleration(formula, parameters = {}) {
+    this.change("add_formula", "acceleration", declaring(formula, parameters));
+    return this.setNewForce(parameters);
+  }
+
+  /**
+   * @private
+   * @param {Values} parameters
+   */
+  setNewForce(parameters) {
     try {
       for (const [parameter, value] of Object.entries(parameters)) this.setParameter(this.forces, parameter, value);
     } catch (error) {
@@ -191,8 +235,8 @@ export class System {
     }
     const values = doubles(name, value);
     if (name === "center" && !this.module.call("has_parameter", this.handle, force, name)) {
-        this.change("set_center", force, values.length, values);
-        return;
+      this.change("set_center", force, values.length, values);
+      return;
     }
     if (values.length !== this.count) throw new KickdriftError(`${name} has ${values.length} values for ${this.count} bodies`);
     const column = `${name} of force ${force}`;
@@ -217,7 +261,7 @@ export class System {
 
   /**
    * Takes the time, the stops and the doubts of an earlier output.
-   * @param {import("./bodies.js").Bodies} bodies
+   * @param {Pick<import("./bodies.js").Bodies, "time" | "statuses">} bodies
    */
   continueFrom({ time, statuses }) {
     if (Number.isNaN(time)) throw new KickdriftError("the bodies of this output have no one time to start from; use the command");
@@ -253,7 +297,12 @@ export class System {
     this.change("kdk_system_set_walls", whole("the axis", axis), numeric("low", low), numeric("high", high), String(boundary));
   }
 
-  /** @param {string} event Such as "x=0:up". */
+  /** @param {string} event Such as "x=0:up", "pericenter" or a formula: "x^2 + y^2 = R0^2; R0=2". */
+  stopWhen(event) {
+    this.change("kdk_system_stop_when", String(event));
+  }
+
+  /** @param {string} event As for stopWhen. */
   setSection(event) {
     this.change("kdk_system_set_section", String(event));
   }
@@ -277,7 +326,7 @@ export class System {
    */
   set(field, values, first = 0) {
     const flat = doubles(`the ${field}`, values);
-    const count = flat.length / (VECTORS.includes(field) ? this.dimension : 1);
+    const count = flat.length / this.dimension ** (RANKS[field] || 0);
     this.change("kdk_system_set", idOf(field), whole("first", first), whole("the number of bodies given", count), flat);
   }
 
@@ -286,7 +335,7 @@ export class System {
    * @returns {Float64Array} A copy, body after body.
    */
   get(field) {
-    const values = new Float64Array(this.count * (VECTORS.includes(field) ? this.dimension : 1));
+    const values = new Float64Array(this.count * this.dimension ** (RANKS[field] || 0));
     this.module.must("kdk_system_get", this.handle, idOf(field), 0, this.count, values);
     return values;
   }

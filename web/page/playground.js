@@ -1,7 +1,7 @@
 /** The playground's controls. */
 import { eachFrame, element, make, offer, show } from "./dom.js";
 import { brief, readNumber } from "./numbers.js";
-import { PRESETS } from "./presets.js";
+import { FORMULAS, PRESETS } from "./presets.js";
 import { connect, messageOf } from "./remote.js";
 import { START_FILE } from "./run.js";
 import { SIDE } from "./sky.js";
@@ -38,9 +38,29 @@ function attempt(action) {
     .then(() => void (stale = true));
 }
 
+/** @type {Record<string, HTMLTextAreaElement>} One for each kind of formula, which keeps what was typed. */
+const boxes = Object.fromEntries(Object.entries(FORMULAS).map(([kind, { example }]) => [kind, makeBox(example)]));
+
+/** @param {string} value */
+function makeBox(value) {
+  const box = make("textarea", { name: "formula", value, rows: 3, autocapitalize: "off", spellcheck: false });
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    box.blur(); // which is when it counts as changed
+    box.focus();
+  };
+  return box;
+}
+
 /** @param {Record<string, number | string>} values */
 function showForce(values) {
-  const force = forces.find(({ name }) => name === select("force").value);
+  const kind = select("force").value;
+  if (kind in FORMULAS) {
+    show("law", "Type a formula, then a semicolon and its parameters, and press Enter.");
+    element("parameters", HTMLElement).replaceChildren(make("label", { className: "wide" }, FORMULAS[kind].help, boxes[kind]));
+  }
+  const force = forces.find(({ name }) => name === kind);
   if (!force) return;
   show("law", `${force.description}: ${force.formula}`);
   const fields = force.parameters.map(({ name, description, default: usual }) => {
@@ -53,8 +73,10 @@ function showForce(values) {
 /** @returns {import("./run.js").Settings} */
 function readSettings() {
   const fields = Array.from(element("parameters", HTMLElement).querySelectorAll("input"));
+  const box = boxes[select("force").value];
   return {
     force: select("force").value,
+    formula: box && box.value,
     parameters: Object.fromEntries(
       fields.map(({ name, value }) => [name, value.trim().startsWith("@") ? value.trim() : readNumber(name, value)]),
     ),
@@ -82,6 +104,7 @@ async function choosePreset(name) {
   for (const key of /** @type {const} */ (["force", "method", "precision"])) select(key).value = settings[key];
   input("dt").value = String(settings.dt);
   input("pace").value = String(preset.pace);
+  if (settings.force in boxes) boxes[settings.force].value = FORMULAS[settings.force].example;
   showForce(settings.parameters);
   source = preset.source();
   offerViews((await worker("begin", source, readSettings())).views, preset.view);
@@ -108,7 +131,8 @@ async function changeSetting(control) {
   if ([input("pace"), input("zoom"), select("view")].some((each) => each === control)) return;
   const isForce = control === select("force");
   if (isForce) showForce({});
-  const changed = await worker("change", readSettings(), isForce ? ["verlet", "boris", "rk4"] : []);
+  const isNewLaw = isForce || control instanceof HTMLTextAreaElement;
+  const changed = await worker("change", readSettings(), isNewLaw ? ["verlet", "boris", "rk4"] : []);
   select("method").value = changed.settings.method;
   offerViews(changed.views);
 }
@@ -244,7 +268,7 @@ function listen() {
 export async function startPlayground() {
   const catalog = await worker("catalog");
   forces = catalog.forces;
-  offer(select("force"), forces.map(({ name }) => name));
+  offer(select("force"), [...Object.keys(FORMULAS), ...forces.map(({ name }) => name)]);
   offer(select("method"), catalog.methods.map(({ name }) => name));
   for (const name of Object.keys(PRESETS))
     element("presets", HTMLElement).append(make("button", { type: "button", onclick: () => attempt(() => choosePreset(name)) }, name));

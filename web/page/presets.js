@@ -62,6 +62,18 @@ function oscillators() {
   return csv("x,y,vx,vy", rows);
 }
 
+/** @type {Record<string, {help: string, example: string}>} The forces that are typed. */
+export const FORMULAS = {
+  potential: {
+    help: "Φ, of x, y, z, r and t",
+    example: "v0^2/2 * log(core^2 + x^2 + (y/q)^2 + z^2); v0=0.22, core=1, q=0.8",
+  },
+  acceleration: {
+    help: "ax, ay, az, of x, y, z, r, vx, vy, vz and t",
+    example: "-v0^2*x/(1 + r^2) - drag*vx, -v0^2*y/(1 + r^2) - drag*vy, -v0^2*z/(1 + r^2); v0=0.22, drag=0.0003",
+  },
+};
+
 /** @type {Record<string, Preset>} */
 export const PRESETS = {
   Galaxy: {
@@ -95,5 +107,13 @@ export const PRESETS = {
     pace: 150,
     view: "tilted",
     reach: 2,
+  },
+  Formula: {
+    caption: "100,000 stars in an oval halo, whose potential you can type over. It is parsed, differentiated and run here.",
+    source: () => ({ name: "disc", generated: 100000 }),
+    settings: { force: "potential", parameters: {}, method: "verlet", precision: "float32", dt: 0.25 },
+    pace: 2,
+    view: "x, y",
+    reach: 17,
   },
 };

@@ -5,7 +5,8 @@
  * @typedef {{name: string, generated?: number, bytes?: Uint8Array, isOnDisk?: boolean, section?: string}} Source
  *
  * @typedef {object} Settings
- * @property {string} force
+ * @property {string} force A bundled one's name, or the kind of the formula: potential or acceleration.
+ * @property {string} [formula] With its parameters.
  * @property {Record<string, number | string>} parameters A string is "@column".
  * @property {string} method
  * @property {import("../kickdrift/system.js").Precision} precision
@@ -21,6 +22,22 @@ const DOUBTS = ["encounter", "unresolved", "outside"];
 /** @param {string} word */
 function quoted(word) {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
+}
+
+/**
+ * Takes each `name=@column` out of a formula. Blanks stand in for it, so that an error keeps its place.
+ * @param {string} formula
+ */
+function takeColumns(formula) {
+  /** @type {Settings["parameters"]} */
+  const parameters = {};
+  const text = formula.replace(/;[^]*/, (declarations) =>
+    declarations.replace(/([;,]\s*([^\s;,=]+))(\s*=\s*(@[^;,]*))/g, (_, kept, name, taken, column) => {
+      parameters[name] = column.trim();
+      return kept + " ".repeat(taken.length);
+    }),
+  );
+  return { text, parameters };
 }
 
 export class Run {
@@ -46,7 +63,7 @@ export class Run {
       precision: settings.precision,
     });
     try {
-      if (bodies && !before) this.system.continueFrom(bodies);
+      this.system.continueFrom({ time: this.t0, statuses: bodies ? bodies.statuses : [] });
       this.configure();
       this.place(before);
       this.system.check();
@@ -63,15 +80,15 @@ export class Run {
 
   /** @private */
   configure() {
-    const { force, parameters, method, dt } = this.settings;
+    const { force, formula, method, dt } = this.settings;
+    const { text, parameters } = formula === undefined ? { text: force, ...this.settings } : takeColumns(formula);
     const values = Object.fromEntries(
       Object.entries(parameters).map(([name, value]) => [name, typeof value === "number" ? value : this.column(name, value)]),
     );
     if (this.law && this.law.kind === "pair") this.limitPairs(values[this.law.parameters[0].name]);
     if (dt === 0) throw new Error("dt must not be zero");
-    this.system.addForce(force, values);
+    this.system[force === "potential" ? "addPotential" : force === "acceleration" ? "addAcceleration" : "addForce"](text, values);
     this.system.setMethod(method);
-    this.system.setTime(this.t0);
     if (!this.adapts) this.system.setDt(dt);
     if (this.source.section) this.system.setSection(this.source.section);
     this.system.keepAccelerations();
@@ -109,7 +126,7 @@ export class Run {
       system.set("position", before.get("position"));
       if (!before.isFirstOrder && !system.isFirstOrder) system.set("velocity", before.get("velocity"));
       const names = before.statuses;
-      system.set("status", before.get("status").map((status, i) => (DOUBTS.includes(names[i]) ? status : 0)));
+      before.get("status").forEach((status, i) => DOUBTS.includes(names[i]) && system.set("status", [status], i));
     } else if (bodies) {
       if (!bodies.velocities && !system.isFirstOrder)
         throw new Error(`${this.source.name} has no column vx; each position needs a velocity, unless the force is of first order`);
@@ -134,7 +151,7 @@ export class Run {
   }
 
   get command() {
-    const { force, parameters, method, precision, dt } = this.settings;
+    const { force, formula, parameters, method, precision, dt } = this.settings;
     const { name, generated, section } = this.source;
     const defaults = new Map(this.law ? this.law.parameters.map((each) => [each.name, each.default]) : []);
     const changed = Object.entries(parameters).filter(([key, value]) => value !== defaults.get(key));
@@ -144,7 +161,8 @@ export class Run {
       "kickdrift",
       "run",
       ...(this.needsStartFile ? [START_FILE] : own),
-      ...["--force", assignments ? `${force}:${assignments}` : force, "--method", method, "--precision", precision],
+      ...(formula ? [`--${force}`, formula] : ["--force", assignments ? `${force}:${assignments}` : force]),
+      ...["--method", method, "--precision", precision],
       ...(section ? ["--section", section, "--events", "section.csv"] : []),
       ...(this.t0 ? ["--t0", this.t0] : []),
       ...(this.adapts ? ["--until", this.t0 + this.steps * dt] : ["--dt", dt, "--steps", this.steps]),
