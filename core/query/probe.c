@@ -8,6 +8,8 @@
 #include "core/tile/changing.h"
 #include "core/tile/evaluate.h"
 
+#include <kickdrift/private.h>
+
 enum { BODIES_AT_A_TIME = 1 << 14, TILE_SIZE = 256 };
 
 static bool is_energy(kdk_field field)
@@ -28,7 +30,9 @@ static bool needs_tangents(kdk_field field)
 static size_t field_size(const kdk_system *system, kdk_field field)
 {
     const size_t axes = (size_t)system->dimension;
-    return is_energy(field) || field > KDK_HESSIAN ? 1 : field == KDK_HESSIAN ? axes * axes : axes;
+    return is_energy(field) || field > KDK_HESSIAN || field == KDK_STATUS ? 1
+           : field == KDK_HESSIAN                                         ? axes * axes
+                                                                          : axes;
 }
 
 static void *const *evaluate_field(tile *tile, kdk_field field)
@@ -43,7 +47,9 @@ static void *const *evaluate_field(tile *tile, kdk_field field)
         return &tile->energy;
     }
     if (field == KDK_RATE_FIELD) return kdki_position_rate(tile);
+    if (field == KDK_STATUS) kdki_begin_trial_marks(tile);
     kdki_accelerate(tile, tile->x, tile->v, tile->a);
+    if (field == KDK_STATUS) return &tile->view.marks;
     if (field != KDK_CIRCULAR_SPEED) return tile->a;
     for (size_t lane = 0; lane < tile->count; lane++) {
         double virial = 0;
@@ -96,7 +102,7 @@ static void probe_tile(tile *tile, request wanted)
     const size_t size = field_size(tile->system, wanted.field);
     for (size_t lane = 0; lane < tile->count; lane++) {
         size_t at = body_at(tile, lane) - wanted.first;
-        for (size_t i = 0; at < wanted.count && i < size; i++)
+        for (size_t i = 0; at < wanted.count && i < size && rows[i]; i++)
             wanted.values[at * size + i] = canonical(value_at(rows[i], lane, tile->system->width));
     }
 }
@@ -187,6 +193,18 @@ kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t 
     if (status == KDK_ERROR_ARGUMENT || status == KDK_ERROR_CONFLICT)
         kdki_check_arguments(system); /* names the body by its own index */
     return status;
+}
+
+kdk_status kdk_system_mark_outside(kdk_system *system)
+{
+    USE_DEFAULT_FLOAT_MODE;
+    SCRATCH double *marks = kdki_array_create(system->count, sizeof *marks);
+    if (!marks) return FAIL_MEMORY();
+    for (size_t body = 0; body < system->count; body++) marks[body] = 0;
+    TRY(kdki_probe(system, KDK_STATUS, 0, system->count, marks));
+    for (size_t body = 0; body < system->count; body++)
+        if (marks[body] == PLUGINS_MARK) add_status(system, body, KDK_BODY_OUTSIDE);
+    return KDK_OK;
 }
 
 kdk_status kdk_system_source_energy(kdk_system *system, double *energy)

@@ -4,5 +4,6 @@
 
 #include "core/state/system.h"
 
-/* Evaluates a field that the system does not keep. */
+/* Evaluates a field that the system does not keep. KDK_STATUS stands for the marks that the forces set, and
+ * is left unwritten if they set none. */
 kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t count, double *values);

@@ -84,6 +84,8 @@ static bool load(kdk_job *job)
            (!job->partition.has_orbits ||
             kdkio_description_set(job->restart.description, "elements", "true")) &&
            kdkio_note_tables(job) && kdkio_check_reach(job) &&
+           (!options_only_evaluate(&job->options) ||
+            kdkio_library_ok(kdk_system_mark_outside(job->partition.system))) &&
            kdkio_frame_plan_make(&job->plan, &job->partition);
 }
 

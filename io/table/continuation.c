@@ -18,14 +18,10 @@ static bool is_name_of_result(const char *name)
 {
     static const char names[] =
         " t dt steps error rmin rmax zmax energy energy_drift jacobi pericenters rmin_t "
-        "eccentricity lyapunov megno closest hit potential ax ay az density "
-        "circular_speed " REFERENCE_FRAME_COLUMN " ";
+        "eccentricity lyapunov megno closest hit " REFERENCE_FRAME_COLUMN " ";
     char word[sizeof names];
     snprintf(word, sizeof word, " %s ", name);
-    static const char *const starts[] = {"closest_", "hessian_", "acceleration_"};
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
-        if (strncmp(name, starts[i], strlen(starts[i])) == 0) return true;
-    return !strchr(name, ' ') && strstr(names, word);
+    return (!strchr(name, ' ') && strstr(names, word)) || strncmp(name, "closest_", strlen("closest_")) == 0;
 }
 
 static int find_exactly(const struct schema *schema, const char *name)
@@ -100,11 +96,22 @@ static bool survey_rows(struct input *input, int status, int t, struct survey *s
     return !kdkio_has_failed();
 }
 
+/* The columns of `evaluate` come all together too, so that a user's own density is none. Gives the first of
+ * them, or `end` if they do not end there. */
+static int first_evaluated(const struct schema *schema, int end)
+{
+    const int axes = schema->dimension, first = end - 2 - axes * axes - axes;
+    if (first < schema->numbers || strcmp(schema->names[end - 1], "circular_speed") != 0 ||
+        strcmp(schema->names[first], schema->numbered ? "acceleration_0" : "ax") != 0)
+        return end;
+    return first - (strcmp(schema->names[first - 1], "potential") == 0);
+}
+
 /* The first of the columns before the status that a run could have computed. Its elements come all together.
  */
 static int first_result(const struct schema *schema, int status)
 {
-    int first = status, column = status - 1;
+    int first = first_evaluated(schema, status), column = first - 1;
     for (bool in_orbit = false; column >= schema->numbers; first = column--) {
         const char *name = schema->names[column];
         in_orbit = strcmp(name, "mean_anomaly") == 0 || (in_orbit && kdkio_element_named(name) < ELEMENT_TP);

@@ -35,5 +35,10 @@ near "$(column potential out.csv)" '-66.743 / 5000'
 kickdrift evaluate km.csv --potential='-m/r; m=1e12kg' -o out.csv
 near "$(column circular_speed out.csv)" 'sqrt(66.743 / 3000) / 1000'
 
+# A table of r^2, which the second point is beyond.
+printf 'r,potential\n0,0\n1,1\n2,4\n3,9\n4,16\n' >table.csv
+kickdrift evaluate - --force grid:file=table.csv -o out.csv <<<$'x,y,z\n1,2,2\n9,0,0'
+same "$(column status out.csv)" 'ok outside'
+
 refuses 2 'needs a --force' evaluate points.csv
 refuses 2 'first-order' evaluate points.csv --force lorenz

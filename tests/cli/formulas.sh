@@ -47,6 +47,10 @@ kickdrift run "${job[@]}" -o out.csv --print-job >job.json
 grep -F '"potential": "-m*G/r"' job.json
 same "$(digest run --job job.json)" "$expected"
 exits 1 '' within 8 kickdrift run "${job[@]}" -o out.csv --checkpoint run.ckpt --checkpoint-every 1e-9
+if [[ -n ${HAVE_HDF5:-} ]]; then
+    kickdrift run "${job[@]}" -o out.h5
+    grep -aqF -- '-c*vx, -c*vy' out.h5
+fi
 rm earth.csv
 same "$(digest resume run.ckpt)" "$expected"
 cmp out.csv whole.csv

@@ -101,8 +101,8 @@ refuses 2 'event' "${line[@]}" --force ./moved.so
 
 refuses 2 'need somewhere to go' "${line[@]}" --section x=0
 refuses 2 'events needs --section' "${line[@]}" --events bad.csv
-refuses 2 "section: unknown event 'z'.*x, y, vx, vy" "${line[@]}" --section z=0 --events bad.csv
-refuses 2 "finite number.*not '0:upp'" "${line[@]}" --section x=0:upp --events bad.csv
+refuses 2 "section: unknown event 'z=0'.*2 axes have no such column" "${line[@]}" --section z=0 --events bad.csv
+refuses 2 "character 4 of the formula, ':upp'" "${line[@]}" --section x=0:upp --events bad.csv
 refuses 2 'has a unit, but the run has none' "${line[@]}" --section x=1kpc --events bad.csv
 refuses 2 'cannot be both' "${line[@]}" --section x=0 --events bad.csv -o ./bad.csv
 refuses 2 'would replace the bodies' "${line[@]}" --section x=0 --events line.csv

@@ -13,6 +13,8 @@
 kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *gm);
 /* Says when a body stopped. Unlike KDK_TIME, that gives it no clock of its own. Others are left alone. */
 void kdk_system_date_stop(kdk_system *system, size_t body, double t);
+/* Marks the bodies that lie outside a table now, as a step would. */
+kdk_status kdk_system_mark_outside(kdk_system *system);
 
 /* For the calling thread, the backend "gpu" is then that one of the machine's devices, counted round. */
 void kdk_set_device_turn(size_t rank_on_machine);
