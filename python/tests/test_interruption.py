@@ -27,10 +27,13 @@ def watchdog():
 @pytest.fixture
 def interrupt_after():
     """Raises KeyboardInterrupt from a signal handler, as Ctrl-C does."""
+    # Python itself drops an interrupt that lands in a callback of the collector, and JAX installs one.
+    callbacks, gc.callbacks[:] = gc.callbacks[:], []
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     yield lambda seconds: signal.setitimer(signal.ITIMER_REAL, seconds)
     signal.setitimer(signal.ITIMER_REAL, 0)
     signal.signal(signal.SIGALRM, previous)
+    gc.callbacks[:] = callbacks
 
 
 @pytest.mark.parametrize("forces", ["kepler", callback_force(np.negative)])

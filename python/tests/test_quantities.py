@@ -255,19 +255,19 @@ def test_a_formula_takes_the_dimensions_of_its_quantities():
         ("acceleration", "-k*x/m", {"k": 1, "m": 2 * u.kg}, "so k needs one too"),
         ("potential", "-g*m/r", {"g": 6.674e-11, "m": 1 * u.solMass}, "so g needs one too"),
         ("potential", "-g*M/r", {"g": 6.674e-11, "M": "1 solMass"}, "so g needs one too"),
-        ("acceleration", "-(k*x + c*vx)/m", {"k": 1 * u.N / u.m, "c": 1, "m": 2 * u.kg}, '(m, "M",'),
-        ("potential", "-m/(r + c)", {"m": 1 * u.solMass, "c": 1}, '(m, "L^3/T^2",'),
-        ("potential", "-f*m/r", {"f": 2 * u.one, "m": 1 * u.solMass}, '(m, "L^3/T^2",'),
-        ("potential", "-sqrt(m*n)/r", {"m": 1 * u.kg, "n": 1 * u.kg}, '(m, "L^3/T^2",'),
+        ("acceleration", "-(k*x + c*vx)/m", {"k": 1 * u.N / u.m, "c": 1, "m": 2 * u.kg}, "M"),
+        ("potential", "-m/(r + c)", {"m": 1 * u.solMass, "c": 1}, "L^3/T^2"),
+        ("potential", "-f*m/r", {"f": 2 * u.one, "m": 1 * u.solMass}, "L^3/T^2"),
+        ("potential", "-sqrt(m*n)/r", {"m": 1 * u.kg, "n": 1 * u.kg}, "L^3/T^2"),
     ],
 )
 def test_a_mass_in_a_formula_is_a_gm_only_if_it_must_be(law, formula, values, expected):
-    printed = getattr(pytest.importorskip("kickdrift._formula.law"), f"{law}_law")
-    if expected.startswith("("):
-        assert expected in printed(formula, values)
-    else:
+    parsed = getattr(kickdrift, f"from_{law}")
+    if expected.startswith("so "):
         with pytest.raises(ValueError, match=expected):
-            printed(formula, values)
+            parsed(formula, **values)
+    else:
+        assert parsed(formula, **values).parameters["m"].dimension == expected
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from ._catalog import Device, Method, backends, devices, force_names, library_ve
 from ._compile import CompileError, compile_force
 from ._data import History, Table
 from ._elements import from_elements, to_elements
+from ._evaluate import Evaluation, evaluate
 from ._exceptions import Cancelled, KickdriftWarning
 from ._expand import expand
 from ._force import Force, Parameter, force
@@ -31,6 +32,7 @@ __all__ = [
     "CompileError",
     "Crossings",
     "Device",
+    "Evaluation",
     "Force",
     "History",
     "KickdriftWarning",
@@ -47,6 +49,7 @@ __all__ = [
     "compile_force",
     "describe",
     "devices",
+    "evaluate",
     "expand",
     "force",
     "force_names",

@@ -67,10 +67,6 @@ def keys_of(keywords: Mapping[str, object]) -> Description:
     return {key: _written(job_keys()[key], value) for key, value in keywords.items() if value is not None}
 
 
-def force_entry(force: Force) -> Description:
-    return {"name": text("a force's name", force._law.reference)}
-
-
 def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, Any]) -> Description:
     """Adds to the inputs a column for each per-body array among the forces and the keywords."""
 
@@ -79,7 +75,7 @@ def description_of(inputs: Inputs, forces: list[Force], keywords: Mapping[str, A
         return text(name, written) if isinstance(written, str) else written
 
     entries = [
-        force_entry(force)
+        force._law.entry()
         | {"parameters": {key: quantity(key, value) for key, value in force.values.items()}}
         for force in forces
     ]

@@ -26,13 +26,14 @@ def _value_text(name: str, value: object) -> str:
     return f"{number.item()} {unit}".strip()
 
 
-def _plugin_text(name: str, plugin: Force) -> str:
-    if plugin.path is None:
-        raise ValueError(f"{name} cannot be a Python function: build a KDK_EVENT with compile_force")
-    pairs = ",".join(
-        f"{key}={_value_text(f'{key} of {name}', value)}" for key, value in plugin.values.items()
-    )
-    return f"{plugin.path}:{pairs}" if pairs else str(plugin.path)
+def _law_text(name: str, law: Force) -> str:
+    head, separator = (law._law.expression, "; ") if law._law.expression else (law.path, ":")
+    if head is None:
+        raise ValueError(
+            f"{name} cannot be a Python function: give a formula, or build a KDK_EVENT with compile_force"
+        )
+    pairs = ",".join(f"{key}={_value_text(f'{key} of {name}', value)}" for key, value in law.values.items())
+    return f"{head}{separator}{pairs}" if pairs else str(head)
 
 
 def event_text(name: str, event: Event) -> bytes:
@@ -42,12 +43,14 @@ def event_text(name: str, event: Event) -> bytes:
         return b"%s:%s" % (event_text(name, event[0]), event[1].encode())
     if isinstance(event, os.PathLike):
         event = str(Path(event).absolute())  # Path drops a leading "./"
-    return text(name, _plugin_text(name, event) if isinstance(event, Force) else event)
+    return text(name, _law_text(name, event) if isinstance(event, Force) else event)
 
 
 def without_values(event: object) -> object:
     surface = event[0] if isinstance(event, tuple) else event
-    return Force(surface._law, {}) if isinstance(surface, Force) else event
+    if not isinstance(surface, Force):
+        return event
+    return None if surface._law.expression else Force(surface._law, {})  # a checkpoint holds a formula
 
 
 def plain_event(units: Units | None, name: str, event: Event | None) -> bytes | None:

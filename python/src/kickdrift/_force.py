@@ -50,18 +50,23 @@ class Parameter:
 
 
 class Law(ABC):
-    """A plugin or a Python function. The defaults are those of a function."""
+    """A plugin, a formula or a Python function. The defaults are those of a function."""
 
     name: str
     reference: str  # what a job's description calls it
     description, formula = "A Python function", ""
-    path: Path | None = None
+    path: Path | None = None  # reading a formula's runs the compiler
+    expression: str | None = None  # a formula's
     units: str | None = None
     parameters: Mapping[str, Parameter] = {}
     tables: Sequence[str] = ()
     dimensions = range(1, MAX_DIMENSION + 1)
     is_field_in_space = False  # an acceleration of one body that follows from a 3-D position
     has_sources = False  # a pair law, whose first parameter is by default the column of its name
+
+    def entry(self) -> dict[str, object]:
+        """How a job's description names it."""
+        return {"name": text("a force's name", self.reference)}
 
     def check(self, parameter: str, values: Doubles) -> None:
         raise ValueError(f"the force {self.name} is a Python function, and has no parameter {parameter!r}")
@@ -74,14 +79,13 @@ class Law(ABC):
     def open_for(self, runner: Runner) -> c_void_p: ...
 
 
-class Plugin(Law):
-    def __init__(self, name_or_path: str) -> None:
-        self._pointer = pointer = ForcePointer()
-        lib.kdk_force_open(byref(pointer), text("a force's name", name_or_path))
+class NativeLaw(Law):
+    """Owns a kdk_force that calls no Python."""
+
+    def __init__(self, pointer: c_void_p) -> None:
+        self._pointer = pointer
         info = lib.kdk_force_describe(pointer).contents
         self.name, self.description, self.formula = map(decoded, (info.name, info.description, info.formula))
-        self.path = Path(os.fsdecode(lib.kdk_force_path(pointer))).absolute()
-        self.reference = str(self.path) if "/" in name_or_path else name_or_path
         self.units = decoded(info.units) or None
         if not info.flags & PER_AXIS:
             self.dimensions = range(info.min_dimension, info.max_dimension + 1)
@@ -92,9 +96,6 @@ class Plugin(Law):
         parameter_at = partial(lib.kdk_force_parameter, pointer)
         found = described(Parameter, parameter_at, default=lambda value: None if math.isnan(value) else value)
         self.parameters = {parameter.name: parameter for parameter in found}
-
-    def __reduce__(self) -> tuple[type["Plugin"], tuple[str], dict[str, str]]:
-        return Plugin, (str(self.path),), {"reference": self.reference}
 
     def check(self, parameter: str, values: Doubles) -> None:
         for extreme in (values.min(), values.max()) if values.size else ():
@@ -112,6 +113,17 @@ class Plugin(Law):
         return self._pointer
 
 
+class Plugin(NativeLaw):
+    def __init__(self, name_or_path: str) -> None:
+        lib.kdk_force_open(byref(pointer := ForcePointer()), text("a force's name", name_or_path))
+        super().__init__(pointer)
+        self.path = Path(os.fsdecode(lib.kdk_force_path(pointer))).absolute()
+        self.reference = str(self.path) if "/" in name_or_path else name_or_path
+
+    def __reduce__(self) -> tuple[type["Plugin"], tuple[str], dict[str, str]]:
+        return Plugin, (str(self.path),), {"reference": self.reference}
+
+
 def _column(parameter: str, force: int) -> bytes:
     return b"%s of force %d" % (text("a parameter's name", parameter), force)
 
@@ -122,7 +134,7 @@ ValueLike = ArrayLike | TableLike | History
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Force:
-    """A law and its values, from `force`, `compile_force` or `callback_force`. It never changes."""
+    """A law and its values, as from `force`, `from_potential` or `compile_force`. It never changes."""
 
     _law: Law
     _values: Mapping[str, Value]
@@ -134,7 +146,9 @@ class Force:
     name = ReadOnly[str]()
     description = ReadOnly[str]()
     formula = ReadOnly[str]()
-    path = ReadOnly[Path | None]("The plugin's file, which the command takes too. None for a function.")
+    path = ReadOnly[Path | None](
+        "The plugin's file; a formula's is compiled when this is read. None for a function."
+    )
     units = ReadOnly[str | None]('Of its defaults, such as "kpc,Myr"; "1" if it is dimensionless; or None.')
     parameters = ReadOnly[dict[str, Parameter]]("The parameters that the law has.")
 

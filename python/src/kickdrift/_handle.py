@@ -78,8 +78,11 @@ class Handle(Runner):
         return Crossings(rows[:, 1].copy(), x, None if is_first_order else v, rows[:, 0].astype(np.intp))
 
     def _copied(self, function: Callable[..., None], which: Field | bytes) -> Doubles:
-        values = np.empty(self.shape if isinstance(which, Field) and which in VECTOR_FIELDS else self.count)
-        evaluates_forces = isinstance(which, Field) and Field.ACCELERATION <= which <= Field.ENERGY
+        rank = 2 if which is Field.HESSIAN else int(isinstance(which, Field) and which in VECTOR_FIELDS)
+        values = np.empty((self.count, *[self.dimension] * rank))
+        evaluates_forces = isinstance(which, Field) and (
+            Field.ACCELERATION <= which <= Field.ENERGY or which >= Field.HESSIAN
+        )
         (self.run if evaluates_forces else self.call)(function, which, 0, self.count, address(values))
         values.flags.writeable = False  # writing to this copy would look like a change to the system
         return values

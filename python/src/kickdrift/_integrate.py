@@ -12,7 +12,7 @@ from ._inputs import BodiesLike, Inputs
 from ._io_library import io
 from ._job_handle import Job
 from ._job_result import finish
-from ._jobs import need_plugins
+from ._jobs import refuse_callbacks
 from ._progress import Progress
 from ._result import Result
 
@@ -61,7 +61,7 @@ def integrate(
     call = in_run_units(x, v, keywords)
     inputs, forces = Inputs(call.x, call.v, keywords.get("extra_columns")), call.forces
     if has_checkpoint := keywords.get("checkpoint") is not None:
-        need_plugins(forces, "a checkpoint")
+        refuse_callbacks(forces, "a checkpoint")
     passed = inputs.passed()  # before the description adds its own
     with _layout.explaining_refusals(inputs.array_shape, forces):
         job = _job_of(inputs, call)
@@ -81,7 +81,7 @@ def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Any) -> Desc
     if keywords.get("sky_frame") is not None:
         warn("a description does not hold sky_frame: give it to `run` instead")
     call = in_run_units(x, v, keywords)
-    need_plugins(call.forces, "a description")
+    refuse_callbacks(call.forces, "a description")
     if any(table.path is None for force in call.forces for table in force._tables()):
         raise ValueError("a description cannot hold a table: write it to a file, and give the force its name")
     return _job_of(Inputs(call.x, call.v, keywords.get("extra_columns")), call).description

@@ -12,9 +12,9 @@ from ._arguments import FileName, file_name
 from ._astro.bodies import conventions_of, unpacked
 from ._astro.result_units import ResultUnits, units_of_state
 from ._astro.sky import Sky, checked_frame
-from ._description import as_json, force_entry, keys_of
+from ._description import as_json, keys_of
 from ._events import without_values
-from ._force import Force
+from ._force import Force, NativeLaw
 from ._force_lists import ForceLike, as_forces
 from ._force_units import has_units, in_units
 from ._inputs import BodiesLike, Columns, Inputs
@@ -27,12 +27,12 @@ from ._result import Result
 from ._units import Units
 
 
-def need_plugins(forces: list[Force], holder: str) -> None:
+def refuse_callbacks(forces: list[Force], holder: str) -> None:
     for force in forces:
-        if force.path is None:
+        if not isinstance(force._law, NativeLaw):
             raise ValueError(
-                f"{holder} cannot hold the Python function {force.name}: build the law with compile_force, "
-                "or pickle a System"
+                f"{holder} cannot hold the Python function {force.name}: write it as a formula or "
+                "for compile_force, or pickle a System"
             )
 
 
@@ -56,7 +56,7 @@ def run(
     x, v, sky = unpacked(bodies, v, sky_frame)
     if orbit := conventions_of(bodies, sky)["orbit"]:
         keys = json.loads(written)
-        for entry in (entry for entry in keys.get("forces") or () if entry["name"] == NATURAL_LAW):
+        for entry in (entry for entry in keys.get("forces") or () if entry.get("name") == NATURAL_LAW):
             scaled += as_forces(NATURAL_LAW, orbit=orbit)
             entry["parameters"] = scaled[-1].values | (entry.get("parameters") or {})
         job = Job(io().kdk_job_create, as_json(keys))
@@ -84,8 +84,8 @@ def resume(
     """Finishes a run from its checkpoint, whether Python, the command or a C program wrote that.
 
     forces: the run's own plugins again, in order, since a checkpoint never loads code by itself. Their values
-        come from the checkpoint, and forces that were given by name may be left out, unless they have
-        tables that are in no file.
+        come from the checkpoint, and formulas and forces that were given by name may be left out, unless
+        they have tables that are in no file.
     section, stop_when: likewise, those of the run's events that are plugins.
     output, events: by default, where the run was to put them.
     defuse_formulas, checkpoint_every, backend, threads, allow_changed_force: a job's keys that may change.
@@ -96,8 +96,8 @@ def resume(
     # The values and the direction of a plugin's event come from the checkpoint.
     changes = keys_of({key: without_values(value) for key, value in keywords.items()})
     given = as_forces(forces, right_handed=sky is not None)
-    need_plugins(given, "a checkpoint")
-    changes["forces"] = [force_entry(force) for force in given if "/" in force._law.reference] or None
+    refuse_callbacks(given, "a checkpoint")
+    changes["forces"] = [force._law.entry() for force in given if "/" in force._law.reference] or None
     opening = io().kdk_job_resume, file_name("checkpoint", checkpoint), as_json(changes)
     if any(force._tables() and (has_units(force) or force._values_in) for force in given):
         units = Job(*opening).description.get("units")  # a job that has told this takes no more tables

@@ -41,6 +41,9 @@ class Field(IntEnum):
     END_TIME = 14
     TURNING_POSITION = 15
     TURNING_VELOCITY = 16
+    HESSIAN = 17
+    DENSITY = 18
+    CIRCULAR_SPEED = 19
 
 
 VECTOR_FIELDS = (
@@ -119,6 +122,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "method_at": (POINTER(MethodInfo), c_size_t),
     "setting_at": (POINTER(SettingInfo), c_size_t),
     "force_open": (STATUS, _POINTER, c_char_p),
+    "force_parse": (STATUS, _POINTER, c_char_p, c_char_p),
+    "force_source": (STATUS, _POINTER, _POINTER),
     "force_create": (STATUS, _POINTER, c_char_p, c_uint, Callback, _POINTER),
     "force_convert": (STATUS, _POINTER, _POINTER, c_char_p, c_double, c_double),
     "force_close": (None, _POINTER),

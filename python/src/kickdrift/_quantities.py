@@ -88,9 +88,9 @@ def split(name: str, value: Quantity) -> tuple[NDArray[Any], str]:
     return numbers(name, value.value), spelled(value.unit)
 
 
-def powers_of(unit: Unit) -> dict[str, float]:
+def powers_of(unit: Unit) -> tuple[float, float, float, float]:
     """Of L, T, M and Q. An angle is a pure number."""
     in_si = unit.decompose()
     own = {base.name: float(power) for base, power in zip(in_si.bases, in_si.powers, strict=True)}
     length, time, mass, current = (own.get(name, 0) for name in ("m", "s", "kg", "A"))
-    return {"L": length, "T": time - current, "M": mass, "Q": current}
+    return length, time - current, mass, current

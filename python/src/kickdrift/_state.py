@@ -146,7 +146,7 @@ class State(WithOutputs):
         try:
             return self._handle.get(field)
         except ValueError as reason:
-            if field in (Field.POTENTIAL_ENERGY, Field.ENERGY):
+            if field in (Field.POTENTIAL_ENERGY, Field.ENERGY, Field.HESSIAN, Field.DENSITY):
                 raise Absent(*reason.args) from None
             raise
 

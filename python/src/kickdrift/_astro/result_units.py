@@ -44,6 +44,14 @@ class ResultUnits:
         made.flags.writeable = False
         return made
 
+    def mass_density(self, g_rho: Quantity) -> Quantity:
+        """In solar masses, whose product with G is known far better than G."""
+        u = optional("astropy.units", "a result with units")
+        g = self.units.value("1 solMass", "L^3/T^2") * u.Unit(self.units.of("L^3/T^2")) / u.solMass
+        made = (g_rho / g).to(u.solMass / self._unit("L") ** 3)
+        made.flags.writeable = False
+        return made
+
     def skycoord(self, x: Quantity, v: Quantity) -> SkyCoord:
         if not self.is_inertial:
             raise Absent("this state is in the turning frame, which is no place in the sky")

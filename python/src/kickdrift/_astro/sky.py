@@ -1,5 +1,6 @@
 """Between a SkyCoord and Cartesian axes."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +50,20 @@ def galactocentric_of(coordinate: SkyCoord) -> Frame:
 
     own = {name: getattr(coordinate, name, None) for name in Galactocentric.frame_attributes}
     return Galactocentric(**{name: value for name, value in own.items() if value is not None})
+
+
+def positions_of(given: Any, axes: Frame) -> tuple[Any, Frame]:  # noqa: ANN401
+    """Puts a SkyCoord that has no velocities on the axes, and leaves anything else as it is."""
+    coordinates = sys.modules.get("astropy.coordinates")
+    is_on_sky = coordinates and isinstance(given, coordinates.SkyCoord | coordinates.BaseCoordinateFrame)
+    if not (coordinates and is_on_sky and given.has_data and not given.data.differentials):
+        return given, axes
+    if not given.data.norm().unit.is_equivalent("m"):
+        raise ValueError("the SkyCoord has no distance")
+    place = coordinates.SkyCoord(given, copy=False)
+    axes = galactocentric_of(place) if axes is None else checked_frame(axes)
+    x = place.transform_to(axes, merge_attributes=False).cartesian.get_xyz(xyz_axis=-1)
+    return _with_nan_for_masked(x), axes
 
 
 def _refuse_incomplete(coordinate: SkyCoord) -> None:
