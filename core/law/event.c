@@ -85,20 +85,20 @@ static kdk_status read_formula(event *parsed, kdk_force **law, const char *text,
         snprintf(cause, sizeof cause, "%s", kdk_error_message());
         return FAIL(status,
                     "unknown event '%.80s'; give COLUMN=VALUE, pericenter, apocenter, the path of a plugin, "
-                    "or a formula. As that, %s",
+                    "or a formula, which :up or :down may follow. As a formula, %s",
                     text, cause);
     }
     TRY(status);
     const graph *g = &(*law)->formula->value;
-    FOR_NODES(n, g)
-    {
+    FOR_NODES(n, g) {
         const node *own = &g->nodes[n];
         const bool is_column =
             n == g->outputs[0] || (g->nodes[g->outputs[0]].operands[0] == n && g->count <= 4);
         if (is_column && own->operation == KDK_OP_INPUT && own->varies == WITH_STATE &&
             (int)index_of(own->detail) >= dimension)
-            return FAIL(KDK_ERROR_ARGUMENT, "unknown event '%.80s': bodies of %d axes have no such column",
-                        text, dimension);
+            return FAIL(KDK_ERROR_ARGUMENT,
+                        "unknown event '%.80s': bodies of %d axes have no such column, only %s", text,
+                        dimension, dimension == 1 ? "x, vx" : "x, y, vx, vy");
     }
     if (node_at(g, g->outputs[0]).varies < WITH_TIME)
         return FAIL(KDK_ERROR_ARGUMENT, "the event '%.80s' depends on neither the state nor the time", text);

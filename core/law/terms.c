@@ -1,5 +1,7 @@
 #include "terms.h"
 
+#include "core/law/dimension.h"
+
 #include <stdlib.h>
 
 const term *kdki_term_of_kind(const term_list *terms, kdk_law_kind kind)
@@ -106,4 +108,31 @@ void kdki_remove_last_term(term_list *terms)
 void kdki_free_terms(term_list *terms)
 {
     while (terms->count) kdki_remove_last_term(terms);
+}
+
+static bool keeps_own_units(const term *term)
+{
+    const kdk_force *force = term->force;
+    bool keeps = force->plugin.table_count > 0;
+    for (size_t k = 0; has_units(&force->plugin) && k < force->plugin.parameter_count; k++) {
+        const char *dimension = force->parameters[k].dimension;
+        keeps |= !term->is_given[k] && term->values[k] != 0 && dimension && strcmp(dimension, "1") != 0;
+    }
+    return keeps && has_units(&force->plugin);
+}
+
+kdk_status kdki_check_units(const term_list *terms)
+{
+    const kdk_plugin *first = NULL;
+    for (size_t i = 0; i < terms->count; i++) {
+        const kdk_plugin *law = &terms->at[i]->force->plugin;
+        if (!keeps_own_units(terms->at[i])) continue;
+        if (first && strcmp(first->units, law->units) != 0)
+            return FAIL(
+                KDK_ERROR_CONFLICT,
+                "the defaults of %s are in %s and those of %s in %s; give the run `units` to convert them",
+                first->name, first->units, law->name, law->units);
+        first = law;
+    }
+    return KDK_OK;
 }

@@ -40,6 +40,9 @@ kdk_status kdki_copy_terms(term_list *to, const term_list *from, int dimension);
 void kdki_remove_last_term(term_list *terms);
 void kdki_free_terms(term_list *terms);
 
+/* Fails if two forces have defaults in different units. */
+kdk_status kdki_check_units(const term_list *terms);
+
 /* The first term of a kind, or NULL. */
 const term *kdki_term_of_kind(const term_list *terms, kdk_law_kind kind);
 /* The first term whose law has this name, or NULL. */

@@ -1,7 +1,6 @@
 #include "compatibility.h"
 
 #include "core/engine/watcher_set.h"
-#include "core/law/dimension.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
@@ -89,33 +88,6 @@ static kdk_status check_halving(const kdk_system *system, unsigned needs)
     return KDK_OK;
 }
 
-static bool keeps_own_units(const term *term)
-{
-    const kdk_force *force = term->force;
-    bool keeps = force->plugin.table_count > 0;
-    for (size_t k = 0; has_units(&force->plugin) && k < force->plugin.parameter_count; k++) {
-        const char *dimension = force->parameters[k].dimension;
-        keeps |= !term->is_given[k] && term->values[k] != 0 && dimension && strcmp(dimension, "1") != 0;
-    }
-    return keeps && has_units(&force->plugin);
-}
-
-static kdk_status check_units(const term_list *terms)
-{
-    const kdk_plugin *first = NULL;
-    for (size_t i = 0; i < terms->count; i++) {
-        const kdk_plugin *law = &terms->at[i]->force->plugin;
-        if (!keeps_own_units(terms->at[i])) continue;
-        if (first && strcmp(first->units, law->units) != 0)
-            return FAIL(
-                KDK_ERROR_CONFLICT,
-                "the defaults of %s are in %s and those of %s in %s; give the run `units` to convert them",
-                first->name, first->units, law->name, law->units);
-        first = law;
-    }
-    return KDK_OK;
-}
-
 /* With the parameters of the first body, and of the last if they differ. */
 static kdk_status check_potential(const kdk_system *system, const term *own)
 {
@@ -139,7 +111,6 @@ kdk_status kdki_check_stepping(const kdk_system *system)
     if (!system->settings.adapts) TRY(check_fixed(system));
     if (system->settings.tolerance > 0) TRY(kdki_check_tolerance(system, system->settings.tolerance));
     TRY(check_sources(system));
-    TRY(check_units(&system->terms));
     TRY(kdki_check_star(system));
     for (size_t i = 0; i < system->terms.count; i++) TRY(check_potential(system, system->terms.at[i]));
     if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN)

@@ -8,7 +8,7 @@
 
 #include <kickdrift/private.h>
 
-enum { BODIES_IN_BATCH = 1 << 12, LOOKS = 16, LEAST_TRIAL = 1024, MOST_LANES = 16 };
+enum { BODIES_IN_BATCH = 1 << 12, LOOKS = 16, LEAST_TRIAL = 1024, MOST_LANES = 16, MOST_COPIED = 1 << 16 };
 /* Evaluations of one body's force, which take some hundredths of a second. */
 #define MOST_IN_TRIAL 0x1p24
 /* Rounding alone can make a neighbour depart by this much a step, and a regular orbit's MEGNO is 2. */
@@ -88,7 +88,7 @@ kdk_status kdk_system_check_range(kdk_system *system)
     if (system->precision == KDK_FLOAT64) return KDK_OK;
     USE_DEFAULT_FLOAT_MODE;
     TRY(kdki_check_arguments(system));
-    return inspect(system, &(inspection){REFUSE});
+    return inspect(system, &(inspection){.action = REFUSE});
 }
 
 static size_t count_finite(const kdk_system *system)
@@ -127,7 +127,7 @@ static double affordable_steps(const kdk_system *system, double bodies)
     double laws = (double)system->terms.count;
     FOR_SOURCES(i, system, pair_term(system)) laws++;
     const double cost = fmax(bodies, MOST_LANES) * fmax(laws, 1) * kdki_method_of(system)->info.evaluations;
-    return calls_the_host(system) ? 0 : floor(MOST_IN_TRIAL / cost);
+    return calls_the_host(system) || bodies > MOST_COPIED ? 0 : floor(MOST_IN_TRIAL / cost);
 }
 
 kdk_status kdk_system_find_shortfall(kdk_system *system, double steps, double duration, double bodies,

@@ -114,11 +114,21 @@ static kdk_status try_suspects(trial self, const batch *some, run_length run, bo
     return KDK_OK;
 }
 
+/* Where no trial is possible: whether the motion is lost in rounding even after the pull has acted for a while. */
+static bool stays_slow(const trial *self, const batch *some, size_t body, double steps)
+{
+    const size_t axes = (size_t)some->copy->dimension;
+    const double dt = fabs(clock_of(some->copy, body).dt), digit = FLT_EPSILON * kdki_length(some->copy, PART_X, body);
+    double move = 0;
+    for (size_t at = body * axes; at < (body + 1) * axes; at++)
+        move = fmax(move, dt * (fabs(some->slopes[PART_X][at]) + fabs(some->slopes[PART_V][at]) * dt * fmin(steps, trial_steps[0])));
+    return move * self->harmless.of_an_axis < digit / 2 && move * steps > self->harmless.digits * digit;
+}
+
 kdk_status kdki_check_rounding(const batch *some, run_length run, harmless_loss harmless)
 {
     const kdk_system *system = some->copy;
-    if (system->precision != KDK_FLOAT32 || some->sources > MOST_SOURCES || calls_the_host(system))
-        return KDK_OK;
+    if (system->precision != KDK_FLOAT32) return KDK_OK;
     trial self = {harmless, .stages = kdki_method_of(system)->info.evaluations + 1};
     SCRATCH bool *suspects = kdki_array_create(system->count, sizeof *suspects);
     if (!suspects) return FAIL_MEMORY();
@@ -126,12 +136,13 @@ kdk_status kdki_check_rounding(const batch *some, run_length run, harmless_loss 
         for (state_part part = PART_X; part <= PART_V; part++)
             suspects[i] |= steps_in(run, system, i) * self.stages / 2 > harmless_digits(&self, part) &&
                            is_slow(&self, some, i, part);
-    for (size_t k = 0; k < COUNT_OF(trial_steps) && memchr(suspects, true, system->count); k++) {
+    bool is_tried = some->sources <= MOST_SOURCES && !calls_the_host(system);
+    for (size_t k = 0; is_tried && k < COUNT_OF(trial_steps) && memchr(suspects, true, system->count); k++) {
         self.steps = run.duration > 0 ? trial_steps[k] : fmin(trial_steps[k], ceil(run.steps));
         const kdk_status status = try_suspects(self, some, run, suspects);
-        /* A trial may go further than a table in time does. */
-        if (status) return status == KDK_ERROR_MEMORY ? status : KDK_OK;
+        if (status == KDK_ERROR_MEMORY) return status;
+        is_tried = !status; /* it may go further than a table in time does */
     }
-    for (size_t i = 0; i < system->count; i++) some->doubts[i] |= suspects[i];
+    for (size_t i = 0; i < system->count; i++) some->doubts[i] |= suspects[i] && (is_tried || stays_slow(&self, some, i, steps_in(run, system, i)));
     return KDK_OK;
 }

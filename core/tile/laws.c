@@ -74,6 +74,7 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
 {
     kdk_status status = kdki_check_arguments(system);
     if (status || (status = kdki_check_tables(system))) return status;
+    TRY(kdki_check_units(&system->terms));
     if (!find_sources(laws, system)) return FAIL_MEMORY();
     laws->kernels = kernels;
     laws->turning = kdki_turning_of(&system->terms);

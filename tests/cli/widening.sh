@@ -75,3 +75,7 @@ kickdrift "${long[@]}" -o whole.csv
 if within 8 kickdrift "${long[@]}" --checkpoint c --checkpoint-every 1e-9 -o part.csv; then fail "it was not cut off"; fi
 refuses 0 '^widened' resume c
 cmp whole.csv part.csv
+
+# Among so many sources there are no trial steps.
+awk 'BEGIN { print "gm,x,vx\n0,45,5e-7"; for (i = 1; i <= 257; i++) print "1e-30," i / 1000 ",0" }' >crowd.csv
+refuses 0 '^widened  since .*round some' run crowd.csv --force gravity --dt 1 --steps 100

@@ -1,3 +1,3 @@
 /* Flat between powers of two, so an inline logarithm differentiates through the rest. */
-OPERATION(BINADE, "binade", 1)
+OPERATION(BINADE, "binade", .operands = 1)
 VALUE(BINADE, real, real, none, none, kdk_binade(a))

@@ -1,3 +1,3 @@
 /* Flat between powers of two, as the binade is. */
-OPERATION(EXPONENT, "exponent", 1)
+OPERATION(EXPONENT, "exponent", .operands = 1)
 VALUE(EXPONENT, real, real, none, none, kdk_exponent(a))

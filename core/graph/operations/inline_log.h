@@ -1,4 +1,4 @@
-OPERATION(INLINE_LOG, "inline_log", 1)
+OPERATION(INLINE_LOG, "inline_log", .operands = 1)
 VALUE(INLINE_LOG, real, real, none, none, kdk_inline_log(a))
 SLOPE(INLINE_LOG, return RECIPROCAL(a);)
 BOUNDS(INLINE_LOG, return rising(g, own, at_least(g, a, 0));)

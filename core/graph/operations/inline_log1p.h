@@ -1,4 +1,4 @@
-OPERATION(INLINE_LOG1P, "inline_log1p", 1)
+OPERATION(INLINE_LOG1P, "inline_log1p", .operands = 1)
 VALUE(INLINE_LOG1P, real, real, none, none, kdk_inline_log1p(a))
 SLOPE(INLINE_LOG1P, return RECIPROCAL(PLUS(NUMBER(1), a));)
 BOUNDS(INLINE_LOG1P, return rising(g, own, at_least(g, a, -1));)

@@ -1,5 +1,5 @@
 /* A table's values, and then the slopes of each by axis. */
-OPERATION(SPLINE, "spline", 3)
+OPERATION(SPLINE, "spline", .operands = 3)
 PARTS(SPLINE, lookup->value_count *(1 + lookup->axis_count),
       kdk_spline((kdk_law_table){lookup, NULL}, at, parts, parts + lookup->value_count);)
 SLOPE(SPLINE, const kdk_lookup *lookup = table_of(g->tables, at->own.detail);

@@ -1,5 +1,5 @@
 /* Of one value of a linear or cubic table, to some order along each axis: see DERIVATIVE_DETAIL. */
-OPERATION(TABLE_DERIVATIVE, "table_derivative", 3)
+OPERATION(TABLE_DERIVATIVE, "table_derivative", .operands = 3)
 LOOKUP(TABLE_DERIVATIVE, table_derivative(lookup, at, kind_of(detail) >> 8, index_of(detail) >> 8, detail & 0xff))
 SLOPE(TABLE_DERIVATIVE, node next = at->own;
       if ((next.detail >> (8 + 2 * k) & 3) == 3) return 0;
