@@ -6,6 +6,14 @@
 void *kdki_array_create(size_t count, size_t item_size);
 void kdki_array_destroy(void *array);
 
+static inline void destroy_scratch(void *array)
+{
+    kdki_array_destroy(*(void **)array);
+}
+
+/* Such an array, which lasts to the end of its block. */
+#define SCRATCH __attribute__((cleanup(destroy_scratch)))
+
 /* The distance in bytes at which to lay out parallel arrays of count items. */
 size_t kdki_row_stride(size_t count, size_t item_size);
 

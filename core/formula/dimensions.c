@@ -73,7 +73,7 @@ static powers of_input(uint32_t detail)
 {
     if (kind_of(detail) == KDK_IN_PARAMETER) return of_parameter(index_of(detail));
     return (powers){
-        {[LENGTH] = kind_of(detail) != KDK_IN_TIME,
+        {[LENGTH] = (float)(kind_of(detail) != KDK_IN_TIME),
          [TIME] = (float)((kind_of(detail) == KDK_IN_TIME) - (kind_of(detail) == KDK_IN_VELOCITY))}};
 }
 
@@ -100,8 +100,8 @@ static powers dimension_of(equations *all, const graph *g, const node *own, cons
  * node that cannot be met, or 0. */
 static node_id demand(equations *all, graph *g, const node_id *outputs, int count, const powers *whole)
 {
-    FREED uint32_t *uses = kdki_per_node(g, sizeof *uses, g);
-    FREED powers *known = kdki_per_node(g, sizeof *known, g);
+    SCRATCH uint32_t *uses = kdki_per_node(g, sizeof *uses, g);
+    SCRATCH powers *known = kdki_per_node(g, sizeof *known, g);
     if (!uses || !known) return 0;
     kdki_count_uses(g, outputs, (size_t)count, uses);
     FOR_NODES(n, g) {

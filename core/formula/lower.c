@@ -65,8 +65,8 @@ static node_id on_operands(const lowering *self, const node *own, node_type type
 }
 
 /* The part of an angle that grows with the time, and the rest. Either may be 0. */
-static lowered split_angle(const lowering *self, node_id n,
-                           int depth) /* NOLINT(misc-no-recursion): bounded */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded */
+static lowered split_angle(const lowering *self, node_id n, int depth)
 {
     graph *g = self->g;
     const node *own = &self->from->nodes[n];
@@ -180,9 +180,9 @@ static void schedule(const graph *from, const uint32_t *uses, node_id derived, u
 kdk_status kdki_lower(graph *g, const graph *from, const node_id *outputs, size_t count, node_id derived)
 {
     OWNED graph all = {.failure = from->failure};
-    FREED uint32_t *uses = kdki_per_node(from, sizeof *uses, &all);
-    FREED uint64_t *order = kdki_per_node(from, sizeof *order, &all);
-    FREED lowered *of = kdki_per_node(from, sizeof *of, &all);
+    SCRATCH uint32_t *uses = kdki_per_node(from, sizeof *uses, &all);
+    SCRATCH uint64_t *order = kdki_per_node(from, sizeof *order, &all);
+    SCRATCH lowered *of = kdki_per_node(from, sizeof *of, &all);
     if (!uses || !order || !of || all.failure) return kdki_graph_status(&all);
     kdki_count_uses(from, outputs, count, uses);
     FOR_NODES(n, from) {

@@ -471,7 +471,7 @@ kdk_status kdki_parse_formula(parsed_formula *into)
     if (size > MOST_FORMULA_BYTES)
         return FAIL(KDK_ERROR_RANGE, "a formula can have %d bytes", MOST_FORMULA_BYTES);
     into->length = strcspn(text, ";");
-    FREED parser *self = calloc(1, sizeof *self);
+    SCRATCH parser *self = kdki_array_create(1, sizeof *self);
     if (!self || !(into->marks = calloc(size + 1, sizeof *into->marks))) return FAIL_MEMORY();
     *self = (parser){into, text, .end = text + into->length};
     into->components = find_components(self, &first, &last);

@@ -2,9 +2,7 @@
  * operations hand their result on in the CPU's own registers. A part of interpreter.c. */
 #pragma once
 
-#define FOR_BLOCK(i)                                                                                         \
-    _Pragma("GCC unroll 8") for (size_t i = 0; (i) < LONGEST_BLOCK;                                          \
-                                 (i)++) /* NOLINT(bugprone-macro-parentheses) */
+#define FOR_BLOCK(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < LONGEST_BLOCK; (i)++)
 #define OPERAND(name, k, bits)                                                                               \
     __attribute__((unused)) const kdk_real name =                                                            \
         (bits) >> (k)&1 ? held[i] : registers[now.operands[k] + i * now.strides[k]];

@@ -30,8 +30,23 @@ static node_id narrowed_gate(graph *g, node_id gate, node_id mask)
     return gate ? BOTH(gate, mask) : mask;
 }
 
+/* A product with a constant at no cost, by way of factors that all bodies share; or 0. Only nodes from
+ * `derived` on are made anew, since the others are needed as they are. */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded */
+static node_id absorb(graph *g, node_id constant, node_id n, node_id derived, int depth)
+{
+    const node own = node_at(g, n);
+    const bool is_sum = own.operation == KDK_OP_ADD || own.operation == KDK_OP_SUBTRACT;
+    if (own.varies < WITH_TIME) return TIMES(constant, n);
+    if (n < derived || depth == 0 || !(is_sum || own.operation == KDK_OP_MULTIPLY)) return 0;
+    const node_id a = absorb(g, constant, own.operands[0], derived, depth - 1);
+    const node_id b = !a == is_sum ? 0 : absorb(g, constant, own.operands[1], derived, depth - 1);
+    if (is_sum ? !a || !b : !a && !b) return 0;
+    return kdki_apply(g, own.operation, a ? a : own.operands[0], b ? b : own.operands[1], 0);
+}
+
 /* The chain rule for one operand, which is the same in both modes. */
-static gated through(graph *g, node_id n, int k, gated change)
+static gated through(graph *g, node_id n, int k, gated change, node_id derived)
 {
     const node own = node_at(g, n);
     const operation_rules *rules = &kdki_rules[own.operation];
@@ -49,14 +64,17 @@ static gated through(graph *g, node_id n, int k, gated change)
             narrowed_gate(g, change.gate, EITHER(IS_FINITE(operands[k]), OF(NOT, IS_FINITE(at.self))));
     node_id factor;
     const node_id rest = kdki_split_factor(g, slope, &factor);
-    const node_id scaled = TIMES(factor, change.value);
+    node_id scaled = is_constant(g, factor) && !is_number(g, factor, 1) && !is_constant(g, rest)
+                         ? absorb(g, factor, change.value, derived, 8)
+                         : 0;
+    if (!scaled) scaled = TIMES(factor, change.value);
     return (gated){TIMES(scaled, rest), change.gate};
 }
 
 void kdki_gradient(graph *g, node_id of, double factor, const node_id *by, size_t count, node_id *slopes)
 {
-    FREED gated *adjoints = kdki_per_node(g, sizeof *adjoints, g);
-    FREED bool *depends = kdki_per_node(g, sizeof *depends, g);
+    SCRATCH gated *adjoints = kdki_per_node(g, sizeof *adjoints, g);
+    SCRATCH bool *depends = kdki_per_node(g, sizeof *depends, g);
     for (size_t i = 0; i < count; i++) slopes[i] = 0;
     if (g->failure) return;
     for (size_t i = 0; i < count; i++) depends[by[i]] = true;
@@ -66,7 +84,7 @@ void kdki_gradient(graph *g, node_id of, double factor, const node_id *by, size_
     for (node_id n = of; n > 0; n--)
         for (int k = 0; k < 3; k++) {
             const node_id operand = g->nodes[n].operands[k];
-            if (depends[operand]) accumulate(g, &adjoints[operand], through(g, n, k, adjoints[n]));
+            if (depends[operand]) accumulate(g, &adjoints[operand], through(g, n, k, adjoints[n], of + 1));
         }
     for (size_t i = 0; i < count; i++) slopes[i] = ungated(g, adjoints[by[i]]);
 }
@@ -74,8 +92,8 @@ void kdki_gradient(graph *g, node_id of, double factor, const node_id *by, size_
 void kdki_tangent(graph *g, const graph *from, seed_function *seed, const node_id *wanted, size_t count,
                   dual *found)
 {
-    FREED node_id *values = kdki_per_node(from, sizeof *values, g);
-    FREED gated *changes = kdki_per_node(from, sizeof *changes, g);
+    SCRATCH node_id *values = kdki_per_node(from, sizeof *values, g);
+    SCRATCH gated *changes = kdki_per_node(from, sizeof *changes, g);
     for (size_t i = 0; i < count; i++) found[i] = (dual){0, 0};
     if (g->failure) return;
     kdki_count_uses(from, wanted, count, values);
@@ -86,7 +104,7 @@ void kdki_tangent(graph *g, const graph *from, seed_function *seed, const node_i
         values[n] = kdki_copy_node(g, own, values);
         if (own->operation == KDK_OP_INPUT) changes[n].value = seed(g, own->detail);
         for (int k = 0; k < 3; k++)
-            accumulate(g, &changes[n], through(g, values[n], k, changes[own->operands[k]]));
+            accumulate(g, &changes[n], through(g, values[n], k, changes[own->operands[k]], MOST_NODES));
     }
     for (size_t i = 0; i < count; i++)
         if (wanted[i]) found[i] = (dual){values[wanted[i]], ungated(g, changes[wanted[i]])};

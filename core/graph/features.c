@@ -234,7 +234,7 @@ static enclosure in_lanes(graph *g, enclosure a)
 static void limit_by_all(graph *g, const graph *rates, const feature *features, const dual *arguments,
                          size_t count, size_t width)
 {
-    FREED enclosure *enclosures = kdki_per_node(rates, sizeof *enclosures, g);
+    SCRATCH enclosure *enclosures = kdki_per_node(rates, sizeof *enclosures, g);
     if (g->failure) return;
     FOR_NODES(n, rates) enclosures[n] = enclose(g, &rates->nodes[n], enclosures);
     step_limit all = {NUMBER(0), TRUTH(false), {NUMBER(1), NUMBER(0)}};
@@ -256,11 +256,11 @@ kdk_status kdki_bound_steps(graph *g, const graph *law, size_t width)
     OWNED graph rates;
     kdki_start_like(&rates, law);
     kdki_start_like(g, law);
-    FREED uint32_t *uses = kdki_per_node(law, sizeof *uses, g);
-    FREED growth *growths = kdki_per_node(law, sizeof *growths, g);
-    FREED feature *features = kdki_per_node(law, sizeof *features, g);
-    FREED node_id *arguments = kdki_per_node(law, 2 * sizeof *arguments, g);
-    FREED dual *found = kdki_per_node(law, 2 * sizeof *found, g);
+    SCRATCH uint32_t *uses = kdki_per_node(law, sizeof *uses, g);
+    SCRATCH growth *growths = kdki_per_node(law, sizeof *growths, g);
+    SCRATCH feature *features = kdki_per_node(law, sizeof *features, g);
+    SCRATCH node_id *arguments = kdki_per_node(law, 2 * sizeof *arguments, g);
+    SCRATCH dual *found = kdki_per_node(law, 2 * sizeof *found, g);
     TRY(kdki_graph_status(g));
     kdki_count_uses(law, law->outputs, KDK_OUT_OUTSIDE, uses);
     const size_t count = find_features(law, uses, growths, features, arguments);

@@ -105,7 +105,7 @@ node_id kdki_copy_node(graph *g, const node *from, const node_id *map)
 
 void *kdki_per_node(const graph *g, size_t item_size, graph *blamed)
 {
-    void *items = calloc(g->count + 1, item_size);
+    void *items = kdki_array_create(g->count + 1, item_size);
     if (!items) blamed->failure = KDK_ERROR_MEMORY;
     return items;
 }
@@ -128,7 +128,7 @@ void kdki_start_like(graph *g, const graph *other)
 kdk_status kdki_extract(graph *g, const graph *from, const node_id *outputs, size_t count, size_t width)
 {
     kdki_start_like(g, from);
-    FREED node_id *map = kdki_per_node(from, sizeof *map, g);
+    SCRATCH node_id *map = kdki_per_node(from, sizeof *map, g);
     if (!map) return FAIL_MEMORY();
     kdki_count_uses(from, outputs, count, map);
     map[0] = 0;

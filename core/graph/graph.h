@@ -2,7 +2,7 @@
  * operations are one node. */
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/graph/operation.h"
 
 /* A node's place in its graph. 0 is none. */
@@ -42,7 +42,7 @@ kdk_status kdki_graph_status(const graph *g);
 node_id kdki_add_node(graph *g, node wanted);
 /* That node of another graph, on the operands that `map` gives for its own. */
 node_id kdki_copy_node(graph *g, const node *from, const node_id *map);
-/* A zeroed item for each node, for the caller to free. Without memory `blamed` fails, and it is NULL. */
+/* A zeroed item for each node, as SCRATCH. Without memory `blamed` fails, and it is NULL. */
 void *kdki_per_node(const graph *g, size_t item_size, graph *blamed);
 /* Adds to each node's count one for every use that those outputs make of it. */
 void kdki_count_uses(const graph *g, const node_id *outputs, size_t count, uint32_t *uses);
@@ -51,12 +51,6 @@ void kdki_start_like(graph *g, const graph *other);
 /* Fills an empty graph with what so many outputs need, as a trace of the compiled law at that width has it.
  */
 kdk_status kdki_extract(graph *g, const graph *from, const node_id *outputs, size_t count, size_t width);
-
-static inline void free_array(void *array)
-{
-    __builtin_free(*(void **)array);
-}
-#define FREED __attribute__((cleanup(free_array)))
 
 #define FOR_NODES(n, g)                                                                                      \
     for (node_id n = 1; (n) < (g)->count; (n)++) /* NOLINT(bugprone-macro-parentheses)                       \

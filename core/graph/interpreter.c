@@ -18,7 +18,7 @@ typedef kdk_wide stored_wide __attribute__((aligned(KDK_VECTOR_BYTES), may_alias
 typedef kdk_mask stored_mask __attribute__((may_alias));
 #define READ(Type, place) (*(const stored_##Type *)(place))
 #define WRITE(Type, place, ...) (*(stored_##Type *)(place) = (__VA_ARGS__))
-#define SPAN(Type) (sizeof(kdk_##Type) / sizeof(slot))
+#define SPAN(Type) (sizeof(kdk_##Type) / KDK_VECTOR_BYTES)
 #endif
 
 #define TAKE(Type, name, k)                                                                                  \
@@ -33,7 +33,6 @@ typedef kdk_mask stored_mask __attribute__((may_alias));
 #else
 #define UNROLLED _Pragma("GCC unroll 4")
 #endif
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FOR_VECTORS(i) UNROLLED for (size_t i = 0; (i) < vectors; (i)++)
 
 /* An axis that the bodies lack is zero. */

@@ -9,11 +9,9 @@
     }
 #include "core/graph/operations/all.h"
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define OPERATION(NAME, ...) [KDK_OP_##NAME].facts = {__VA_ARGS__},
 #define BOUNDS(NAME, ...) [KDK_OP_##NAME].has_bounds = true,
 #define PARTS(NAME, ...) [KDK_OP_##NAME].part_count = parts_##NAME,
-/* NOLINTEND(bugprone-macro-parentheses) */
 const operation kdki_operations[KDK_OPERATION_COUNT] = {
 #include "core/graph/operations/all.h" /* NOLINT(readability-duplicate-include) */
 };

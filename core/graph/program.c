@@ -128,8 +128,8 @@ static kdk_status make_routine(routine **out, allocator *self, const uint32_t *u
 kdk_status kdki_compile(program *made, const graph *g, size_t width)
 {
     TRY(kdki_graph_status(g));
-    FREED uint32_t *uses = calloc(g->count + 1, 2 * sizeof *uses);
-    FREED allocation *of = calloc(g->count + 1, sizeof *of);
+    SCRATCH uint32_t *uses = kdki_array_create(g->count + 1, 2 * sizeof *uses);
+    SCRATCH allocation *of = kdki_array_create(g->count + 1, sizeof *of);
     if (!uses || !of) return FAIL_MEMORY();
     kdki_count_uses(g, g->outputs, KDK_GRAPH_OUTPUTS, uses);
     FOR_NODES(n, g) {
@@ -145,6 +145,6 @@ kdk_status kdki_compile(program *made, const graph *g, size_t width)
 
 void kdki_free_program(program *own)
 {
-    for (size_t i = 0; i < COUNT_OF(own->by_variation); i++) free(own->by_variation[i]);
+    for (int i = 0; i < WITH_STATE; i++) free(own->by_variation[i]);
     *own = (program){0};
 }

@@ -20,11 +20,9 @@
     }
 #include "core/graph/operations/all.h"
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define SLOPE(NAME, ...) [KDK_OP_##NAME].slope = slope_##NAME,
 #define GATE(NAME, ...) [KDK_OP_##NAME].gate = gate_##NAME,
 #define BOUNDS(NAME, ...) [KDK_OP_##NAME].bounds = bounds_##NAME,
-/* NOLINTEND(bugprone-macro-parentheses) */
 const operation_rules kdki_rules[KDK_OPERATION_COUNT] = {
 #include "core/graph/operations/all.h" /* NOLINT(readability-duplicate-include) */
 };

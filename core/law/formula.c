@@ -36,7 +36,7 @@ static kdk_status make_graphs(formula *made, parsed_formula *parsed)
     bool has_units = false;
     for (size_t k = 0; k < parsed->parameter_count; k++)
         has_units |= parsed->parameters[k].has_dimension &&
-                     memcmp(&parsed->parameters[k].given, &(kdk_dimension){0}, sizeof(kdk_dimension));
+                     memcmp(&parsed->parameters[k].given, &(kdk_dimension){0}, sizeof(kdk_dimension)) != 0;
     if (status == KDK_ERROR_CONFLICT && !has_units)
         status = (made->inconsistency = strdup(kdk_error_message())) ? KDK_OK : FAIL_MEMORY();
     return status;

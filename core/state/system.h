@@ -14,9 +14,8 @@
 
 #include <stdatomic.h>
 
-/* For a local that is released when its block ends: a system, or an array from kdki_array_create. */
+/* For a system that is destroyed when its block ends. */
 #define TEMPORARY __attribute__((cleanup(destroy_temporary)))
-#define SCRATCH __attribute__((cleanup(destroy_scratch)))
 
 static inline void destroy_temporary(kdk_system **system)
 {
@@ -29,11 +28,6 @@ static inline kdk_system *keep_temporary(kdk_system **temporary)
     kdk_system *kept = *temporary;
     *temporary = NULL;
     return kept;
-}
-
-static inline void destroy_scratch(void *array)
-{
-    kdki_array_destroy(*(void **)array);
 }
 
 /* The state is `dimension` rows of each part. Only compensated precision has the last two. */

@@ -41,7 +41,7 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
     self->tolerance = KDK_C(kdki_step_tolerance(system));
     self->longest_step = KDK_C(system->settings.longest_step > 0 ? system->settings.longest_step : INFINITY);
     /* Where rounding chooses the steps, a reference run must still take others than the first. */
-    self->rounding = LANE_EPSILON / (system->settings.is_reference ? 16 : 8);
+    self->rounding = system->settings.is_reference ? LANE_EPSILON / 16 : LANE_EPSILON / 8;
     self->has_force_scale = tile->laws->reads_time || reach_of_tables(tile->laws) > 0;
     self->most_steps = kdki_most_steps(system);
     self->control = kdki_carried(tile, kdki_control.name);

@@ -242,11 +242,9 @@ static void call_term(tile *tile, size_t index, kernel_choice choice, void *cons
     }
     if (term->is_placed) {
         call_placed_law(tile, index, choice, rows);
-    } else if (term->star != NO_STAR) {
-        call_sparing(tile, index, choice, rows);
     } else if (is_pair && tile->view.reads_ephemeris) {
         pull_from_ephemeris(tile, index, rows);
-    } else if (is_pair && tile->view.skips_star) {
+    } else if (term->star != NO_STAR || (is_pair && tile->view.skips_star)) {
         call_sparing(tile, index, choice, rows);
     } else {
         call_law(tile, index, choice, rows, stage);

@@ -20,7 +20,7 @@ TEST(a_galaxy_that_is_typed_meets_the_reference)
 /* These hold for every compiler too, whatever order it makes a rule's nodes in. */
 TEST_EACH(a_formula_has_its_golden_digests, 3 * backend_count())
 {
-    static const uint64_t golden[] = {0x5c117296c88d3b39, 0x9908367cb1483007, 0x30f178e6f8c4d79f};
+    static const uint64_t golden[] = {0x582bda4be9838729, 0x64bbdd72fd34edaf, 0x0cd9196fc9cff68b};
     kdk_system *system = new_system(300, 3, _i % 3, "", _i % 3 ? "adaptive" : "rk4", 0.05);
     scatter_bodies(system, 3);
     add_formula(system, "potential", GALAXY);
