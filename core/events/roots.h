@@ -166,6 +166,18 @@ KDK_INLINE kdk_real refine_root(const root_search *self, const bound_event *even
     return root;
 }
 
+/* Whether the function changes its sign there by a pole, or by a whole turn of an angle. */
+KDK_INLINE kdk_mask is_break(const root_search *self, const bound_event *event, size_t i, kdk_real root)
+{
+    kdk_real across[2];
+    for (int k = 0; k < 2; k++) {
+        const kdk_scalar reach = k ? 0x1p-6F : 0x1p-12F;
+        const kdk_real before = function_at(self, event, i, kdk_max(root - reach, kdk_splat(0)));
+        across[k] = kdk_abs(function_at(self, event, i, kdk_min(root + reach, kdk_splat(1))) - before);
+    }
+    return (across[0] > 1.5 * across[1]) | ((across[0] > 0.75 * across[1]) & (across[0] > 3));
+}
+
 KDK_INLINE event_point point_in(const root_search *self, size_t i, kdk_mask where, kdk_real fraction)
 {
     const dense_output *path = &self->path;
@@ -239,6 +251,7 @@ static kdk_real find_roots(const root_search *self, const bound_event *event, si
             const kdk_real root =
                 kdk_select(is_outside, from, refine_root(self, event, i, found, side, nodes));
             found &= root <= until;
+            if (event->law && event->law->has_breaks) found &= ~is_break(self, event, i, root);
             if (event->action == RECORD) record_at(self, event, i, found, root, true);
             first = kdk_select(found, root, first);
             if (event->action != RECORD || event->is_boundary) open &= ~found;

@@ -87,9 +87,15 @@ static kdk_status compare_sides(const search *self, rows x, const double *sizes)
             for (int i = 0; i < POINTS; i++) moved[axis][i] = x[axis][i] + offsets[k] * way[axis] * sizes[i];
         run(self, &self->potential, moved, found[k]);
     }
+    /* Rounded constants leave a step that is nothing beside the variation nearby. At some points that is 0.
+     */
+    double around = 0;
+    for (int i = 0; i < POINTS; i++) {
+        const double own = fabs(found[4][0][i] - found[0][0][i]) + fabs(found[5][0][i] - found[0][0][i]);
+        if (own > 4 * fabs(found[0][0][i] - found[1][0][i]) && (around == 0 || own < around)) around = own;
+    }
     for (int i = 0; i < POINTS; i++) {
         const double here = found[0][0][i], jump = fabs(here - found[1][0][i]);
-        const double around = fabs(found[4][0][i] - here) + fabs(found[5][0][i] - here);
         /* Beside a step each side is level, as it is not beside a pole or on a slope. */
         const double sides = fabs(found[2][0][i] - here) + fabs(found[3][0][i] - found[1][0][i]);
         if (jump > sides && jump > 1e-4 * around + 1e-13 * fabs(here))
@@ -123,8 +129,10 @@ kdk_status kdki_check_continuity(const graph *potential, const double *parameter
     kdk_status status = KDK_OK;
     FOR_NODES(n, potential) {
         const node *own = &potential->nodes[n];
-        /* A stair's edge is where its argument meets its value. */
-        const node_id sides[] = {own->operands[0], own->operation == KDK_OP_FLOOR ? n : own->operands[1]};
+        /* A stair's edge is where its argument meets its value, and an angle's cut where y is 0. */
+        const node_id sides[] = {own->operands[0], own->operation == KDK_OP_FLOOR   ? n
+                                                   : own->operation == KDK_OP_ATAN2 ? 0
+                                                                                    : own->operands[1]};
         if (!status && parts_pieces(own)) status = check_surface(&self, potential, sides);
     }
     kdki_free_program(&self.potential);

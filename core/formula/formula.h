@@ -81,7 +81,8 @@ void kdki_free_formula(formula *own);
 static inline bool parts_pieces(const node *own)
 {
     return own->varies == WITH_STATE && (own->operation == KDK_OP_FLOOR || own->operation == KDK_OP_ABS ||
-                                         own->operation == KDK_OP_LESS || own->operation == KDK_OP_AT_MOST);
+                                         own->operation == KDK_OP_ATAN2 || own->operation == KDK_OP_LESS ||
+                                         own->operation == KDK_OP_AT_MOST);
 }
 
 static inline bool is_whole(double value)

@@ -56,10 +56,20 @@ static bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+/* In UTF-8: dashes, spaces, superscripts and signs of arithmetic, as they are pasted from a paper. */
+static bool is_symbol(const char *at)
+{
+    const char *follow = *at == '\xe2'   ? "\x80\x81\x88\x89\x8b"
+                         : *at == '\xc2' ? "\xa0\xb2\xb3\xb7\xb9"
+                         : *at == '\xc3' ? "\x97\xb7"
+                                         : "";
+    return at[0] && at[1] && strchr(follow, at[1]);
+}
+
 static size_t name_length(const char *at)
 {
     size_t length = 0;
-    for (char byte; (byte = at[length]); length++)
+    for (char byte; (byte = at[length]) && !is_symbol(at + length); length++)
         if (!(byte & 0x80 || byte == '_' || ((byte | 32) >= 'a' && (byte | 32) <= 'z') ||
               (length && is_digit(byte))))
             break;
@@ -148,7 +158,7 @@ __attribute__((noinline)) static node_id read_name(parser *self, const char *nam
     }
     if (is_named(name, "r") || is_named(name, "R"))
         return radius(g, *name == 'r' || self->axes < 2 ? self->axes : 2);
-    if (is_named(name, "pi")) return NUMBER(M_PI);
+    if (is_named(name, "pi") || is_named(name, "π")) return NUMBER(M_PI);
     const int length = (int)name_length(name) % NAME_SIZE;
     return REFUSE(name, "unknown name '%.*s': give it a value, as in %.*s=1, or use one of %s, r, R, pi",
                   length, name, length, name, known.text);
@@ -169,6 +179,16 @@ static const struct {
                  {"max", KDK_OP_MAX},   {"min", KDK_OP_MIN},     {"sign", SIGN},
                  {"sin", KDK_OP_SIN},   {"sinh", KDK_OP_SINH},   {"sqrt", SQRT},
                  {"tan", TAN},          {"tanh", KDK_OP_TANH}};
+
+/* A step may end beyond where an event's function is real, and a NaN there would hide a root before it. */
+static node_id within_domain(graph *g, int code, node_id a)
+{
+    if (node_at(g, a).varies < WITH_TIME) return a;
+    if (code == KDK_OP_ASIN || code == KDK_OP_ACOS) return OF2(MIN, OF2(MAX, a, NUMBER(-1)), NUMBER(1));
+    if (code == LOG || code == LOG10) return OF2(MAX, a, NUMBER(0x1p-126));
+    if (code == LOG1P) return OF2(MAX, a, NUMBER(0x1p-24 - 1));
+    return code == SQRT ? OF2(MAX, a, NUMBER(0)) : a;
+}
 
 static node_id apply_function(graph *g, int code, node_id a)
 {
@@ -208,6 +228,8 @@ static node_id read_expression(parser *self, precedence least);
 static node_id as_type(parser *self, const char *start, node_id n, node_type type)
 {
     if (node_at(&self->into->g, n).type == type) return n;
+    if (type == REAL && self->into->kind == OF_EVENT)
+        return REFUSE(start, "an event is an equation, as in x = 0:down");
     return REFUSE(start, type == MASK ? "that is no condition: use <, <=, > or >=, joined by `and` or `or`"
                                       : "a condition is no number: write `a if condition else b`");
 }
@@ -254,6 +276,7 @@ static node_id read_call(parser *self, const char *name)
         expect(self, ")");
         if (folds ? count < 2 : count != 1 + (code == KDK_OP_ATAN2))
             return REFUSE(name, "that is the wrong number of arguments for %s", functions[i].name);
+        if (self->into->kind == OF_EVENT) value = within_domain(g, code, value);
         return count == 1 ? apply_function(g, code, value) : value;
     }
     return refuse_function(self, name);
@@ -273,10 +296,14 @@ static node_id read_operand(parser *self, precedence least)
     }
     if (start < self->end && (is_digit(*start) || *start == '.')) return NUMBER(read_number(self));
     if (start == self->end || !name_length(start))
-        return REFUSE(start, "expected a number, a name or a bracket");
+        return REFUSE(start, "expected a number, a name, a bracket or a plain - sign");
     self->at += name_length(start);
     if (sees(self, "."))
         return REFUSE(start, "a name cannot hold a point; write sqrt(x), and not np.sqrt(x)");
+    for (size_t i = 0; sees(self, "^") && i < COUNT_OF(functions); i++)
+        if (is_named(start, functions[i].name) &&
+            !strstr(self->into->text + self->into->length, functions[i].name))
+            return REFUSE(start, "a function's power follows its bracket, as in sin(x)^2");
     return made_at(self, start, takes(self, "(") ? read_call(self, start) : read_name(self, start));
 }
 

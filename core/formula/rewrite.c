@@ -32,6 +32,7 @@ node_id kdki_product(graph *g, node_id a, node_id b)
 
 node_id kdki_raise(graph *g, node_id a, node_id exponent)
 {
+    if (node_at(g, exponent).varies >= WITH_TIME) return OF(EXP, TIMES(OF(INLINE_LOG, a), exponent));
     if (!is_constant(g, exponent) || is_constant(g, a)) {
         return is_number(g, exponent, -1) ? RECIPROCAL(a) : kdki_power(g, a, exponent);
     }

@@ -69,13 +69,18 @@ static growth growth_of(const graph *g, const node *own, const growth *known)
 
 typedef enum { NO_FEATURE, SWITCH, STAIRS, ONSET, WAVE, DIVISOR } feature_kind;
 
+static bool is_exponential(const graph *g, const node *own)
+{
+    return own->operation == KDK_OP_POW && g->nodes[own->operands[1]].varies >= WITH_TIME;
+}
+
 static feature_kind kind_of_feature(const graph *g, const node *own, growth whole)
 {
     const operation_facts *facts = &kdki_operations[own->operation].facts;
     if (own->varies < WITH_TIME || own->lacks_bounds) return NO_FEATURE;
     if (facts->switches) return SWITCH;
     if (own->operation == KDK_OP_FLOOR) return STAIRS;
-    if (facts->onset > 0) return ONSET;
+    if (facts->onset > 0 || is_exponential(g, own)) return ONSET;
     if (facts->growth == AS_WAVE) return whole.waves >= SHARP_WAVE ? WAVE : NO_FEATURE;
     const bool divides = own->operation == KDK_OP_DIVIDE || own->operation == KDK_OP_POW;
     const node_id divisor = own->operands[own->operation == KDK_OP_DIVIDE];
@@ -100,9 +105,10 @@ static size_t find_features(const graph *law, const uint32_t *uses, growth *grow
         const node *own = &law->nodes[n];
         const feature_kind kind = uses[n] ? kind_of_feature(law, own, whole) : NO_FEATURE;
         if (kind == NO_FEATURE) continue;
-        arguments[2 * count] = own->operands[own->operation == KDK_OP_DIVIDE];
+        arguments[2 * count] = own->operands[own->operation == KDK_OP_DIVIDE || is_exponential(law, own)];
         arguments[2 * count + 1] = kind == SWITCH ? own->operands[1] : 0;
-        features[count++] = (feature){kind, kdki_operations[own->operation].facts.onset};
+        features[count++] =
+            (feature){kind, is_exponential(law, own) ? 100 : kdki_operations[own->operation].facts.onset};
     }
     return count;
 }
@@ -208,6 +214,10 @@ static void limit_by_switch(graph *g, step_limit *all, enclosure a, enclosure b,
 
 static void limit_by(graph *g, step_limit *all, feature own, enclosure a, enclosure b, range rate)
 {
+    if (own.kind == STAIRS) {
+        const node_id edge = OF(FLOOR, a.all.high);
+        limit_by_switch(g, all, a, (enclosure){edge, edge, {edge, edge}, 0}, rate);
+    }
     if (own.kind == SWITCH) {
         limit_by_switch(g, all, a, b, rate);
     } else if (own.kind == DIVISOR) {

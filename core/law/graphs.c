@@ -114,8 +114,23 @@ void kdki_unbind(bound_law *own)
     *own = (bound_law){0};
 }
 
+static kdk_status find_breaks(kdk_force *force)
+{
+    OWNED graph g = {0};
+    if (graph_of(&g, force, NULL, sizeof(double), false) == KDK_ERROR_MEMORY) return KDK_ERROR_MEMORY;
+    bool selects = false;
+    FOR_NODES(n, &g) {
+        const int operation = g.nodes[n].varies >= WITH_TIME ? g.nodes[n].operation : KDK_OP_CONSTANT;
+        force->has_breaks |= operation == KDK_OP_ATAN2 || operation == KDK_OP_DIVIDE;
+        selects |= operation == KDK_OP_SELECT;
+    }
+    force->has_breaks &= !selects;
+    return KDK_OK;
+}
+
 kdk_status kdki_find_pieces(kdk_force *force)
 {
+    if (force->plugin.kind == KDK_LAW_EVENT && !force->plugin.table_count) return find_breaks(force);
     const bool is_built = force->kernels[KDK_GRAPH][1].potential && !force->plugin.table_count &&
                           strcmp(force->plugin.name, "formula") == 0;
     if (!is_built && !(force->formula && force->formula->potential.count)) return KDK_OK;

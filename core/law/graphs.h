@@ -27,6 +27,7 @@ kdk_status kdki_bind_features(bound_law *made, const kdk_force *force, const kdk
                               size_t width);
 void kdki_unbind(bound_law *own);
 
-/* The first sets has_pieces, and the second fails if they do not meet. `values` has KDK_MAX_PARAMETERS. */
+/* The first sets has_pieces and has_breaks, and the second fails if pieces do not meet. `values` has
+ * KDK_MAX_PARAMETERS. */
 kdk_status kdki_find_pieces(kdk_force *force);
 kdk_status kdki_check_pieces(const kdk_force *force, const double *values, double t, int axes);

@@ -291,7 +291,9 @@ KDK_INLINE kdk_mask control_step(const embedded *self, const tile *tile, size_t 
 {
     void *const *control = self->control;
     const kdk_real dt = kdk_load(self->stages.dt, i), h = kdk_abs(dt), next = kdk_load(control[NEXT_DT], i);
-    const kdk_real last_ideal = kdk_load(control[LAST_IDEAL_DT], i);
+    kdk_real last_ideal = kdk_load(control[LAST_IDEAL_DT], i);
+    if (self->has_force_scale && !tile->holds_sources)
+        last_ideal = note_force_to_come(&self->stages, tile, i, last_ideal);
     const kdk_mask is_shortest = h <= KDK_C(1.25) * shortest_step(self->times.now, i);
     kdk_mask kept = scaled_error <= 1;
     /* Where a force sets in abruptly, no step from rest has a small relative error. */

@@ -60,7 +60,8 @@ static inline void find_force_scale(const stage_set *stages, tile *tile, void *c
                 store_wide((double *)tile->time.values, i, load_wide(times->now, i) + widen(ahead));
                 for (int axis = 0; axis < stages->axes; axis++)
                     kdk_store(stages->trial[axis], i,
-                              kdk_select(size_of(tile->x, stages->axes, i) == 0, offset, kdk_load(tile->x[axis], i)));
+                              kdk_select(size_of(tile->x, stages->axes, i) == 0, offset,
+                                         kdk_load(tile->x[axis], i)));
             }
             find_slopes(stages, tile, 1, stages->trial, tile->v);
             FOR_LANES(i, tile->count) {
@@ -80,4 +81,15 @@ static inline void find_force_scale(const stage_set *stages, tile *tile, void *c
         }
         set_stage_time(stages, tile, times->now, 0);
     }
+}
+
+/* A pulse between those samples is first felt by an attempt, from a body that is still at rest. */
+KDK_INLINE kdk_real note_force_to_come(const stage_set *stages, const tile *tile, size_t i,
+                                       kdk_real last_ideal)
+{
+    const kdk_real felt = size_of_force(stages, stages->pair->stages - 1, i);
+    const kdk_mask is_still =
+        (size_of_force(stages, 0, i) == 0) &
+        (size_of(stages->variables > stages->axes ? tile->v : tile->x, stages->axes, i) == 0);
+    return kdk_select(is_still & (felt > 0) & (felt < INFINITY), kdk_min(last_ideal, -felt), last_ideal);
 }

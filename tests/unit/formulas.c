@@ -42,6 +42,9 @@ static const struct {
     {"acceleration", "max(0, t*(1 - t))", 1000, 1, 1000, 2166 + 7. / 12, 7. / 6},
     {"acceleration", "0 if t <= 0 else 1 if t < 1 else 0", 1000, 1, 100, 1199.5, 2},
     {"acceleration", "1 + abs(x)/1e9", 0, 0, 2, 2, 2},
+    {"acceleration", "floor(t) - floor(t - 0.01)", 0, 0, 100, 50.495, 1},
+    {"acceleration", "max(0, 1 - abs(t - 37))", 0, 0, 100, 63, 1},
+    {"acceleration", "2^(-(100*(t - 37))^2)", 0, 0, 38, 0.0212893404, 0.0212893404},
     {"acceleration", "-sign(x)", 2, 0, 4, -2, 0},
     {"acceleration", "max(0, t - 1)", 0, 0, 3, 4. / 3, 2},
     {"potential", "10 * max(0, 1 - abs(x))", -1000, 1, 2000, -1001.8, -1},
@@ -112,6 +115,26 @@ TEST(a_potential_is_refused_where_its_parameters_make_it_jump)
     kdk_system_destroy(system);
 }
 
+TEST(a_step_of_a_rounded_constant_is_none)
+{
+    kdk_force *force;
+    OK(kdk_force_parse(&force, "potential", "4*(r^-12 - r^-6) + 0.016316891 if r < 2.5 else 0"));
+    kdk_force_close(force);
+}
+
+/* On the unit circle, at the angle t + 0.1. */
+TEST_EACH(an_event_is_neither_lost_to_a_nan_nor_found_at_a_pole_or_a_cut, 8)
+{
+    static const char *const events[] = {"sqrt(x) = 0.1", "log(x) = -5", "atan2(y, x) = -1", "y/x = -1"};
+    const double angles[] = {acos(0.01), acos(exp(-5)), 2 * M_PI - 1, 0.75 * M_PI};
+    kdk_system *system = lone_body(2, "spring", _i / 4 ? "yoshida6" : "adaptive", 0.05,
+                                   VALUES(cos(0.1), sin(0.1)), VALUES(-sin(0.1), cos(0.1)));
+    OK(kdk_system_stop_when(system, events[_i % 4]));
+    OK(kdk_system_step_to(system, 20));
+    NEAR(value_of(system, KDK_TIME, 0, 0), angles[_i % 4] - 0.1, 1e-7);
+    kdk_system_destroy(system);
+}
+
 TEST(an_event_can_be_a_formula)
 {
     kdk_system *system = lone_body(2, "", "adaptive", 0, VALUES(0, 3), VALUES(1, 0));
@@ -166,6 +189,8 @@ static const struct {
     {"10 if x>0 else 0", "has a step of 10"},
     {"10*abs(x)/x", "has a step of 20"},
     {"10 if x > 0 and t > 5 else 0", "has a step of 10"},
+    {"0.01*atan2(y, x)", "has a step of 0.0628"},
+    {"−1/r", "character 1 of the formula, '−1/r': expected"},
     {"sign(z - 3)", "has a step of 2"},
     {"1 if (x - 5)^2 + y^2 < 0.01 else 0", "has a step of 1"},
     {"-gm/sqrt(r^2 + 0.3); gm[L^3/T^2]",
