@@ -5,6 +5,7 @@
 #include "core/law/parameters.h"
 #include "core/law/terms.h"
 
+#include <kickdrift/private.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,8 +64,8 @@ static kdk_status read_parameters(event *parsed, const kdk_force *law, char *pai
 
 static kdk_status open_law(event *parsed, kdk_force **law, char *path, int dimension)
 {
-    char *pairs = strchr(strrchr(path, '/'), ':');
-    if (pairs) *pairs++ = '\0';
+    char *end = path + kdk_event_path_length(path), *pairs = *end ? end + 1 : NULL;
+    *end = '\0';
     parsed->kind = LAW_EVENT;
     TRY(kdk_force_open(law, path));
     const kdk_plugin *plugin = &(*law)->plugin;
@@ -106,16 +107,21 @@ static kdk_status read_formula(event *parsed, kdk_force **law, const char *text,
     return read_parameters(parsed, *law, NULL);
 }
 
-/* A formula may have a / too. */
-static bool is_path(const char *text)
+size_t kdk_event_path_length(const char *event)
 {
-    return memchr(text, '/', strcspn(text, "=")) && (text[strspn(text, ".")] == '/' || strstr(text, ".so"));
+    /* A formula may have a / too. */
+    if (!event || !memchr(event, '/', strcspn(event, "="))) return 0;
+    if (event[strspn(event, ".")] != '/' && !strstr(event, ".so")) return 0;
+    /* A folder's name may have a colon, and a unit a slash. */
+    const char *last = strrchr(event, '/'), *end = strstr(last, ".so") ? last : strchr(event, '/');
+    for (end += strcspn(end, ":"); *end && end[strcspn(end, "/=")] == '/';) end += 1 + strcspn(end + 1, ":");
+    return (size_t)(end - event);
 }
 
 static kdk_status read_event(event *parsed, kdk_force **law, char *text, int dimension)
 {
     *parsed = (event){.direction = cut_direction(text)};
-    if (is_path(text)) return open_law(parsed, law, text, dimension);
+    if (kdk_event_path_length(text)) return open_law(parsed, law, text, dimension);
     const int outward = (strcmp(text, "pericenter") == 0) - (strcmp(text, "apocenter") == 0);
     if (outward && parsed->direction != 0) return FAIL(KDK_ERROR_ARGUMENT, "%s takes no :up or :down", text);
     if (outward) {

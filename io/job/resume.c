@@ -1,13 +1,13 @@
 /* How a checkpoint's job may differ when it goes on. */
 #include "io/job/parts.h"
 
+#include <kickdrift/private.h>
 #include <string.h>
 
 #include "io/base/checksum.h"
 #include "io/base/paths.h"
 #include "io/description/description.h"
 #include "io/description/key.h"
-#include "io/units/events.h"
 
 /* NULL for a formula. */
 static const char *name_of(const json_t *forces, size_t index)
@@ -51,7 +51,7 @@ static bool rename_plugins(json_t *forces, const json_t *named)
 static bool rename_event(json_t *description, const char *key, const char *named)
 {
     const char *event = json_string_value(json_object_get(description, key));
-    const size_t old = kdkio_event_path_length(event), new = kdkio_event_path_length(named);
+    const size_t old = kdk_event_path_length(event), new = kdk_event_path_length(named);
     if (!named) return !old || refuse_unnamed(key, event, old);
     if (!event || !old != !new || (named[new] && strcmp(named + new, event + old) != 0))
         return fail_conflict("`%s` cannot change on resuming: it takes only the path of the run's own plugin",
@@ -109,7 +109,7 @@ static bool add_word(struct buffer *command, const char *before, const char *wor
 
 static bool add_event(struct buffer *command, const char *flag, const char *event)
 {
-    return !kdkio_event_path_length(event) || add_word(command, flag, event, kdkio_event_path_length(event));
+    return !kdk_event_path_length(event) || add_word(command, flag, event, kdk_event_path_length(event));
 }
 
 bool kdkio_spell_resume_command(kdk_job *job)
@@ -149,9 +149,9 @@ static bool check_plugin(kdk_job *job, const char *path, bool is_by_name, int64_
 
 static bool note_event(kdk_job *job, const char *event, int64_t *noted)
 {
-    if (!kdkio_event_path_length(event)) return true;
+    if (!kdk_event_path_length(event)) return true;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s", (int)kdkio_event_path_length(event), event);
+    snprintf(path, sizeof path, "%.*s", (int)kdk_event_path_length(event), event);
     uint32_t checksum;
     if (!check_plugin(job, path, false, *noted, &checksum)) return false;
     *noted = checksum;

@@ -1,5 +1,6 @@
 #include "io/units/events.h"
 
+#include <kickdrift/private.h>
 #include <math.h>
 #include <string.h>
 
@@ -20,17 +21,6 @@ struct event {
         const char *name, *value; /* the value is NULL if there is none */
     } pairs[MOST_PAIRS];
 };
-
-size_t kdkio_event_path_length(const char *event)
-{
-    if (!event || !memchr(event, '/', strcspn(event, "="))) return 0;
-    /* This must be the library's own rule, since a checkpoint loads no code by itself. */
-    if (event[strspn(event, ".")] != '/' && !strstr(event, ".so")) return 0;
-    /* A folder's name may have a colon, and a unit a slash. */
-    const char *end = strchrnul(strchr(event, '/'), ':');
-    while (*end && end[strcspn(end, "/=")] == '/') end = strchrnul(end + 1, ':');
-    return (size_t)(end - event);
-}
 
 static bool is_measure(const char *value)
 {
@@ -76,7 +66,7 @@ static bool cut_up(struct event *event, const char *text)
                                              ? last
                                              : strchr(text, '\0')};
     snprintf(event->text, sizeof event->text, "%.*s", (int)(event->direction - text), text);
-    char *end = event->text + kdkio_event_path_length(event->text);
+    char *end = event->text + kdk_event_path_length(event->text);
     char *pairs = end == event->text ? cut_formula(event) : *end ? end + 1 : NULL;
     if (end != event->text) *end = '\0';
     while (pairs && event->count < MOST_PAIRS) {
@@ -187,7 +177,7 @@ static bool convert(struct target target, const char *text, char plain[KDK_EVENT
     *plain = '\0';
     if (!append(plain, text, "")) return false;
     if (!cut_up(&event, text)) return fail_usage("an event has at most %d parameters", KDK_MAX_PARAMETERS);
-    plain[kdkio_event_path_length(text)] = '\0';
+    plain[kdk_event_path_length(text)] = '\0';
     kdk_force *law = NULL;
     const bool spelt = (*plain             ? open_plugin(&law, target, plain)
                         : event.is_formula ? open_formula(&law, &event, plain)

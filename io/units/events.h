@@ -4,8 +4,6 @@
 #include "io/units/scale.h"
 #include "io/units/units.h"
 
-/* Of the plugin that an event starts with, before any parameters and direction; 0 for NULL or no plugin. */
-size_t kdkio_event_path_length(const char *event);
 bool kdkio_event_carries_unit(const char *event);
 /* Spells it with plain numbers, which include a plugin's converted defaults. */
 bool kdkio_event_in_units(const struct units *units, const char *event, char plain[KDK_EVENT_SIZE]);

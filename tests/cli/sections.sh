@@ -89,6 +89,9 @@ kickdrift "${line[@]}" --section ./ring.so:radius=5 --stop-when ./ring.so:radius
 cells_near x ring.csv 1e-9 -4 4
 cells_near t end.csv 1e-9 14
 kickdrift "${line[@]}" --units km,s --section ./ring.so:radius=5000m --events - | sed '1s/ ([^)]*)//g' | cmp - ring.csv
+# The job and the library agree on where a path ends.
+mkdir a:b=1 && cp ring.so a:b=1
+kickdrift "${line[@]}" --units km,s --section ./a:b=1/ring.so:radius=5 --events - | sed '1s/ ([^)]*)//g' | cmp - ring.csv
 mv ring.so moved.so
 cp moved.so changed.so
 echo >>changed.so

@@ -16,6 +16,10 @@ void kdk_system_date_stop(kdk_system *system, size_t body, double t);
 /* Marks the bodies that lie outside a table now, as a step would. */
 kdk_status kdk_system_mark_outside(kdk_system *system);
 
+/* Of the plugin's path that an event starts with, before any parameters and direction; 0 for NULL or no
+ * plugin. Nothing else decides what an event loads. */
+size_t kdk_event_path_length(const char *event);
+
 /* For the calling thread, the backend "gpu" is then that one of the machine's devices, counted round. */
 void kdk_set_device_turn(size_t rank_on_machine);
 /* While a device builds a kernel, another thread calls this every two seconds, and then once with 0. */
