@@ -134,6 +134,8 @@ static bool add_evaluated(struct frame_plan *plan, const struct partition *parti
     const bool lacks_potential = kdk_system_get(partition->system, KDK_POTENTIAL_ENERGY, 0, 0,
                                                 partition->scratch) == KDK_ERROR_CONFLICT;
     for (size_t i = lacks_potential; i < sizeof fields / sizeof *fields; i++) {
+        /* Poisson's equation needs the curvature along all three axes. */
+        if (fields[i].own.field == KDK_DENSITY && schema->dimension != 3) continue;
         for (int k = 0; k < fields[i].own.width; k++) {
             char name[3 * STATE_NAME_SIZE];
             name_component(name, sizeof name, schema, fields[i].own.field, k);

@@ -13,15 +13,17 @@
 
 enum { NO_STATUS = -1 };
 
-/* All that any release has written between the state and the status, but for the elements. */
+/* All that any release has written between the state and the status, but for the elements. If a quantity to
+ * track is ever withdrawn, its name must join the list. */
 static bool is_name_of_result(const char *name)
 {
-    static const char names[] =
-        " t dt steps error rmin rmax zmax energy energy_drift jacobi pericenters rmin_t "
-        "eccentricity lyapunov megno closest hit " REFERENCE_FRAME_COLUMN " ";
-    char word[sizeof names];
-    snprintf(word, sizeof word, " %s ", name);
-    return (!strchr(name, ' ') && strstr(names, word)) || strncmp(name, "closest_", strlen("closest_")) == 0;
+    static const char *const others[] = {
+        "t", "dt", "steps", "error", "energy_drift", "hit", REFERENCE_FRAME_COLUMN};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (strcmp(name, others[i]) == 0) return true;
+    for (size_t i = 0; kdk_tracked_name(i); i++)
+        if (strcmp(name, kdk_tracked_name(i)) == 0) return true;
+    return strncmp(name, "closest_", strlen("closest_")) == 0;
 }
 
 static int find_exactly(const struct schema *schema, const char *name)
@@ -100,7 +102,7 @@ static bool survey_rows(struct input *input, int status, int t, struct survey *s
  * them, or `end` if they do not end there. */
 static int first_evaluated(const struct schema *schema, int end)
 {
-    const int axes = schema->dimension, first = end - 2 - axes * axes - axes;
+    const int axes = schema->dimension, first = end - 1 - (axes == 3) - axes * axes - axes;
     if (first < schema->numbers || strcmp(schema->names[end - 1], "circular_speed") != 0 ||
         strcmp(schema->names[first], schema->numbered ? "acceleration_0" : "ax") != 0)
         return end;

@@ -24,7 +24,8 @@ kickdrift evaluate moving.csv --acceleration='t*y - vx, 0' --t0 5 -o out.csv
 cells_near ax out.csv 0 7
 cells_near hessian_xy out.csv 0 -5
 cells_near hessian_yx out.csv 0 0
-[[ $(head -n 1 out.csv) != *potential* ]]
+[[ $(head -n 1 out.csv) != *potential* && $(head -n 1 out.csv) != *density* ]]
+kickdrift evaluate out.csv --acceleration='t*y - vx, 0' | cmp - out.csv
 
 # With units a density is one of mass.
 printf 'x (km),y (km),z (km)\n0,0,3\n' >km.csv

@@ -110,9 +110,7 @@ def _system_of(call: Arguments, forces: list[Force]) -> System:
 
 
 def _warn_if_outside(system: System) -> None:
-    """Only stepping marks bodies, and Euler's method reads the forces where they start."""
-    system.method, system.dt = "euler", 1e-300
-    system.step()
+    system._handle.call(lib.kdk_system_mark_outside)
     if len(outside := np.flatnonzero(system.status == "outside")):
         warn(
             f"{len(outside)} of {len(system)} points are outside a force's table, first at index "
@@ -144,7 +142,7 @@ def evaluate(
     call = in_run_units(x, v, {"forces": forces, "t0": t, "units": units, "sky_frame": sky_frame})
     system = _system_of(call, call.forces)
     system._handle.call(lib.kdk_system_prepare)  # which refuses forces that do not go together
-    if tabulated := [one for one in call.forces if one._law.tables]:
-        _warn_if_outside(_system_of(call, tabulated))
+    if any(one._law.tables for one in call.forces):
+        _warn_if_outside(system)
     result_units = call.result_units(system._units) if call.result_units and system._units else None
     return Evaluation(system, (len(system),) if shape is None else shape, result_units)

@@ -179,6 +179,7 @@ _SYSTEM_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "is_adaptive": (c_int,),
     "set_end": (STATUS, c_double, c_int),
     "prepare": (STATUS,),
+    "mark_outside": (STATUS,),
     "check_range": (STATUS,),
     "find_shortfall": (STATUS, c_double, c_double, c_double, _POINTER),
     "step": (STATUS, c_int64),
