@@ -91,6 +91,9 @@ static inline size_t source_row(const struct sources *sources, size_t index)
 /* ---- tables.c and table_units.c ---- */
 
 bool kdkio_give_tables(kdk_system *system, const struct forces *forces);
+/* That of the column which a parameter follows in a file. NULL if it has none, or on failure. */
+const char *kdkio_history_unit(const struct forces *forces, struct table_source source,
+                               char unit[KDK_UNIT_SIZE]);
 /* Whether some force reads a table from this file. */
 bool kdkio_is_table_file(const struct forces *forces, const char *path);
 /* Gives a copy in the system's numbers, for kdk_data_free, or NULL if the data serve as they are. Only what

@@ -2,8 +2,10 @@
 #include "io/bodies/bodies.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/base/c_locale.h"
 #include "io/base/failure.h"
 #include "io/base/number.h"
 #include "io/base/paths.h"
@@ -86,6 +88,22 @@ static const kdk_data *fetch(const struct forces *forces, struct table_source so
         if (!last->data && !kdkio_has_failed()) last->data = kdkio_read_data(path);
     }
     return kdkio_has_failed() ? NULL : last->data;
+}
+
+const char *kdkio_history_unit(const struct forces *forces, struct table_source source,
+                               char unit[KDK_UNIT_SIZE])
+{
+    struct last_file last = {"", NULL};
+    *unit = '\0';
+    struct stat file;
+    if (source.column && fetch(forces, source, &last) && stat(last.path, &file) == 0 &&
+        S_ISFIFO(file.st_mode))
+        fail("%.400s is read twice, since its units settle a formula's; give a file, not a pipe", last.path);
+    for (size_t i = 0; last.data && i < last.data->count; i++)
+        if (kdkio_same_name(last.data->arrays[i].name, source.column) && kdk_data_unit(last.data, i))
+            snprintf(unit, KDK_UNIT_SIZE, "%s", kdk_data_unit(last.data, i));
+    kdk_data_free(last.data);
+    return *unit ? unit : NULL;
 }
 
 static kdk_status give(kdk_system *system, size_t force, const char *key, struct table_source source,

@@ -11,24 +11,24 @@ static const char *unit_of_value(const struct assignment *set)
 
 /* NULL for a bare number, and "" for what is not known. */
 static const char *dimension_of(const struct force_entry *entry, const struct assignment *set,
-                                unit_finder *unit_of, const void *bodies, char text[KDK_DIMENSION_SIZE])
+                                unit_finder *unit_of, void *context, char text[KDK_DIMENSION_SIZE])
 {
     const json_t *declared = json_object_get(entry->dimensions, set->parameter);
     if (declared) return json_string_value(declared);
-    const char *column = set->quantity.column;
-    const char *unit = column && unit_of ? unit_of(bodies, column) : unit_of_value(set);
-    if (unit) return kdkio_dimension_of_unit(text, unit);
-    return set->quantity.file || (column && !unit_of) ? "" : NULL;
+    const char *file = set->quantity.file;
+    const bool is_column = set->quantity.column || (file && strchr(file, '@'));
+    if (is_column && !unit_of) return "";
+    const char *unit = is_column ? unit_of(context, set) : unit_of_value(set);
+    return unit ? kdkio_dimension_of_unit(text, unit) : file && !is_column ? "" : NULL;
 }
 
-bool kdkio_formula_open(kdk_force **law, const struct force_entry *entry, unit_finder *unit_of,
-                        const void *bodies)
+bool kdkio_formula_open(kdk_force **law, const struct force_entry *entry, unit_finder *unit_of, void *context)
 {
     struct buffer text = {0};
     char own[KDK_DIMENSION_SIZE];
     bool opened = kdkio_buffer_append(&text, entry->formula, strlen(entry->formula));
     FOR_ASSIGNMENTS(set, entry) {
-        const char *dimension = dimension_of(entry, set, unit_of, bodies, own);
+        const char *dimension = dimension_of(entry, set, unit_of, context, own);
         const char *const parts[] = {"; ", set->parameter, "[", dimension, "]"};
         for (int i = 0; opened && i < (dimension ? 5 : 2); i++)
             opened = kdkio_buffer_append(&text, parts[i], strlen(parts[i]));

@@ -40,27 +40,40 @@ static const char *why_dimensionless(const struct forces *forces)
     return reason;
 }
 
-static const char *unit_of_column(const void *bodies, const char *name)
+struct reopening {
+    const kdk_job *job;
+    int force;
+    char unit[KDK_UNIT_SIZE];
+};
+
+static const char *unit_of_column(void *context, const struct assignment *set)
 {
-    const struct schema *schema = bodies;
-    const int column = kdkio_schema_find(schema, name);
+    struct reopening *own = context;
+    const struct forces *forces = &own->job->forces;
+    const struct schema *schema = &own->job->input.schema;
+    if (set->quantity.file)
+        return kdkio_history_unit(forces, kdkio_table_source(forces->laws[own->force], set), own->unit);
+    const int column = kdkio_schema_find(schema, set->quantity.column);
     return column == NO_COLUMN ? NULL : schema->units[column];
 }
 
-/* A formula was first read before the units of the bodies' columns were known. */
-static bool reopen_formulas(struct forces *forces, const struct schema *schema)
+/* A formula was first read before the units of its columns were known. */
+static bool reopen_formulas(kdk_job *job)
 {
+    struct forces *forces = &job->forces;
     for (int i = 0; i < forces->list->count; i++) {
         const struct force_entry *entry = &forces->list->entries[i];
+        if (!entry->formula || !forces->opened[i]) continue;
         bool reads_columns = false;
-        FOR_ASSIGNMENTS(set, entry) reads_columns |= set->quantity.column != NULL;
+        FOR_ASSIGNMENTS(set, entry)
+            reads_columns |= set->quantity.column || kdkio_table_source(forces->laws[i], set).column;
         kdk_force *law;
-        if (!entry->formula || !forces->opened[i] || !reads_columns) continue;
-        if (!kdkio_formula_open(&law, entry, unit_of_column, schema)) return false;
+        if (!reads_columns) continue;
+        if (!kdkio_formula_open(&law, entry, unit_of_column, &(struct reopening){job, i, ""})) return false;
         kdk_force_close(forces->opened[i]);
         forces->laws[i] = forces->opened[i] = law;
     }
-    return true;
+    return !kdkio_has_failed();
 }
 
 static bool knows_a_unit(const struct schema *schema)
@@ -385,8 +398,12 @@ bool kdkio_settle_units(kdk_job *job)
     struct units units = options->units;
     char chosen[2 * KDK_UNIT_SIZE];
     const bool in_values = carries_units(options, forces);
-    if (!units.text && !in_values && !state_has_units(&input->schema)) return true;
-    if (!reopen_formulas(forces, &input->schema)) return false;
+    const bool is_bare_run = !units.text && !in_values && !state_has_units(&input->schema);
+    /* Even then, a column may be converted to the units that another law declares. */
+    bool converts = !is_bare_run;
+    for (int i = 0; i < forces->list->count; i++) converts |= kdkio_law_units(forces->laws[i]) != NULL;
+    if (converts && !reopen_formulas(job)) return false;
+    if (is_bare_run) return true;
     if (!units.text && !in_values && (ignores_units(job) || kdkio_has_failed())) return !kdkio_has_failed();
     if (!(units.text || check_dimensional(forces)) || !label_generated(options, input) ||
         !check_bare_columns(input, units.text, &restart->warnings))

@@ -249,6 +249,16 @@ def test_a_formula_takes_the_dimensions_of_its_quantities():
         kickdrift.from_potential(plummer, G=4.5e-12, M=1e11 * u.solMass, b=2 * u.kpc)
 
 
+def test_a_mass_that_follows_a_table_or_comes_later_is_not_given_g_twice():
+    history = kickdrift.Table({"t": [0, 1, 2, 3] * u.Gyr, "M": [1e11] * 4 * u.solMass}) @ "m"
+    for mass in history, 1e11 * u.solMass, "1e11 solMass":
+        with pytest.raises(ValueError, match="g needs one too"):
+            kickdrift.from_potential("-M*g/r", M=1, g=4.5e-12).with_values(M=mass)
+        for g in G, "6.6743e-11 m3/(kg s2)":
+            law = kickdrift.from_potential("-M*g / sqrt(r^2 + b^2)", M=mass, g=g, b=2 * u.kpc)
+            close(*(integrate(X, V, forces=one, dt=1 * u.Myr, steps=50).x for one in (law, HALO)))
+
+
 @pytest.mark.parametrize(
     ("law", "formula", "values", "expected"),
     [

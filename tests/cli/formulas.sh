@@ -31,11 +31,16 @@ refuses 2 'not two' run two.csv --job both.json --until 1
 # ---- Units: a year's orbit, where only the values' units say which parameter is the mass ----
 printf 'x (au),y (au),vx (km/s),vy (km/s),m (Msun)\n1,0,0,29.7846918,1\n' >earth.csv
 newton='G=6.6743e-11 m3/(kg s2)'
-for law in '-m/r; m=1Msun' '-m/r; m=@m' "-m*G/r; m=1Msun, $newton" "-m*G/r; m=@m, $newton"; do
+printf 't,m (Msun),G\n0,1,3e-4\n100,1,3e-4\n200,1,3e-4\n300,1,3e-4\n' >sun.csv
+for law in '-m/r; m=1Msun' '-m/r; m=@m' '-m/r; m=sun.csv@m' "-m*G/r; m=sun.csv@m, $newton" "-m*G/r; m=1Msun, $newton" "-m*G/r; m=@m, $newton"; do
     kickdrift run earth.csv --potential="$law" --units au,d --until 182.62845d -o out.csv
     cells_near x out.csv 1e-6 -1
 done
-refuses 2 'G needs one too' run earth.csv --potential='-m*G/r; m=@m, G=3e-4' --units au,d --until 1
+for values in 'm=@m, G=3e-4' 'm=sun.csv@m, G=3e-4' 'm=1Msun, G=sun.csv@G'; do
+    refuses 2 'G needs one too' run earth.csv --potential="-m*G/r; $values" --units au,d --until 1
+done
+refuses 1 'not a pipe' run earth.csv --potential='-m/r; m=/dev/stdin@m' --units au,d --until 1 < <(cat sun.csv)
+refuses 2 'G needs one too' run two.csv --force galaxy --potential='-m*G/r; m=sun.csv@m, G=4.5e-12' --until 1
 refuses 2 'at character 13 of the formula.*inconsistent' run earth.csv --potential='-m/sqrt(r^2 + 0.3); m=1' --units au,d --until 1
 refuses 2 'at character 13 of the formula.*inconsistent' run earth.csv --potential='-m/sqrt(r^2 + 0.3); m=1' --until 1d
 

@@ -68,6 +68,10 @@ class Law(ABC):
         """How a job's description names it."""
         return {"name": text("a force's name", self.reference)}
 
+    def taking(self, values: Mapping[str, object]) -> "Law":
+        """Itself, unless the units of these values settle its dimensions anew."""
+        return self
+
     def check(self, parameter: str, values: Doubles) -> None:
         raise ValueError(f"the force {self.name} is a Python function, and has no parameter {parameter!r}")
 
@@ -162,7 +166,9 @@ class Force:
 
     def with_values(self, /, **values: ValueLike) -> "Force":
         """The same law with some values replaced; see `force`."""
-        return self._with({key: self._checked(key, values[key]) for key in values})
+        law = self._law.taking(values)
+        own = self if law is self._law else replace(self, _law=law)
+        return own._with({key: own._checked(key, values[key]) for key in values})
 
     def _with(self, values: Mapping[str, Value]) -> "Force":
         return replace(self, _values={**self._values, **values}) if values else self

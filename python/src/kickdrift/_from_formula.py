@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ._arguments import text
 from ._compile import compile_force
-from ._data import History
+from ._data import as_history
 from ._force import Force, NativeLaw, ValueLike
 from ._library import Dimension, ForcePointer, decoded, lib
 from ._quantities import powers_of, quantities_in
@@ -21,6 +21,8 @@ from ._units import Units, is_measure
 
 class Formula(NativeLaw):
     """given: for each value its dimension, "" if that is unknown, or None if it is a bare number."""
+
+    expression: str
 
     def __init__(self, kind: str, expression: str, given: dict[str, str | None]) -> None:
         self._kind, self.expression, self._given = kind, expression, given
@@ -32,6 +34,11 @@ class Formula(NativeLaw):
 
     def __reduce__(self) -> tuple[type["Formula"], tuple[object, ...]]:
         return Formula, (self._kind, self.expression, self._given)
+
+    def taking(self, values: Mapping[str, object]) -> "Formula":
+        found = {name: _dimension_of(values[name]) for name in values if name in self.parameters}
+        given = self._given | {name: its for name, its in found.items() if its is not None}
+        return self if given == self._given else Formula(self._kind, self.expression, given)
 
     def entry(self) -> dict[str, object]:
         """A job gets its values as bare numbers, so it has to be told what they were."""
@@ -68,6 +75,9 @@ def _expression(formula: object) -> str:
 
 
 def _dimension_of(value: object) -> str | None:
+    if not is_measure(value) and (history := as_history(value)):
+        units = {name.lower(): unit for name, unit in history.table.units.items()}
+        value = (unit := units.get(history.column.lower())) and f"1 {unit}"
     if is_measure(value):
         with suppress(ValueError):
             Units("m,s").value(value, "M")
@@ -75,15 +85,14 @@ def _dimension_of(value: object) -> str | None:
     for quantity in quantities_in(value)[:1]:
         dimension = Dimension(*map(round, powers_of(quantity.unit)))  # its value refuses a fractional power
         return decoded(lib.kdk_dimension_format(create_string_buffer(64), dimension))
-    return "" if isinstance(value, str) or (isinstance(value, History) and value.table.units) else None
+    return "" if isinstance(value, str) else None
 
 
 def _parsed(kind: str, formula: object, values: Mapping[str, ValueLike]) -> Force:
     for name in values:
         if not name.isidentifier():
             raise ValueError(f"{name!r} cannot be a parameter's name: call it something else")
-    given = {name: _dimension_of(values[name]) for name in sorted(values)}
-    return Force(Formula(kind, _expression(formula), given), {}).with_values(**values)
+    return Force(Formula(kind, _expression(formula), dict.fromkeys(sorted(values))), {}).with_values(**values)
 
 
 def from_potential(formula: object, /, **values: ValueLike) -> Force:
