@@ -100,7 +100,7 @@ static void look(worker *self)
     const stepper *stepper = self->engine->stepper;
     if (self->step.needs) kdki_show_step(self);
     if (stepper->look_ahead) stepper->look_ahead(self->tile, &self->step);
-    if (!self->tile->laws->recorder) kdki_apply_marks(self);
+    if (self->tile->view.marked && !self->tile->laws->recorder) kdki_apply_marks(self);
 }
 
 void kdki_begin(worker *self)

@@ -169,6 +169,8 @@ static kdk_status probe_some(kdk_system *system, request wanted, size_t *bodies)
 static kdk_status check_field(const kdk_system *system, kdk_field field)
 {
     if (is_turned(field)) return kdki_check_frame(system);
+    if (field == KDK_DENSITY && system->dimension != 3)
+        return FAIL(KDK_ERROR_CONFLICT, "a density needs points of three axes, not %d", system->dimension);
     if (field != KDK_RATE_FIELD && kdk_system_is_first_order(system))
         return FAIL(KDK_ERROR_CONFLICT, "a first-order system has no acceleration or energy");
     const kdk_force *force = is_energy(field) ? kdki_force_without_potential(&system->terms) : NULL;

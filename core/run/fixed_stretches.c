@@ -56,7 +56,7 @@ static kdk_status take_last_step(kdk_system *system, kdk_system *owner, const st
 kdk_status kdki_take_fixed_stretches(kdk_system *system, const stretch *goal, run_part part)
 {
     step_count total;
-    TRY(kdki_measure_goal(system, goal, &total));
+    TRY((system->plan->engine.laws.reads_time ? kdki_measure_goal : kdki_count_steps)(system, goal, &total));
     kdki_mark_waiting(system, goal);
     if (system->count > 2 * system->plan->stretch_bodies) shorten_stretch(system->plan, system->count);
     double done = 0;

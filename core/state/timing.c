@@ -118,7 +118,7 @@ void kdki_merge_clocks(kdk_system *system)
     revise(system);
 }
 
-static kdk_status count_steps(const kdk_system *system, const stretch *goal, step_count *most)
+kdk_status kdki_count_steps(const kdk_system *system, const stretch *goal, step_count *most)
 {
     if (!clocks_of(system)) return kdki_steps_for(system->clock, goal, most);
     /* A clock without a dt checks the target, should every body have stopped. */
@@ -137,7 +137,7 @@ static kdk_status count_steps(const kdk_system *system, const stretch *goal, ste
 
 kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step_count *most)
 {
-    TRY(count_steps(system, goal, most));
+    TRY(kdki_count_steps(system, goal, most));
     return kdki_check_reach(system, goal);
 }
 

@@ -16,6 +16,8 @@ body_clock kdki_leading_clock(const kdk_system *system);
 
 /* Checks a goal, and gives the most whole steps that it asks of any body, and whether all then land on it. */
 kdk_status kdki_measure_goal(const kdk_system *system, const stretch *goal, step_count *most);
+/* The same without a look at the tables in time. */
+kdk_status kdki_count_steps(const kdk_system *system, const stretch *goal, step_count *most);
 /* Moves the clocks and the count of steps on, as a stretch has moved the bodies. */
 void kdki_tick(kdk_system *system, const stretch *stretch);
 /* With a fixed step, gives their status to the bodies whose start lies past a goal. */

@@ -213,12 +213,14 @@ static void load_rows(tile *tile, size_t from)
 static void load_arguments(tile *tile, size_t from, const term *term, arguments *out)
 {
     const kdk_system *system = tile->system;
+    out->as_of = system->edits;
     for (size_t k = 0, count = argument_count(term), width = system->width; k < count; k++) {
         const bool spares = spares_sources(tile, term, k);
         if (term->columns[k] == NO_COLUMN && !spares) {
             put_value(&out->shared[k], 0, width, term->values[k]);
             continue;
         }
+        out->as_of = 0;
         const double *column = spares ? NULL : column_at(system, term->columns[k]);
         double *exact = (double *)out->exact[k].values;
         if (spares)
@@ -251,7 +253,8 @@ static void load_lanes(tile *tile, size_t from)
 {
     load_rows(tile, from);
     for (size_t i = 0; i < tile->laws->term_count; i++)
-        load_arguments(tile, from, tile->laws->terms[i].term, &tile->arguments[i]);
+        if (tile->arguments[i].as_of != tile->system->edits)
+            load_arguments(tile, from, tile->laws->terms[i].term, &tile->arguments[i]);
     if (tile->view.marked) /* spare lanes are marked too */
         memset((char *)tile->view.marked + from * tile->system->width, 0,
                (tile->count - from) * tile->system->width);

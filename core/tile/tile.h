@@ -25,6 +25,7 @@ typedef struct {
     lane_value shared[MAX_ARGUMENTS];
     double followed[MAX_ARGUMENTS]; /* the shared values of those that follow tables */
     bool any_per_body;
+    uint64_t as_of; /* the edit for which they hold whatever the bodies, or 0 */
 } arguments;
 
 /* A row of a CARRIED array: in the system, and the tile's room for a gathered copy. */
