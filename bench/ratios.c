@@ -27,7 +27,8 @@ typedef enum {
     OWN_VALUES,
     OWN_DT,
     DIGEST,
-    STATUSES
+    STATUSES,
+    CHECKED
 } variation;
 
 typedef struct {
@@ -51,6 +52,13 @@ typedef struct {
 #define KEPLER(...)                                                                                          \
     {                                                                                                        \
         "kepler", .bodies = 2000, __VA_ARGS__                                                                \
+    }
+#define CHECKED_ROW(name, ...)                                                                               \
+    {                                                                                                        \
+        "looking for unresolved bodies / not: " name, {{__VA_ARGS__}, .variation = CHECKED},                 \
+        {                                                                                                    \
+            .job = { __VA_ARGS__ }                                                                           \
+        }                                                                                                    \
     }
 enum { SAMPLES = 1000, SAMPLED_BODIES = 2048, SECONDS_A_ROW = 4 };
 
@@ -122,6 +130,11 @@ static const struct {
     {"kepler: scalar / plain loop without vectors",
      {.job = {"kepler", "symplectic-euler", "scalar", .bodies = 1000, .steps = 1}},
      {{"kepler", .bodies = 1000, .steps = 1}, PLAIN, plain_kepler}},
+    CHECKED_ROW("galaxy, by its energy", "galaxy", .bodies = 20000),
+    CHECKED_ROW("bar", "bar", .bodies = 10000, .steps = 300),
+    CHECKED_ROW("duffing, rk4", "duffing", "rk4", .bodies = 10000, .steps = 300),
+    CHECKED_ROW("among four sources", "gravity", .bodies = 10000, .steps = 300, .sources = 4),
+    CHECKED_ROW("game", "game", "symplectic-euler", .bodies = 10000, .steps = 300),
     {"adaptive: 1,000 samples / none",
      {ADAPTIVE(SAMPLED_BODIES, 1000), .variation = SAMPLED},
      {.job = ADAPTIVE(SAMPLED_BODIES, 1000)}},
@@ -193,6 +206,13 @@ static void cover_time(kdk_system *system, double span, size_t samples)
     must(kdk_system_step_to_end(system));
 }
 
+static void step_to_time(kdk_system *system, int64_t steps)
+{
+    double dt;
+    must(kdk_system_get(system, KDK_DT, 0, 1, &dt));
+    must(kdk_system_step_to(system, kdk_system_time(system) + (double)steps * dt));
+}
+
 static void work(kdk_system *system, side side, int64_t steps)
 {
     if (side.variation == SECTION) kdk_system_clear_crossings(system);
@@ -205,6 +225,8 @@ static void work(kdk_system *system, side side, int64_t steps)
         kdk_system_digest(system);
     else if (side.variation == STATUSES)
         must(kdk_system_get(system, KDK_STATUS, 0, kdk_system_count(system), statuses));
+    else if (side.variation == CHECKED)
+        step_to_time(system, steps);
     else
         must(kdk_system_step(system, steps));
 }

@@ -75,12 +75,8 @@ kdk_status kdk_system_copy_into(kdk_system *to, const kdk_system *from)
     TRY(match_own_arrays(to, from));
     to->count = to->arrays.bodies = from->count;
     kdki_gather_arrays(&to->arrays, &from->arrays, NULL);
-    for (size_t i = 0; i < to->terms.count; i++) {
-        term *own = to->terms.at[i];
-        /* NOLINTNEXTLINE(*-memory-comparison): the very bits count */
-        if (memcmp(own->values, from->terms.at[i]->values, sizeof own->values) != 0) edit(to);
-        memcpy(own->values, from->terms.at[i]->values, sizeof own->values);
-    }
+    for (size_t i = 0; i < to->terms.count; i++)
+        memcpy(to->terms.at[i]->values, from->terms.at[i]->values, sizeof to->terms.at[i]->values);
     to->clock = from->clock;
     if (to->has_dt != from->has_dt) revise(to);
     to->has_dt = from->has_dt;
