@@ -51,6 +51,13 @@ node_id kdki_raise(graph *g, node_id a, node_id exponent)
     return kdki_power(g, a, exponent);
 }
 
+/* Its square and the reciprocal of that, which second derivatives take, are well within range. */
+static node_id is_moderate(graph *g, node_id a)
+{
+    const node_id square = OF2(MULTIPLY, a, a);
+    return IS_FINITE(OF2(MULTIPLY, square, square));
+}
+
 /* A number as its sign and the logarithm of its size, which does not overflow. */
 typedef struct {
     node_id is_negative, logarithm;
@@ -89,7 +96,7 @@ static logarithmic as_logarithmic(graph *g, node_id a, int depth) /* NOLINT(misc
         far = TIMES(second, as_logarithmic(g, first, depth + 1).logarithm);
     if (operation == KDK_OP_EXPM1) far = first;
     if (operation == KDK_OP_COSH || operation == KDK_OP_SINH) far = MINUS(OF(ABS, first), NUMBER(M_LN2));
-    return (logarithmic){is_negative, SELECT(IS_FINITE(a), near, far)};
+    return (logarithmic){is_negative, SELECT(is_moderate(g, a), near, far)};
 }
 
 node_id kdki_logarithm(graph *g, node_id a)
@@ -101,5 +108,5 @@ node_id kdki_logarithm(graph *g, node_id a)
     const node_id plain = adds_one ? OF(INLINE_LOG1P, own.operands[!one]) : OF(INLINE_LOG, a);
     if (!own.may_overflow) return plain;
     const logarithmic far = as_logarithmic(g, a, 0);
-    return SELECT(EITHER(IS_FINITE(a), far.is_negative), plain, far.logarithm);
+    return SELECT(EITHER(is_moderate(g, a), far.is_negative), plain, far.logarithm);
 }

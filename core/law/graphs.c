@@ -81,12 +81,40 @@ static void add_lorentz_force(graph *g)
     }
 }
 
+/* Whether it is −1, 0 or 1 by the sign of some u, as the slope of |u| is. */
+static bool is_sign(const graph *g, const node *own)
+{
+    const node inner = node_at(g, own->operands[2]);
+    return own->operation == KDK_OP_SELECT && is_number(g, own->operands[1], -1) &&
+           inner.operation == KDK_OP_SELECT && is_number(g, inner.operands[1], 1) &&
+           is_number(g, inner.operands[2], 0) &&
+           node_at(g, own->operands[0]).operands[0] == node_at(g, inner.operands[0]).operands[1];
+}
+
+/* Takes 0 as positive, so that a crease, such as a disc's midplane, has the derivatives of one of its sides.
+ */
+static void take_one_side(graph *g, const graph *from)
+{
+    kdki_start_like(g, from);
+    SCRATCH node_id *map = kdki_per_node(from, sizeof *map, g);
+    if (!map) return;
+    FOR_NODES(n, from) {
+        const node *own = &from->nodes[n];
+        const node_id a = map[own->operands[0]];
+        map[n] = own->operation == KDK_OP_ABS ? SELECT(OF2(LESS, a, NUMBER(0)), OF(NEGATE, a), a)
+                 : is_sign(from, own)         ? SELECT(a, NUMBER(-1), NUMBER(1))
+                                              : kdki_copy_node(g, own, map);
+    }
+    for (int i = 0; i < KDK_GRAPH_OUTPUTS; i++) g->outputs[i] = map[from->outputs[i]];
+}
+
 kdk_status kdki_bind_tangent(bound_law *made, const kdk_force *force, const kdk_lookup *const *tables,
                              size_t width)
 {
-    OWNED graph law = {0}, tangent = {0};
+    OWNED graph given = {0}, law = {0}, tangent = {0};
     dual found[KDK_MAX_DIMENSION];
-    TRY(graph_of(&law, force, tables, width, false));
+    TRY(graph_of(&given, force, tables, width, false));
+    take_one_side(&law, &given);
     if (force->plugin.kind == KDK_LAW_FIELDS) add_lorentz_force(&law);
     kdki_start_like(&tangent, &law);
     kdki_tangent(&tangent, &law, kdki_seed_state, law.outputs, KDK_MAX_DIMENSION, found);

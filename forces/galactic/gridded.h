@@ -50,6 +50,12 @@ static kdk_real continued_potential(kdk_law_table table, const kdk_real *at, kdk
     return infinity + depth * fraction;
 }
 
+/* Of a mirrored axis; or 0. */
+KDK_INLINE double innermost_width(const kdk_axis *axis)
+{
+    return axis->low < 0 ? 1 / axis->cells[(axis->points - 1) / 2].per_width : 0;
+}
+
 /* Gives the potential, and fills `a` with `factor` times the acceleration. */
 KDK_INLINE kdk_real gridded_potential(kdk_law_table table, const kdk_real *x, kdk_real factor, kdk_real *a)
 {
@@ -57,6 +63,8 @@ KDK_INLINE kdk_real gridded_potential(kdk_law_table table, const kdk_real *x, kd
     kdk_real at[3] = {x[0], x[1], x[2]}, potential, slope[3] = {0};
     if (axes < 3) at[0] = kdk_sqrt(radius2((kdk_real[]){x[0], x[1], axes == 1 ? x[2] : kdk_splat(0)}));
     if (axes == 2) at[1] = x[2];
+    /* On the axis the slope is all rounding, and so would its ratio to the radius be. */
+    if (axes < 3) at[0] = kdk_max(at[0], 1e-6 * innermost_width(&table.lookup->axes[0]));
     const kdk_mask outside = kdk_spline(table, at, &potential, slope);
     if (kdk_any(outside)) {
         kdk_real far[3] = {0};

@@ -15,6 +15,6 @@ kickdrift run in.csv --dt @h --steps 4 --every 2 -o each.h5
 "$python" "$root/tests/cli/h5md_readers.py"
 
 same "$(kickdrift run foreign.h5 --dt 1 --steps 1 -o -)" \
-    $'x,y,vx,vy,status,mass,name\n5,6,1,1,ok,0.5,ab\n7,8,1,1,ok,2,cde'
+    $'x,y,vx,vy,t,status,mass,name\n5,6,1,1,1,ok,0.5,ab\n7,8,1,1,1,ok,2,cde'
 refuses 1 'not H5MD' run other.h5 --dt 1 --steps 1
 refuses 1 'newer format' run newer.h5 --dt 1 --steps 1

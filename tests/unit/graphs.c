@@ -228,6 +228,28 @@ TEST(a_sum_has_the_density_and_the_circular_speed_of_its_parts)
     kdk_system_destroy(system);
 }
 
+/* An exponential slab has e^−|z|, and an isothermal one 1/cosh² z. */
+TEST_EACH(a_slab_has_its_density_in_the_midplane_and_far_from_it, 2)
+{
+    kdk_system *system = new_system(1, 3, KDK_FLOAT64, "", "adaptive", 0);
+    add_formula(system, "potential", _i ? "log(cosh(z))" : "abs(z) + exp(-abs(z))");
+    for (double z = 0; z < 2000; z = -2 * z + 0.7) { /* NOLINT(*-FloatLoopCounter) */
+        set_body(system, 0, VALUES(0, 0, z), VALUES(0, 0, 0));
+        NEAR(4 * M_PI * value_of(system, KDK_DENSITY, 0, 0), _i ? pow(cosh(z), -2) : exp(-fabs(z)), 1e-14);
+    }
+    kdk_system_destroy(system);
+}
+
+TEST(a_table_has_its_density_on_its_axis)
+{
+    kdk_system *system = lone_body(3, "mcmillan17", "adaptive", 0, VALUES(1e-4, 0, 1), VALUES(0, 0, 0));
+    const double beside = value_of(system, KDK_DENSITY, 0, 0);
+    set_body(system, 0, VALUES(0, 0, 1), VALUES(0, 0, 0));
+    ck_assert_double_gt(beside, 0);
+    NEAR(value_of(system, KDK_DENSITY, 0, 0), beside, 1e-3 * beside);
+    kdk_system_destroy(system);
+}
+
 static void pull(void *context, size_t count, int dimension, const double *t, const double *const *x,
                  const double *const *v, double *const *a)
 {
