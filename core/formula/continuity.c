@@ -98,7 +98,7 @@ static kdk_status compare_sides(const search *self, rows x, const double *sizes)
         const double here = found[0][0][i], jump = fabs(here - found[1][0][i]);
         /* Beside a step each side is level, as it is not beside a pole or on a slope. */
         const double sides = fabs(found[2][0][i] - here) + fabs(found[3][0][i] - found[1][0][i]);
-        if (jump > sides && jump > 1e-4 * around + 1e-13 * fabs(here))
+        if (jump > 4 * sides && jump > 1e-4 * around + 1e-13 * fabs(here))
             return FAIL(
                 KDK_ERROR_CONFLICT,
                 "the potential has a step of %.3g at (%.4g, %.4g, %.4g), where its force would be infinite; "

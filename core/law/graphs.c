@@ -40,7 +40,8 @@ static kdk_status graph_of(graph *g, const kdk_force *force, const kdk_lookup *c
         kdki_trace(g, is_potential ? listing->potential : listing->evaluate, width, tables, law->table_count);
     if (status != KDK_ERROR_CONFLICT) return status;
     return FAIL(status,
-                "%s has no graph, since its law looks at single lanes or at their bits, keeps a state, loops "
+                "%s has no graph, since its law looks at single lanes or at their bits, copies lanes as "
+                "bytes, keeps a state, loops "
                 "on kdk_any or takes over %d operations",
                 law->name, MOST_NODES);
 }

@@ -67,18 +67,20 @@ static bool is_rough(const kdk_system *system, size_t body, double change)
 {
     const body_array *array = &system->arrays.at[ROUGHNESS];
     /* A force that has only just set in has changed by no more than its size. */
-    double last = 0;
-    for (int axis = 0; axis < system->dimension; axis++)
+    double last = 0, x = 0, v = 0; /* as sums over the axes, which the change is too */
+    for (int axis = 0; axis < system->dimension; axis++) {
         last += fabs(value_at(array_row(array, LAST_A + axis), body, system->width));
+        x += fabs(kdki_state_value(system, PART_X, axis, body));
+        v += fabs(kdki_state_value(system, PART_V, axis, body));
+    }
     if (change <= 1.001 * last) return false;
-    const double dt = fabs(clock_of(system, body).dt), x = kdki_length(system, PART_X, body);
+    const double dt = fabs(clock_of(system, body).dt);
     /* One that is passing through zero has not yet shown its size. */
     const bool goes_on = value_at(array_row(array, RECENT_CHANGE), body, system->width) > 0.8 * change;
     const double harmless = goes_on ? 35 * HARMLESS_KICK : HARMLESS_KICK;
     if (kdk_system_is_first_order(system)) return change * dt > harmless * x;
     /* At an equilibrium the force is all rounding, which cannot move x. */
-    return change * dt > harmless * kdki_length(system, PART_V, body) &&
-           change * dt * dt > 16 * epsilon_of(system) * x;
+    return change * dt > harmless * v && change * dt * dt > 16 * epsilon_of(system) * x;
 }
 
 /* An error that is made deep in a well counts for more where the body is far out and slow, as a comet is. */

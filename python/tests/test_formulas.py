@@ -313,7 +313,7 @@ def test_a_string_is_never_run(tmp_path):
         (sympy.Integral(X, (X, 0, Y)), {}, "function 'Integral'"),
         (X > 0, {}, "a string or a SymPy expression"),
         ("x\0", {}, "NUL"),
-        ("x\N{SUPERSCRIPT TWO}", {"x2": 1}, "unknown name"),
+        ("x\N{SUPERSCRIPT TWO}", {"x2": 1}, "expected an operator"),
         ("x", {"x": 1}, "x is a variable"),
         ("x.real", {}, "cannot hold a point"),
         ("'x'", {}, "expected a number"),

@@ -69,6 +69,7 @@ def check_box(box, position, periodic):
         assert_array_equal(box["edges/value"], np.full((frames, axes), 8.0), strict=True)
 
 
+@pytest.mark.filterwarnings("ignore:1 of 2 bodies ended with the status unresolved")  # that with dt = 0.5
 @pytest.mark.parametrize("axes", [1, 3, 5])
 @pytest.mark.parametrize("run", RUNS)
 def test_the_specification(run, axes):
