@@ -95,7 +95,8 @@ static uint64_t fixed_scenario(bool with_sources)
     RETRY(kdk_system_resize(system, BODIES));
     RETRY(kdk_system_step(system, with_sources ? 1 : 1200));
     /* Energies are judged once the bodies have moved. */
-    if (!with_sources && kdk_system_step_to(system, 24) == KDK_ERROR_MEMORY) OK(kdk_system_step_to(system, 24));
+    if (!with_sources && kdk_system_step_to(system, 24) == KDK_ERROR_MEMORY)
+        OK(kdk_system_step_to(system, 24));
     RETRY(kdk_system_sample(system, with_sources ? 0.123 : 24.123, &other));
     RETRY(kdk_system_record_at(system, 1, VALUES(kdk_system_time(other) + 0.1), values, NULL));
     RETRY(kdk_system_get(system, KDK_ENERGY, 0, BODIES, values));

@@ -114,14 +114,17 @@ static kdk_status try_suspects(trial self, const batch *some, run_length run, bo
     return KDK_OK;
 }
 
-/* Where no trial is possible: whether the motion is lost in rounding even after the pull has acted for a while. */
+/* Where no trial is possible: whether the motion is lost in rounding even after the pull has acted for a
+ * while. */
 static bool stays_slow(const trial *self, const batch *some, size_t body, double steps)
 {
     const size_t axes = (size_t)some->copy->dimension;
-    const double dt = fabs(clock_of(some->copy, body).dt), digit = FLT_EPSILON * kdki_length(some->copy, PART_X, body);
+    const double dt = fabs(clock_of(some->copy, body).dt),
+                 digit = FLT_EPSILON * kdki_length(some->copy, PART_X, body);
     double move = 0;
     for (size_t at = body * axes; at < (body + 1) * axes; at++)
-        move = fmax(move, dt * (fabs(some->slopes[PART_X][at]) + fabs(some->slopes[PART_V][at]) * dt * fmin(steps, trial_steps[0])));
+        move = fmax(move, dt * (fabs(some->slopes[PART_X][at]) +
+                                fabs(some->slopes[PART_V][at]) * dt * fmin(steps, trial_steps[0])));
     return move * self->harmless.of_an_axis < digit / 2 && move * steps > self->harmless.digits * digit;
 }
 
@@ -143,6 +146,7 @@ kdk_status kdki_check_rounding(const batch *some, run_length run, harmless_loss 
         if (status == KDK_ERROR_MEMORY) return status;
         is_tried = !status; /* it may go further than a table in time does */
     }
-    for (size_t i = 0; i < system->count; i++) some->doubts[i] |= suspects[i] && (is_tried || stays_slow(&self, some, i, steps_in(run, system, i)));
+    for (size_t i = 0; i < system->count; i++)
+        some->doubts[i] |= suspects[i] && (is_tried || stays_slow(&self, some, i, steps_in(run, system, i)));
     return KDK_OK;
 }

@@ -108,8 +108,8 @@ static void check_same(kdk_system *a, kdk_system *b, const char *what)
 {
     for (size_t i = 0; i < kdk_system_count(a); i++) {
         REQUIRE(body_digest(a, i) == body_digest(b, i), "%s: body %zu differs", what, i);
-        REQUIRE(same_status((int)value_of(a, KDK_STATUS, i, 0), (int)value_of(b, KDK_STATUS, i, 0)), "%s: status %zu differs",
-                what, i);
+        REQUIRE(same_status((int)value_of(a, KDK_STATUS, i, 0), (int)value_of(b, KDK_STATUS, i, 0)),
+                "%s: status %zu differs", what, i);
         const kdk_output *output;
         for (size_t k = 0; (output = kdk_system_output(a, k)); k++) {
             const double first = output_of(a, output->name, i), second = output_of(b, output->name, i);
