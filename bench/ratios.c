@@ -53,11 +53,15 @@ typedef struct {
     {                                                                                                        \
         "kepler", .bodies = 2000, __VA_ARGS__                                                                \
     }
+#define IN_FLOAT64(...)                                                                                      \
+    {                                                                                                        \
+        __VA_ARGS__, .precision = KDK_FLOAT64                                                                \
+    }
 #define CHECKED_ROW(name, ...)                                                                               \
     {                                                                                                        \
-        "looking for unresolved bodies / not: " name, {{__VA_ARGS__}, .variation = CHECKED},                 \
+        "looking for unresolved bodies / not: " name, {IN_FLOAT64(__VA_ARGS__), .variation = CHECKED},       \
         {                                                                                                    \
-            .job = { __VA_ARGS__ }                                                                           \
+            .job = IN_FLOAT64(__VA_ARGS__)                                                                   \
         }                                                                                                    \
     }
 enum { SAMPLES = 1000, SAMPLED_BODIES = 2048, SECONDS_A_ROW = 4 };

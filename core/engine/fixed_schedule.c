@@ -14,7 +14,6 @@ static size_t tile_size(const kdk_system *system, const engine *engine)
     const unsigned needs = engine->watchers.needs;
     size_t rows = (size_t)state_rows(system) + (size_t)engine->stepper->busy_rows * axes;
     if (!laws->fuses || laws->force_count > 1 || laws->sources.term || needs) rows += axes;
-    if (system->arrays.at[ROUGHNESS].data) rows += LAST_A + 2 * axes;
     if (needs & (READS_START | HAS_EVENTS)) rows += 2 * axes;
     if (needs || laws->has_fields || clocks_of(system)) rows += 4;
     for (size_t i = 0; i < laws->term_count; i++) {

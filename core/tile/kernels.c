@@ -187,23 +187,28 @@ KDK_INLINE kdk_real dot(const kdk_real a[3], const kdk_real b[3])
 
 /* A body is within a planet's reach; or within a step's way of that, on a line that misses it by less than
  * √10 reaches, so that the kicks fall at random along a pass that matters. A source is 0 away from itself. */
-static void mark_encounters(const kdk_tile *bodies, const planet_view *planets)
+KDK_INLINE void mark_encounters_in(const kdk_tile *bodies, int dimension, const planet_view *planets)
 {
     const kdk_real dt = kdk_narrow(kdk_operand_wide((kdk_operand){planets->dt, false}, 0, false));
     FOR_LANES(i, bodies->count) {
         kdk_real x[3], way[3];
         FOR_THREE(axis) {
-            const bool exists = axis < (int)bodies->dimension;
+            const bool exists = axis < dimension;
             x[axis] = exists ? kdk_load(bodies->x[axis], i) : kdk_splat(0);
             way[axis] = exists ? kdk_load(bodies->v[axis], i) * dt : kdk_splat(0);
         }
         const kdk_real own_part = 2 * dot(way, way);
+        kdk_real away[3], past[3];
+        kdk_mask may_be_near = {0};
         for (size_t source = 0; source < planets->count; source++) {
-            kdk_real away[3], past[3];
             FOR_THREE(axis) away[axis] = x[axis] - one_of(planets->x[axis], source);
-            const kdk_real distance2 = dot(away, away);
-            IF_ANY(distance2 < own_part + one_of(planets->reaches2[ROUGH_REACH], source))
-            {
+            may_be_near |= dot(away, away) < own_part + one_of(planets->reaches2[ROUGH_REACH], source);
+        }
+        IF_ANY(may_be_near)
+        {
+            for (size_t source = 0; source < planets->count; source++) {
+                FOR_THREE(axis) away[axis] = x[axis] - one_of(planets->x[axis], source);
+                const kdk_real distance2 = dot(away, away);
                 const kdk_real reach2 = one_of(planets->reaches2[HILL_REACH], source);
                 FOR_THREE(axis) past[axis] = way[axis] - one_of(planets->v[axis], source) * dt;
                 const kdk_real past2 = dot(past, past), along = dot(away, past);
@@ -216,6 +221,14 @@ static void mark_encounters(const kdk_tile *bodies, const planet_view *planets)
             }
         }
     }
+}
+
+static void mark_encounters(const kdk_tile *bodies, const planet_view *planets)
+{
+    if (bodies->dimension == 3)
+        mark_encounters_in(bodies, 3, planets);
+    else
+        mark_encounters_in(bodies, (int)bodies->dimension, planets);
 }
 
 static void subtract_one(size_t count, void *out, const void *row, const void *origin)
