@@ -233,7 +233,7 @@ TEST_EACH(a_slab_has_its_density_in_the_midplane_and_far_from_it, 2)
 {
     kdk_system *system = new_system(1, 3, KDK_FLOAT64, "", "adaptive", 0);
     add_formula(system, "potential", _i ? "log(cosh(z))" : "abs(z) + exp(-abs(z))");
-    for (double z = 0; z < 2000; z = -2 * z + 0.7) { /* NOLINT(*-FloatLoopCounter) */
+    for (double z = 0; z < 2000; z = -2 * z + 0.7) { /* NOLINT(*FloatLoopCounter) */
         set_body(system, 0, VALUES(0, 0, z), VALUES(0, 0, 0));
         NEAR(4 * M_PI * value_of(system, KDK_DENSITY, 0, 0), _i ? pow(cosh(z), -2) : exp(-fabs(z)), 1e-14);
     }
