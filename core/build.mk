@@ -16,8 +16,9 @@ libkickdrift_la_SOURCES = \
     core/base/values.h \
     core/base/version.c \
     core/base/warnings.c core/base/warnings.h \
-    core/formula/continuity.c core/formula/dimensions.c core/formula/formula.h core/formula/lower.c \
-    core/formula/parse.c core/formula/print.c core/formula/rewrite.c \
+    core/formula/continuity.c core/formula/dimensions.c core/formula/expression.c core/formula/formula.h \
+    core/formula/lower.c core/formula/parse.c core/formula/parser.c core/formula/parser.h \
+    core/formula/print.c core/formula/rewrite.c \
     core/graph/algebra.c core/graph/algebra.h \
     core/graph/derivative.c core/graph/derivative.h \
     core/graph/features.c core/graph/features.h \
