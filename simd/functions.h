@@ -6,7 +6,7 @@
 #include "lanes.h"
 
 #ifdef KDK_RECORDS
-/* SLEEF has no build for a GPU, so there the functions are the platform's, and outside the bit contract. */
+/* A GPU uses its own functions, outside the bit contract: Debian packages no inline headers of SLEEF. */
 #define KDK_UNARY(name, OPERATION)                                                                           \
     KDK_INLINE kdk_real kdk_##name(kdk_real x)                                                               \
     {                                                                                                        \

@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 source "${srcdir:?}/tests/cli/common.sh"
 
-# The tutorial's force has the bundled one's bits, even when asked for fast arithmetic.
+# The example's force has the bundled one's bits, even when asked for fast arithmetic.
 cp "$root/examples/plummer.c" 'my law.c'
 "$KICKDRIFT_CC" 'my law.c' -Ofast -ffp-contract=fast -ftree-vectorize
 cloud=(run --generate "cloud:n=100,seed=1" --dt 0.01 --steps 100)

@@ -337,7 +337,7 @@ kdk_status kdk_system_set_center(kdk_system *system, size_t force, const kdk_dat
 kdk_status kdk_system_follow_parameter(kdk_system *system, size_t force, const char *parameter,
                                        const kdk_data *data, const char *name);
 /* Gives a force whose sources' paths are given, such as solar-system, one of the files that its descriptor
- * names; NULL takes it back. Its sources then stop the bodies that hit them: see docs/solar-system.md. */
+ * names; NULL takes it back. Its sources then stop the bodies that hit them: see docs/small-bodies.md. */
 kdk_status kdk_system_set_file(kdk_system *system, size_t force, const char *name, const char *path);
 /* Fills states[count][7] with x, v and gm of such a source, by its name or number, at each of the times. */
 kdk_status kdk_system_locate(const kdk_system *system, const char *source, size_t count, const double *times,
@@ -519,7 +519,7 @@ const char *kdk_system_saved_layout(kdk_system *system);
 kdk_status kdk_system_restore_from(kdk_system *system, const char *layout, size_t first, size_t count,
                                    const void *records, size_t size);
 
-/* ---- Orbital elements: see docs/planets.md. Those that describe no orbit fail with KDK_ERROR_DATA. ---- */
+/* ---- Orbital elements: see docs/planetary-systems.md. KDK_ERROR_DATA if they describe no orbit. ---- */
 
 typedef struct kdk_elements {
     double a, e;                          /* a is negative for a hyperbola, or 0 to go by q */

@@ -86,7 +86,7 @@ grep -q '"0.1Gyr"' job.json
 same "$(digest run --job job.json)" "$(digest "${long[@]}")"
 same "$(digest "${long[@]}" --checkpoint c)" "$(digest resume c)"
 
-# proof EDIT: checks the tutorial's law after that edit.
+# proof EDIT: checks the example's law after that edit.
 proof() {
     sed "$1" "$root/examples/plummer.c" >law.c
     "$KICKDRIFT_CC" law.c --backends=scalar -O0

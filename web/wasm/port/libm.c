@@ -1,5 +1,5 @@
-/* In place of SLEEF, which has no build for WebAssembly: libm, lane by lane. Its last bits are not SLEEF's.
- */
+/* In place of SLEEF, whose headers for WebAssembly Debian does not package: libm, lane by lane. Its last bits
+ * are not those of SLEEF. */
 #include <math.h>
 #include <sleef.h>
 #include <stdbool.h>
