@@ -34,11 +34,11 @@ include bench/peers/build.mk
 
 dist_doc_DATA = README.md CHANGELOG.md
 manualdir = $(docdir)/docs
-dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/command.md docs/contract.md docs/derivatives.md \
-    docs/astropy.md docs/events.md docs/install.md docs/tutorial.md docs/web.md \
-    docs/files.md docs/forces.md docs/formulas.md docs/galaxies.md docs/gpu.md docs/h5md.md docs/jobs.md docs/units.md docs/models.md \
-    docs/mpi.md docs/performance.md docs/planetary-systems.md docs/planets.md docs/plugins.md docs/python.md \
-    docs/solar-system.md
+dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/astropy.md docs/command.md \
+    docs/contract.md docs/derivatives.md docs/events.md docs/files.md docs/forces.md docs/formulas.md \
+    docs/galactic.md docs/galaxies.md docs/games.md docs/gpu.md docs/h5md.md docs/install.md docs/jobs.md \
+    docs/models.md docs/mpi.md docs/performance.md docs/planetary-systems.md docs/plugins.md docs/python.md \
+    docs/small-bodies.md docs/solar-system.md docs/units.md docs/web.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/CMakeLists.txt examples/henon-heiles.csv \
     examples/job.c examples/lockstep.c examples/orbit.c examples/plummer.c

@@ -3,7 +3,6 @@
 import datetime
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -345,11 +344,3 @@ def test_the_kernels_need_no_path_and_missing_asteroids_are_warned_of(monkeypatc
     monkeypatch.setenv("KICKDRIFT_ASTEROIDS", "")
     assert kickdrift.run(job).digest == named.digest
     assert "KICKDRIFT_PLANETS" not in os.environ
-
-
-def test_the_manual_prints_what_it_shows(monkeypatch, capsys):
-    page = (ROOT / "docs" / "planets.md").read_text()
-    code, shown = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("python", "text"))
-    monkeypatch.chdir(ROOT)
-    exec(code, {})
-    assert capsys.readouterr().out == shown

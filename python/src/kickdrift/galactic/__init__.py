@@ -1,4 +1,4 @@
-"""Galactic dynamics on top of `integrate` and `evaluate`: see docs/galaxies.md."""
+"""Galactic dynamics on top of `integrate` and `evaluate`: see docs/galactic.md."""
 
 from ._actions import Actions, actions
 from ._catalogue import catalogue

@@ -185,7 +185,7 @@ def catalogue(
     forces, until, sky_frame, progress and other keywords, such as tolerance: as for `integrate`.
 
     The columns are rmin, rmax, eccentricity, zmax, energy, jr, jz and lz, each with its percentile, as in
-    rmin_16; then `complete` and `status`. See docs/galaxies.md.
+    rmin_16; then `complete` and `status`. See docs/galactic.md.
     """
     coordinates, tables = optional("astropy.coordinates", "catalogue"), optional("astropy.table", "catalogue")
     draws, seed = integer("draws", draws, range(10**6 + 1)), integer("seed", seed, range(1 << 64))

@@ -1,6 +1,6 @@
 """Asteroids and comets under the force `solar-system`: catalogues, clones, and places in the sky.
 
-Lengths are in au, and times in days or Julian dates in TDB. See docs/planets.md.
+Lengths are in au, and times in days or Julian dates in TDB. See docs/small-bodies.md.
 """
 
 from ._catalogue import catalogue
