@@ -83,6 +83,7 @@ libkickdrift_la_SOURCES = \
     core/state/forces.c core/state/forces.h \
     core/state/generate.c \
     core/state/machine.c \
+    core/state/merging.c core/state/merging.h \
     core/state/outputs.c core/state/outputs.h \
     core/state/paths.c core/state/paths.h \
     core/state/population.c \

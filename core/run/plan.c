@@ -4,6 +4,7 @@
 #include "core/run/compatibility.h"
 #include "core/run/method_choice.h"
 #include "core/state/ends.h"
+#include "core/state/merging.h"
 #include "core/state/paths.h"
 #include "core/state/timing.h"
 #include "core/tile/encounters.h"
@@ -87,6 +88,7 @@ static kdk_status make_plan(kdk_system *system)
     discard_plan(system);
     TRY(kdki_settle_method(system));
     kdki_merge_clocks(system);
+    TRY(kdki_use_merging(system));
     TRY(kdki_check_stepping(system));
     TRY(kdki_check_analysis(system));
     if (may_have_ends(system)) TRY(kdki_need_own_array(system, CLOCKS));

@@ -2,6 +2,7 @@
  * Python's keyword. Most need only a member in core/state/settings.h. */
 #include "core/state/derivatives.h"
 #include "core/state/events.h"
+#include "core/state/merging.h"
 #include "core/steppers/mapping.h"
 
 typedef struct {
@@ -108,6 +109,8 @@ static const setting rows[] = {
       "freeze bodies nearer than R to the origin, or within a source's @column", .dimension = "L"},
      MEMBER(stop_within),
      .take_number = take_inner_radius},
+    {{"merge", "switch", .help = "join sources that touch; their radii are the column radius"},
+     .turn_on = kdki_turn_on_merging},
     {{"stop_when", "event", "EVENT", .help = "freeze bodies at an event"}, .take_text = kdk_system_stop_when},
     {{"section", "event", "EVENT",
       .help = "find the crossings of x=0[:up|:down], pericenter, approach:Earth, a plugin..."},

@@ -12,7 +12,8 @@ kdk_status kdki_rename_array(body_array *array, const char *name)
     free(array->name);
     array->name = copy;
     array->output = array->spec->output;
-    if (array->output.name && strcmp(name, array->spec->name) != 0) array->output.name = copy;
+    if (array->output.name && !(array->spec->traits & IS_COLUMN) && strcmp(name, array->spec->name) != 0)
+        array->output.name = copy;
     return KDK_OK;
 }
 

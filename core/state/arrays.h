@@ -12,7 +12,8 @@ enum {
     SQUARES_RADII = 1 << 4,  /* so they must stay within the root of the lanes' range */
     RESET_BY_DT = 1 << 5,    /* setting a body's dt makes it blank again */
     RESET_BY_MOVE = 1 << 6,  /* and so does setting its position, velocity or time */
-    SAVED_SINCE_3 = 1 << 7   /* records of an earlier version lack it, and leave it blank */
+    SAVED_SINCE_3 = 1 << 7,  /* records of an earlier version lack it, and leave it blank */
+    IS_COLUMN = 1 << 8       /* the host sets it by its name, which is not its output's */
 };
 
 enum { LANE_WIDTH = 0 };

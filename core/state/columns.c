@@ -1,16 +1,17 @@
 #include "columns.h"
 
-static const array_spec column = {.name = "column", .item_size = sizeof(double), .traits = DEFINES_MOTION};
+static const array_spec column = {
+    .name = "column", .item_size = sizeof(double), .traits = IS_COLUMN | DEFINES_MOTION};
 
 bool kdki_is_column(const body_array *array)
 {
-    return array->spec == &column && array->data;
+    return array->spec->traits & IS_COLUMN && array->data;
 }
 
 static body_array *entry_of(const kdk_system *system, const char *name)
 {
     for (body_array *array = system->arrays.at; array < system->arrays.at + system->arrays.count; array++)
-        if (array->spec == &column && strcmp(name, array->name) == 0) return array;
+        if (array->spec->traits & IS_COLUMN && strcmp(name, array->name) == 0) return array;
     return NULL;
 }
 
@@ -63,4 +64,26 @@ kdk_status kdk_system_get_column(const kdk_system *system, const char *name, siz
     for (size_t i = 0; i < count; i++)
         values[i] = canonical(((const double *)system->arrays.at[place].data)[first + i]);
     return KDK_OK;
+}
+
+void kdki_respecify_column(kdk_system *system, int place, const array_spec *spec)
+{
+    for (int i = 0; i < system->arrays.count; i++) {
+        body_array *array = &system->arrays.at[i];
+        if (i != place && array->spec != spec) continue;
+        array->spec = i == place ? spec : &column;
+        array->output = array->spec->output;
+    }
+}
+
+kdk_status kdki_need_strengths(kdk_system *system)
+{
+    static const char name[] = "strength of each source";
+    term *pair = (term *)pair_term(system);
+    if (pair->columns[0] != NO_COLUMN) return KDK_OK;
+    TRY(kdk_system_set_column(system, name, 0, 0, NULL));
+    TRY(kdki_find_column(system, name, &pair->columns[0]));
+    for (size_t body = 0; body < system->count; body++)
+        ((double *)system->arrays.at[pair->columns[0]].data)[body] = pair->values[0];
+    return revised(system, KDK_OK);
 }

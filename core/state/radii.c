@@ -4,6 +4,20 @@
 #include "core/state/columns.h"
 #include "core/state/forces.h"
 
+static bool has_number(const kdk_system *system, const term *pair, size_t body)
+{
+    const double strength = argument_of(system, pair, 0, body);
+    return strength != 0 || (system->settings.merges && signbit(strength));
+}
+
+double kdki_source_number(const kdk_system *system, size_t body)
+{
+    const term *pair = pair_term(system);
+    size_t number = 0;
+    while (body--) number += has_number(system, pair, body);
+    return (double)number;
+}
+
 static double show_hit(const kdk_system *system, size_t body, double stored)
 {
     const term *pair = pair_term(system);
@@ -12,8 +26,8 @@ static double show_hit(const kdk_system *system, size_t body, double stored)
     const double given = stored - (double)FIRST_GIVEN_SOURCE;
     if (paths && given >= 0 && given < (double)paths->given->count)
         return paths->given->sources[(size_t)given].number;
-    FOR_SOURCES(other, system, pair)
-        if (stored-- < 1) return (double)other;
+    for (size_t other = 0; pair && other < system->count; other++)
+        if (has_number(system, pair, other) && stored-- < 1) return (double)other;
     return -1;
 }
 
@@ -23,6 +37,14 @@ const array_spec kdki_hits = {.name = "hit",
                               .rank = 52,
                               .output = {"hit", KDK_OUTPUT_BODY, "1"},
                               .show = show_hit};
+
+void kdki_collide(kdk_system *system, size_t body, size_t source, double t)
+{
+    add_status(system, body, KDK_BODY_COLLIDED);
+    stop_times_of(system)[body] = t;
+    put_value(kdki_find_array(&system->arrays, kdki_hits.name)->data, body, system->width,
+              kdki_source_number(system, source));
+}
 
 kdk_status kdk_system_stop_within_sources(kdk_system *system, const char *column)
 {

@@ -3,9 +3,16 @@
 
 #include "core/state/system.h"
 
-/* What each body hit, by its place among the sources, which unlike its index is the same on every rank. */
+/* The strength of a source that another has absorbed, by whose sign it keeps its number. */
+#define FORMER_SOURCE (-0.0)
+
+/* What each body hit, by its number among those that are or have been sources, which unlike its index is the
+ * same on every rank. */
 extern const array_spec kdki_hits;
 
 /* One for each body, or NULL. */
 const double *kdki_radii_of(const kdk_system *system);
 kdk_status kdki_check_radii(const kdk_system *system);
+double kdki_source_number(const kdk_system *system, size_t body);
+/* Stops a body that has hit a source at the time t. */
+void kdki_collide(kdk_system *system, size_t body, size_t source, double t);

@@ -27,6 +27,7 @@ typedef struct {
     double tolerance; /* 0 if none was given */
     int halvings;
     bool halves, adapts;                 /* what the tolerance does, with this method */
+    bool merges;                         /* sources that touch */
     bool is_reviewed;                    /* see kdk_system_review */
     bool is_reference;                   /* a run that estimates the error of another */
     double end;                          /* NaN unless the bodies share one */

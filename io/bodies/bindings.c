@@ -74,8 +74,10 @@ bool kdkio_bindings_find(struct partition *partition)
                       set->quantity.column))
                 return false;
     }
-    return bind(partition, (struct binding){BINDS_RADIUS, .parameter = "stop_within"}, "the radius",
-                options_radii(options)) &&
+    return bind(partition,
+                (struct binding){BINDS_RADIUS,
+                                 .parameter = setting_text(options, "stop_within") ? "stop_within" : "merge"},
+                "the radius", options_radii(options)) &&
            bind(partition, (struct binding){BINDS_CLOCK, "dt", .field = KDK_DT}, "the step",
                 options->dt.column) &&
            bind(partition, (struct binding){BINDS_CLOCK, "t0", .field = KDK_TIME}, "the start",

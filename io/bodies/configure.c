@@ -118,9 +118,12 @@ static bool apply_setting(const struct partition *partition, const kdk_setting *
     const char *text = json_string_value(value), *radii = options_radii(partition->options);
     if (!value || json_is_false(value)) return true;
     if (strcmp(setting->kind, "event") == 0) return set_event(system, setting->key, text, partition->forces);
-    if (strcmp(setting->key, "stop_within") == 0 && radii)
-        return kdkio_library_ok(kdk_system_stop_within_sources(
-            system, partition->schema->names[kdkio_schema_find(partition->schema, radii)]));
+    const bool names_radii = strcmp(setting->key, "stop_within") == 0 && text;
+    if ((names_radii || strcmp(setting->key, "merge") == 0) &&
+        !kdkio_library_ok(kdk_system_stop_within_sources(
+            system, partition->schema->names[kdkio_schema_find(partition->schema, radii)])))
+        return false;
+    if (names_radii) return true;
     const double number =
         json_is_true(value) ? 1 : json_number_value(value) / scale_of(partition, setting->dimension);
     return kdkio_library_ok(kdk_system_configure(system, setting->key, number, text));

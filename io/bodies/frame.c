@@ -31,9 +31,9 @@ static bool has_time_column(const struct schema *bodies, const struct options *o
             : kdkio_schema_find(bodies, "t") != NO_COLUMN && kdkio_schema_find(bodies, "status") != NO_COLUMN;
     return is_needed || options->evaluate || options->adapts || options->dt.column ||
            options_differ_in_time(options) || has_setting(options, "stop_beyond") ||
-           has_setting(options, "stop_within") || has_setting(options, "stop_when") ||
-           options_have_boundary(options, "absorb") || options_turn(options) ||
-           options_want_snapshots(options);
+           has_setting(options, "stop_within") || has_setting(options, "merge") ||
+           has_setting(options, "stop_when") || options_have_boundary(options, "absorb") ||
+           options_turn(options) || options_want_snapshots(options);
 }
 
 static bool plan_text(struct frame_plan *plan, const struct partition *partition)
@@ -43,6 +43,10 @@ static bool plan_text(struct frame_plan *plan, const struct partition *partition
     for (int column = bodies->numbers; partition->has_orbits && column < bodies->numbers + bodies->texts;
          column++)
         bodies->is_computed[column] |= kdkio_is_element_column(bodies, column);
+    /* So are the masses and radii that merging changes. */
+    for (const struct binding *one = partition->bindings; one < partition->bindings + partition->bound; one++)
+        bodies->is_computed[one->column] |=
+            has_setting(partition->options, "merge") && (one->selects_sources || one->force == BINDS_RADIUS);
     /* A hit does not go stale. */
     const int hit = kdkio_find_computed(bodies, "hit");
     if (hit != NO_COLUMN && plan->body_column == NO_COLUMN) bodies->is_computed[hit] = false;

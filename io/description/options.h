@@ -120,7 +120,7 @@ static inline bool has_setting(const struct options *options, const char *key)
 static inline const char *options_radii(const struct options *options)
 {
     const char *text = setting_text(options, "stop_within");
-    return text ? text + strlen("@") : NULL;
+    return text ? text + strlen("@") : has_setting(options, "merge") ? "radius" : NULL;
 }
 
 /* A day, in the run's time. */

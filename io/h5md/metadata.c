@@ -122,9 +122,10 @@ bool kdkio_h5_describe_run(hid_t file, const struct contents *contents)
            set_quantity(run, "dt", options->dt) && set_quantity(run, "t0", options->t0) &&
            set_number(run, "tolerance", setting_number(options, "tolerance")) &&
            set_number(run, "stop_beyond", setting_number(options, "stop_beyond")) &&
-           set_quantity(
-               run, "stop_within",
-               (struct quantity){setting_number(options, "stop_within"), options_radii(options), NULL}) &&
+           set_quantity(run, "stop_within",
+                        (struct quantity){
+                            setting_number(options, "stop_within"),
+                            setting_text(options, "stop_within") ? options_radii(options) : NULL, NULL}) &&
            (!options->box.axes || (set_text(run, "boundary", options->boundary) &&
                                    set_attribute(run, "box", H5T_NATIVE_DOUBLE,
                                                  2 * (hsize_t)options->box.axes, options->box.walls))) &&

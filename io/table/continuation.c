@@ -122,6 +122,12 @@ static int first_evaluated(const struct schema *schema, int end)
     return first - (strcmp(schema->names[first - 1], "potential") == 0);
 }
 
+/* A run that merges writes these among its results, and they do not go stale. */
+static bool is_merged(const char *name)
+{
+    return strcmp(name, "gm") == 0 || strcmp(name, "radius") == 0;
+}
+
 /* The first of the columns before the status that a run could have computed. Its elements come all together.
  */
 static int first_result(const struct schema *schema, int status)
@@ -131,7 +137,7 @@ static int first_result(const struct schema *schema, int status)
         const char *name = schema->names[column];
         in_orbit = strcmp(name, "mean_anomaly") == 0 || (in_orbit && kdkio_element_named(name) < ELEMENT_TP);
         const bool is_date = strcmp(name, "date") == 0 && strcmp(schema->names[column - 1], "t") == 0;
-        if (!in_orbit && !is_date && !is_name_of_result(name)) break;
+        if (!in_orbit && !is_date && !is_name_of_result(name) && !is_merged(name)) break;
     }
     return first;
 }
@@ -164,7 +170,8 @@ bool kdkio_recognize_output(struct input *input)
         return true;
     }
     input->is_output = true;
-    for (int column = first; column <= last; column++) schema->is_computed[column] = true;
+    for (int column = first; column <= last; column++)
+        schema->is_computed[column] = !is_merged(schema->names[column]);
     const int date = find_exactly(schema, "date");
     if (status == NO_COLUMN && date != NO_COLUMN && date == t + 1) schema->is_computed[date] = true;
     if (t != NO_COLUMN && schema->is_computed[t]) {
