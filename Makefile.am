@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 @ENFORCE_EXACT_CFLAGS@
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/core/include -I$(srcdir)/io/include -I$(srcdir)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/core/include -I$(srcdir)/io/include -I$(srcdir) $(PLATFORM_CPPFLAGS)
 AM_CFLAGS = -std=c17 -Wall -Wextra -Wno-psabi -pthread
 ARFLAGS = cr
 

@@ -6,7 +6,6 @@ option_sources = \
     cli/terminal/report.c cli/terminal/report.h
 
 # kickdrift and kickdrift-mpi are this, and one implementation of ranks.h.
-noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(option_sources) $(self_test_sources) \
     cli/commands/bodies.c \
     cli/commands/catalog.c cli/commands/commands.h \
@@ -33,10 +32,15 @@ libcommand_a_SOURCES = $(option_sources) $(self_test_sources) \
 libcommand_a_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
 command_libraries = libcommand.a libkickdrift-io.la libkickdrift.la $(JANSSON_LIBS) -lm
 
+if HAVE_IO
+noinst_LIBRARIES = libcommand.a
 bin_PROGRAMS += kickdrift
 kickdrift_SOURCES = cli/main.c cli/ranks/single.c
 kickdrift_LDADD = $(command_libraries)
 dist_man_MANS += cli/kickdrift.1
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = cli/completion/kickdrift
+endif
 
 if HAVE_MPI
 bin_PROGRAMS += kickdrift-mpi
@@ -45,6 +49,3 @@ kickdrift_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 kickdrift_mpi_LDADD = $(command_libraries) $(MPI_LIBS)
 dist_man_MANS += cli/kickdrift-mpi.1
 endif
-
-completiondir = $(datadir)/bash-completion/completions
-dist_completion_DATA = cli/completion/kickdrift

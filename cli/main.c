@@ -73,7 +73,7 @@ int main(int argc, char **argv)
     int status = dispatch(argc - 1, argv + 1);
     if (!status && pending_interrupt())
         status = record_failure(EXIT_SIGNAL + pending_interrupt(), "interrupted, after the work was done");
-    if (fflush(stdout) != 0 || ferror(stdout)) fail("cannot write to standard output: %m");
+    if (fflush(stdout) != 0 || ferror(stdout)) fail_errno("cannot write to standard output");
     status = ranks_finish(status ? status : exit_status());
     /* A launcher takes a rank that dies of a signal for a crash. */
     if (ranks()->count == 1) interrupts_deliver();

@@ -7,4 +7,5 @@ CLEANFILES += $(cmake_DATA)
 cmake/%.cmake: cmake/%.cmake.in Makefile
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)sed -e 's|@libdir[@]|$(libdir)|' -e 's|@includedir[@]|$(includedir)|' -e 's|@bindir[@]|$(bindir)|' \
+	    -e 's|@LIBRARY_SUFFIX[@]|$(LIBRARY_SUFFIX)|g' -e 's|@PLUGIN_SUFFIX[@]|$(PLUGIN_SUFFIX)|g' \
 	    -e 's|@PACKAGE_VERSION[@]|$(PACKAGE_VERSION)|' $< >$@

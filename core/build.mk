@@ -31,13 +31,9 @@ libkickdrift_la_SOURCES = \
     core/graph/operation.c core/graph/operation.h \
     core/graph/rules.c core/graph/rules.h \
     core/gpu/device.h \
-    core/gpu/devices.c core/gpu/devices.h \
-    core/gpu/launcher.c core/gpu/launcher.h \
-    core/gpu/opencl.c core/gpu/opencl.h \
+    core/gpu/devices.h \
     core/gpu/printer.c core/gpu/printer.h \
-    core/gpu/programs.c core/gpu/programs.h \
     core/gpu/script.c core/gpu/script.h \
-    core/gpu/trial.c core/gpu/trial.h \
     core/law/analysis_file.c core/law/analysis_file.h \
     core/law/callback.c \
     core/law/changes.c core/law/changes.h \
@@ -154,10 +150,6 @@ libkickdrift_la_SOURCES = \
     core/engine/watcher_set.c core/engine/watcher_set.h \
     core/engine/worker.c core/engine/worker.h \
     core/executors/executor.h \
-    core/executors/gpu.c \
-    core/executors/job_kernel.c core/executors/job_kernel.h \
-    core/executors/recording.h \
-    core/executors/staging.c core/executors/staging.h \
     core/executors/threads.c \
     core/query/analysis.c core/query/analysis.h \
     core/query/array_kernels.c \
@@ -184,12 +176,16 @@ libkickdrift_la_SOURCES = \
     core/run/resolution.c core/run/resolution.h \
     core/run/step.c \
     core/run/stretches.h \
-    simd/cpu.h simd/float_mode.c simd/float_mode.h
-core_cflags = $(AM_CFLAGS) -fvisibility=hidden $(SLEEF_CFLAGS)
+    platform/platform.h simd/cpu.h simd/float_mode.c simd/float_mode.h
+if WINDOWS
+libkickdrift_la_SOURCES += platform/windows/dlfcn.h platform/windows/posix.c platform/windows/posix.h \
+    platform/windows/sys/mman.h
+endif
+core_cflags = $(AM_CFLAGS) -fvisibility=hidden
 libkickdrift_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_la_CFLAGS = $(core_cflags) -DPLUGIN_FOLDER='"$(plugindir)"'
 libkickdrift_la_LIBADD = $(variants) $(SLEEF_LIBS) -lm
-libkickdrift_la_LDFLAGS = -version-info 3:0:2 -Wl,--version-script=$(srcdir)/core/exports.map
+libkickdrift_la_LDFLAGS = -version-info 3:0:2 $(EXPORTS_LDFLAGS)
 EXTRA_libkickdrift_la_DEPENDENCIES = core/exports.map
 
 # A new watcher is one more line here. They look at a step in this order.
@@ -214,6 +210,10 @@ lane_sources = $(watchers) \
     core/steppers/kepler_drift.c core/steppers/stages.c core/steppers/variational.c core/steppers/wisdom_holman.c \
     core/tile/digest.c core/tile/ephemeris_lanes.c core/tile/kernels.c \
     core/tile/placement.c
+if !HAVE_SLEEF
+lane_sources += core/base/libm.c
+libkickdrift_la_CPPFLAGS += -DWITHOUT_SLEEF
+endif
 each_watcher = -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
 lane_cflags = $(core_cflags) $(COMPILE_ONCE) $(each_watcher)
 variants = libscalar_4.la libscalar_8.la
@@ -249,11 +249,22 @@ if HAVE_GPU
 recorders = libgpu_4.la libgpu_8.la
 noinst_LTLIBRARIES += $(recorders)
 libkickdrift_la_LIBADD += $(recorders)
-libkickdrift_la_CPPFLAGS += -DHAVE_GPU
+libkickdrift_la_SOURCES += \
+    core/executors/gpu.c \
+    core/executors/job_kernel.c core/executors/job_kernel.h \
+    core/executors/recording.h \
+    core/executors/staging.c core/executors/staging.h \
+    core/gpu/devices.c \
+    core/gpu/launcher.c core/gpu/launcher.h \
+    core/gpu/opencl.c core/gpu/opencl.h \
+    core/gpu/programs.c core/gpu/programs.h \
+    core/gpu/trial.c core/gpu/trial.h
 libgpu_4_la_SOURCES = core/executors/recording.cc core/executors/device_loop.h
 libgpu_4_la_CXXFLAGS = $(recording_flags) -DKDK_WIDTH=4
 libgpu_8_la_SOURCES = $(libgpu_4_la_SOURCES)
 libgpu_8_la_CXXFLAGS = $(recording_flags) -DKDK_WIDTH=8
+else
+libkickdrift_la_SOURCES += core/executors/no_gpu.c
 endif
 %-recording.lo: override CXXFLAGS += -O1 -g0 $(EXACT_CFLAGS)
 listing_watchers = $(patsubst %.la,core/engine/%_la-variant.lo,$(variants))

@@ -10,8 +10,7 @@ force_headers = $(addprefix forces/galactic/,galactic.h gridded.h patches.h pois
 solar_system_headers = $(addprefix forces/solar/,nongravitational.h perturbers.h spk.h)
 
 # A force is found by its name alone, so the plugins of all fields are built into one folder.
-plugins = $(addprefix forces/,$(notdir $(law_sources:.c=.so)))
-plugindir = $(libdir)/kickdrift-forces
+plugins = $(addprefix forces/,$(notdir $(law_sources:.c=$(PLUGIN_SUFFIX))))
 plugin_DATA = $(plugins)
 EXTRA_DIST += $(law_sources) $(force_headers) $(solar_system_headers)
 CLEANFILES += $(plugins)
@@ -19,23 +18,23 @@ CLEANFILES += $(plugins)
 # Every plugin in this tree is built as a user's would be. Full debug information would double the time.
 plugin_kit = kickdrift-cc $(kit_HEADERS) $(cpu_generator_HEADERS) $(lanes_HEADERS)
 build_plugin = $(AM_V_CC)$(MKDIR_P) $(@D) && CC='$(CC)' CXX='$(CXX)' ./kickdrift-cc $(filter %.c,$^) -o $@ \
-    -Wextra $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
-%.so: %.c $(plugin_kit)
+    -Wextra $(PLUGIN_CPPFLAGS) $(CPPFLAGS) $(patsubst -g,-g1,$(CFLAGS)) $(LDFLAGS)
+%$(PLUGIN_SUFFIX): %.c $(plugin_kit)
 	$(build_plugin)
 $(plugins): $(plugin_kit) $(force_headers)
 	$(build_plugin)
-$(foreach law,$(law_sources),$(eval forces/$(notdir $(basename $(law))).so: $(law)))
-forces/solar-system.so: $(solar_system_headers)
+$(foreach law,$(law_sources),$(eval forces/$(notdir $(basename $(law)))$(PLUGIN_SUFFIX): $(law)))
+forces/solar-system$(PLUGIN_SUFFIX): $(solar_system_headers)
 
 # An analysis is a folder, with a source of its name: see <kickdrift/analysis.h>.
 # Packaging tools know a shared object by the .so in its name, and only a force's name ends with that.
-analyses = forces/actions.so.analysis
+analyses = forces/actions$(PLUGIN_SUFFIX).analysis
 actions_sources = $(addprefix forces/galactic/actions/,actions.c angles.h focus.h integrals.h roots.h rows.h \
     spheroidal.h symmetry.h turning_points.h)
 plugin_DATA += $(analyses)
 EXTRA_DIST += $(actions_sources)
 CLEANFILES += $(analyses)
-forces/actions.so.analysis: $(actions_sources) $(plugin_kit) $(analysis_kit)
+forces/actions$(PLUGIN_SUFFIX).analysis: $(actions_sources) $(plugin_kit) $(analysis_kit)
 	$(build_plugin)
 
 # The library looks for plugins in a folder beside itself, so this makes the build tree work as it stands.

@@ -1,6 +1,10 @@
 io_headerdir = $(kitdir)
+if HAVE_IO
 io_header_HEADERS = io/include/kickdrift/io.h
 pkgconfig_DATA += kickdrift-io.pc
+noinst_LTLIBRARIES += libdigits.la
+lib_LTLIBRARIES += libkickdrift-io.la
+endif
 
 # A folder includes only those before it. io/h5md stands beside io/csv.
 io_sources = \
@@ -122,20 +126,18 @@ h5md_sources = \
     io/h5md/writer.c io/h5md/writer.h
 
 # Apart, so that the library is linked as C.
-noinst_LTLIBRARIES += libdigits.la
 libdigits_la_SOURCES = io/base/digits.cc io/base/digits.h
 libdigits_la_CXXFLAGS = -std=c++17 -Wall -Wextra -fvisibility=hidden $(COMPILE_ONCE)
 
-lib_LTLIBRARIES += libkickdrift-io.la
 libkickdrift_io_la_SOURCES = $(io_sources)
 if HAVE_HDF5
 libkickdrift_io_la_SOURCES += $(h5md_sources)
 endif
-io_cflags = $(ERFA_CFLAGS) $(JANSSON_CFLAGS) $(UDUNITS_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS)
-io_libraries = -lstdc++ $(CSV_LIBS) $(ERFA_LIBS) $(JANSSON_LIBS) $(UDUNITS_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) -lm
+io_cflags = $(ERFA_CFLAGS) $(JANSSON_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS)
+io_libraries = $(CXX_LIBS) $(CSV_LIBS) $(ERFA_LIBS) $(JANSSON_LIBS) $(UDUNITS_LIBS) $(YAML_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) -lm
 libkickdrift_io_la_CPPFLAGS = $(AM_CPPFLAGS) $(COMPILE_ONCE)
 libkickdrift_io_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(io_cflags)
 libkickdrift_io_la_LIBADD = libdigits.la libkickdrift.la $(io_libraries)
-libkickdrift_io_la_LDFLAGS = -version-info 2:0:1 -Wl,--version-script=$(srcdir)/io/exports.map
+libkickdrift_io_la_LDFLAGS = -version-info 2:0:1 $(EXPORTS_LDFLAGS)
 EXTRA_libkickdrift_io_la_DEPENDENCIES = io/exports.map
 EXTRA_DIST += io/exports.map

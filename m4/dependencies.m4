@@ -1,6 +1,11 @@
-dnl KDK_REQUIRE(VARIABLE, MODULE, DEBIAN-PACKAGE)
+dnl KDK_REQUIRE(VARIABLE, MODULE, DEBIAN-PACKAGE, HOMEBREW-FORMULA)
 AC_DEFUN([KDK_REQUIRE],
-    [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([$2 is missing; on Debian, install $3])])])
+    [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([$2 is missing; KDK_INSTALL([$3], [$4])])])])
+
+dnl KDK_REQUIRE_FUNCTION(VARIABLE, LIBRARY, FUNCTION, DEBIAN-PACKAGE, HOMEBREW-FORMULA)
+dnl The same for a library that comes with no file for pkg-config.
+AC_DEFUN([KDK_REQUIRE_FUNCTION], [AC_CHECK_LIB([$2], [$3], [AC_SUBST([$1_LIBS], [-l$2])],
+    [AC_MSG_ERROR([lib$2 is missing; KDK_INSTALL([$4], [$5])])])])
 
 dnl KDK_LINKS(VARIABLE, FUNCTION, IF-FOUND, IF-NOT)
 dnl Whether the libraries in VARIABLE_LIBS have the function.
@@ -10,12 +15,12 @@ AC_DEFUN([KDK_LINKS], [
     AC_CHECK_FUNC([$2], [$3], [$4])
     LIBS=$kdk_libs])
 
-dnl KDK_OPTIONAL(VARIABLE, OPTION, MODULES, DEBIAN-PACKAGE, PURPOSE, [FUNCTION, RELEASES-THAT-HAVE-IT])
+dnl KDK_OPTIONAL(VARIABLE, OPTION, MODULES, CURE, PURPOSE, [FUNCTION, RELEASES-THAT-HAVE-IT])
 dnl Takes the first of MODULES that exists, sets HAVE_VARIABLE for C and make, and adds a line to the summary.
 AC_DEFUN([KDK_OPTIONAL], [
     AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [do without $5 (default: use it if found)])])
     kdk_found=no
-    kdk_cure="on Debian, install $4"
+    kdk_cure="$4"
     AS_IF([test "$with_$2" != no], [
         for kdk_module in $3; do
             PKG_CHECK_MODULES([$1], [$kdk_module], [kdk_found=yes; break], [:])

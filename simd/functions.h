@@ -18,17 +18,11 @@
         return kdk_real::make(KDK_OP_##OPERATION, a.number(), b.number());                                   \
     }
 #else
-#ifndef KDK_SLEEF_TYPE
-#define KDK_SLEEF_TYPE kdk_real
-#define KDK_TO_SLEEF(x) (x)
-#define KDK_FROM_SLEEF(x) (x)
-#endif
-
 /* Declares SLEEF's function as kdk_sleef_NAME. <sleef.h> takes as long to parse as a law to compile, and does
  * not say `const`, which lets the compiler move a call out of a loop and drop one whose result is unused. */
 #define KDK_IMPORT(result, name, ...)                                                                        \
-    __attribute__((const)) result kdk_sleef_##name(__VA_ARGS__) __asm__("Sleef_"                             \
-                                                                        "cinz_" #name KDK_SLEEF_SUFFIX)
+    __attribute__((const))                                                                                   \
+    result kdk_sleef_##name(__VA_ARGS__) __asm__(KDK_SLEEF_SYMBOL(#name KDK_SLEEF_SUFFIX))
 
 #define KDK_UNARY(name, OPERATION)                                                                           \
     KDK_IMPORT(KDK_SLEEF_TYPE, name, KDK_SLEEF_TYPE);                                                        \

@@ -56,6 +56,14 @@ typedef kdk_real kdk_unaligned __attribute__((aligned(1)));
 #define KDK_C(constant) ((kdk_scalar)(constant))
 #endif
 
+/* What SLEEF's functions take, and their names to the assembler, which on macOS have a prefix. */
+#ifndef KDK_SLEEF_TYPE
+#define KDK_SLEEF_TYPE kdk_real
+#define KDK_TO_SLEEF(x) (x)
+#define KDK_FROM_SLEEF(x) (x)
+#endif
+#define KDK_SLEEF_SYMBOL(name) KDK_QUOTE(__USER_LABEL_PREFIX__) "Sleef_cinz_" name
+
 /* In a law's graph such a function is one operation, since its tricks would differentiate wrongly. */
 #ifdef KDK_TRACES
 #define KDK_TRACE_AS(operation, ...) return kdk_real::make(KDK_OP_##operation, __VA_ARGS__)

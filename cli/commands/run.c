@@ -17,7 +17,7 @@ static bool read_job_file(const char *path, char *text)
     FILE *file = piped ? stdin : fopen(path, "rbe");
     size_t size = file ? fread(text, 1, LONGEST_JOB_FILE, file) : 0;
     if (!file || ferror(file))
-        fail("cannot read %s: %m", path);
+        fail_errno("cannot read %s", path);
     else if (strlen(text) != size)
         fail_usage("%s has a NUL byte, so it is a binary or UTF-16 file; a job is JSON in UTF-8", path);
     else if (size == LONGEST_JOB_FILE)

@@ -12,7 +12,7 @@ bool print_summary_json(json_t *summary)
     json_array_foreach(json_object_get(summary, "warnings"), i, warning)
         json_string_set(warning, with_flags(worded, json_string_value(warning)));
     return (json_dumpf(summary, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF) ||
-           fail("cannot write the summary to standard output: %m");
+           fail_errno("cannot write the summary to standard output");
 }
 
 static const char *text_of(const json_t *object, const char *key)

@@ -21,6 +21,7 @@ static bool fail_to_start(void)
 
 static bool spawn(char *option, int input, int output, int remarks, pid_t *child)
 {
+    extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
     char *arguments[] = {"gnuplot", option, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -36,7 +37,8 @@ static bool spawn(char *option, int input, int output, int remarks, pid_t *child
 static bool run_gnuplot(char *option, int input, int remarks, FILE *picture)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return fail("cannot start gnuplot: %m");
+    if (pipe(ends) != 0) return fail_errno("cannot start gnuplot");
+    for (int i = 0; i < 2; i++) fcntl(ends[i], F_SETFD, FD_CLOEXEC);
     pid_t child;
     bool started = spawn(option, input, ends[1], remarks, &child);
     close(ends[1]);
@@ -81,7 +83,7 @@ FILE *gnuplot_begin(const char *path, int width, int height)
 {
     FILE *script = tmpfile();
     if (!script) {
-        fail("cannot make a temporary file for gnuplot: %m");
+        fail_errno("cannot make a temporary file for gnuplot");
         return NULL;
     }
     bool svg = is_kind(path, "svg");
@@ -133,7 +135,7 @@ bool gnuplot_finish(FILE *script, const char *path)
     bool written =
         remarks && fflush(script) == 0 && !ferror(script) && lseek(fileno(script), 0, SEEK_SET) == 0;
     bool drawn =
-        (written || fail("cannot write a temporary file for gnuplot: %m")) &&
+        (written || fail_errno("cannot write a temporary file for gnuplot")) &&
         io_ok(kdk_atomic_file_open(&picture, path)) &&
         run_gnuplot("--default-settings", fileno(script), fileno(remarks), kdk_atomic_file_stream(picture)) &&
         io_ok(kdk_atomic_file_commit(picture));

@@ -32,7 +32,7 @@ static void let_go_of_pipe(void)
 {
     struct stat output;
     if (fstat(STDOUT_FILENO, &output) != 0 || !(S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode))) return;
-    int dead = open("/", O_PATH);
+    int dead = open("/", O_RDONLY);
     dup2(dead, STDOUT_FILENO);
     close(dead);
 }

@@ -2,14 +2,15 @@
  * main prints the first cause and exits with its status. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 #include <kickdrift.h>
 
 enum { EXIT_USAGE = 2, EXIT_SIGNAL = 128, MESSAGE_SIZE = 8192 };
 
-/* Keeps the first failure. Formats are printf's, with %m for errno. */
+/* Keeps the first failure. */
 __attribute__((format(printf, 2, 3))) int record_failure(int exit_status, const char *format, ...);
 
 /* Inline, so that compilers and analysers know that a failure is false. */
@@ -21,6 +22,7 @@ static inline bool as_false(int exit_status)
 
 #define fail_with(exit_status, ...) as_false(record_failure(exit_status, __VA_ARGS__))
 #define fail(...) fail_with(1, __VA_ARGS__)
+#define fail_errno(format, ...) fail(format ": %s", ##__VA_ARGS__, strerror(errno))
 #define fail_usage(...) fail_with(EXIT_USAGE, __VA_ARGS__)
 #define fail_memory() fail("out of memory")
 

@@ -8,6 +8,8 @@
 bool kdki_read_number(const char *text, double *value)
 {
     char *end;
-    *value = strtod_l(text, &end, kdki_c_locale());
+    locale_t hosts = uselocale(kdki_c_locale());
+    *value = strtod(text, &end);
+    uselocale(hosts);
     return end != text && !*end && isfinite(*value);
 }

@@ -1,11 +1,10 @@
 #include "pool.h"
 
+#include "platform/platform.h"
 #include "simd/float_mode.h"
 
 #include <kickdrift.h>
 #include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -25,9 +24,7 @@ struct pool {
 
 int kdk_default_threads(void)
 {
-    cpu_set_t allowed;
-    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
+    const long count = usable_cpus();
     return count > KDK_MAX_THREADS ? KDK_MAX_THREADS : (int)count;
 }
 
@@ -68,18 +65,6 @@ static pool *create_pool(void)
     return created;
 }
 
-/* The threads start with signals blocked, so that the host's handlers run on the host's own threads. */
-static void grow(pool *pool, int thread_count)
-{
-    sigset_t all, hosts;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &hosts);
-    while (pool->thread_count < thread_count &&
-           pthread_create(&pool->threads[pool->thread_count], NULL, serve, pool) == 0)
-        pool->thread_count++;
-    pthread_sigmask(SIG_SETMASK, &hosts, NULL);
-}
-
 int kdki_pool_run(pool **slot, int workers, pool_job *job, void *context)
 {
     if (workers > 1 && (!*slot || is_orphaned(*slot))) {
@@ -91,7 +76,8 @@ int kdki_pool_run(pool **slot, int workers, pool_job *job, void *context)
         job(context, 0);
         return 1;
     }
-    if (pool->thread_count < workers - 1) grow(pool, workers - 1);
+    while (pool->thread_count < workers - 1 && start_thread(&pool->threads[pool->thread_count], serve, pool))
+        pool->thread_count++;
     int helpers = pool->thread_count < workers - 1 ? pool->thread_count : workers - 1;
 
     pthread_mutex_lock(&pool->lock);

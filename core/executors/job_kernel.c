@@ -134,15 +134,8 @@ static kdk_status record(job_kernel *self, const recording_variant *recorder)
 
 kdk_status kdki_make_job_kernel(job_kernel *self, kdk_system *system, const engine *plain)
 {
-#ifdef HAVE_GPU
     const recording_variant *recorder =
         system->width == sizeof(float) ? &kdki_recording_gpu_4 : &kdki_recording_gpu_8;
-#else
-    const recording_variant *recorder = NULL;
-#endif
-    if (!recorder)
-        return FAIL(KDK_ERROR_BACKEND,
-                    "this kickdrift was built without its part for a GPU, which needs g++");
     kdk_status status = check_laws(&plain->laws);
     if (status) return status;
     self->engine = *plain;

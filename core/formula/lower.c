@@ -179,7 +179,8 @@ static void schedule(const graph *from, const uint32_t *uses, node_id derived, u
 
 kdk_status kdki_lower(graph *g, const graph *from, const node_id *outputs, size_t count, node_id derived)
 {
-    OWNED graph all = {.failure = from->failure};
+    OWNED graph all;
+    kdki_start_like(&all, from);
     SCRATCH uint32_t *uses = kdki_per_node(from, sizeof *uses, &all);
     SCRATCH uint64_t *order = kdki_per_node(from, sizeof *order, &all);
     SCRATCH lowered *of = kdki_per_node(from, sizeof *of, &all);

@@ -3,8 +3,6 @@
 
 #include "core/base/error.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdatomic.h>
 
 #define DRIVER_ADVICE                                                                                        \
@@ -17,9 +15,10 @@ typedef enum { DISCRETE_GPU, INTEGRATED_GPU, CPU_DEVICE, OTHER_DEVICE } device_k
 typedef struct gpu_device {
     kdk_device_info info;
     char backend[16], name[256], platform[256], driver[256], unfit[MESSAGE_SIZE];
-    cl_device_id id;
-    const char *lack;   /* why it is unfit for good, or NULL */
-    cl_context context; /* NULL unless it is in use */
+    struct _cl_device_id
+        *id;          /* NOLINT(bugprone-reserved-identifier): so that only opencl.h needs OpenCL's header */
+    const char *lack; /* why it is unfit for good, or NULL */
+    struct _cl_context *context; /* NOLINT(bugprone-reserved-identifier): NULL unless it is in use */
     size_t largest_buffer;
     device_kind kind;
     bool is_tried;

@@ -4,6 +4,9 @@
 
 #include "core/gpu/device.h"
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
 /* clang-format off */
 #define EACH_OPENCL_FUNCTION(X) \
     X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) X(CreateContext) \

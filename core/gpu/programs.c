@@ -5,7 +5,6 @@
 #include <kickdrift/private.h>
 #include <limits.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +143,9 @@ void kdk_observe_builds(kdk_build_observer *observer)
 
 typedef struct {
     const char *device;
-    sem_t done;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    bool is_done;
 } ticker;
 
 static void *tick(void *context)
@@ -153,8 +154,13 @@ static void *tick(void *context)
     struct timespec next;
     clock_gettime(CLOCK_REALTIME, &next);
     int seconds = 0;
-    for (next.tv_sec += 2; sem_timedwait(&self->done, &next) != 0; next.tv_sec += 2)
+    pthread_mutex_lock(&self->lock);
+    for (next.tv_sec += 2; !self->is_done;) {
+        if (pthread_cond_timedwait(&self->changed, &self->lock, &next) == 0) continue;
         host(self->device, seconds += 2);
+        next.tv_sec += 2;
+    }
+    pthread_mutex_unlock(&self->lock);
     if (seconds) host(self->device, 0);
     return NULL;
 }
@@ -162,15 +168,16 @@ static void *tick(void *context)
 /* A driver tells nothing while it builds, so another thread counts the seconds. */
 static kdk_status build(const gpu_device *device, uint64_t key, const char *text, cl_program *program)
 {
-    ticker clock = {.device = device->name};
+    ticker clock = {device->name, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false};
     pthread_t thread;
-    sem_init(&clock.done, false, 0);
     const bool ticks = host && pthread_create(&thread, NULL, tick, &clock) == 0;
     const kdk_status status =
         (*program = load_binary(device, key)) ? KDK_OK : compile(device, key, text, program);
-    sem_post(&clock.done);
+    pthread_mutex_lock(&clock.lock);
+    clock.is_done = true;
+    pthread_cond_signal(&clock.changed);
+    pthread_mutex_unlock(&clock.lock);
     if (ticks) pthread_join(thread, NULL);
-    sem_destroy(&clock.done);
     return status;
 }
 

@@ -11,7 +11,7 @@
 static bool make_room(script *self, void **items, size_t *room, size_t count, size_t item_size)
 {
     if (count < *room) return true;
-    void *grown = count < MOST_LINES ? reallocarray(*items, larger(2 * count, 64), item_size) : NULL;
+    void *grown = count < MOST_LINES ? realloc(*items, larger(2 * count, 64) * item_size) : NULL;
     self->lacks_memory |= !grown && count < MOST_LINES;
     self->recorder.is_spoilt |= !grown;
     if (!grown) return false;

@@ -22,6 +22,7 @@ node_id kdki_apply(graph *g, kdk_operation which, node_id a, node_id b, node_id 
         if (own.operands[k] && !is_constant(g, own.operands[k])) return kdki_add_node(g, own);
         values[k] = node_at(g, own.operands[k]).constant;
     }
+    g->has_folded_function |= kdki_operations[which].facts.is_sleefs;
     return kdki_constant(g, own.type, kdki_fold(which, own.type, values));
 }
 

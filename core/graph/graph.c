@@ -121,7 +121,7 @@ void kdki_count_uses(const graph *g, const node_id *outputs, size_t count, uint3
 
 void kdki_start_like(graph *g, const graph *other)
 {
-    *g = (graph){.failure = other->failure};
+    *g = (graph){.failure = other->failure, .has_folded_function = other->has_folded_function};
     memcpy(g->tables, other->tables, sizeof g->tables);
 }
 

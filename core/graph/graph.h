@@ -31,6 +31,7 @@ typedef struct graph {
     node_id outputs[KDK_GRAPH_OUTPUTS];
     const kdk_lookup *tables[KDK_MAX_TABLES];
     kdk_status failure;
+    bool has_folded_function; /* a constant is the value of one of SLEEF's */
 } graph;
 
 void kdki_free_graph(graph *g);

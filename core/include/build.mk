@@ -3,6 +3,7 @@ kit_HEADERS = \
     core/include/kickdrift/each.h \
     core/include/kickdrift/gpu_lookup.h \
     core/include/kickdrift/law.h \
+    core/include/kickdrift/libm.h \
     core/include/kickdrift/lookup.h \
     core/include/kickdrift/operands.h \
     core/include/kickdrift/plugin.h \
@@ -21,7 +22,7 @@ cpu_generator_HEADERS = \
     core/include/kickdrift/cpu/pipeline.h
 lanesdir = $(kitdir)/simd
 lanes_HEADERS = simd/lanes.h simd/functions.h simd/scalar.h simd/avx2.h simd/avx512.h simd/neon.h \
-    simd/gpu.h simd/recorder.h
+    simd/gpu.h simd/quad_fma.h simd/recorder.h
 
 # One kickdrift-cc reads the source tree's headers, and one the installed ones. A wheel's finds them, and SLEEF,
 # beside itself.
@@ -34,8 +35,8 @@ kickdrift-cc installed/kickdrift-cc: law_cxx = $(CXX)
 kickdrift-cc installed/kickdrift-cc: law_sleef = $(SLEEF_LIBS)
 relocatable/kickdrift-cc: law_includes = "-I$${0%/*}/../include"
 relocatable/kickdrift-cc: law_cc = cc
-relocatable/kickdrift-cc: law_cxx = g++
-relocatable/kickdrift-cc: law_sleef = "$${0%/*}/../lib/libsleef.so.3"
+relocatable/kickdrift-cc: law_cxx = c++
+relocatable/kickdrift-cc: law_sleef = "$${0%/*}/../lib/$(SLEEF_FILE)"
 kickdrift-cc installed/kickdrift-cc relocatable/kickdrift-cc: core/include/compiler/kickdrift-cc.in config.status
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)sed -e 's|@LAW_INCLUDES[@]|$(law_includes)|' -e 's|@LAW_CC[@]|$(law_cc)|' -e 's|@LAW_CXX[@]|$(law_cxx)|' \

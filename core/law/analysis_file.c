@@ -1,6 +1,7 @@
 #include "analysis_file.h"
 
 #include "core/law/force_folders.h"
+#include "platform/platform.h"
 
 #include <dlfcn.h>
 #include <kickdrift/analysis.h>
@@ -10,7 +11,7 @@
 kdk_status kdki_load_analysis(loaded_analysis *loaded, const char *name)
 {
     char path[PATH_MAX], symbol[NAME_MAX];
-    kdki_find_plugin(name, ".so.analysis", path); /* or else dlopen says that it is missing */
+    kdki_find_plugin(name, PLUGIN_SUFFIX ".analysis", path); /* or else dlopen says that it is missing */
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) return FAIL(KDK_ERROR_PLUGIN, "`%s` cannot load its plugin: %s", name, dlerror());
     loaded_analysis found = {.name = name};

@@ -310,15 +310,12 @@ kdk_status kdk_force_check_dimensions(const kdk_force *force, const kdk_data *co
     if (law->paths) return FAIL(KDK_ERROR_CONFLICT, "%s has the units of its sources' paths", law->name);
     if (force->callback) return FAIL(KDK_ERROR_CONFLICT, "%s is a function of the program's own", law->name);
     USE_DEFAULT_FLOAT_MODE;
-    scaling_test *test = aligned_alloc(KDK_PADDING, sizeof *test);
+    SCRATCH scaling_test *test = kdki_array_create(sizeof *test, 1);
     if (!test) return FAIL_MEMORY();
-    memset(test, 0, sizeof *test);
     test->force = force;
     test->axes = law->flags & KDK_PER_AXIS ? 1
                  : law->min_dimension > 3  ? law->min_dimension
                  : law->max_dimension < 3  ? law->max_dimension
                                            : 3;
-    kdk_status status = run_test(test, tables);
-    free(test);
-    return status;
+    return run_test(test, tables);
 }

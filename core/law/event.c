@@ -4,6 +4,7 @@
 #include "core/formula/formula.h"
 #include "core/law/parameters.h"
 #include "core/law/terms.h"
+#include "platform/platform.h"
 
 #include <kickdrift/private.h>
 #include <math.h>
@@ -111,9 +112,9 @@ size_t kdk_event_path_length(const char *event)
 {
     /* A formula may have a / too. */
     if (!event || !memchr(event, '/', strcspn(event, "="))) return 0;
-    if (event[strspn(event, ".")] != '/' && !strstr(event, ".so")) return 0;
+    if (event[strspn(event, ".")] != '/' && !strstr(event, PLUGIN_SUFFIX)) return 0;
     /* A folder's name may have a colon, and a unit a slash. */
-    const char *last = strrchr(event, '/'), *end = strstr(last, ".so") ? last : strchr(event, '/');
+    const char *last = strrchr(event, '/'), *end = strstr(last, PLUGIN_SUFFIX) ? last : strchr(event, '/');
     for (end += strcspn(end, ":"); *end && end[strcspn(end, "/=")] == '/';) end += 1 + strcspn(end + 1, ":");
     return (size_t)(end - event);
 }

@@ -3,8 +3,10 @@
 #include "core/base/memory.h"
 #include "simd/float_mode.h"
 
+#define KDK_WIDTH 8
+#include "simd/functions.h"
+
 #include <math.h>
-#include <sleef.h>
 #include <stdlib.h>
 
 enum { MAX_DEGREE = 15, FEW_BODIES = 32 };
@@ -163,6 +165,6 @@ kdk_status kdk_expand_radii(size_t count, const double *x, size_t radius_count, 
     if (kept == 0) return FAIL(KDK_ERROR_DATA, "there is no body away from the origin to expand");
     const double last = 2 * farthest, first = fmin(nearest[kept - 1], farthest / 4);
     for (size_t i = 0; i < radius_count; i++)
-        radii[i] = first * Sleef_cinz_powd1_u10purec(last / first, (double)i / (double)(radius_count - 1));
+        radii[i] = first * kdk_sleef_pow(last / first, (double)i / (double)(radius_count - 1));
     return KDK_OK;
 }

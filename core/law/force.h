@@ -26,6 +26,7 @@ struct kdk_force {
     bool has_pieces;         /* it is a formula, built or not, whose potential could jump */
     bool has_breaks;         /* it is an event with a divisor or an angle, and no pieces */
     bool is_interpreted;     /* its kernels need programs: see graphs.h */
+    bool calls_libm;         /* it is a plugin that needs SLEEF, and was built without */
     float series_cost;       /* see core/graph/series.h */
     /* A conversion copies all above, and holds the original, into which that points. */
     atomic_size_t holders;

@@ -1,5 +1,7 @@
 #include "force_folders.h"
 
+#include "platform/platform.h"
+
 #include <dirent.h>
 #include <dlfcn.h>
 #include <limits.h>
@@ -18,7 +20,7 @@ __attribute__((constructor)) static void find_installed_folder(void)
     char path[PATH_MAX];
     if (!dladdr(installed_folder, &library) || !realpath(library.dli_fname, path)) return;
     const char *file = strrchr(path, '/');
-    if (strncmp(file, "/libkickdrift.so", strlen("/libkickdrift.so")) == 0)
+    if (strncmp(file + 1, LIBRARY_STEM, strlen(LIBRARY_STEM)) == 0)
         snprintf(installed_folder, sizeof installed_folder, "%.*s%s", (int)(file - path), path,
                  strrchr(PLUGIN_FOLDER, '/'));
 }
@@ -31,8 +33,9 @@ const char *kdk_force_folder(void)
 /* The folders in the order of search. Empty entries, which a shell would take as ".", are passed over. */
 static bool folder_at(size_t index, char *folder)
 {
-    const char *list = secure_getenv("KICKDRIFT_PLUGIN_PATH");
-    for (size_t length; list && (length = strcspn(list += strspn(list, ":"), ":")); list += length)
+    const char *list = trusted_variable("KICKDRIFT_PLUGIN_PATH");
+    const char *const mark = PATH_LIST_MARK;
+    for (size_t length; list && (length = strcspn(list += strspn(list, mark), mark)); list += length)
         if (index-- == 0) return snprintf(folder, PATH_MAX, "%.*s", (int)length, list) > 0;
     return index == 0 && snprintf(folder, PATH_MAX, "%s", installed_folder) > 0;
 }
@@ -47,7 +50,7 @@ static bool next_name(const char *previous, char *next)
         if (!listing) continue;
         for (const struct dirent *entry; (entry = readdir(listing));) {
             const char *ending = strrchr(entry->d_name, '.');
-            if (!ending || strcmp(ending, ".so") != 0) continue;
+            if (!ending || strcmp(ending, PLUGIN_SUFFIX) != 0) continue;
             snprintf(name, sizeof name, "%.*s", (int)(ending - entry->d_name), entry->d_name);
             if (strcmp(name, previous) > 0 && (!*next || strcmp(name, next) < 0))
                 memcpy(next, name, sizeof name);
@@ -82,7 +85,7 @@ bool kdki_find_plugin(const char *name, const char *ending, char *path)
 
 kdk_status kdki_locate_force(const char *name, char *path)
 {
-    if (kdki_find_plugin(name, ".so", path)) return KDK_OK;
+    if (kdki_find_plugin(name, PLUGIN_SUFFIX, path)) return KDK_OK;
 
     name_list choices = {""};
     kdk_force_list(list_name, &choices);
@@ -90,6 +93,6 @@ kdk_status kdki_locate_force(const char *name, char *path)
         return FAIL(KDK_ERROR_ARGUMENT, "unknown force '%s'; there are none in KICKDRIFT_PLUGIN_PATH or %s",
                     name, installed_folder);
     return FAIL(KDK_ERROR_ARGUMENT,
-                "unknown force '%s'; choose from %s, or give a path with a '/', such as ./law.so", name,
-                choices.text);
+                "unknown force '%s'; choose from %s, or give a path with a '/', such as ./law" PLUGIN_SUFFIX,
+                name, choices.text);
 }

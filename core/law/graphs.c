@@ -20,7 +20,7 @@ kdk_status kdki_check_graph(const kdk_force *force)
             force->plugin.name);
     return FAIL(
         KDK_ERROR_PLUGIN,
-        "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, and g++ installed",
+        "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, and a C++ compiler",
         force->plugin.name);
 }
 

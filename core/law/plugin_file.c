@@ -1,6 +1,7 @@
 /* Loads plugins. */
 #include "core/law/descriptor.h"
 #include "core/law/force_folders.h"
+#include "platform/platform.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -18,7 +19,7 @@ enum { SPELLING_SIZE = PATH_MAX + 2 * 64 };
 static void spell_path(const char *path, uint64_t inode, char *spelling)
 {
     const char *name = strrchr(path, '/');
-    spelling = mempcpy(spelling, path, (size_t)(name - path));
+    spelling = stpcpy(spelling, path) - strlen(name);
     for (; inode; inode /= 2) spelling = stpcpy(spelling, inode % 2 ? "/." : "/");
     stpcpy(spelling, name);
 }
@@ -79,6 +80,7 @@ static kdk_status load(kdk_force **force, const char *path, const char *spelling
         return status;
     }
     (*force)->library = library;
+    (*force)->calls_libm = dlsym(library, "kdk_calls_libm");
     snprintf((*force)->path, sizeof(*force)->path, "%s", path);
     return KDK_OK;
 }
@@ -88,7 +90,7 @@ kdk_status kdk_force_open(kdk_force **force, const char *name_or_path)
     if (!force || !name_or_path) return FAIL_NULL("force and name_or_path");
     char found[PATH_MAX], path[PATH_MAX], spelling[SPELLING_SIZE];
     struct stat facts;
-    bool is_path = strchr(name_or_path, '/');
+    bool is_path = strpbrk(name_or_path, PATH_MARKS);
     if (!is_path) TRY(kdki_locate_force(name_or_path, found));
     const char *file = is_path ? name_or_path : found;
     if (!realpath(file, path) || stat(path, &facts) != 0)

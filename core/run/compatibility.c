@@ -1,6 +1,8 @@
 #include "compatibility.h"
 
 #include "core/engine/watcher_set.h"
+#include "core/formula/formula.h"
+#include "core/law/changes.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
@@ -132,8 +134,31 @@ static bool differs_among_sources(const kdk_system *system, const term *pair, si
     return false;
 }
 
+#ifdef WITHOUT_SLEEF
+static void warn_of_libm(kdk_system *system, const kdk_force *law, bool turns)
+{
+    const graph *own = law->formula ? &law->formula->value : &(graph){0};
+    bool calls_libm = turns || law->calls_libm || own->has_folded_function;
+    FOR_NODES(n, own) calls_libm |= kdki_operations[own->nodes[n].operation].facts.is_sleefs;
+    if (calls_libm)
+        kdki_warn(
+            &system->warnings,
+            "%s calls a function such as sin, exp or log, or turns, and this build has libm's functions in "
+            "place of SLEEF's: the result is outside the bit contract, and may differ on another machine",
+            law->plugin.name);
+}
+#endif
+
 void kdki_warn_of_settings(kdk_system *system)
 {
+#ifdef WITHOUT_SLEEF
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const term *each = system->terms.at[i];
+        warn_of_libm(system, each->force, is_turning(each) || is_tilted(each));
+    }
+    for (size_t i = 0; i < USER_EVENTS; i++)
+        if (system->settings.event_laws[i]) warn_of_libm(system, system->settings.event_laws[i], false);
+#endif
     const term *pair = pair_term(system);
     for (size_t k = 1; pair && k < pair->force->plugin.parameter_count; k++)
         if (differs_among_sources(system, pair, k))

@@ -9,7 +9,7 @@ double *kdki_add_crossings(crossing_list *list, size_t count)
 {
     if (list->count + count > list->room) {
         const size_t room = larger(2 * list->room, list->count + count);
-        double *grown = reallocarray(list->rows, room, list->width * sizeof(double));
+        double *grown = realloc(list->rows, room * list->width * sizeof(double));
         list->is_lacking |= !grown;
         if (!grown) return NULL;
         list->rows = grown;
@@ -46,7 +46,7 @@ void kdki_sort_crossings(crossing_list *list)
     }
     if (is_sorted) return;
     size_t *places = calloc((size_t)last + 2, sizeof *places);
-    double *sorted = reallocarray(NULL, count, width * sizeof *rows);
+    double *sorted = malloc(count * width * sizeof *rows);
     list->is_lacking |= !places || !sorted;
     if (places && sorted) {
         for (size_t i = 0; i < count; i++) places[(size_t)rows[i * width] + 1]++;

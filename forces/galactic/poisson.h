@@ -8,9 +8,9 @@
 
 #define PI 3.141592653589793
 
-double exact_exp(double) __asm__("Sleef_cinz_expd1_u10purec");
-double exact_log(double) __asm__("Sleef_cinz_logd1_u10purec");
-double exact_cos(double) __asm__("Sleef_cinz_cosd1_u10purec");
+double exact_exp(double) __asm__(KDK_SLEEF_SYMBOL("expd1_u10purec"));
+double exact_log(double) __asm__(KDK_SLEEF_SYMBOL("logd1_u10purec"));
+double exact_cos(double) __asm__(KDK_SLEEF_SYMBOL("cosd1_u10purec"));
 
 /* Σ = surface · exp(−hole/R − R/length), and h is exp(−|z|/height) or sech²(z/(2 height)), normalised. */
 typedef struct {
@@ -210,7 +210,7 @@ KDK_INLINE void sample_height(const galaxy_model *model, const shell *shells, in
 /* Fills the arrays of a table for patches.h. False without memory. */
 KDK_INLINE int tabulate_galaxy(const galaxy_model *model, double *radii, double *heights, patch_row *patches)
 {
-    shell *shells = calloc(SHELLS, sizeof *shells);
+    shell *shells = (shell *)calloc(SHELLS, sizeof *shells);
     if (!shells) return 0;
     solve_shells(model, shells);
     for (int j = 0; j < HEIGHTS; j++) {

@@ -202,7 +202,7 @@ static inline calendar_date date_of(double days_since_j2000)
     if (!(fabs(days_since_j2000) < 1e8)) return date;
     const time_t seconds = (time_t)floor((days_since_j2000 + 10957.5) * 86400);
     struct tm parts;
-    if (gmtime_r(&seconds, &parts)) strftime(date.text, sizeof date.text, "%F", &parts);
+    if (gmtime_r(&seconds, &parts)) strftime(date.text, sizeof date.text, "%Y-%m-%d", &parts);
     return date;
 }
 

@@ -9,6 +9,7 @@
 #include "io/base/buffer.h"
 #include "io/base/failure.h"
 #include "io/base/paths.h"
+#include "platform/platform.h"
 
 enum { MOST_TRIES = 100 };
 
@@ -23,7 +24,7 @@ static bool still_has_name(int descriptor, const char *path)
 bool kdkio_is_taken(int descriptor)
 {
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    return fcntl(descriptor, F_OFD_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);
+    return fcntl(descriptor, TRY_LOCK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);
 }
 
 /* The partial file has a fixed name, so that killed runs leave one at most. A lock keeps two runs apart. The
@@ -50,21 +51,21 @@ static bool open_partial(kdk_atomic_file *destination)
         return fail_file("cannot write %s: another run is writing it", destination->name);
     if (descriptor >= 0 && ftruncate(descriptor, 0) == 0 && (destination->file = fdopen(descriptor, "wb")))
         return true;
-    fail_file("cannot write %s: %m", destination->name);
+    fail_errno("cannot write %s", destination->name);
     if (descriptor >= 0) close(descriptor);
     return false;
 }
 
 static bool begin(kdk_atomic_file *destination, const char *path)
 {
-    if (!kdkio_resolve_path(path, destination->target)) return fail_file("cannot write %s: %m", path);
+    if (!kdkio_resolve_path(path, destination->target)) return fail_errno("cannot write %s", path);
     struct stat old;
     bool exists = stat(destination->target, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
         return fail_file("cannot write %s: it is not a regular file", path);
     }
-    if (exists && access(destination->target, W_OK) != 0) return fail_file("cannot write %s: %m", path);
+    if (exists && access(destination->target, W_OK) != 0) return fail_errno("cannot write %s", path);
     if (!open_partial(destination)) return false;
     if (exists) fchmod(fileno(destination->file), old.st_mode & 0777);
     return true;
@@ -95,7 +96,7 @@ bool kdkio_atomic_file_commit(kdk_atomic_file *destination)
     FILE *file = destination->file;
     if (fflush(file) != 0 || ferror(file) || fsync(fileno(file)) != 0 ||
         rename(destination->partial, destination->target) != 0)
-        return fail_file("cannot write %s: %m", destination->name);
+        return fail_errno("cannot write %s", destination->name);
     fclose(file);
     destination->file = NULL;
     sync_folder(destination->target);

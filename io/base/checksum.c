@@ -17,7 +17,7 @@ static void add(struct summed_file *summed, const void *bytes, size_t size)
 bool kdkio_summed_write(struct summed_file *summed, const void *bytes, size_t size)
 {
     if (!size) return true;
-    if (fwrite(bytes, 1, size, summed->file) != size) return fail_file("cannot write %s: %m", summed->name);
+    if (fwrite(bytes, 1, size, summed->file) != size) return fail_errno("cannot write %s", summed->name);
     add(summed, bytes, size);
     return true;
 }
@@ -37,7 +37,7 @@ bool kdkio_summed_read_to(struct summed_file *summed, uint64_t size)
 bool kdkio_checksum_of_file(const char *path, uint32_t *checksum)
 {
     struct summed_file summed = {.file = fopen(path, "rbe")};
-    if (!summed.file) return fail_file("cannot read %s: %m", path);
+    if (!summed.file) return fail_errno("cannot read %s", path);
     kdkio_summed_read_to(&summed, UINT64_MAX);
     fclose(summed.file);
     *checksum = summed.checksum;

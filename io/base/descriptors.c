@@ -3,11 +3,10 @@
 
 #include <kickdrift/io_private.h>
 
-/* open gives the lowest free descriptor. One of O_PATH can be neither read nor written, like a closed one. */
+/* open gives the lowest free descriptor. One that is open the wrong way round fails like a closed one. */
 void kdk_io_reserve_standard_descriptors(void)
 {
-    int descriptor;
-    do descriptor = open("/", O_PATH);
-    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
-    if (descriptor >= 0) close(descriptor);
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }

@@ -2,7 +2,12 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
+
+extern "C" {
+#include "io/base/c_locale.h"
+}
 
 char *kdkio_write_digits(char *text, double value, int digits)
 {
@@ -18,14 +23,20 @@ char *kdkio_write_shortest(char *text, double value)
         .ptr;
 }
 
+/* Apple's library has no from_chars for a double, and it gives no value for 1e-400 or 1e400, which should
+ * round to 0 and to infinity. strtod is slower, and would also take blanks, a plus sign and hexadecimal
+ * numbers. */
 const char *kdkio_read_digits(const char *text, double *value)
 {
-    const char *end = text + std::strlen(text);
-    auto read = std::from_chars(text, end, *value);
-    /* It gives no value for 1e-400 or 1e400, which should round to 0 and to infinity. */
-    if (long double wide = 0; read.ec == std::errc::result_out_of_range) {
-        read = std::from_chars(text, end, wide);
-        *value = static_cast<double>(wide);
-    }
-    return read.ec == std::errc() ? read.ptr : nullptr;
+#ifdef __cpp_lib_to_chars
+    const auto read = std::from_chars(text, text + std::strlen(text), *value);
+    if (read.ec != std::errc::result_out_of_range) return read.ec == std::errc() ? read.ptr : nullptr;
+#endif
+    if (std::strchr("+ \t\n\v\f\r", *text)) return nullptr;
+    const char *digits = text + (*text == '-');
+    const bool is_hexadecimal = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X');
+    char *rest;
+    USE_C_LOCALE;
+    *value = is_hexadecimal ? 0 : std::strtod(text, &rest);
+    return is_hexadecimal ? digits + 1 : rest > text ? rest : nullptr;
 }

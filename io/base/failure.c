@@ -24,7 +24,6 @@ kdk_status kdkio_record_failure(kdk_status status, const char *format, ...)
     USE_C_LOCALE;
     va_list arguments;
     va_start(arguments, format);
-    errno = failure.reason;
     vsnprintf(failure.message, sizeof failure.message, format, arguments);
     va_end(arguments);
     return failure.status = status;

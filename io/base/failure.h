@@ -2,13 +2,14 @@
  * the public function that is under way concludes. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include <kickdrift/io_private.h>
 
 enum { MESSAGE_SIZE = 8192 };
 
-/* Formats are printf's, with %m for errno. */
 __attribute__((format(printf, 2, 3))) kdk_status kdkio_record_failure(kdk_status status, const char *format,
                                                                       ...);
 
@@ -22,6 +23,7 @@ static inline bool as_false(kdk_status status)
 #define fail_with(status, ...) as_false(kdkio_record_failure(status, __VA_ARGS__))
 #define fail(...) fail_with(KDK_ERROR_DATA, __VA_ARGS__)
 #define fail_file(...) fail_with(KDK_ERROR_FILE, __VA_ARGS__)
+#define fail_errno(format, ...) fail_file(format ": %s", ##__VA_ARGS__, strerror(errno))
 #define fail_usage(...) fail_with(KDK_ERROR_ARGUMENT, __VA_ARGS__)
 #define fail_conflict(...) fail_with(KDK_ERROR_CONFLICT, __VA_ARGS__)
 /* For the arguments of a public function. */

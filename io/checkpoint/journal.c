@@ -20,7 +20,7 @@ bool kdkio_journal_open(struct journal *journal, const char *checkpoint, const c
     journal->summed.name = kdkio_journal_path(journal->path, checkpoint, contents);
     int descriptor = open(journal->path, O_RDWR | O_CLOEXEC | (mark.size ? 0 : O_CREAT), 0666);
     if (descriptor < 0 || !(journal->summed.file = fdopen(descriptor, "r+b")))
-        return fail_file("cannot open %s, which holds the checkpoint's %s: %m", journal->path, contents);
+        return fail_errno("cannot open %s, which holds the checkpoint's %s", journal->path, contents);
     return !kdkio_is_taken(descriptor) ||
            fail_file("cannot write %s: another run is writing it", journal->path);
 }
@@ -43,7 +43,7 @@ bool kdkio_journal_open_temporary(struct journal *journal, const char *contents,
              beside ? " beside " : "", beside ? beside : "");
     journal->summed.name = journal->path;
     return (journal->summed.file = beside ? make_nameless(beside) : tmpfile()) ||
-           fail_file("cannot make %s: %m", journal->path);
+           fail_errno("cannot make %s", journal->path);
 }
 
 bool kdkio_journal_truncate(struct journal *journal, struct journal_mark mark)
@@ -55,7 +55,7 @@ bool kdkio_journal_truncate(struct journal *journal, struct journal_mark mark)
         return fail("%s is truncated or altered, or belongs to another checkpoint", journal->path);
     return (ftruncate(fileno(summed->file), (off_t)size) == 0 &&
             fseeko(summed->file, (off_t)size, SEEK_SET) == 0) ||
-           fail_file("cannot write %s: %m", journal->path);
+           fail_errno("cannot write %s", journal->path);
 }
 
 bool kdkio_journal_append(void *context, const struct buffer *message)
@@ -70,7 +70,7 @@ bool kdkio_journal_sync(struct journal *journal, struct journal_mark *mark)
 {
     FILE *file = journal->summed.file;
     if (!file) return true;
-    if (fflush(file) != 0 || fsync(fileno(file)) != 0) return fail_file("cannot write %s: %m", journal->path);
+    if (fflush(file) != 0 || fsync(fileno(file)) != 0) return fail_errno("cannot write %s", journal->path);
     *mark = (struct journal_mark){(int64_t)journal->summed.size, journal->summed.checksum};
     return true;
 }
@@ -78,7 +78,7 @@ bool kdkio_journal_sync(struct journal *journal, struct journal_mark *mark)
 bool kdkio_journal_read(const struct journal *journal, uint64_t start, size_t size, void *bytes)
 {
     FILE *file = journal->summed.file;
-    if (fflush(file) != 0) return fail_file("cannot write %s: %m", journal->path);
+    if (fflush(file) != 0) return fail_errno("cannot write %s", journal->path);
     return pread(fileno(file), bytes, size, (off_t)start) == (ssize_t)size ||
            fail("cannot read %s back", journal->path);
 }
@@ -88,7 +88,7 @@ bool kdkio_journal_replay(struct journal *journal, uint64_t start, uint64_t end,
 {
     FILE *file = journal->summed.file;
     if (file && fseeko(file, (off_t)start, SEEK_SET) != 0)
-        return fail_file("cannot write %s: %m", journal->path);
+        return fail_errno("cannot write %s", journal->path);
     SCOPED(kdkio_buffer_free) struct buffer message = {0};
     for (uint64_t size; file && start < end; start += sizeof size + size, message.size = 0) {
         if (fread(&size, sizeof size, 1, file) != 1 || size > end - start ||

@@ -76,7 +76,7 @@ static bool read_header(struct input *input, struct checkpoint_header *header, u
     struct checkpoint_reader *reader = input->reader;
     struct stat status;
     if (!reader->file || fstat(fileno(reader->file), &status) != 0)
-        return fail_file("cannot read %s: %m", input->name);
+        return fail_errno("cannot read %s", input->name);
     reader->size = (uint64_t)status.st_size;
     size_t got = fread(header, 1, sizeof *header, reader->file);
     if (memcmp(header->magic, CHECKPOINT_MAGIC, sizeof header->magic) != 0)
@@ -133,7 +133,7 @@ bool kdkio_checkpoint_open(const char *path, struct restart_info *restart, struc
 bool kdkio_checkpoint_check_unchanged(const char *path, const struct restart_info *restart)
 {
     SCOPED(close_stream) FILE *file = fopen(path, "rbe");
-    if (!file) return fail_file("cannot read %s: %m", path);
+    if (!file) return fail_errno("cannot read %s", path);
     uint32_t checksum;
     bool same = fseeko(file, -(off_t)sizeof checksum, SEEK_END) == 0 &&
                 fread(&checksum, sizeof checksum, 1, file) == 1 && checksum == restart->checksum;

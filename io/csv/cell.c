@@ -37,14 +37,14 @@ static bool needs_quotes(const char *text)
 void kdkio_csv_write_cell(FILE *file, const char *text, unsigned marks)
 {
     bool quoted = needs_quotes(text);
-    if (quoted) fputc_unlocked('"', file);
-    if (kdkio_csv_needs_apostrophe(text, marks)) fputc_unlocked('\'', file);
+    if (quoted) putc_unlocked('"', file);
+    if (kdkio_csv_needs_apostrophe(text, marks)) putc_unlocked('\'', file);
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
-        fwrite_unlocked(text, 1, (size_t)(quote + 1 - text), file);
-        fputc_unlocked('"', file);
+        fwrite(text, 1, (size_t)(quote + 1 - text), file);
+        putc_unlocked('"', file);
     }
-    fputs_unlocked(text, file);
-    if (quoted) fputc_unlocked('"', file);
+    fputs(text, file);
+    if (quoted) putc_unlocked('"', file);
 }
 
 size_t kdkio_csv_cell_size(const char *text, unsigned marks)

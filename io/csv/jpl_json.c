@@ -22,7 +22,7 @@ static json_t *read_answers(struct csv_lines *lines)
     SCOPED(kdkio_buffer_free) struct buffer text = {0};
     for (const char *part; *(part = kdkio_csv_preview(lines)); lines->read = lines->filled)
         if (!kdkio_buffer_append(&text, part, lines->filled - lines->read)) return NULL;
-    if (ferror(lines->file)) fail_file("cannot read %s: %m", lines->name);
+    if (ferror(lines->file)) fail_errno("cannot read %s", lines->name);
     if (text.size > INT_MAX) fail("%s is JSON of over 2 GB; ask JPL for CSV", lines->name);
     json_t *answers = json_array();
     kdkio_buffer_append_string(&text, "");
@@ -154,7 +154,7 @@ static bool write_rows(const struct translation *job, const json_t *answer, cons
         if (json_array_size(row) != json_array_size(fields))
             return fail("%s: row %zu has %zu values for %zu fields", job->input->name, index,
                         json_array_size(row), json_array_size(fields));
-        fputs_unlocked(NO_STATE, job->rows);
+        fputs(NO_STATE, job->rows);
         for (size_t i = 0; i < json_object_size(columns) && i < MAX_COLUMNS; i++) {
             const json_t *value = json_array_get(row, places[i]);
             char number[KDK_NUMBER_SIZE];
@@ -162,10 +162,10 @@ static bool write_rows(const struct translation *job, const json_t *answer, cons
                                : json_is_number(value)
                                    ? kdk_io_format_number(number, json_number_value(value))
                                    : "";
-            fputc_unlocked(',', job->rows);
+            putc_unlocked(',', job->rows);
             kdkio_csv_write_cell(job->rows, cell + strspn(cell, " "), MARK_DEFUSED);
         }
-        fputc_unlocked('\n', job->rows);
+        putc_unlocked('\n', job->rows);
     }
     return true;
 }

@@ -59,7 +59,7 @@ bool kdkio_csv_next_line(struct csv_lines *lines)
         length += part;
         lines->read += part;
     }
-    if (ferror(lines->file)) return fail_file("cannot read %s: %m", lines->name);
+    if (ferror(lines->file)) return fail_errno("cannot read %s", lines->name);
     lines->text[length] = '\0';
     lines->length = length;
     lines->ending = read_ending(lines);

@@ -115,7 +115,7 @@ static double date_of(const char *text, enum kind kind)
 
 static bool write_record(const struct translation *job, const struct layout *layout)
 {
-    fputs_unlocked(NO_STATE, job->rows);
+    fputs(NO_STATE, job->rows);
     FOR_FIELDS(field, layout)
     {
         char text[FIELD_SIZE], number[KDK_NUMBER_SIZE];
@@ -130,10 +130,10 @@ static bool write_record(const struct translation *job, const struct layout *lay
                             layout->name);
             cell = kdk_io_format_number(number, date);
         }
-        fputc_unlocked(',', job->rows);
+        putc_unlocked(',', job->rows);
         kdkio_csv_write_cell(job->rows, cell, MARK_DEFUSED);
     }
-    fputs_unlocked(",TT", job->rows);
+    fputs(",TT", job->rows);
     return true;
 }
 
@@ -148,7 +148,7 @@ static bool translate(const struct translation *job)
 {
     struct csv_lines *lines = job->lines;
     const struct layout *first = NULL;
-    for (; kdkio_csv_next_line(lines); fputc_unlocked('\n', job->rows)) {
+    for (; kdkio_csv_next_line(lines); putc_unlocked('\n', job->rows)) {
         if (kdkio_csv_is_blank(lines->text) || kdkio_csv_comment(lines->text)) continue;
         const struct layout *layout = layout_of(lines->text, lines->length);
         if (!layout && !first && !has_decimals(lines->text)) continue;

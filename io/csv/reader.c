@@ -92,7 +92,8 @@ static void drop_rows(struct csv_reader *reader)
 
 static bool fail_cache(void)
 {
-    return fail_file("cannot keep the frames of a CSV file in a temporary file: %m; an .h5 file needs none");
+    return fail_file("cannot keep the frames of a CSV file in a temporary file: %s; an .h5 file needs none",
+                     strerror(errno));
 }
 
 static bool cache_frame(struct csv_reader *reader)
@@ -179,7 +180,8 @@ static bool take_plain_row(struct csv_reader *reader)
 {
     for (char *cell = reader->lines.text, *end = cell; end <= reader->lines.text + reader->lines.length;
          cell = ++end) {
-        *(end = strchrnul(cell, reader->columns.header.separator)) = '\0';
+        while (*end && *end != reader->columns.header.separator) end++;
+        *end = '\0';
         take_cell(cell, (size_t)(end - cell), reader);
     }
     take_row(0, reader);

@@ -19,7 +19,7 @@ static enum label label_in(const char *cell)
     char words[LONGEST_LABEL_OF_TOTALS];
     const size_t length = strcspn(cell, "(:");
     if (length >= sizeof words) return NO_LABEL;
-    char *end = mempcpy(words, cell, length);
+    char *end = (char *)memcpy(words, cell, length) + length;
     while (end > words && end[-1] == ' ') end--;
     *end = '\0';
     const char *last = strrchr(words, ' ');

@@ -140,7 +140,7 @@ static void write_numbers(const struct csv_writer *writer, const double *numbers
     for (int place = 0; place < schema->numbers; place++) {
         const int column = column_in(contents, place);
         if (schema->kinds[column] == NAMED_NUMBER) {
-            fwrite_unlocked(line, 1, (size_t)(end - line), file);
+            fwrite(line, 1, (size_t)(end - line), file);
             end = line;
             kdkio_csv_write_cell(file, kdkio_schema_label(schema, column, numbers[column]), writer->marks);
         } else {
@@ -151,7 +151,7 @@ static void write_numbers(const struct csv_writer *writer, const double *numbers
         end = strchr(kdk_io_format_date(end, numbers[column] / writer->day), '\0');
         *end++ = ',';
     }
-    fwrite_unlocked(line, 1, (size_t)(end - line - 1), file);
+    fwrite(line, 1, (size_t)(end - line - 1), file);
 }
 
 static bool write_rows(void *context, const struct rows *rows)
@@ -170,13 +170,13 @@ static bool write_rows(void *context, const struct rows *rows)
         }
         write_numbers(writer, rows->numbers + i * (size_t)contents->schema->numbers, line, end);
         for (int column = 0; column < contents->schema->texts; column++, cell = kdkio_skip_cells(cell, 1)) {
-            fputc_unlocked(',', file);
+            putc_unlocked(',', file);
             kdkio_csv_write_cell(file, cell, writer->marks);
         }
-        fputc_unlocked('\n', file);
+        putc_unlocked('\n', file);
     }
     funlockfile(file);
-    return !ferror(file) || fail_file("cannot write %s: %m", writer->name);
+    return !ferror(file) || fail_errno("cannot write %s", writer->name);
 }
 
 static void *create(const kdk_atomic_file *destination, const struct contents *contents)
@@ -194,7 +194,7 @@ static void *create(const kdk_atomic_file *destination, const struct contents *c
 static bool finish(void *context)
 {
     struct csv_writer *writer = context;
-    bool flushed = fflush(writer->file) == 0 || fail_file("cannot write %s: %m", writer->name);
+    bool flushed = fflush(writer->file) == 0 || fail_errno("cannot write %s", writer->name);
     free(writer);
     return flushed;
 }
@@ -294,7 +294,7 @@ static bool write_data(const kdk_atomic_file *destination, const kdk_data *data,
             fputc(i + 1 < data->count ? ',' : '\n', destination->file);
         }
     }
-    return !ferror(destination->file) || fail_file("cannot write %s: %m", destination->name);
+    return !ferror(destination->file) || fail_errno("cannot write %s", destination->name);
 }
 
 const struct format kdkio_csv_format = {kdkio_csv_input_open, check,  least_row_size,      false,     create,

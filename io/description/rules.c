@@ -106,7 +106,7 @@ static bool check_needs(const json_t *description)
     const kdk_setting *key;
     for (size_t i = 0; (key = kdk_key_at(i)); i++) {
         if (!key->needs || !has(description, key->key)) continue;
-        const char *value = strchrnul(key->needs, '=');
+        const char *value = key->needs + strcspn(key->needs, "=");
         const int length = (int)(value - key->needs);
         char needed[KEY_SIZE];
         snprintf(needed, sizeof needed, "%.*s", length, key->needs);

@@ -14,7 +14,8 @@ enum { DEFAULT_BODIES = 1000000, DEFAULT_SEED = 1, PART_SIZE = 1024 };
 /* Cuts NAME[:KEY=VALUE,...] after the name, which may be a path with colons, and gives the rest or NULL. */
 static char *cut_name(char *text)
 {
-    char *colon = memrchr(text, ':', strcspn(text, "="));
+    char *colon = NULL;
+    for (char *at = text; *at && *at != '='; at++) colon = *at == ':' ? at : colon;
     if (!colon || memchr(colon, '/', strcspn(colon, "="))) return NULL;
     *colon = '\0';
     return colon + 1;

@@ -43,7 +43,7 @@ kdk_data *kdkio_read_data(const char *path)
     kdk_io_reserve_standard_descriptors();
     SCOPED(close_stream) FILE *file = fopen(path, "rbe");
     const struct format *format =
-        file || fail_file("cannot read %s: %m", path) ? kdkio_format_to_read(path) : NULL;
+        file || fail_errno("cannot read %s", path) ? kdkio_format_to_read(path) : NULL;
     struct data *data = format ? kdkio_data_create(path) : NULL;
     if (data && format->read_data(data, file) && (data->view.count || read_trajectory(data)))
         return &data->view;

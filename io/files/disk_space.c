@@ -24,7 +24,7 @@ bool kdkio_check_disk_space(const char *path, double bytes, bool resumable, stru
             1e-9 * bytes, 1e-9 * spare);
     errno = ENOSPC;
     return fail_file(
-        "cannot write %s: %m: it needs at least %.3g GB, and %.3g GB are free; write fewer snapshots "
+        "cannot write %s: %s: it needs at least %.3g GB, and %.3g GB are free; write fewer snapshots "
         "or bodies, or to another disk",
-        path, 1e-9 * bytes, 1e-9 * spare);
+        path, strerror(errno), 1e-9 * bytes, 1e-9 * spare);
 }

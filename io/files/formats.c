@@ -10,6 +10,7 @@
 #include "io/base/paths.h"
 #include "io/csv/writer.h"
 #include "io/h5md/writer.h"
+#include "platform/platform.h"
 
 const struct format *kdkio_format_to_read(const char *path)
 {
@@ -37,7 +38,7 @@ const struct format *kdkio_format_to_write(const char *path)
     return NULL;
 }
 
-static ssize_t read_gzip(void *file, char *bytes, size_t size)
+static read_count read_gzip(void *file, char *bytes, read_size size)
 {
     int error;
     const int count = gzread(file, bytes, size < INT_MAX ? (unsigned)size : INT_MAX);
@@ -54,8 +55,7 @@ static FILE *open_to_read(const char *path)
 {
     if (!kdkio_has_extension(path, ".gz")) return fopen(path, "rbe");
     gzFile packed = gzopen(path, "rbe");
-    FILE *file =
-        packed ? fopencookie(packed, "r", (cookie_io_functions_t){read_gzip, .close = close_gzip}) : NULL;
+    FILE *file = packed ? open_reader(packed, read_gzip, close_gzip) : NULL;
     if (packed && !file) gzclose(packed);
     return file;
 }
@@ -67,7 +67,7 @@ bool kdkio_input_open(struct input *input, const char *path, const struct option
     *input = (struct input){
         .name = piped ? "standard input" : path, .options = options, .wants_all_frames = all_frames};
     FILE *file = piped ? stdin : open_to_read(path);
-    if (!file) return fail_file("cannot read %s: %m", path);
+    if (!file) return fail_errno("cannot read %s", path);
     const struct format *format = kdkio_format_to_read(path);
     const bool is_text = format == &kdkio_csv_format || format == &kdkio_ecsv_format;
     bool opened = format &&

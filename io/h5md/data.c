@@ -87,6 +87,6 @@ bool kdkio_h5_write_data(const kdk_atomic_file *destination, const kdk_data *dat
     for (size_t i = 0; written && i < data->count; i++)
         written = write_array(file, &data->arrays[i], units ? units[i] : NULL);
     if (H5Fclose(file) >= 0 && written) return true;
-    return errno ? fail_file("cannot write %s: %m", destination->name)
+    return errno ? fail_errno("cannot write %s", destination->name)
                  : fail("cannot write %s: HDF5 refuses the name of an array", destination->name);
 }

@@ -33,7 +33,7 @@ static bool copy_power(const char **text, char **out)
 {
     const char *bracket = **text ? strchr("({", **text) : NULL, *power = *text + (bracket != NULL);
     const size_t sign = strspn(power, "+-"), length = sign + strspn(power + sign, DIGITS);
-    *out = mempcpy(*out, power, length);
+    *out = (char *)memcpy(*out, power, length) + length;
     *text = power + length + (bracket && power[length]);
     return length > sign && length <= sign + 2 &&
            (bracket ? power[length] == (*bracket == '(' ? ')' : '}')

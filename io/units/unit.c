@@ -65,7 +65,8 @@ bool kdkio_unit_is_si(const struct unit *unit)
 
 static char *append_first(char *end, const char *list)
 {
-    return mempcpy(end, list, strcspn(list, " "));
+    const size_t length = strcspn(list, " ");
+    return (char *)memcpy(end, list, length) + length;
 }
 
 char *kdkio_unit_spell(char text[KDK_UNIT_SIZE], const struct unit *unit)

@@ -30,7 +30,5 @@ refuses 2 'steady potential, but bar' run stars.csv --force bar --until 1e9 --ac
 printf 'x,y,z\n4,0,0\n' >points.csv
 refuses 1 'no column vx' evaluate points.csv "${model[@]}" --actions
 
-if [[ $("${KICKDRIFT_CC:?}" --help) == *gpu* ]]; then # evaluate needs the graph
-    kickdrift evaluate stars.csv "${model[@]}" --actions -o now.csv
-    check now.csv
-fi
+kickdrift evaluate stars.csv "${model[@]}" --actions -o now.csv
+check now.csv

@@ -3,7 +3,6 @@
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
-[[ $("${KICKDRIFT_CC:?}" --help) == *gpu* ]] || skip "in this build plugins have no graph"
 
 # Plummer's sphere with b = 4 at r = 3, half of it a plugin and half a formula.
 printf 'x,y,z,name\n1,2,2,a\n0,0,3,b\n' >points.csv

@@ -3,7 +3,6 @@
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
-[[ $("${KICKDRIFT_CC:?}" --help) == *gpu* ]] || skip "in this build plugins have no graph"
 
 # shellcheck disable=SC2016 # it must reach the parser as it is
 exits 2 'at character 3 of the formula' "$KICKDRIFT_CC" --potential='x+$(touch ran)`touch ran`'

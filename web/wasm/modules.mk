@@ -6,10 +6,9 @@ VPATH = $(root)
 .SUFFIXES:
 
 compiler = $(WASM_CC) --target=wasm32-wasi --sysroot=$(WASM_SYSROOT)
-# /usr/include is for the types of CL/cl.h, which the headers of core/ name.
 flags = -std=gnu17 -O2 -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Wno-pass-failed -D_GNU_SOURCE \
     -isystem $(root)/web/wasm/include -I$(root)/core/include -I$(root)/io/include -I$(root) -I.. -fvisibility=hidden \
-    -idirafter /usr/include -msimd128 -mbulk-memory -mnontrapping-fptoint $(WASM_CFLAGS) $(exact_flags)
+    -msimd128 -mbulk-memory -mnontrapping-fptoint $(WASM_CFLAGS) $(exact_flags)
 compile = $(compiler) $(flags) -MD -MP -c -o $@
 say = @mkdir -p $(@D) && $(if $(filter 1,$(V)),set -x,echo '  WASM     $@') &&
 exact_flavor =
@@ -19,14 +18,16 @@ fused_flavor = -mrelaxed-simd
 left_out = field-grid friction grid multipole solar-system dehnen-bar spiral-arms
 laws = $(filter-out $(foreach law,$(left_out),%/$(law).c),$(law_sources))
 replaced = core/base/pool.c core/law/analysis_file.c core/law/plugin_file.c core/law/force_folders.c core/gpu/% \
-    core/executors/staging.c core/executors/job_kernel.c core/executors/gpu.c
+    core/executors/staging.c core/executors/job_kernel.c core/executors/%gpu.c
 reader = $(addprefix io/base/,buffer.c c_locale.c failure.c number.c) \
     $(addprefix io/table/,continuation.c element_names.c input.c rows.c schema.c state_rules.c) \
     $(filter-out $(addprefix io/csv/,ecsv.c horizons.c jpl_json.c mpc.c writer.c),$(filter io/csv/%,$(io_sources)))
-own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/web/wasm/*/*.c))) simd/soft_fma.c
+own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/web/wasm/*/*.c))) simd/soft_fma.c \
+    core/executors/no_gpu.c
 shared = $(patsubst %.c,shared/%.o,$(filter %.c,$(filter-out $(replaced),$(core_sources)) $(reader) $(property_sources) $(own))) \
     $(laws:%.c=descriptors/%.o) listed_graphs.o
-in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(lane_sources) $(laws) web/wasm/exports/fma.c))
+in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(filter-out %/libm.c,$(lane_sources)) $(laws) \
+    web/wasm/exports/fma.c web/wasm/port/libm.c))
 
 all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm
 
@@ -38,6 +39,7 @@ listed_graphs.c: ../web/wasm/list_graphs $(patsubst %.c,../forces/%.so,$(notdir 
 listed_graphs.o: listed_graphs.c
 	$(say) $(compile) -Oz $<
 shared/simd/soft_fma.o: more = -O2
+shared/web/wasm/port/libm.o: more = -DKDK_WIDTH=8
 # So port/libm.c knows of a formula's constant cube root.
 shared/core/graph/fold.o: more = -DKDK_BACKEND=wasm
 shared/web/wasm/port/forces.o: more = -DEACH_LAW='$(foreach law,$(laws),LAW($(call symbol,$(law))))'

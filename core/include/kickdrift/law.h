@@ -45,7 +45,7 @@
     KDK_UNUSED static const char kdk_law_name[] = {name}, kdk_law_description[] = {description},             \
                                  kdk_law_formula[] = {formula};                                              \
     KDK_DEFINE_AXES(KDK_AXES);                                                                               \
-    typedef __typeof__(KDK_TIME_ARGUMENT((kdk_wide){0})) kdk_time;                                           \
+    typedef __typeof__(KDK_TIME_ARGUMENT(kdk_splat_wide(0))) kdk_time;                                       \
     typedef __typeof__(KDK_VELOCITY_ARGUMENT((const kdk_real *)0)) kdk_velocity;                             \
     _Static_assert(KDK_AXES >= 1 && KDK_AXES <= (int)KDK_MAX_DIMENSION,                                      \
                    "a law needs a shape: KDK_PER_AXIS, KDK_SPATIAL or KDK_DIMENSION(1 to 64)")

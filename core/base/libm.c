@@ -1,0 +1,2 @@
+/* Only a build without SLEEF has this. */
+#include <kickdrift/libm.h>
