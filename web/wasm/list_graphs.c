@@ -55,5 +55,9 @@ int main(int count, char **paths)
         }
         kdk_force_close(force);
     }
-    return printf("{0}};\n") < 0 || fflush(stdout) != 0;
+    /* The module tracks nothing, but its reader must know an output's columns. */
+    printf(
+        "{0}};\nconst char *listed_tracked_name(size_t index)\n{\n    static const char *const names[] = {");
+    for (size_t i = 0; kdk_tracked_name(i); i++) printf("\"%s\", ", kdk_tracked_name(i));
+    return printf("NULL};\n    return names[index];\n}\n") < 0 || fflush(stdout) != 0;
 }

@@ -17,6 +17,8 @@ fused_flavor = -mrelaxed-simd
 # The first five read their tables from files, and the download has no room for the others.
 left_out = field-grid friction grid multipole solar-system dehnen-bar spiral-arms
 laws = $(filter-out $(foreach law,$(left_out),%/$(law).c),$(law_sources))
+# JavaScript cannot turn these on.
+unreachable = $(patsubst %,core/watchers/%.c,chaos closest derivatives energy extremes flybys jacobi lz pericenters)
 replaced = core/base/pool.c core/law/analysis_file.c core/law/plugin_file.c core/law/force_folders.c core/gpu/% \
     core/executors/staging.c core/executors/job_kernel.c core/executors/%gpu.c
 reader = $(addprefix io/base/,buffer.c c_locale.c failure.c number.c) \
@@ -26,7 +28,7 @@ own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/web/wasm/*/
     core/executors/no_gpu.c
 shared = $(patsubst %.c,shared/%.o,$(filter %.c,$(filter-out $(replaced),$(core_sources)) $(reader) $(property_sources) $(own))) \
     $(laws:%.c=descriptors/%.o) listed_graphs.o
-in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(filter-out %/libm.c,$(lane_sources)) $(laws) \
+in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(filter-out %/libm.c $(unreachable),$(lane_sources)) $(laws) \
     web/wasm/exports/fma.c web/wasm/port/libm.c))
 
 all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm
@@ -38,6 +40,7 @@ listed_graphs.c: ../web/wasm/list_graphs $(patsubst %.c,../forces/%.so,$(notdir 
 	$(say) $^ >$@
 listed_graphs.o: listed_graphs.c
 	$(say) $(compile) -Oz $<
+shared/io/table/continuation.o: more = -Dkdk_tracked_name=listed_tracked_name
 shared/simd/soft_fma.o: more = -O2
 shared/web/wasm/port/libm.o: more = -DKDK_WIDTH=8
 # So port/libm.c knows of a formula's constant cube root.
@@ -70,14 +73,14 @@ $(1)$(2)/forces/%.o: forces/%.c descriptors/forces/%.flags
 	    '-DKDK_GENERATOR_PRELUDE=<kickdrift/cpu/early_root.h>' -xc $(root)/web/wasm/port/kernels.h
 $(1)$(2)/%.o: %.c
 	$$(say) $$(compile) $($(1)_flavor) -DKDK_BACKEND=wasm -DKDK_WIDTH=$(2) -DIS_FIRST_VARIANT=$(if $(filter 4,$(2)),1,0) \
-	    $$(call for_size,$$*) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))' $$<
+	    $$(call for_size,$$*) -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(filter-out $(unreachable),$(watchers)))' $$<
 $(1)$(2)/core/engine/variant.o: $(root)/core/build.mk
 endef
 $(foreach flavor,exact fused,$(foreach width,4 8,$(eval $(call variant,$(flavor),$(width)))))
 
 # The stack comes first, so that it cannot overflow into the data. The library's functions are kept if the
 # JavaScript names them.
-called = $(sort $(shell grep -ohP '(?<=")kdk_\w+' $(scripts)))
+called = $(sort $(shell grep -ohP '(?<=")kdk_\w+(?=")' $(scripts)))
 link = $(compiler) -mexec-model=reactor -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=2097152 -o $@ $(filter %.o,$^)
 link_module = $(link) $(foreach name,malloc free $(called),-Xlinker --export=$(name))
 kickdrift.wasm: $(shared) $(call in_lanes,exact) $(scripts)
