@@ -2,8 +2,8 @@
 WASM_CC = clang-19
 WASM_SYSROOT = /usr
 
-module_scripts = $(addprefix web/kickdrift/,bodies.js kickdrift.js location.js module.js system.js)
-page_files = $(addprefix web/page/,chart.js checks-worker.js checks.js dom.js main.js numbers.js \
+module_scripts = $(addprefix web/kickdrift/,bodies.js gpu.js kickdrift.js location.js module.js system.js wgsl.js)
+page_files = $(addprefix web/page/,chart.js checks-worker.js checks.js dom.js gpu-sky.js main.js numbers.js \
     playground-worker.js playground.js presets.js remote.js run.js sky.js style.css)
 EXTRA_DIST += $(module_scripts) $(page_files) web/index.html simd/soft_fma.c simd/soft_fma.h simd/wasm.h \
     web/wasm/exports web/wasm/include web/wasm/modules.mk web/wasm/port
@@ -34,7 +34,7 @@ web: web-modules
 .PHONY: check-web bench-web
 web_python = /usr/bin/python3
 EXTRA_DIST += bench/web/speed.js bench/web/speed.py tests/web/browser.py tests/web/conftest.py \
-    tests/web/test_module.py tests/web/test_page.py
+    tests/web/test_gpu.py tests/web/test_module.py tests/web/test_page.py
 EXTRA_PROGRAMS += tests/web/lockstep
 CLEANFILES += tests/web/lockstep
 tests_web_lockstep_SOURCES = examples/lockstep.c

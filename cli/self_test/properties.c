@@ -10,7 +10,8 @@
 #define GRAVITY 9.80665
 
 typedef struct {
-    const char *backend, *method, *force, *parameter;
+    const conditions *given;
+    const char *method, *force, *parameter;
     double value, dt;
     size_t count;
     int dimension;
@@ -19,29 +20,28 @@ typedef struct {
 
 conditions textbook_conditions(const char *backend)
 {
-    return (conditions){backend, "symplectic-euler", "verlet", 2 * M_PI, 0.01};
+    return (conditions){backend, "symplectic-euler", "verlet", 2 * M_PI, 0.01, NULL};
 }
 
 static problem spring(const conditions *given, const char *method)
 {
-    return (problem){given->backend, method, "spring", "omega", given->omega, given->dt, 1, 1, {1}, {0}};
+    return (problem){given, method, "spring", "omega", given->omega, given->dt, 1, 1, {1}, {0}};
 }
 
 static problem orbit(const conditions *given)
 {
-    return (problem){given->backend, given->second_order, "kepler", "gm", 1, 2 * M_PI / 200, 1, 2, {1, 0},
-                     {0, 1}};
+    return (problem){given, given->second_order, "kepler", "gm", 1, 2 * M_PI / 200, 1, 2, {1, 0}, {0, 1}};
 }
 
 static problem fall(const conditions *given, const char *method)
 {
-    return (problem){given->backend, method, "uniform", "ax", -GRAVITY, 0.01, 1, 1, {0}, {0}};
+    return (problem){given, method, "uniform", "ax", -GRAVITY, 0.01, 1, 1, {0}, {0}};
 }
 
 static bool start(kdk_system **out, problem posed)
 {
     return library_ok(kdk_system_create(out, posed.count, posed.dimension, KDK_FLOAT32)) &&
-           library_ok(kdk_system_set_backend(*out, posed.backend)) &&
+           library_ok(kdk_system_set_backend(*out, posed.given->backend)) &&
            library_ok(kdk_system_set_method(*out, posed.method)) &&
            library_ok(kdk_system_add_force(*out, posed.force)) &&
            library_ok(kdk_system_set_parameter(*out, 0, posed.parameter, posed.value)) &&
@@ -54,8 +54,11 @@ static bool start(kdk_system **out, problem posed)
 static const path *trace(path *out, problem posed, int steps)
 {
     kdk_system *system = NULL;
-    if (!start(&system, posed) || !library_ok(kdk_system_record(system, steps, 1, NULL, out->x, out->v)))
-        memset(out, 0xff, sizeof *out);
+    const bool ok =
+        start(&system, posed) &&
+        (posed.given->record ? posed.given->record(system, steps, out->x, out->v)
+                             : library_ok(kdk_system_record(system, steps, 1, NULL, out->x, out->v)));
+    if (!ok) memset(out, 0xff, sizeof *out);
     kdk_system_destroy(system);
     return out;
 }
@@ -85,6 +88,17 @@ static double orbit_energy_error(const conditions *given, const path *orbit, int
     return 0.5 * ((double)v[0] * v[0] + (double)v[1] * v[1]) - 1 / hypot((double)x[0], x[1]) + 0.5;
 }
 
+/* For what takes only one dt at a time. */
+static bool step_one_by_one(problem one, const double *dt, double end, double *x)
+{
+    if (end / dt[ORDER_LEVELS - 1] > MAX_PATH_STEPS) return false;
+    for (int i = 0; i < ORDER_LEVELS; i++) {
+        const int steps = (int)round(end / (one.dt = dt[i]));
+        x[i] = trace(&whole, one, steps)->x[steps];
+    }
+    return true;
+}
+
 bool spring_errors(const conditions *given, const char *method, double errors[ORDER_LEVELS])
 {
     problem springs = spring(given, method);
@@ -97,9 +111,11 @@ bool spring_errors(const conditions *given, const char *method, double errors[OR
         dt[i] = longest / (1 << i);
     }
     kdk_system *system = NULL;
-    bool ok = start(&system, springs) && library_ok(kdk_system_set(system, KDK_DT, 0, ORDER_LEVELS, dt)) &&
-              library_ok(kdk_system_step_to(system, end)) &&
-              library_ok(kdk_system_get(system, KDK_POSITION, 0, ORDER_LEVELS, errors));
+    bool ok = given->record ? step_one_by_one(spring(given, method), dt, end, errors)
+                            : start(&system, springs) &&
+                                  library_ok(kdk_system_set(system, KDK_DT, 0, ORDER_LEVELS, dt)) &&
+                                  library_ok(kdk_system_step_to(system, end)) &&
+                                  library_ok(kdk_system_get(system, KDK_POSITION, 0, ORDER_LEVELS, errors));
     for (int i = 0; i < ORDER_LEVELS; i++) errors[i] = ok ? fabs(errors[i] - cos(given->omega * end)) : NAN;
     kdk_system_destroy(system);
     return ok;
@@ -170,9 +186,16 @@ static measurement explicit_contrast(const conditions *given)
 static measurement euler_mirror(const conditions *given)
 {
     enum { STEPS = 50 };
-    problem pairs = {
-        given->backend,         given->first_order,    "spring", "omega", given->omega, 0.013, 4, 1,
-        {0.3, -0.3, -0.7, 0.7}, {1.1, -1.1, 0.2, -0.2}};
+    problem pairs = {given,
+                     given->first_order,
+                     "spring",
+                     "omega",
+                     given->omega,
+                     0.013,
+                     4,
+                     1,
+                     {0.3, -0.3, -0.7, 0.7},
+                     {1.1, -1.1, 0.2, -0.2}};
     const path *run = trace(&whole, pairs, STEPS);
     double gap = 0;
     for (int i = 0; i < 4 * (STEPS + 1); i += 2)
@@ -242,7 +265,7 @@ static measurement verlet_fall(const conditions *given)
 static measurement verlet_projectile(const conditions *given)
 {
     enum { STEPS = 64 };
-    const problem shot = {given->backend, given->second_order, "uniform", "az", -9.81, 1.0 / STEPS, 1, 3, {0},
+    const problem shot = {given,    given->second_order, "uniform", "az", -9.81, 1.0 / STEPS, 1, 3, {0},
                           {3, 1, 4}};
     const float *end = trace(&whole, shot, STEPS)->x + 3 * STEPS;
     measurement found = {true, 3, {end[0], end[1], end[2]}};

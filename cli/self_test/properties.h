@@ -1,6 +1,7 @@
 /* Textbook properties of the methods, measured in float32. Errors and energies are evaluated in double. */
 #pragma once
 
+#include <kickdrift.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,6 +12,8 @@ typedef struct {
     const char *backend;
     const char *first_order, *second_order; /* the methods in place of symplectic-euler and verlet */
     double omega, dt;                       /* of the springs */
+    /* NULL, or what gives a system's path in place of kdk_system_record: a browser's GPU. */
+    bool (*record)(kdk_system *system, int steps, float *x, float *v);
 } conditions;
 
 /* A period of 1, in 100 steps. */

@@ -23,7 +23,7 @@ static void write_times(sequence *out, const sequence *other, bool leads)
     }
 }
 
-static void write_out(const method *method, scheme *out)
+void kdki_write_out(const method *method, scheme *out)
 {
     *out = (scheme){.method = method, .shared_dt = NAN};
     sequence *kicks = &out->kicks, *drifts = &out->drifts;
@@ -85,7 +85,7 @@ static int coefficient_count(const scheme *scheme)
 
 void kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method, unsigned needs)
 {
-    write_out(method, scheme);
+    kdki_write_out(method, scheme);
     const bool per_body = clocks_of(tile->system);
     for (int i = 0; i < coefficient_count(scheme); i++) {
         void *values = &scheme->shared[i];

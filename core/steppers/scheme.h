@@ -20,6 +20,8 @@ typedef struct {
     double shared_dt; /* what those were computed for */
 } scheme;
 
+/* Gives it the method's kicks and drifts, and nothing of a tile's. */
+void kdki_write_out(const method *method, scheme *out);
 /* These serve a stepper whose own bytes start with a scheme. */
 void kdki_lay_out_scheme(tile *tile, scheme *scheme, const method *method, unsigned needs);
 void kdki_load_scheme(tile *tile, void *own);

@@ -175,6 +175,19 @@ kdk_status kdki_bind_equations(law_set *laws, const kdk_system *system, int orde
                             system->width);
 }
 
+kdk_status kdki_equations_graph(graph *made, const law_set *laws, const kdk_system *system)
+{
+    OWNED graph g = {0};
+    moving_input inputs[2 * KDK_MAX_DIMENSION] = {0};
+    node_id rates[COUNT_OF(inputs)];
+    const node_type exact = system->width == sizeof(double) ? REAL : WIDE;
+    equations unused = {.table_count = 0};
+    joiner self = {&g, system, laws, &unused, exact, kdki_input(&g, exact, KDK_IN_TIME, 0), inputs, 0};
+    TRY(join_terms(&self));
+    for (size_t k = 0; k < COUNT_OF(inputs); k++) rates[k] = inputs[k].rate;
+    return kdki_extract(made, &g, rates, 2 * (size_t)system->dimension, system->width);
+}
+
 void kdki_free_equations(equations *own)
 {
     if (own) kdki_free_series(&own->plan);

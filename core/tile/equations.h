@@ -24,5 +24,7 @@ typedef struct equations {
 
 /* Gives the laws their equations. Free them even after a failure. */
 kdk_status kdki_bind_equations(law_set *laws, const kdk_system *system, int order);
+/* Fills an empty graph with the variables' rates, for forces that read and follow no tables. */
+kdk_status kdki_equations_graph(struct graph *made, const law_set *laws, const kdk_system *system);
 /* Allows NULL. */
 void kdki_free_equations(equations *own);

@@ -27,10 +27,12 @@ def serving(folder: Path) -> Iterator[str]:
             server.shutdown()
 
 
-def chromium() -> webdriver.Chrome:
+def chromium(webgpu: bool = False) -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
     # Its sandbox refuses to start as root. No name resolves, so a page that needs the network fails.
-    for flag in ("headless", "no-sandbox", "disable-gpu", "disable-dev-shm-usage", "window-size=1280,900"):
+    for flag in ("headless", "no-sandbox", "disable-dev-shm-usage", "window-size=1280,900"):
+        options.add_argument(f"--{flag}")
+    for flag in ("enable-unsafe-webgpu", "use-webgpu-adapter=swiftshader") if webgpu else ("disable-gpu",):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})

@@ -3,68 +3,18 @@
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
-
-
-class Page:
-    def __init__(self, driver, downloads):
-        self.driver, self.downloads = driver, downloads
-
-    def __getitem__(self, name):
-        return self.driver.find_element(By.CSS_SELECTOR, f"#{name}, [name={name}]")
-
-    def until(self, holds):
-        return WebDriverWait(self.driver, 60, 0.05).until(lambda _: holds(), self["problem"].text)
-
-    def strip(self):
-        return self["checks"].get_attribute("data-state")
-
-    def choose(self, name, option):
-        Select(self[name]).select_by_visible_text(option)
-
-    def enter(self, name, text):
-        self[name].send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
-
-    def preset(self, name):
-        button = self.driver.find_element(By.XPATH, f"//button[.='{name}']")
-        button.send_keys(Keys.ENTER)
-        self.until(lambda: button.get_attribute("aria-pressed") == "true")
-
-    def download(self, button, name):
-        self[button].click()
-        self.until((self.downloads / name).exists)
-
-    def pause(self):
-        self["pause"].click()
-        self.until(lambda: self["rate"].text == "paused")
-
-    def pause_at(self, words):
-        """Runs on until the command has the words and has moved, and gives it with its digest."""
-        first = self.until(lambda: words in (command := self["command"].text) and command)
-        self.until(lambda: self["command"].text != first)
-        self.pause()
-        if self["start"].is_displayed():
-            self.download("start", "start.csv")
-        return self["command"].text, self["digest"].text
-
-
-@pytest.fixture
-def page(driver, site, tmp_path):
-    driver.execute_cdp_cmd(
-        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
-    )
-    driver.get(site)
-    page = Page(driver, tmp_path)
-    page.until(lambda: page["command"].text and page.strip() != "starting")
-    yield page
-    driver.get("about:blank")
 
 
 def test_the_download_is_under_a_megabyte(folder):
     sizes = {path.name: path.stat().st_size for path in folder.rglob("*") if path.is_file()}
     modules = [sizes.pop("kickdrift.wasm"), sizes.pop("kickdrift-fused.wasm")]
     assert sum(sizes.values()) + max(modules) < 1e6
+
+
+def test_without_webgpu_none_of_it_is_offered(page):
+    assert not page["gpu-checks"].is_displayed()
+    assert "WebGPU" not in page["precision"].text
+    assert "Million" not in page["presets"].text
 
 
 def test_the_strip_is_green_until_a_method_breaks_a_check_and_then_stays_red(page):
@@ -110,9 +60,7 @@ def test_a_preset_is_drawn_and_its_command_gives_its_digest(page, native, preset
     command, digest = page.pause_at(words)
     assert native(command)["digest"] == digest
     assert not page["warnings"].text
-    lit = """const {data} = arguments[0].getContext("2d").getImageData(0, 0, 720, 720);
-    return data.filter((value, i) => i % 4 === 0 && value > 20).length;"""
-    assert page.driver.execute_script(lit, page["sky"]) > 50
+    assert page.lit_pixels() > 50
 
 
 @pytest.mark.parametrize(

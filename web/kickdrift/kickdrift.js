@@ -1,9 +1,10 @@
 /** kickdrift in a browser: the C library as WebAssembly, with the native library's bits. See docs/web.md. */
 import { Bodies } from "./bodies.js";
+import { GpuSystem } from "./gpu.js";
 import { KickdriftError, Module, checkOptions, numeric, whole } from "./module.js";
 import { PRECISIONS, System } from "./system.js";
 
-export { Bodies, KickdriftError, System };
+export { Bodies, GpuSystem, KickdriftError, System };
 
 /**
  * @typedef {object} Force
@@ -98,17 +99,53 @@ export class Kickdrift {
    * @returns {Finding[]}
    */
   verify(options = {}) {
+    return listOf((i) => this.measure(options, i)).map(([finding]) => finding);
+  }
+
+  /**
+   * The same on WebGPU, for the proofs that allow for its rounding.
+   * @param {Partial<Premises>} options
+   */
+  async verifyGpu(options = {}) {
+    const findings = [];
+    for (let index = 0, paths = new Float64Array(); ; ) {
+      const [finding, wanted, steps] = this.measure(options, index, paths);
+      if (!finding) return findings;
+      const isChosen = /: (order|energy band|mirror|fall|plane)/.test(finding.name);
+      const system = new System(this.module, wanted);
+      try {
+        if (wanted && isChosen) {
+          const bodies = await system.toGpu();
+          const [x, v] = await bodies.record(steps).finally(() => bodies.destroy());
+          paths = Float64Array.from([...paths, ...x, ...v]);
+          continue;
+        }
+      } finally {
+        system.destroy();
+      }
+      if (isChosen) findings.push(finding);
+      [index, paths] = [index + 1, new Float64Array()];
+    }
+  }
+
+  /**
+   * Gives a finding, and with `paths` the system and the steps that it still needs; or nothing past the last.
+   * @private
+   * @param {Partial<Premises>} options
+   * @param {number} index
+   * @param {Float64Array} [paths]
+   * @returns {any[]}
+   */
+  measure(options, index, paths) {
     checkOptions("verify", options, ["firstOrder", "secondOrder", "omega", "dt"]);
     const { firstOrder = "symplectic-euler", secondOrder = "verlet", omega = 2 * Math.PI, dt = 0.01 } = options;
     const premises = [String(firstOrder), String(secondOrder), numeric("omega", omega), numeric("dt", dt)];
     if (!(omega * dt >= 1e-6 && dt > 0)) throw new KickdriftError("omega and dt must be positive, and their product at least 1e-6");
-    return listOf((i) => this.module.must("give_property", i, ...premises)).map(([name, figure, bound, holds, ...figures]) => ({
-      name: name.replace(/^symplectic-euler:/, `${firstOrder}:`).replace(/^verlet:/, `${secondOrder}:`),
-      figure,
-      bound,
-      holds: Boolean(holds),
-      figures,
-    }));
+    const given = this.module.must("give_property", index, ...premises, paths || 0, paths ? paths.length : 0);
+    if (!given.length) return [];
+    const [wanted, steps, textbook, figure, bound, holds, ...figures] = given;
+    const name = textbook.replace(/^symplectic-euler:/, `${firstOrder}:`).replace(/^verlet:/, `${secondOrder}:`);
+    return [{ name, figure, bound, holds: Boolean(holds), figures }, wanted, steps];
   }
 }
 

@@ -1,3 +1,4 @@
+import { GpuSystem } from "./gpu.js";
 import { KickdriftError, doubles, numeric, whole } from "./module.js";
 
 /** @typedef {"float32" | "compensated" | "float64"} Precision */
@@ -419,6 +420,15 @@ export class System {
     made.forces = this.forces;
     made.portable = this.portable;
     return made;
+  }
+
+  /**
+   * A copy that WebGPU steps. This system stays as it is.
+   * @param {import("./gpu.js").Gpu} [device] A GPUDevice of your own.
+   */
+  async toGpu(device) {
+    const start = this.copy();
+    return GpuSystem.create(start, (name, ...values) => this.module.must(name, start.handle, ...values), device);
   }
 
   /** @param {System} other A copy, to roll back or forward to. */

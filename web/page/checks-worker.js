@@ -3,6 +3,7 @@ import { load } from "../kickdrift/kickdrift.js";
 import { serve } from "./remote.js";
 
 /** @typedef {ReturnType<typeof checks>} Checks */
+/** @typedef {{method: string, omega: number, dt: number}} Premises */
 
 /** @param {import("../kickdrift/kickdrift.js").Kickdrift} kickdrift */
 function checks(kickdrift) {
@@ -11,13 +12,25 @@ function checks(kickdrift) {
   /** The proofs are of these orders, and wisdom-holman needs a star. */
   const methods = kickdrift.methods.filter(({ name, order }) => order <= 2 && name !== "wisdom-holman");
 
+  /**
+   * @param {Premises} premises
+   * @param {typeof methods} fitting Those that may take the place of the textbook's.
+   */
+  function optionsFor({ method, omega, dt }, fitting) {
+    const chosen = fitting.find(({ name }) => name === method);
+    return { omega, dt, ...(chosen && { [chosen.order === 1 ? "firstOrder" : "secondOrder"]: method }) };
+  }
+
   return {
     methods: () => methods.map(({ name }) => name),
 
-    /** @param {{method: string, omega: number, dt: number}} premises */
-    restart({ method, omega, dt }) {
-      const isFirstOrder = methods.some(({ name, order }) => name === method && order === 1);
-      const findings = kickdrift.verify({ omega, dt, [isFirstOrder ? "firstOrder" : "secondOrder"]: method });
+    /** @param {Premises} premises */
+    verifyGpu: (premises) => kickdrift.verifyGpu(optionsFor(premises, methods.filter(({ symplectic }) => symplectic))),
+
+    /** @param {Premises} premises */
+    restart(premises) {
+      const { method, omega, dt } = premises;
+      const findings = kickdrift.verify(optionsFor(premises, methods));
       const names = [...new Set(["symplectic-euler", "euler", method])];
       for (const { system } of springs) system.destroy();
       springs = names.map((name) => {

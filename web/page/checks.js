@@ -8,16 +8,27 @@ import { connect, messageOf } from "./remote.js";
 const worker = connect("page/checks-worker.js");
 const SECONDS = 10;
 
+/** @typedef {"" | "gpu-"} Prefix Of the ids of a strip, its verdict and its findings. */
+
 /**
  * The first failure stays until the page is loaded again.
+ * @param {Prefix} prefix
  * @param {boolean} holds
  * @param {string} verdict
  */
-export function showVerdict(holds, verdict) {
-  const strip = element("checks", HTMLElement);
+function showVerdict(prefix, holds, verdict) {
+  const strip = element(`${prefix}checks`, HTMLElement);
   if (strip.dataset.state === "fail") return;
   strip.dataset.state = holds ? "pass" : "fail";
-  show("verdict", verdict);
+  show(`${prefix}verdict`, verdict);
+}
+
+/**
+ * @param {Prefix} prefix
+ * @param {unknown} error
+ */
+export function showFailure(prefix, error) {
+  showVerdict(prefix, false, `✗ The checks could not run${prefix && " on the GPU"}: ${messageOf(error)}`);
 }
 
 function readPremises() {
@@ -29,25 +40,35 @@ function readPremises() {
 }
 
 /**
+ * @param {Prefix} prefix
  * @param {import("../kickdrift/kickdrift.js").Finding[]} findings
  * @param {{omega: number, dt: number}} premises
  */
-function showFindings(findings, { omega, dt }) {
+function showFindings(prefix, findings, { omega, dt }) {
   const rows = findings.map(({ name, figure, bound, holds, figures }) => {
     const numbers = make("samp", {}, figures.map((each) => brief(each)).join(" "));
     const detail = make("span", { className: "note" }, `${figure}: `, numbers, ` (bound: ${bound})`);
     return make("li", { className: holds ? "" : "fails" }, make("b", {}, holds ? "ok" : "FAIL"), make("span", {}, name), detail);
   });
-  element("findings", HTMLElement).replaceChildren(...rows);
+  element(`${prefix}findings`, HTMLElement).replaceChildren(...rows);
   const failed = findings.filter(({ holds }) => !holds).map(({ name }) => name).join("; ");
-  if (failed) showVerdict(false, `✗ Failed with ω = ${brief(omega)} and dt = ${dt}: ${failed}. Reload to start afresh.`);
-  else showVerdict(true, `✓ All ${findings.length} checks of the methods hold in this browser`);
+  if (failed) showVerdict(prefix, false, `✗ Failed${prefix && " on the GPU"} with ω = ${brief(omega)} and dt = ${dt}: ${failed}. Reload to start afresh.`);
+  else showVerdict(prefix, true, `✓ All ${findings.length} checks of the methods hold ${prefix ? "on its GPU" : "in this browser"}`);
+}
+
+/** @param {ReturnType<typeof readPremises>} premises */
+function checkGpu(premises) {
+  for (const id of ["gpu-checks", "gpu-proofs"]) element(id, HTMLElement).hidden = false;
+  worker("verifyGpu", premises).then(
+    (findings) => showFindings("gpu-", findings, premises),
+    (error) => showFailure("gpu-", error),
+  );
 }
 
 /** @param {ReturnType<typeof readPremises>} premises */
 async function beginRound(premises) {
   const { findings, names } = await worker("restart", premises);
-  showFindings(findings, premises);
+  showFindings("", findings, premises);
   /** @type {import("./chart.js").Trace[]} */
   const traces = names.map((name) => ({ name, x: 1, errors: [] }));
   return { premises, traces, began: performance.now() };
@@ -76,12 +97,15 @@ function draw({ premises, traces }) {
   element("legend", HTMLElement).replaceChildren(...entries);
 }
 
-export async function startChecks() {
+/** @param {Promise<boolean>} hasGpu */
+export async function startChecks(hasGpu) {
   const [form, method] = [element("premises", HTMLFormElement), element("spring-method", HTMLSelectElement)];
   offer(method, await worker("methods"));
   method.value = "symplectic-euler";
   let premises = readPremises();
   let round = await beginRound(premises);
+  const checkAnyGpu = async () => (await hasGpu) && checkGpu(premises);
+  checkAnyGpu();
   let isInView = false;
   new IntersectionObserver((entries) => (isInView = entries[entries.length - 1].isIntersecting)).observe(element("proofs", HTMLElement));
   form.onsubmit = (event) => event.preventDefault();
@@ -89,6 +113,7 @@ export async function startChecks() {
     try {
       premises = readPremises();
       show("spring-problem", "");
+      checkAnyGpu();
     } catch (error) {
       show("spring-problem", messageOf(error));
     }
@@ -102,7 +127,7 @@ export async function startChecks() {
       if (isInView) draw(round);
       if (isOver || premises !== round.premises) round = await beginRound(premises);
     } catch (error) {
-      showVerdict(false, `✗ The checks could not run: ${messageOf(error)}`);
+      showFailure("", error);
     }
   });
 }

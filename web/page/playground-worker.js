@@ -1,6 +1,7 @@
 /** Steps and draws the playground. */
 import { load } from "../kickdrift/kickdrift.js";
-import { serve } from "./remote.js";
+import { GpuSky } from "./gpu-sky.js";
+import { messageOf, serve } from "./remote.js";
 import { Run } from "./run.js";
 import { Sky, viewsOf } from "./sky.js";
 
@@ -23,15 +24,77 @@ function playground(kickdrift) {
   let run;
   /** @type {Sky} */
   let sky;
+  /** @type {GpuSky | undefined} While there is one, the run's own system is behind. */
+  let gpu;
+  /** Why the CPU has taken the GPU's place. */
+  let fallback = "";
   const work = { affordable: 1, bodySteps: 0, milliseconds: 0, frames: 0 };
 
   /** @param {Run} next */
-  function replaceRun(next) {
+  async function replaceRun(next) {
+    if (gpu) for (const each of [gpu, gpu.bodies]) each.destroy();
+    [gpu, fallback] = [undefined, ""];
     if (run) run.destroy();
     if (run && run.bodies && run.bodies !== next.bodies) run.bodies.destroy();
     run = next;
     Object.assign(work, { affordable: 1, bodySteps: 0, milliseconds: 0 });
+    let bodies;
+    try {
+      if (run.settings.onGpu) gpu = new GpuSky((bodies = await run.system.toGpu()), sky.colors);
+    } catch (error) {
+      if (bodies) bodies.destroy();
+      fallback = `${messageOf(error)}, so the CPU goes on`;
+    }
     return { views: viewsOf(run.system, Boolean(run.source.section)), reach: sky.reach, settings: run.settings };
+  }
+
+  /**
+   * If the GPU fails, the CPU goes on from the last bodies that it had, and the result is undefined.
+   * @template T
+   * @param {(gpu: GpuSky) => Promise<T>} act
+   */
+  async function onGpu(act) {
+    try {
+      return gpu && (await act(gpu));
+    } catch (error) {
+      await replaceRun(new Run(kickdrift, run.source, run.bodies, { ...run.settings, onGpu: false }, run.now));
+      fallback = `The GPU has failed, so the CPU goes on from t = ${run.t0}: ${messageOf(error)}`;
+    }
+  }
+
+  const fetchBodies = () => onGpu(({ bodies }) => bodies.copyTo(run.system));
+
+  /**
+   * @param {GpuSky} gpu
+   * @param {number} steps
+   * @param {import("./sky.js").Camera} camera
+   * @param {ArrayBuffer} [spent]
+   */
+  async function frameOnGpu(gpu, steps, camera, spent) {
+    const began = performance.now();
+    gpu.bodies.step(steps);
+    run.steps += steps;
+    const picture = await gpu.picture(camera, spent);
+    if (steps) work.milliseconds += performance.now() - began;
+    work.bodySteps += steps * gpu.bodies.count;
+    return picture;
+  }
+
+  /**
+   * @param {number} steps
+   * @param {import("./sky.js").Camera} camera
+   * @param {ArrayBuffer} [spent]
+   */
+  function frameOnCpu(steps, camera, spent) {
+    sky.aim(camera);
+    if (steps && ++work.frames % 20 === 0) sky.fadeTrails();
+    const stride = sky.leavesTrails ? 1 : steps;
+    for (let done = 0; done < steps; done += stride) {
+      advance(stride);
+      sky.drawBodies(run.now);
+    }
+    if (!steps) sky.drawBodies(run.now);
+    return sky.picture(run.now, spent);
   }
 
   /** @param {number} steps */
@@ -70,7 +133,8 @@ function playground(kickdrift) {
      * @param {Settings} settings
      * @param {string[]} otherMethods To try in turn if the force does not take the chosen one.
      */
-    change(settings, otherMethods) {
+    async change(settings, otherMethods) {
+      await fetchBodies();
       const failures = [];
       for (const method of [settings.method, ...otherMethods]) {
         try {
@@ -87,32 +151,26 @@ function playground(kickdrift) {
      * @param {import("./sky.js").Camera} camera
      * @param {ArrayBuffer} [spent] An earlier frame, to draw over.
      */
-    frame(wanted, camera, spent) {
+    async frame(wanted, camera, spent) {
       const steps = Math.min(wanted, work.affordable);
       const began = performance.now();
-      sky.aim(camera);
-      if (steps && ++work.frames % 20 === 0) sky.fadeTrails();
-      const stride = sky.leavesTrails ? 1 : steps;
-      for (let done = 0; done < steps; done += stride) {
-        advance(stride);
-        sky.drawBodies(run.now);
-      }
-      if (!steps) sky.drawBodies(run.now);
-      else work.affordable = Math.ceil(steps * Math.min(4, LONGEST_FRAME / (performance.now() - began)));
-      return sky.picture(run.now, spent);
+      const picture = (await onGpu((own) => frameOnGpu(own, steps, camera, spent))) || frameOnCpu(steps, camera, spent);
+      if (steps) work.affordable = Math.ceil(steps * Math.min(4, LONGEST_FRAME / (performance.now() - began)));
+      return picture;
     },
 
     report() {
       const speed = (1000 * work.bodySteps) / work.milliseconds;
       work.bodySteps *= 0.8;
       work.milliseconds *= 0.8;
-      const { count, time, digest, portable } = run.now;
-      const { statuses } = run.now;
+      const { count, time } = gpu ? gpu.bodies : run.now;
+      const { digest, portable, statuses } = gpu ? { digest: "", portable: false, statuses: [] } : run.now;
       const failures = Object.entries(CURES).flatMap(([name, cure]) => {
         const failed = statuses.filter((status) => status.endsWith(name)).length;
         return failed ? [`${failed} of ${count} bodies have the status ${name}; ${cure}`] : [];
       });
       const warnings = [
+        ...(fallback ? [fallback] : []),
         ...(run.bodies ? run.bodies.warnings : []),
         ...run.system.warnings,
         ...failures,
@@ -122,7 +180,10 @@ function playground(kickdrift) {
     },
 
     /** @param {"start" | "now"} moment */
-    csv: (moment) => run[moment].toCsv(run.bodies),
+    async csv(moment) {
+      if (moment === "now") await fetchBodies();
+      return run[moment].toCsv(run.bodies);
+    },
   };
 }
 

@@ -8,6 +8,8 @@ import { SIDE } from "./sky.js";
 
 /** @type {import("./remote.js").Remote<import("./playground-worker.js").Playground>} */
 const worker = connect("page/playground-worker.js");
+/** The precision that stands for the GPU. */
+const ON_GPU = "float32, WebGPU";
 const MOST_FILE_BYTES = 100e6;
 /** The worker draws one frame while the page paints the one before. */
 const FRAMES_UNDER_WAY = 2;
@@ -74,6 +76,7 @@ function showForce(values) {
 function readSettings() {
   const fields = Array.from(element("parameters", HTMLElement).querySelectorAll("input"));
   const box = boxes[select("force").value];
+  const onGpu = select("precision").value === ON_GPU;
   return {
     force: select("force").value,
     formula: box && box.value,
@@ -81,7 +84,8 @@ function readSettings() {
       fields.map(({ name, value }) => [name, value.trim().startsWith("@") ? value.trim() : readNumber(name, value)]),
     ),
     method: select("method").value,
-    precision: /** @type {import("../kickdrift/system.js").Precision} */ (select("precision").value),
+    precision: /** @type {import("../kickdrift/system.js").Precision} */ (onGpu ? "float32" : select("precision").value),
+    onGpu,
     dt: readNumber("dt", input("dt").value),
   };
 }
@@ -102,6 +106,7 @@ function markPreset(chosen) {
 async function choosePreset(name) {
   const { settings, ...preset } = PRESETS[name];
   for (const key of /** @type {const} */ (["force", "method", "precision"])) select(key).value = settings[key];
+  if (settings.onGpu) select("precision").value = ON_GPU;
   input("dt").value = String(settings.dt);
   input("pace").value = String(preset.pace);
   if (settings.force in boxes) boxes[settings.force].value = FORMULAS[settings.force].example;
@@ -171,13 +176,15 @@ async function showReport(rate) {
   show("time", brief(report.time, 5));
   show("rate", pace);
   show("speed", Number.isFinite(report.speed) ? `${brief(report.speed / 1e6, 3)} million` : "–");
-  show("digest", report.digest);
+  show("digest", report.digest || "none");
   showCommand(report.command);
   show("warnings", report.warnings.join("\n"));
   show(
     "promise",
     report.portable
       ? "This command gives the same digest natively:"
+      : !report.digest
+      ? "WebGPU is outside the bit contract, and nothing there warns of a step that is too long. This command gives nearly the same orbits:"
       : "This force calls an elementary function, whose last bits differ in a browser. So this command gives nearly the same orbits, but another digest:",
   );
   button("start").hidden = !report.needsStartFile;
@@ -265,17 +272,26 @@ function listen() {
   listenForFiles();
 }
 
-export async function startPlayground() {
+/** @param {boolean} onGpu */
+function offerPresets(onGpu) {
+  for (const name of Object.keys(PRESETS).filter((each) => Boolean(PRESETS[each].settings.onGpu) === onGpu))
+    element("presets", HTMLElement).append(make("button", { type: "button", onclick: () => attempt(() => choosePreset(name)) }, name));
+}
+
+/** @param {Promise<boolean>} hasGpu */
+export async function startPlayground(hasGpu) {
   const catalog = await worker("catalog");
   forces = catalog.forces;
   offer(select("force"), [...Object.keys(FORMULAS), ...forces.map(({ name }) => name)]);
   offer(select("method"), catalog.methods.map(({ name }) => name));
-  for (const name of Object.keys(PRESETS))
-    element("presets", HTMLElement).append(make("button", { type: "button", onclick: () => attempt(() => choosePreset(name)) }, name));
+  offerPresets(false);
   const fma = catalog.fused ? "the CPU's fused multiply-add" : "a fused multiply-add in software";
   show("engine", `kickdrift ${catalog.version}, on one thread with 128-bit lanes and ${fma}. MIT licence.`);
   await choosePreset("Galaxy");
   pause(matchMedia("(prefers-reduced-motion: reduce)").matches);
   listen();
   animate();
+  if (!(await hasGpu)) return;
+  select("precision").add(new Option(ON_GPU));
+  offerPresets(true);
 }

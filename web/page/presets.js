@@ -74,7 +74,7 @@ export const FORMULAS = {
   },
 };
 
-/** @type {Record<string, Preset>} */
+/** @type {Record<string, Preset>} Those that are for a GPU are offered only where there is one. */
 export const PRESETS = {
   Galaxy: {
     caption: "100,000 stars wind up in a Milky Way of disc, bulge and halo, in kpc and Myr. Colours show where each began.",
@@ -112,6 +112,14 @@ export const PRESETS = {
     caption: "100,000 stars in an oval halo, whose potential you can type over. It is parsed, differentiated and run here.",
     source: () => ({ name: "disc", generated: 100000 }),
     settings: { force: "potential", parameters: {}, method: "verlet", precision: "float32", dt: 0.25 },
+    pace: 2,
+    view: "x, y",
+    reach: 17,
+  },
+  Million: {
+    caption: "A million stars, which your GPU steps and draws. Choose the force potential to type a galaxy of your own.",
+    source: () => ({ name: "disc", generated: 1000000 }),
+    settings: { force: "galaxy", parameters: {}, method: "verlet", precision: "float32", dt: 0.25, onGpu: true },
     pace: 2,
     view: "x, y",
     reach: 17,

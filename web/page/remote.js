@@ -8,23 +8,22 @@ const moving = (values) => ({
 });
 
 /**
- * In a worker.
+ * In a worker. Each call waits for the one before.
  * @param {Promise<Functions>} ready
  */
 export function serve(ready) {
-  self.onmessage = async ({ data: { id, name, values } }) => {
-    try {
-      const result = (await ready)[name](...values);
-      self.postMessage({ id, result }, moving([result]));
-    } catch (error) {
-      self.postMessage({ id, problem: messageOf(error) });
-    }
+  let calls = Promise.resolve();
+  self.onmessage = ({ data: { id, name, values } }) => {
+    calls = calls
+      .then(async () => (await ready)[name](...values))
+      .then((result) => self.postMessage({ id, result }, moving([result])))
+      .catch((error) => self.postMessage({ id, problem: messageOf(error) }));
   };
 }
 
 /**
  * @template {Functions} T
- * @typedef {<K extends keyof T>(name: K, ...values: Parameters<T[K]>) => Promise<ReturnType<T[K]>>} Remote
+ * @typedef {<K extends keyof T>(name: K, ...values: Parameters<T[K]>) => Promise<Awaited<ReturnType<T[K]>>>} Remote
  */
 
 /**

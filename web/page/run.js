@@ -10,6 +10,7 @@
  * @property {Record<string, number | string>} parameters A string is "@column".
  * @property {string} method
  * @property {import("../kickdrift/system.js").Precision} precision
+ * @property {boolean} [onGpu]
  * @property {number} dt With an adaptive method, only how far a step of the page takes the bodies.
  *
  * @typedef {import("../kickdrift/kickdrift.js").System} System

@@ -3,8 +3,8 @@
 export const SIDE = 720;
 const FEW = 16;
 const OPAQUE = 0xff << 24;
-const BLACK = OPAQUE | 0x0c0705;
-const TILT = 0.35;
+export const BLACK = OPAQUE | 0x0c0705;
+export const TILT = 0.35;
 /** The middle of the values of y that the section preset reaches. */
 const SECTION_CENTER = 0.117;
 
