@@ -46,10 +46,11 @@ libkickdrift_la_SOURCES = \
     core/law/force.c core/law/force.h \
     core/law/force_folders.c core/law/force_folders.h \
     core/law/form.c core/law/form.h \
-    core/law/formula.c \
+    core/law/formula.c core/law/formula.h \
     core/law/graphs.c core/law/graphs.h \
     core/law/history.c core/law/history.h \
     core/law/jacobian.c core/law/jacobian.h \
+    core/law/joined_force.c core/law/joined_force.h \
     core/law/lattice.c core/law/lattice.h \
     core/law/parameters.c core/law/parameters.h \
     core/law/path_set.c core/law/path_set.h \
@@ -75,11 +76,13 @@ libkickdrift_la_SOURCES = \
     core/state/elements.c core/state/elements.h \
     core/state/crossings.c core/state/crossings.h \
     core/state/ends.c core/state/ends.h \
+    core/state/ensemble.c core/state/members.h \
     core/state/events.c core/state/events.h \
     core/state/forces.c core/state/forces.h \
     core/state/generate.c \
     core/state/machine.c \
     core/state/merging.c core/state/merging.h \
+    core/state/members.c core/state/members.h \
     core/state/outputs.c core/state/outputs.h \
     core/state/paths.c core/state/paths.h \
     core/state/population.c \
@@ -107,6 +110,7 @@ libkickdrift_la_SOURCES = \
     core/tile/jacobians.c core/tile/jacobians.h \
     core/tile/kernels.h \
     core/tile/laws.c core/tile/laws.h \
+    core/tile/member_encounters.h \
     core/tile/path_view.c core/tile/path_view.h \
     core/tile/paths.c core/tile/paths.h \
     core/tile/placement.h \
@@ -116,6 +120,7 @@ libkickdrift_la_SOURCES = \
     core/steppers/adaptive.h \
     core/steppers/controller.c core/steppers/controller.h \
     core/steppers/fixed_step.c core/steppers/fixed_step.h \
+    core/steppers/heliocentric.h \
     core/steppers/kepler_drift.h \
     core/steppers/mapping.c core/steppers/mapping.h \
     core/steppers/methods.c core/steppers/methods.h \
@@ -145,10 +150,12 @@ libkickdrift_la_SOURCES = \
     core/engine/engine.h \
     core/engine/fixed_schedule.c \
     core/engine/grid_schedule.c \
+    core/engine/joined_system.c core/engine/joined_system.h \
     core/engine/schedule.h \
     core/engine/variant.h \
     core/engine/watcher_set.c core/engine/watcher_set.h \
     core/engine/worker.c core/engine/worker.h \
+    core/executors/ensemble.c \
     core/executors/executor.h \
     core/executors/threads.c \
     core/query/analysis.c core/query/analysis.h \
@@ -162,6 +169,7 @@ libkickdrift_la_SOURCES = \
     core/run/advance.c core/run/advance.h \
     core/run/compatibility.c core/run/compatibility.h \
     core/run/dense_output.c core/run/dense_output.h \
+    core/run/ensemble_checks.c core/run/ensemble_checks.h \
     core/run/ephemeris_writer.c core/run/ephemeris_writer.h \
     core/run/fixed_stretches.c \
     core/run/from_elements.c \

@@ -89,6 +89,7 @@ io_sources = \
     io/bodies/period.c \
     io/bodies/partition.c \
     io/bodies/sources.c \
+    io/bodies/systems.c \
     io/bodies/table_units.c \
     io/bodies/tables.c \
     io/checkpoint/restart_info.c io/checkpoint/restart_info.h \

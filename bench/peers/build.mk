@@ -7,6 +7,7 @@ EXTRA_DIST += \
     bench/peers/compare.py \
     bench/peers/derivatives.py \
     bench/peers/dop853.py \
+    bench/peers/ensembles.py \
     bench/peers/expert_loop.py \
     bench/peers/expert_numba.py \
     bench/peers/formulas.py \

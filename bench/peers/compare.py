@@ -30,6 +30,8 @@ MODULES = {
     "taylor": "taylor",
     "sections": "sections",
     "planets": "planets",
+    "systems": "ensembles.planets",
+    "scattering": "ensembles.scattering",
     "dop853": "dop853",
     "derivatives": "derivatives",
     "models": "models",

@@ -10,7 +10,8 @@ A ratio above 1 means that kickdrift is faster. The errors are the peer's, then 
 distance from kickdrift's float64 run of the same leapfrog, over the typical radius (for gravity, the same in
 velocity). With adaptive steps they are the 99th percentile of the distance from the reference answer,
 relative but for duffing and for the times of a section.
-Among planets and in the main belt, kickdrift's median is no larger either."""
+Among planets and in the main belt, kickdrift's median is no larger either. For ensembles they are the median
+over the systems, and kickdrift's 90th percentile is no larger either."""
 
 
 @dataclass
@@ -52,7 +53,7 @@ def ratio_text(ratio: float) -> str:
 
 
 def _speed(per_second: float, unit: str) -> str:
-    one = {"orbits": "an orbit", "body-years": "a body-year"}.get(unit)
+    one = {"orbits": "an orbit", "body-years": "a body-year", "systems": "a system"}.get(unit)
     return f"{1e6 / per_second:.1f} µs {one}" if one else f"{per_second:.2e} {unit}/s"
 
 

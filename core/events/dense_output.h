@@ -24,11 +24,17 @@ typedef struct {
     double *from, *to;
     stage_set stages;
     void *pull[KDK_MAX_DIMENSION]; /* the acceleration at rest, for bounces under laws that read v */
-    frame_rows orbit;              /* its start, from the star */
+    int orbit_axes, first_orbit;   /* those of a joined body's members, of which the star has none */
+    void *orbit[MAX_VARIABLES];    /* the start, from the star */
 
     /* For one vector. */
-    void *state[MOST_VARIABLES], *drifted[6], *drift_time;
+    void *state[MOST_VARIABLES], *drifted[MAX_VARIABLES], *drift_time;
 } dense_output;
+
+/* The first axis of each Kepler orbit. */
+#define FOR_ORBITS(first, path)                                                                              \
+    for (int first = (path)->first_orbit; (path)->has_orbits && (first) < (path)->axes;                      \
+         (first) += (path)->orbit_axes)
 
 static void lay_out_dense_output(dense_output *self, tile *tile)
 {
@@ -57,8 +63,10 @@ static void lay_out_dense_output(dense_output *self, tile *tile)
                      (tile->laws->has_fields || kdki_force_with(&tile->system->terms, KDK_READS_VELOCITY));
     if (self->has_pull) kdki_take_rows(tile, self->pull, self->axes);
     if (!self->has_orbits) return;
-    take_frame_rows(tile, &self->orbit);
-    kdki_take_rows(tile, self->drifted, 6);
+    self->orbit_axes = member_axes(tile->system);
+    self->first_orbit = members_in(tile->system) ? self->orbit_axes : 0;
+    kdki_take_step_rows(tile, self->orbit, 2 * self->axes);
+    kdki_take_rows(tile, self->drifted, 2 * self->axes);
     kdki_take_rows(tile, &self->drift_time, 1);
 }
 
@@ -75,17 +83,20 @@ KDK_INLINE void *const *terms_of(const dense_output *self, int variable)
 /* Fills `drifted` with the change along the orbit. The star itself has none. */
 static void follow_orbit(const dense_output *self, size_t i, kdk_real fraction)
 {
-    const int axes = self->axes;
-    const kdk_mask orbits = dot_rows(self->orbit.x, self->orbit.x, axes, i) > 0;
+    const int axes = self->orbit_axes;
     const kdk_operand gm = operand_from(kdki_star_gm(self->tile), i, sizeof(kdk_scalar));
-    for (int k = 0; k < 2 * axes; k++)
-        kdk_store(self->drifted[k], 0, kdk_load(k < axes ? self->orbit.x[k] : self->orbit.v[k - axes], i));
     kdk_store(self->drift_time, 0, fraction * kdk_load(self->dt, i));
-    drift_on_orbits(KDK_LANES, axes, self->drifted, gm, (kdk_operand){self->drift_time, true}, 1);
-    for (int k = 0; k < 2 * axes; k++) {
-        const kdk_real start = kdk_load(k < axes ? self->orbit.x[k] : self->orbit.v[k - axes], i);
-        kdk_store(self->drifted[k], 0,
-                  kdk_select(orbits, kdk_load(self->drifted[k], 0) - start, kdk_splat(0)));
+    FOR_ORBITS(first, self)
+    {
+        void *start[6], *drifted[6];
+        rows_of_member(self->orbit, first, axes, self->axes, start);
+        rows_of_member(self->drifted, first, axes, self->axes, drifted);
+        const kdk_mask orbits = dot_rows(start, start, axes, i) > 0;
+        for (int k = 0; k < 2 * axes; k++) kdk_store(drifted[k], 0, kdk_load(start[k], i));
+        drift_on_orbits(KDK_LANES, axes, drifted, gm, (kdk_operand){self->drift_time, true}, 1);
+        for (int k = 0; k < 2 * axes; k++)
+            kdk_store(drifted[k], 0,
+                      kdk_select(orbits, kdk_load(drifted[k], 0) - kdk_load(start[k], i), kdk_splat(0)));
     }
 }
 
@@ -191,15 +202,22 @@ static void fit_series(const dense_output *self)
 }
 
 /* `has_slopes` if the stages hold those of the steps themselves. */
-static void fit_dense_output(dense_output *self, const bound_event *about_star, bool has_slopes)
+static void fit_dense_output(dense_output *self, bound_event *about_star, bool has_slopes)
 {
     tile *tile = self->tile;
-    if (self->has_orbits) {
+    FOR_ORBITS(first, self)
+    {
+        frame_rows orbit = {{0}, {0}};
+        for (int axis = 0; axis < self->orbit_axes; axis++) {
+            orbit.x[axis] = self->orbit[first + axis];
+            orbit.v[axis] = self->orbit[self->axes + first + axis];
+        }
+        about_star->member = first / self->orbit_axes;
         const step_end start = to_frame(tile, about_star, end_in(self, self->start),
-                                        (kdk_operand){self->from, true}, all_lanes(tile), &self->orbit);
-        for (int axis = 0; axis < self->axes; axis++) {
-            copy_row(tile->count, self->orbit.x[axis], start.x[axis]);
-            copy_row(tile->count, self->orbit.v[axis], start.v[axis]);
+                                        (kdk_operand){self->from, true}, all_lanes(tile), &orbit);
+        for (int axis = 0; axis < self->orbit_axes; axis++) {
+            copy_row(tile->count, orbit.x[axis], start.x[axis]);
+            copy_row(tile->count, orbit.v[axis], start.v[axis]);
         }
     }
     if (self->has_pair)
@@ -219,15 +237,22 @@ static void fit_dense_output(dense_output *self, const bound_event *about_star, 
 static kdk_real longest_piece(const dense_output *self, size_t i, kdk_real fraction)
 {
     follow_orbit(self, i, fraction);
-    for (int k = 0; k < 2 * self->axes; k++)
-        kdk_store(self->drifted[k], 0,
-                  kdk_load(self->drifted[k], 0) +
-                      kdk_load(k < self->axes ? self->orbit.x[k] : self->orbit.v[k - self->axes], i));
-    void *const *x = self->drifted, *const *v = x + self->axes;
-    const kdk_real r = kdk_sqrt(dot_rows(x, x, self->axes, 0)),
-                   gm = kdk_operand_lanes(kdki_star_gm(self->tile), i, true);
-    const kdk_real speed = kdk_sqrt(kdk_max(dot_rows(v, v, self->axes, 0), gm / r));
-    return kdk_select(r > 0, 0.5 * r / (speed * kdk_abs(kdk_load(self->dt, i))), kdk_splat(1));
+    const int axes = self->orbit_axes;
+    const kdk_real gm = kdk_operand_lanes(kdki_star_gm(self->tile), i, true);
+    kdk_real longest = kdk_splat(1);
+    FOR_ORBITS(first, self)
+    {
+        void *start[6], *x[6];
+        rows_of_member(self->orbit, first, axes, self->axes, start);
+        rows_of_member(self->drifted, first, axes, self->axes, x);
+        for (int k = 0; k < 2 * axes; k++) kdk_store(x[k], 0, kdk_load(x[k], 0) + kdk_load(start[k], i));
+        const kdk_real r = kdk_sqrt(dot_rows(x, x, axes, 0));
+        const kdk_real speed = kdk_sqrt(kdk_max(dot_rows(x + axes, x + axes, axes, 0), gm / r));
+        const kdk_real own =
+            kdk_select(r > 0, 0.5 * r / (speed * kdk_abs(kdk_load(self->dt, i))), kdk_splat(1));
+        longest = first == self->first_orbit ? own : kdk_min(longest, own);
+    }
+    return longest;
 }
 
 /* The end has the run's own values, so that two steps agree on it. With orbits, follow them first. */

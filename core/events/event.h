@@ -31,6 +31,11 @@ typedef struct {
     bool turns, about_source;
     size_t source;
     const table *center;
+    /* Or it is of one member of a joined body, which has so many axes; as seen from another, unless that is
+     * −1. With a `unit` of length, or a negative one for the sum of their radii, two massless members are
+     * far. */
+    int axes, member, other;
+    double unit;
     /* The direction is outward along the run, and a body that is outside has met it, crossing or not. */
     bool is_boundary;
     bool follows_run; /* the direction is not that of time */
@@ -56,6 +61,11 @@ typedef struct {
     bool adapts;             /* so that a step may be long */
     kdk_scalar parameters[KDK_MAX_PARAMETERS];
 } bound_event;
+
+KDK_INLINE int axes_of(const bound_event *event, int dimension)
+{
+    return HAS_ENSEMBLES && event->axes ? event->axes : dimension;
+}
 
 #define add_event VARIANT(kdki_add_event)
 #define crossing_derivatives VARIANT(kdki_crossing_derivatives)

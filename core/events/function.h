@@ -19,7 +19,7 @@ KDK_INLINE void take_frame_rows(tile *tile, frame_rows *rows)
 
 KDK_INLINE bool has_frame(const bound_event *event)
 {
-    return event->turns || event->about_source || event->center;
+    return event->turns || event->about_source || event->center || axes_of(event, 0);
 }
 
 /* A Taylor step is as long as about this many of a pair. A function that need not follow the motion is looked
@@ -29,12 +29,36 @@ KDK_INLINE int parts_of_step(const bound_event *event, int series_order)
     return series_order && (event->law || has_frame(event)) ? series_order / 3 : 1;
 }
 
+static void see_member(const tile *tile, const bound_event *event, step_end state, lane_range lanes,
+                       const frame_rows *out)
+{
+    const int own = event->member * event->axes, other = event->other * event->axes;
+    FOR_LANES(i, lanes.count) {
+        const size_t at = lanes.first + i;
+        kdk_real scale = kdk_splat(event->unit > 0 ? KDK_C(1 / event->unit) : 1);
+        if (event->unit < 0)
+            scale = 1 / (kdk_load(radius_of_member(tile, event->member), at) +
+                         kdk_load(radius_of_member(tile, event->other), at));
+        if (event->unit != 0)
+            scale = kdk_select((kdk_load(strength_of_member(tile, event->member), at) == 0) &
+                                   (kdk_load(strength_of_member(tile, event->other), at) == 0),
+                               kdk_splat(INFINITY), scale);
+        for (int axis = 0; axis < event->axes; axis++) {
+            const kdk_real x = kdk_load(state.x[own + axis], i), v = kdk_load(state.v[own + axis], i);
+            kdk_store(out->x[axis], i, other < 0 ? x : (x - kdk_load(state.x[other + axis], i)) * scale);
+            kdk_store(out->v[axis], i, other < 0 ? v : (v - kdk_load(state.v[other + axis], i)) * scale);
+        }
+    }
+}
+
 /* The rows and the time are those of some of the tile's lanes, and start with the first of these. */
 KDK_INLINE step_end to_frame(tile *tile, const bound_event *event, step_end state, kdk_operand time,
                              lane_range lanes, const frame_rows *out)
 {
     if (!has_frame(event)) return state;
-    if (event->turns)
+    if (axes_of(event, 0))
+        see_member(tile, event, state, lanes, out);
+    else if (event->turns)
         kdki_turn(tile, lanes, state.x, state.v, time, out->x, out->v);
     else if (event->center)
         kdki_leave_center(tile, event->center, lanes, state.x, state.rate, time, out->x, out->v);

@@ -53,7 +53,7 @@ static kdk_real function_at(const root_search *self, const bound_event *event, s
                                     is_column   ? first + 1
                                     : is_radius ? path->axes
                                                 : path->variables);
-    if (!event->law) return function_of(&event->zero, &state, path->axes, 0);
+    if (!event->law) return function_of(&event->zero, &state, axes_of(event, path->axes), 0);
     call_event_law(path->tile, event, state, (kdk_operand){self->time, true}, KDK_LANES, self->values);
     return kdk_load(*self->values, 0);
 }
@@ -73,7 +73,8 @@ KDK_INLINE kdk_real noise_of(const root_search *self, const bound_event *event, 
     const kdk_real x = size_of(path->start, axes, i) + size_of(path->state, axes, 0);
     const step_end seen = has_frame(event) ? (step_end){self->framed.x, self->framed.v, self->framed.v}
                                            : end_in(path, path->state);
-    return (4 * LANE_EPSILON) * x * size_of(event->zero.kind == RADIUS_EVENT ? seen.x : seen.rate, axes, 0);
+    return (4 * LANE_EPSILON) * x *
+           size_of(event->zero.kind == RADIUS_EVENT ? seen.x : seen.rate, axes_of(event, axes), 0);
 }
 
 /* cos(kπ/8) */

@@ -276,7 +276,7 @@ static bool screen_whole_step(const screen *self, const bound_event *event)
     if (event->law) return screen_law(self, event);
     tile *tile = self->tile;
     const interval *step = self->step;
-    const int dimension = tile->system->dimension;
+    const int dimension = axes_of(event, tile->system->dimension);
     const step_end ends[] = {
         to_frame(tile, event, step->start, step->from, all_lanes(tile), &self->framed[0]),
         to_frame(tile, event, step->end, step->to, all_lanes(tile), &self->framed[1])};
@@ -329,7 +329,7 @@ static bool screen_long_steps(const screen *self, const bound_event *about_star,
 {
     tile *tile = self->tile;
     const interval *step = self->step;
-    const int dimension = tile->system->dimension;
+    const int dimension = member_axes(tile->system);
     const step_end start = to_frame(tile, about_star, step->start, step->from, all_lanes(tile), self->framed);
     const kdk_operand gm = kdki_star_gm(tile);
     bool any = false;

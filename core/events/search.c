@@ -110,6 +110,7 @@ static bool equip(event_search *self, size_t capacity)
     if (self->lacks_memory || self->count == 0) return !self->lacks_memory;
     self->step->needs |= READS_PATH;
     self->about_star.about_source = watched->view.skips_star;
+    self->about_star.axes = members_in(system) ? member_axes(system) : 0;
     const double error = kdki_method_of(system)->info.adaptive ? kdki_step_tolerance(system) : 0;
     self->screen.circular = KDK_C(fmax(error, 256 * LANE_EPSILON));
     self->flagged = kdki_array_create(capacity, sizeof *self->flagged);
@@ -462,15 +463,15 @@ static void stop_those_outside(event_search *self, const bound_event *event)
     const tile *tile = self->roots.watched;
     const step_end state = in_frame(self, event, self->step->end, self->step->to);
     const kdk_scalar outward = KDK_C(event->zero.direction);
-    if (event->zero.kind == RADIUS_EVENT && tile->system->dimension == 3) { /* seldom is any */
+    const int dimension = axes_of(event, tile->system->dimension);
+    if (event->zero.kind == RADIUS_EVENT && dimension == 3) { /* seldom is any */
         const kdk_scalar level = level_of(&event->zero);
         kdk_mask any = {0};
         FOR_LANES(i, tile->count) any |= outward * (dot_rows(state.x, state.x, 3, i) - level) > 0;
         if (!kdk_any(any)) return;
     }
     FOR_LANES(i, tile->count) {
-        const kdk_mask is_outside =
-            outward * function_of(&event->zero, &state, tile->system->dimension, i) > 0;
+        const kdk_mask is_outside = outward * function_of(&event->zero, &state, dimension, i) > 0;
         if (!kdk_any(is_outside)) continue;
         const kdk_mask stopped =
             set_outcome(tile, self->step, i, is_outside, kdk_splat(KDK_C(event->status)));
@@ -501,7 +502,11 @@ static void look(event_search *self)
         all |= event->flag;
         if (!is_far(self, event) && screen_event(&self->screen, event)) raised |= event->flag;
     }
-    if (self->roots.path.has_orbits && screen_long_steps(&self->screen, &self->about_star, all)) raised = all;
+    FOR_ORBITS(first, &self->roots.path)
+    {
+        self->about_star.member = first / self->roots.path.orbit_axes;
+        if (screen_long_steps(&self->screen, &self->about_star, all)) raised = all;
+    }
     if (raised) queue_flagged(self, raised > ALL_RECORD_FLAGS || self->shift);
 }
 

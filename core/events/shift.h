@@ -156,7 +156,10 @@ static kdk_real change_of_function(event_shift *self, const bound_event *event, 
         return kdk_load(*self->found, 0);
     }
     if (event->zero.kind == COLUMN_EVENT) return kdk_load(given.x[event->zero.variable], 0);
-    return dot_rows(seen->x, given.time ? seen->rate : given.x, self->tile->system->dimension, 0);
+    const int axes = axes_of(event, 0);
+    if (!axes) return dot_rows(seen->x, given.time ? seen->rate : given.x, self->tile->system->dimension, 0);
+    const kdk_real own = dot_rows(seen->x, given.x + event->member * axes, axes, 0);
+    return event->other < 0 ? own : own - dot_rows(seen->x, given.x + event->other * axes, axes, 0);
 }
 
 static void find_shifts(event_shift *self, const bound_event *event, const step_end *seen, kdk_mask where)

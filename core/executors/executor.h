@@ -21,6 +21,9 @@ enum { MOST_SOURCES_ON_GPU = 64 }; /* each has lines of its own in the kernel */
 /* These reserve what stepping will need. Destroy what they have made even after a failure. */
 kdk_status kdki_threads_create(executor **made, kdk_system *system, const engine *engine);
 kdk_status kdki_gpu_create(executor **made, kdk_system *system, const engine *engine);
+/* Prepares a system, and gives its executor. */
+typedef kdk_status planner(kdk_system *system, executor **found);
+kdk_status kdki_ensemble_create(executor **made, kdk_system *system, planner *plan);
 
 /* One worker's part, on the calling thread. It goes on until the queue is empty or the time is up. */
 void kdki_work(worker *self, work_queue *queue);

@@ -22,6 +22,7 @@ extern "C" {
 #include "core/executors/recording.h"
 #include "core/graph/features.h"
 #include "core/law/changes.h"
+#include "core/law/joined_force.h"
 #include "core/law/paths.h"
 #include "core/law/strides.h"
 #include "core/state/bodies.h"

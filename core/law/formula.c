@@ -1,5 +1,6 @@
 /* A force from a formula: its graphs, and the interpreter's kernels. */
-#include "core/formula/formula.h"
+#include "formula.h"
+
 #include "core/graph/derivative.h"
 #include "core/law/graphs.h"
 #include "simd/float_mode.h"
@@ -10,13 +11,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-static unsigned flags_of(const graph *g)
+unsigned kdki_flags_of(const graph *g)
 {
     unsigned flags = 0;
     FOR_NODES(n, g)
         flags |= is_input(&g->nodes[n], KDK_IN_TIME) * KDK_READS_TIME |
                  is_input(&g->nodes[n], KDK_IN_VELOCITY) * KDK_READS_VELOCITY;
     return flags;
+}
+
+kdk_status kdki_force_of_graphs(kdk_force **force, formula *graphs, kdk_plugin head)
+{
+    kdk_kernels kernels[2 * BACKEND_COUNT];
+    const kdk_kernels *list[2 * BACKEND_COUNT];
+    uint32_t count = 0;
+    for (; kdki_backend_at(count / 2); count++) {
+        list[count] =
+            memcpy(&kernels[count], kdki_interpreter(kdki_backend_at(count / 2)->id, count % 2 ? 8 : 4),
+                   sizeof *kernels);
+        if (!graphs->potential.count) kernels[count].potential = NULL;
+    }
+    head.abi_version = KDK_ABI_VERSION;
+    head.size = sizeof head;
+    head.parameter_size = sizeof(kdk_parameter);
+    head.kernels_count = count;
+    head.kernels_size = sizeof *kernels;
+    head.kernels = list;
+    TRY(kdk_force_adopt(force, &head));
+    (*force)->formula = graphs;
+    (*force)->is_interpreted = true;
+    return KDK_OK;
 }
 
 static kdk_status make_graphs(formula *made, parsed_formula *parsed)
@@ -60,35 +84,21 @@ static kdk_status describe(formula *made, const parsed_formula *parsed, kdk_forc
     if (!(made->text = malloc(size))) return FAIL_MEMORY();
     snprintf(made->text, size, "%s%.*s", heads[parsed->kind], (int)parsed->length, parsed->text);
 
-    kdk_kernels kernels[2 * BACKEND_COUNT];
-    const kdk_kernels *list[2 * BACKEND_COUNT];
-    uint32_t count = 0;
-    for (; kdki_backend_at(count / 2); count++) {
-        list[count] =
-            memcpy(&kernels[count], kdki_interpreter(kdki_backend_at(count / 2)->id, count % 2 ? 8 : 4),
-                   sizeof *kernels);
-        if (parsed->kind != OF_POTENTIAL) kernels[count].potential = NULL;
-    }
     const uint32_t axes = parsed->kind == OF_ACCELERATION ? (uint32_t)parsed->components : 3;
-    return kdk_force_adopt(force, &(kdk_plugin){
-                                      .abi_version = KDK_ABI_VERSION,
-                                      .size = sizeof(kdk_plugin),
-                                      .name = "formula",
-                                      .description = parsed->kind == OF_EVENT ? "An event from a formula"
-                                                                              : "A force from a formula",
-                                      .formula = made->text,
-                                      .kind = parsed->kind == OF_EVENT ? KDK_LAW_EVENT : KDK_LAW_ACCELERATION,
-                                      .flags = flags_of(&made->value) | flags_of(&made->potential),
-                                      .min_dimension = axes == 3 ? 1 : axes,
-                                      .max_dimension = axes,
-                                      .parameter_count = (uint32_t)parsed->parameter_count,
-                                      .parameter_size = sizeof(kdk_parameter),
-                                      .parameters = parameters,
-                                      .kernels_count = count,
-                                      .kernels_size = sizeof(kdk_kernels),
-                                      .kernels = list,
-                                      .units = made->inconsistency ? KDK_NO_DIMENSIONS : "",
-                                  });
+    return kdki_force_of_graphs(
+        force, made,
+        (kdk_plugin){
+            .name = "formula",
+            .description = parsed->kind == OF_EVENT ? "An event from a formula" : "A force from a formula",
+            .formula = made->text,
+            .kind = parsed->kind == OF_EVENT ? KDK_LAW_EVENT : KDK_LAW_ACCELERATION,
+            .flags = kdki_flags_of(&made->value) | kdki_flags_of(&made->potential),
+            .min_dimension = axes == 3 ? 1 : axes,
+            .max_dimension = axes,
+            .parameter_count = (uint32_t)parsed->parameter_count,
+            .parameters = parameters,
+            .units = made->inconsistency ? KDK_NO_DIMENSIONS : "",
+        });
 }
 
 /* What would otherwise be refused only when a run begins. */
@@ -123,8 +133,6 @@ kdk_status kdk_force_parse(kdk_force **force, const char *kind, const char *text
         kdki_free_formula(made);
         return status;
     }
-    own->formula = made;
-    own->is_interpreted = true;
     if ((status = kdki_survey_graph(own)) || (status = try_out(own)))
         kdk_force_close(own);
     else

@@ -3,6 +3,7 @@
 #include "core/query/probe.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
+#include "core/state/members.h"
 #include "core/state/outputs.h"
 #include "core/state/timing.h"
 
@@ -12,11 +13,12 @@ kdk_status kdk_system_set(kdk_system *system, kdk_field field, size_t first, siz
     TRY(kdki_check_bodies(system, first, count, values));
     USE_DEFAULT_FLOAT_MODE;
     edit(system);
+    if (is_ensemble(system) && field > KDK_VELOCITY) revise(system); /* the plan checks that members agree */
     switch (field) {
     case KDK_POSITION:
     case KDK_VELOCITY:
         TRY(kdki_set_state(system, (state_part)field, first, count, values));
-        kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, first, count);
+        kdki_note_move(system, first, count);
         return KDK_OK;
     case KDK_TIME:
     case KDK_DT: return kdki_set_clocks(system, field, first, count, values);

@@ -1,7 +1,9 @@
 #include "probe.h"
 
 #include "core/engine/variant.h"
+#include "core/state/bodies.h"
 #include "core/state/events.h"
+#include "core/state/members.h"
 #include "core/state/paths.h"
 #include "core/state/select.h"
 #include "core/state/tables.h"
@@ -174,9 +176,34 @@ static kdk_status check_field(const kdk_system *system, kdk_field field)
                  : KDK_OK;
 }
 
+/* Each system is a copy of its own, which is taken at the first of its members that is wanted. */
+static kdk_status probe_ensemble(kdk_system *system, request wanted)
+{
+    const size_t size = field_size(system, wanted.field);
+    for (size_t body = wanted.first, members[MOST_MEMBERS]; body < wanted.first + wanted.count; body++) {
+        const size_t count = (size_t)kdki_members_of(system, body, members),
+                     m = (size_t)kdki_member_number(system, body);
+        if (m > 0 && members[m - 1] >= wanted.first) continue;
+        double found[MOST_MEMBERS * 9];
+        TEMPORARY kdk_system *copy = NULL;
+        TRY(kdki_select(&copy, system, members, count,
+                        wanted.field >= KDK_POTENTIAL_ENERGY ? KDK_FLOAT64 : system->precision));
+        copy->settings.threads = 1;
+        if (is_stopped(system, body) && kdki_moving_members(system, body, (size_t[MOST_MEMBERS]){0}) == 0)
+            TRY(kdk_system_set_time(copy, kdki_body_time(system, members[count - 1])));
+        TRY(probe_copy(copy, system, (request){wanted.field, 0, count, found}));
+        for (size_t k = m; k < count && members[k] < wanted.first + wanted.count; k++)
+            memcpy(wanted.values + (members[k] - wanted.first) * size, found + k * size,
+                   size * sizeof *found);
+    }
+    return KDK_OK;
+}
+
 kdk_status kdki_probe(kdk_system *system, kdk_field field, size_t first, size_t count, double *values)
 {
     TRY(check_field(system, field));
+    if (is_ensemble(system) && pair_law_of(system))
+        return probe_ensemble(system, (request){field, first, count, values});
     /* Every copy pays for the sources' forces on each other, so with sources there is one copy. */
     const bool has_sources = pair_term(system);
     const size_t at_a_time = has_sources ? system->count : smaller(count, BODIES_AT_A_TIME);

@@ -3,6 +3,7 @@
 #include "core/engine/watcher_set.h"
 #include "core/formula/formula.h"
 #include "core/law/changes.h"
+#include "core/run/ensemble_checks.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
@@ -109,17 +110,19 @@ static kdk_status check_potential(const kdk_system *system, const term *own)
 kdk_status kdki_check_stepping(const kdk_system *system)
 {
     const watcher_set watchers = kdki_watchers_of(system, variant_of(system), false);
+    if (is_ensemble(system)) TRY(kdki_check_ensemble(system));
     TRY(kdki_check_method(system));
     if (!system->settings.adapts) TRY(check_fixed(system));
     if (system->settings.tolerance > 0) TRY(kdki_check_tolerance(system, system->settings.tolerance));
     TRY(check_sources(system));
     TRY(kdki_check_star(system));
     for (size_t i = 0; i < system->terms.count; i++) TRY(check_potential(system, system->terms.at[i]));
-    if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN)
+    if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN && !members_in(system))
         TRY(kdki_check_mapping(system, watchers.needs & MOVES_BODIES));
     TRY(check_halving(system, watchers.needs));
     if (system->settings.frame_turns) TRY(kdki_check_frame(system));
-    for (size_t i = 0; i < watchers.count; i++)
+    /* Those of an ensemble look at its joined systems. */
+    for (size_t i = 0; !is_ensemble(system) && i < watchers.count; i++)
         if (watchers.at[i]->check) TRY(watchers.at[i]->check(system, watchers.needs));
     return KDK_OK;
 }

@@ -4,6 +4,7 @@
 #include "core/state/bodies.h"
 #include "core/state/elements.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 #include "core/state/select.h"
 
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static kdk_status place(const kdk_system *system, primary center, const kdk_elem
                                     "orbit; give it a state, or put the star before it");
     if (!kdki_is_in_step(system, center, one->body)) {
         const double own = kdki_body_time(system, one->body), stars = kdki_body_time(system, center.source);
-        if (is_source(system, center.term, one->body))
+        if (is_source(system, center.term, one->body) || is_ensemble(system))
             return FAIL(KDK_ERROR_DATA,
                         "it starts at t = %.15g, but the source that it orbits at %.15g, and sources "
                         "must start together",
@@ -126,8 +127,9 @@ kdk_status kdk_system_set_elements(kdk_system *system, size_t first, size_t coun
     if (!all) return FAIL_MEMORY();
     for (size_t i = 0; i < count; i++) {
         all[i].body = first + i;
-        kdk_status status = place(system, center, &orbits[i], &all[i]);
-        if (!status && all[i].lag == 0) status = add_star(system, system, center, &all[i]);
+        const primary own = kdki_primary_of(system, center, first + i);
+        kdk_status status = place(system, own, &orbits[i], &all[i]);
+        if (!status && all[i].lag == 0) status = add_star(system, system, own, &all[i]);
         if (status) return kdki_blame_body(status, first + i, count);
     }
     qsort(all, count, sizeof *all, by_size_of_lag);
@@ -135,6 +137,6 @@ kdk_status kdk_system_set_elements(kdk_system *system, size_t first, size_t coun
     TRY(follow_star(system, center, all, count, 1));
     for (size_t i = 0; i < count; i++) store(system, all[i].body, &all[i]);
     edit(system);
-    kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, first, count);
+    kdki_note_move(system, first, count);
     return KDK_OK;
 }

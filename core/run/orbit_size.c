@@ -3,6 +3,7 @@
 #include "core/engine/variant.h"
 #include "core/query/probe.h"
 #include "core/state/bodies.h"
+#include "core/state/members.h"
 #include "core/steppers/controller.h"
 
 enum { FAR = 1000, FEW_STEPS = 20 };
@@ -14,6 +15,14 @@ static double norm(const double *vector, int dimension)
     return sqrt(sum);
 }
 
+static double distance_to(const kdk_system *system, const double *x, size_t body)
+{
+    double away[KDK_MAX_DIMENSION];
+    for (int axis = 0; axis < system->dimension; axis++)
+        away[axis] = x[axis] - kdki_state_value(system, PART_X, axis, body);
+    return norm(away, system->dimension);
+}
+
 double kdki_nearest_center(const kdk_system *system, size_t body)
 {
     const placement_kernels *kernels = kdki_variant(kdki_backend_at(0), sizeof(double))->kernels->placement;
@@ -22,11 +31,10 @@ double kdki_nearest_center(const kdk_system *system, size_t body)
     const double t = kdki_body_time(system, body);
     double least = INFINITY, x[KDK_MAX_DIMENSION] = {0}, away[KDK_MAX_DIMENSION];
     for (int axis = 0; axis < axes; axis++) x[axis] = kdki_state_value(system, PART_X, axis, body);
-    FOR_SOURCES(source, system, pair) {
-        for (int axis = 0; axis < axes; axis++)
-            away[axis] = x[axis] - kdki_state_value(system, PART_X, axis, source);
-        if (source != body) least = fmin(least, norm(away, axes));
-    }
+    FOR_SOURCES(source, system, pair)
+        if (source != body) least = fmin(least, distance_to(system, x, source));
+    for (size_t other = body; is_ensemble(system) && (other = next_member(system, other)) != body;)
+        if (is_source(system, pair_law_of(system), other)) least = fmin(least, distance_to(system, x, other));
     for (size_t i = 0; i < system->terms.count; i++) {
         const local_rows local = {.x = {away, away + 1, away + 2}};
         const placement at = {1, axes, .time = {&t, false}, .center = system->terms.at[i]->tables.center,

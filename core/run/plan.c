@@ -57,6 +57,26 @@ static kdk_status choose_engine(engine *engine, const kdk_system *system)
     return is_read ? kdki_keep_ephemeris(laws) : KDK_OK;
 }
 
+static kdk_status plan_joined(kdk_system *joined, executor **found)
+{
+    TRY(kdk_system_prepare(joined));
+    *found = joined->plan->executor;
+    return KDK_OK;
+}
+
+/* The engines that step it are those of its joined systems. Its own only says how long a stretch may be. */
+static kdk_status plan_ensemble(plan *plan, kdk_system *system)
+{
+    engine *engine = &plan->engine;
+    plan->revision = system->revision;
+    engine->method = kdki_method_of(system);
+    engine->laws.reads_time = kdk_system_reads_time(system);
+    engine->laws.most_steps = MOST_STEPS_IN_STRETCH;
+    engine->cost_of_body = engine->method->info.evaluations * (double)system->settings.most_members;
+    shorten_stretch(plan, system->count);
+    return kdki_ensemble_create(&plan->executor, system, plan_joined);
+}
+
 static kdk_status fill_plan(plan *plan, kdk_system *system)
 {
     const engine *engine = &plan->engine;
@@ -94,7 +114,7 @@ static kdk_status make_plan(kdk_system *system)
     if (may_have_ends(system)) TRY(kdki_need_own_array(system, CLOCKS));
     if (!(system->plan = calloc(1, sizeof(plan)))) return FAIL_MEMORY();
     system->free_plan = discard_plan;
-    const kdk_status status = fill_plan(system->plan, system);
+    const kdk_status status = (is_ensemble(system) ? plan_ensemble : fill_plan)(system->plan, system);
     if (status)
         discard_plan(system);
     else

@@ -3,6 +3,7 @@
 #include "core/run/batch.h"
 #include "core/state/bodies.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 #include "core/state/select.h"
 #include "core/steppers/methods.h"
 
@@ -70,6 +71,12 @@ static kdk_status inspect(kdk_system *system, inspection *how)
                         sources,
                         {slopes, slopes + room * system->dimension},
                         how->action == REFUSE ? NULL : doubts};
+    for (size_t last = 0, members[MOST_MEMBERS]; is_ensemble(system) && last < system->count; last++) {
+        const int count = is_last_member(system, last) ? kdki_moving_members(system, last, members) : 0;
+        memcpy(bodies, members, (size_t)count * sizeof *members);
+        if (count) TRY(inspect_batch(system, how, some, (size_t)count));
+    }
+    if (is_ensemble(system)) return KDK_OK;
     size_t count = 0;
     FOR_SOURCES(i, system, pair) bodies[count++] = i;
     for (size_t next = 0; next < system->count; count = sources) {

@@ -6,6 +6,7 @@
 #include "core/state/bodies.h"
 #include "core/state/box.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 #include "core/state/select.h"
 #include "core/state/timing.h"
 #include "core/steppers/methods.h"
@@ -42,7 +43,9 @@ static bool energy_serves(const kdk_system *system)
 
 static void mark(kdk_system *system, size_t body)
 {
-    add_status(system, body, KDK_BODY_UNRESOLVED);
+    size_t members[MOST_MEMBERS] = {body};
+    for (int m = is_ensemble(system) ? kdki_members_of(system, body, members) : 1; m-- > 0;)
+        add_status(system, members[m], KDK_BODY_UNRESOLVED);
 }
 
 /* All that have moved have felt a source that is unresolved. */
@@ -118,7 +121,7 @@ static void check_roughness(kdk_system *system)
 /* The energy of a body whose steps are all too long can come back by chance, but its first steps show it. */
 static kdk_status take_trial_steps(kdk_system *system, double steps)
 {
-    const term *pair = pair_term(system);
+    const term *pair = pair_law_of(system);
     const size_t at_a_time = pair ? system->count : smaller(system->count, BLOCK);
     SCRATCH size_t *bodies = kdki_array_create(at_a_time, sizeof *bodies);
     if (!bodies) return FAIL_MEMORY();
@@ -126,7 +129,7 @@ static kdk_status take_trial_steps(kdk_system *system, double steps)
         const size_t count = smaller(at_a_time, system->count - first);
         for (size_t i = 0; i < count; i++) bodies[i] = first + i;
         TEMPORARY kdk_system *trial = NULL;
-        TRY(kdki_select(&trial, system, bodies, count, WITH_EVERYTHING));
+        TRY(kdki_select(&trial, system, is_ensemble(system) ? NULL : bodies, count, WITH_EVERYTHING));
         trial->settings.device = NULL;
         trial->settings.threads = 1;
         TRY(kdki_keep_roughness(trial, true));

@@ -30,7 +30,8 @@ static kdk_status make_copy(kdk_system *system, kdk_system **copy)
 static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, run_part part)
 {
     if (!isfinite(t)) return FAIL(KDK_ERROR_ARGUMENT, "the time of a sample must be finite, not %g", t);
-    if (system->settings.adapts && kdki_has_ends(system)) return kdki_sample_densely(system, copy, t, part);
+    if (system->settings.adapts && kdki_has_ends(system) && !is_ensemble(system))
+        return kdki_sample_densely(system, copy, t, part);
     TRY(kdki_advance_and_check(system, &(stretch){STEP_TOWARD, 0, t}, part));
     kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
     copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */

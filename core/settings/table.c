@@ -1,8 +1,10 @@
 /* A system's settings, one row each. A row makes the key of a job, the command's flag and its help, and
  * Python's keyword. Most need only a member in core/state/settings.h. */
 #include "core/state/derivatives.h"
+#include "core/state/ensemble.h"
 #include "core/state/events.h"
 #include "core/state/merging.h"
+#include "core/state/radii.h"
 #include "core/steppers/mapping.h"
 
 typedef struct {
@@ -64,7 +66,8 @@ static kdk_status take_outer_radius(kdk_system *system, double radius)
 
 static kdk_status take_inner_radius(kdk_system *system, double radius)
 {
-    return take_radius(system, radius, radius, system->settings.stop_beyond);
+    TRY(take_radius(system, radius, radius, system->settings.stop_beyond));
+    return is_ensemble(system) ? kdki_need_array(&system->arrays, &kdki_hits, 1) : KDK_OK;
 }
 
 static kdk_status take_derivatives(kdk_system *system, const char *names)
@@ -76,6 +79,11 @@ static kdk_status take_derivatives(kdk_system *system, const char *names)
 
 /* Front ends apply them in this order, after the forces. */
 static const setting rows[] = {
+#ifndef __wasm__
+    {{"systems", "name", "COLUMN",
+      .help = "rows with one value there are a system, and feel only each other"},
+     .take_text = kdki_group_bodies},
+#endif
     {{"method", "name", "NAME", .help = "see kickdrift methods (adaptive; verlet if there is a dt)"},
      .take_text = kdk_system_set_method},
     {{"backend", "name", "NAME", .help = "auto, scalar, avx2, avx512, neon, or gpu[:N] (auto)",

@@ -27,10 +27,10 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): there are 
     kdk_output output; /* its name is NULL if users never see the array */
     /* Optional: the output, given the value that is stored. */
     double (*show)(const kdk_system *system, size_t body, double stored);
-    /* For what is tracked: rows for each axis in place of one row, and the outputs that start along with it.
-     */
-    int rows_per_axis;
-    const char *brings[2];
+    /* Its rows start with so many vectors, as what is tracked does in place of one row. If other rows come
+     * between, that pattern repeats. */
+    int rows_per_axis, rows_between;
+    const char *brings[2]; /* for what is tracked: the outputs that start along with it */
 } array_spec;
 
 /* `rows` parallel rows with an item for each body. */

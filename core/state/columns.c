@@ -47,7 +47,7 @@ void kdki_note_new_values(kdk_system *system, size_t first, size_t count)
 {
     size_t *range = system->unchecked;
     edit(system);
-    if (pair_term(system)) revise(system); /* the plan lists the sources */
+    if (pair_law_of(system)) revise(system); /* the plan lists the sources */
     if (system->clock.dt == 0 && !system->settings.adapts)
         revise(system); /* and checks that bodies have a dt */
     if (count == 0) return;
@@ -79,7 +79,7 @@ void kdki_respecify_column(kdk_system *system, int place, const array_spec *spec
 kdk_status kdki_need_strengths(kdk_system *system)
 {
     static const char name[] = "strength of each source";
-    term *pair = (term *)pair_term(system);
+    term *pair = (term *)pair_law_of(system);
     if (pair->columns[0] != NO_COLUMN) return KDK_OK;
     TRY(kdk_system_set_column(system, name, 0, 0, NULL));
     TRY(kdki_find_column(system, name, &pair->columns[0]));

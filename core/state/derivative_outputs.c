@@ -8,6 +8,7 @@
 #include "core/state/derivatives.h"
 #include "core/state/events.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 
 size_t kdki_derivative_outputs(const kdk_system *system)
 {
@@ -28,7 +29,8 @@ static double change_of(const tangent *self, int variable, size_t body)
 {
     const size_t width = self->system->width;
     if (value_at(array_row(self->array, self->array->rows - 1), body, width) == TANGENTS_UNSET)
-        return !self->by.force && self->by.index == (size_t)variable;
+        return !self->by.force && self->by.index == (size_t)variable &&
+               (!is_ensemble(self->system) || self->by.member == kdki_member_number(self->system, body) + 1);
     return value_at(array_row(self->array, self->first_row + variable), body, width);
 }
 

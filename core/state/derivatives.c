@@ -11,11 +11,16 @@
 
 enum { LONGEST_NAME = 72 };
 
-const array_spec kdki_tangents = {.name = "tangents", .traits = SAVED | CARRIED | RESET_BY_MOVE, .rank = 50};
+const array_spec kdki_tangents = {.name = "tangents",
+                                  .traits = SAVED | CARRIED | RESET_BY_MOVE,
+                                  .rank = 50,
+                                  .rows_per_axis = 2,
+                                  .rows_between = 1};
 
 typedef struct {
     const kdk_system *system;
     int count, variables;
+    int member; /* that the present name ends with, counted from 1; or 0 */
     differential by[MOST_DERIVATIVES];
     char names[MOST_DERIVATIVES][LONGEST_NAME];
 } request;
@@ -34,30 +39,60 @@ static char *name_variable(char name[LONGEST_NAME], int dimension, int variable,
 
 static bool are_same(differential a, differential b)
 {
-    return !a.force == !b.force && a.term == b.term && a.index == b.index;
+    return !a.force == !b.force && a.term == b.term && a.index == b.index && a.member == b.member;
 }
 
-static kdk_status append(request *self, differential by, const char *name)
+static kdk_status append_one(request *self, differential by, const char *name)
 {
+    const int variables =
+        self->variables * (is_ensemble(self->system) ? (int)self->system->settings.most_members : 1);
     for (int i = 0; i < self->count; i++)
         if (are_same(self->by[i], by)) return REFUSE("%s is named twice", self->names[i]);
-    if (self->count == MOST_DERIVATIVES || (self->count + 1) * (self->variables + 1) > MOST_TANGENT_ROWS)
-        return REFUSE("bodies of %d variables can have them by at most %d things; name fewer, as in %s",
-                      self->variables, self->count, self->names[0]);
+    if (self->count == MOST_DERIVATIVES || (self->count + 1) * (variables + 1) > MOST_TANGENT_ROWS)
+        return REFUSE("%s of %d variables can have them by at most %d things; name fewer, as in %s",
+                      is_ensemble(self->system) ? "systems" : "bodies", variables, self->count,
+                      self->names[0]);
     snprintf(self->names[self->count], LONGEST_NAME, "%s", name);
     self->by[self->count++] = by;
+    return KDK_OK;
+}
+
+/* In an ensemble each member has a start, a strength and columns of its own: vx0_2 is that of the third. */
+static kdk_status append(request *self, differential by, const char *name)
+{
+    const kdk_system *system = self->system;
+    const term *own = by.force ? system->terms.at[by.term] : NULL;
+    if (!is_ensemble(system) ||
+        (own && own->columns[by.index] == NO_COLUMN && (own != pair_law_of(system) || by.index)))
+        return self->member ? REFUSE("all members share %s, so it takes no number", name)
+                            : append_one(self, by, name);
+    for (by.member = 1; by.member <= system->settings.most_members; by.member++) {
+        char numbered[LONGEST_NAME];
+        snprintf(numbered, sizeof numbered, "%.56s_%d", name, by.member - 1);
+        if (!self->member || self->member == by.member) TRY(append_one(self, by, numbered));
+    }
     return KDK_OK;
 }
 
 static kdk_status append_start(request *self, int variable)
 {
     char name[LONGEST_NAME];
-    return append(self, (differential){NULL, 0, (size_t)variable},
+    return append(self, (differential){NULL, 0, (size_t)variable, 0},
                   name_variable(name, self->system->dimension, variable, true));
 }
 
-/* N.NAME counts the forces from 1. */
-static kdk_status append_numbered(request *self, const char *name)
+/* Member by member, as the rows of their derivatives are. */
+static kdk_status append_state(request *self)
+{
+    const int named = self->member,
+              last = named || !is_ensemble(self->system) ? named : (int)self->system->settings.most_members;
+    for (self->member = named ? named : last > 0; self->member <= last; self->member++)
+        for (int variable = 0; variable < self->variables; variable++) TRY(append_start(self, variable));
+    return KDK_OK;
+}
+
+/* N.NAME counts the forces from 1. Columns call it `shown`. */
+static kdk_status append_numbered(request *self, const char *name, const char *shown)
 {
     const term_list *terms = &self->system->terms;
     char *dot;
@@ -67,7 +102,7 @@ static kdk_status append_numbered(request *self, const char *name)
                       terms->count);
     size_t index;
     TRY(kdki_find_argument(self->system, number - 1, dot + 1, &index));
-    return append(self, (differential){terms->at[number - 1]->force, number - 1, index}, name);
+    return append(self, (differential){terms->at[number - 1]->force, number - 1, index, 0}, shown);
 }
 
 /* Every force could turn or tilt, so those names mean one that was given a value, unless there is one force.
@@ -104,9 +139,18 @@ static kdk_status append_named(request *self, const char *name)
                       start >= 0 ? ", or for the start's say state" : "");
     if (start >= 0) return append_start(self, start);
     if (!found) return REFUSE("no force has a parameter '%s'; choose from %s", name, choices.text);
-    TRY(append_numbered(self, meanings.text));
-    snprintf(self->names[self->count - 1], LONGEST_NAME, "%s", name);
-    return KDK_OK;
+    return append_numbered(self, meanings.text, name);
+}
+
+/* Cuts a member's number off a name, and gives it counted from 1; or 0. */
+static int take_member(const kdk_system *system, char *name)
+{
+    char *mark = strrchr(name, '_'), *end;
+    if (!is_ensemble(system) || !mark || mark[1] < '0' || mark[1] > '9') return 0;
+    const long number = strtol(mark + 1, &end, 10);
+    if (*end || number >= system->settings.most_members) return 0;
+    *mark = '\0';
+    return (int)number + 1;
 }
 
 static kdk_status parse(request *self, const char *text)
@@ -120,10 +164,10 @@ static kdk_status parse(request *self, const char *text)
         if (length == 0 || length >= LONGEST_NAME)
             return REFUSE("give a list of names, such as state,gm, and not '%.200s'", text);
         snprintf(name, sizeof name, "%.*s", (int)length, at);
+        self->member = take_member(self->system, name);
         const bool is_state = strcmp(name, "state") == 0;
-        for (int variable = 0; is_state && variable < self->variables; variable++)
-            TRY(append_start(self, variable));
-        if (!is_state) TRY((strchr(name, '.') ? append_numbered : append_named)(self, name));
+        if (is_state) TRY(append_state(self));
+        if (!is_state) TRY(strchr(name, '.') ? append_numbered(self, name, name) : append_named(self, name));
         if (!*(at = end)) return KDK_OK;
     }
 }
@@ -167,7 +211,7 @@ static kdk_status name_array(kdk_system *system, const derivative_list *list)
 {
     uint64_t hash = 0;
     for (const differential *by = list->by; by < list->by + list->count; by++)
-        hash = mix(hash ^ (by->force ? by->term + 1 : 0) << 16 ^ by->index);
+        hash = mix(hash ^ (by->force ? by->term + 1 : 0) << 16 ^ by->index ^ (uint64_t)by->member << 32);
     char name[32];
     snprintf(name, sizeof name, "%s_%08x", kdki_tangents.name, (unsigned)(hash >> 32));
     return kdki_rename_array(kdki_find_array(&system->arrays, kdki_tangents.name), name);

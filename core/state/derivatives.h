@@ -8,6 +8,7 @@ enum { MOST_DERIVATIVES = 128, MOST_TANGENT_ROWS = 896, DERIVATIVE_NAME_SIZE = 9
 typedef struct {
     const kdk_force *force; /* NULL for a variable of the start */
     size_t term, index;     /* the second is that variable, or the term's argument */
+    int member;             /* whose it is in an ensemble, counted from 1; or 0 */
 } differential;
 
 /* It never changes, so copies of a system share it. */

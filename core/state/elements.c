@@ -4,6 +4,7 @@
 #include "core/law/changes.h"
 #include "core/state/bodies.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 
 static const kdk_output outputs[] = {
     {"a", KDK_OUTPUT_LANE, "L"},      {"e", KDK_OUTPUT_LANE, "1"},
@@ -21,7 +22,7 @@ kdk_status kdki_find_primary(const kdk_system *system, primary *found)
         return FAIL(KDK_ERROR_CONFLICT, "orbital elements need bodies with 2 or 3 axes, not %d",
                     system->dimension);
     *found = (primary){star, is_law(star, "gravity") ? next_source(system, star, 0) : KDK_NO_SOURCE, NULL};
-    if (!star || found->source == system->count)
+    if (!star || (found->source == system->count && !is_ensemble(system)))
         return FAIL(KDK_ERROR_CONFLICT, "orbital elements have nothing to orbit: %s",
                     star ? "no body has a gm other than 0"
                          : "they need the force kepler or j2, or gravity with a source");
@@ -29,6 +30,14 @@ kdk_status kdki_find_primary(const kdk_system *system, primary *found)
     return FAIL(KDK_ERROR_CONFLICT,
                 "orbital elements cannot be about %s while it has a center, or its gm follows a table",
                 found->term->force->plugin.name);
+}
+
+primary kdki_primary_of(const kdk_system *system, primary center, size_t body)
+{
+    if (!is_ensemble(system) || center.source == KDK_NO_SOURCE) return center;
+    const size_t star = kdki_star_member(system, body);
+    center.source = star < system->count ? star : body; /* which has nothing to orbit */
+    return center;
 }
 
 double kdki_gm_for(const kdk_system *system, primary center, size_t body)
@@ -50,16 +59,17 @@ bool kdki_is_in_step(const kdk_system *system, primary center, size_t body)
     return fabs(kdki_body_time(system, body) - time) <= 0x1p-50 * fabs(time);
 }
 
-kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *gm)
+kdk_status kdk_system_primary(const kdk_system *system, size_t body, size_t *source, double *gm)
 {
     if (!system || !source || !gm) return FAIL_NULL("system, source and gm");
     primary center;
     TRY(kdki_find_primary(system, &center));
-    *source = center.source;
-    *gm = !center.term                           ? NAN
-          : center.source != KDK_NO_SOURCE       ? argument_of(system, center.term, 0, center.source)
-          : center.term->columns[0] == NO_COLUMN ? center.term->values[0]
-                                                 : NAN;
+    if (body < system->count) center = kdki_primary_of(system, center, body);
+    *source = center.source < system->count ? center.source : KDK_NO_SOURCE;
+    *gm = !center.term || center.source == system->count ? NAN
+          : center.source != KDK_NO_SOURCE               ? argument_of(system, center.term, 0, center.source)
+          : center.term->columns[0] == NO_COLUMN         ? center.term->values[0]
+                                                         : NAN;
     return KDK_OK;
 }
 
@@ -112,7 +122,8 @@ kdk_status kdki_read_element(const kdk_system *system, size_t index, size_t firs
     for (size_t i = 0; i < count; i++) {
         if (center.paths && kdki_body_time(system, first + i) != time)
             kdki_locate(center.paths, 0, time = kdki_body_time(system, first + i), star);
-        values[i] = canonical(element_of(system, center, star, index, first + i));
+        values[i] =
+            canonical(element_of(system, kdki_primary_of(system, center, first + i), star, index, first + i));
     }
     return KDK_OK;
 }

@@ -14,6 +14,8 @@ typedef struct {
 } primary;
 
 kdk_status kdki_find_primary(const kdk_system *system, primary *found);
+/* In an ensemble, each system has its own. */
+primary kdki_primary_of(const kdk_system *system, primary center, size_t body);
 /* A source is pulled by the body in turn, so their relative orbit has the sum of the two. */
 double kdki_gm_for(const kdk_system *system, primary center, size_t body);
 double kdki_primary_value(const kdk_system *system, primary center, state_part part, int axis);

@@ -63,7 +63,8 @@ kdk_status kdk_system_set_parameter(kdk_system *system, size_t force, const char
      * change. */
     if (changed->columns[index] != NO_COLUMN || changed->force->plugin.kind == KDK_LAW_PAIR ||
         changed->tables.histories[index] || index > speed_place(changed) || holds_speed(changed, index) ||
-        changed->force->has_pieces || kdki_force_with(&system->terms, KDK_ABOUT_SOURCE))
+        changed->force->has_pieces || is_ensemble(system) ||
+        kdki_force_with(&system->terms, KDK_ABOUT_SOURCE))
         revise(system);
     edit(system);
     kdki_replace_argument(changed, index);

@@ -38,7 +38,7 @@ kdk_status kdki_turn_on_merging(kdk_system *system)
 kdk_status kdki_use_merging(kdk_system *system)
 {
     if (!system->settings.merges) return KDK_OK;
-    const term *pair = pair_term(system);
+    const term *pair = pair_law_of(system);
     if (!pair || strcmp(pair->force->parameters[0].name, "gm") != 0)
         return FAIL(KDK_ERROR_CONFLICT, "`merge` needs a force between bodies with a gm, such as gravity");
     if (!system->settings.radii) TRY(kdk_system_stop_within_sources(system, "radius"));
@@ -52,7 +52,7 @@ kdk_status kdki_use_merging(kdk_system *system)
 
 size_t kdki_merge_bodies(kdk_system *system, size_t first, size_t second, double t)
 {
-    double *gm = (double *)column_at(system, pair_term(system)->columns[0]);
+    double *gm = (double *)column_at(system, pair_law_of(system)->columns[0]);
     double *radii = (double *)kdki_radii_of(system);
     const bool first_stays = gm[first] != gm[second] ? gm[first] > gm[second] : first < second;
     const size_t kept = first_stays ? first : second, lost = first_stays ? second : first;

@@ -29,9 +29,17 @@ static void set_count(kdk_system *system, size_t count)
     system->count = system->arrays.bodies = count;
 }
 
+static kdk_status refuse_ensemble(const kdk_system *system)
+{
+    return is_ensemble(system)
+               ? FAIL(KDK_ERROR_CONFLICT, "bodies cannot come or go once they are in `systems`")
+               : KDK_OK;
+}
+
 kdk_status kdk_system_resize(kdk_system *system, size_t count)
 {
     if (!system) return FAIL_NULL("system");
+    TRY(refuse_ensemble(system));
     const size_t first = smaller(system->count, count), room = system->arrays.room;
     if (count > room) TRY(kdk_system_reserve(system, larger(count, room + room / 2)));
     set_count(system, count);
@@ -60,6 +68,7 @@ kdk_status kdk_system_remove(kdk_system *system, size_t count, const size_t *bod
                              size_t *move_count)
 {
     if (!system || (count && !bodies)) return FAIL_NULL("system and bodies");
+    TRY(refuse_ensemble(system));
     for (size_t i = 0; i < count; i++) {
         if (bodies[i] >= system->count)
             return FAIL(KDK_ERROR_ARGUMENT, "there is no body %zu: the system has %zu", bodies[i],

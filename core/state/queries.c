@@ -50,7 +50,7 @@ int kdk_system_threads(const kdk_system *system)
 int kdk_system_conserves_energy(const kdk_system *system)
 {
     return system && !kdki_force_without_potential(&system->terms) && !kdk_system_reads_time(system) &&
-           !kdki_force_with(&system->terms, KDK_READS_VELOCITY) && !pair_term(system) &&
+           !kdki_force_with(&system->terms, KDK_READS_VELOCITY) && !pair_law_of(system) &&
            !kdk_system_is_first_order(system) && !kdki_walls_take_energy(system);
 }
 

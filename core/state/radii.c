@@ -3,6 +3,7 @@
 #include "core/law/paths.h"
 #include "core/state/columns.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 
 static bool has_number(const kdk_system *system, const term *pair, size_t body)
 {
@@ -12,6 +13,7 @@ static bool has_number(const kdk_system *system, const term *pair, size_t body)
 
 double kdki_source_number(const kdk_system *system, size_t body)
 {
+    if (is_ensemble(system)) return kdki_member_number(system, body);
     const term *pair = pair_term(system);
     size_t number = 0;
     while (body--) number += has_number(system, pair, body);
@@ -22,6 +24,9 @@ static double show_hit(const kdk_system *system, size_t body, double stored)
 {
     const term *pair = pair_term(system);
     if (stored < 0 || kdk_body_without_doubt(statuses_of(system)[body]) != KDK_BODY_COLLIDED) return -1;
+    size_t members[MOST_MEMBERS];
+    if (is_ensemble(system))
+        return stored < kdki_members_of(system, body, members) ? (double)members[(int)stored] : -1;
     const path_set *paths = paths_of(&system->terms);
     const double given = stored - (double)FIRST_GIVEN_SOURCE;
     if (paths && given >= 0 && given < (double)paths->given->count)

@@ -44,7 +44,8 @@ kdk_status kdki_select(kdk_system **out, const kdk_system *whole, const size_t *
         if (i >= OWN_ARRAYS) TRY(kdki_list_array(list, from->spec, from->name, from->rows));
         if (i == STATE && part->precision != whole->precision) {
             convert_state(part, whole, bodies);
-        } else if (from->data && (everything || i == STATE || from->spec->traits & DEFINES_MOTION)) {
+        } else if (from->data && (everything || i == STATE || from->spec->traits & DEFINES_MOTION) &&
+                   !(i == NEXT_MEMBERS && bodies)) {
             TRY(kdki_fill_array(list, &list->at[i]));
             kdki_gather_array(&list->at[i], from, bodies, count);
             list->at[i].idle = from->idle;

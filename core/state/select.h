@@ -1,4 +1,5 @@
-/* Systems made of some of the bodies of another: all of them, if `bodies` is NULL. */
+/* Systems made of some of the bodies of another: all of them, if `bodies` is NULL. Only then is that of an
+ * ensemble an ensemble. */
 #pragma once
 
 #include "core/state/system.h"

@@ -40,6 +40,7 @@ typedef struct {
     double stop_beyond, stop_within; /* 0 for none */
     double restitution;
     int64_t frame_turns, shows_elements;
+    int64_t most_members;                             /* in a system of an ensemble, on any rank; or 0 */
     int64_t radii;                                    /* the place of the sources' column of them, or 0 */
     uint64_t closest_count, closest_to[MOST_CLOSEST]; /* the sources whose distances are tracked */
     box limits;

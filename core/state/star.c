@@ -3,6 +3,7 @@
 #include "core/law/changes.h"
 #include "core/law/dimension.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 
 /* The Sun's gm in au and years, and 4π², differ by 4e-5. */
 #define CLOSE_ENOUGH 1e-4
@@ -32,6 +33,7 @@ static double shared_value(const term *law, size_t k)
 
 static double gm_of(const kdk_system *system, star mass)
 {
+    if (is_ensemble(system)) return NAN;
     return is_law(mass.term, "gravity") ? argument_of(system, mass.term, 0, mass.body)
                                         : shared_value(mass.term, 0);
 }
@@ -74,10 +76,12 @@ star kdki_star_of(const kdk_system *system, const term *law)
 static kdk_status compare_gm(const kdk_system *system, const term *law, size_t parameter, star mass)
 {
     const bool is_source = is_law(mass.term, "gravity");
-    const bool differs =
-        law->columns[parameter] != NO_COLUMN || (!is_source && mass.term->columns[0] != NO_COLUMN);
+    const bool differs = law->columns[parameter] != NO_COLUMN || is_ensemble(system) ||
+                         (!is_source && mass.term->columns[0] != NO_COLUMN);
     if (mass.term->tables.histories[0] || law->tables.histories[parameter]) return KDK_OK;
     for (size_t body = 0; body < (differs ? system->count : 1); body++) {
+        if (is_ensemble(system) && is_stopped(system, body)) continue;
+        if (is_ensemble(system)) mass.body = first_moving_member(system, body);
         const double own = argument_of(system, law, parameter, body);
         const double gm = argument_of(system, mass.term, 0, is_source ? mass.body : body);
         if (fabs(own - gm) <= CLOSE_ENOUGH * fabs(gm)) continue;

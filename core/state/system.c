@@ -12,6 +12,7 @@ static const array_spec own_arrays[OWN_ARRAYS] = {
     [STOP_TIMES] = {.name = "stop_time", .item_size = sizeof(double)},
     [ENDS] = {.name = "end", .item_size = sizeof(double), .traits = DEFINES_MOTION, .blank = NAN},
     [ROUGHNESS] = {.name = "roughness", .traits = CARRIED},
+    [NEXT_MEMBERS] = {.name = "next_member", .item_size = sizeof(double), .traits = DEFINES_MOTION},
 };
 
 const char *kdk_precision_name(kdk_precision precision)

@@ -14,6 +14,12 @@
 
 #include <stdatomic.h>
 
+#ifdef __wasm__
+enum { HAS_ENSEMBLES = 0 };
+#else
+enum { HAS_ENSEMBLES = 1 };
+#endif
+
 /* For a system that is destroyed when its block ends. */
 #define TEMPORARY __attribute__((cleanup(destroy_temporary)))
 
@@ -42,11 +48,12 @@ enum {
     STOP_TIMES,
     ENDS, /* these replace the shared end */
     ROUGHNESS,
+    NEXT_MEMBERS, /* see members.h */
     OWN_ARRAYS
 };
 
-/* The rows of the last, by which a fixed step is judged: sums of |a| and of its change from step to step over
- * about so many steps, the greatest that they have been, and the axes of the last a. */
+/* The rows of ROUGHNESS, by which a fixed step is judged: sums of |a| and of its change from step to step
+ * over about so many steps, the greatest that they have been, and the axes of the last a. */
 enum { RECENT_SIZE, RECENT_CHANGE, PEAK_SIZE, PEAK_CHANGE, LAST_A };
 enum { ROUGHNESS_STEPS = 4 };
 
@@ -75,6 +82,8 @@ struct kdk_system {
     int dimension;
     kdk_precision precision;
     size_t width;
+    int members;      /* that each body joins, or 0: see core/engine/joined_system.h */
+    bool has_planets; /* those may be a star and its planets, under a fixed step */
 
     array_list arrays;
     body_clock clock;
@@ -192,10 +201,33 @@ static inline bool is_stopped(const kdk_system *system, size_t body)
     return is_stop(statuses_of(system)[body]);
 }
 
+/* A browser has no ensembles, and its build drops all that depends on these two. */
+static inline bool is_ensemble(const kdk_system *system)
+{
+    return HAS_ENSEMBLES && system->arrays.at[NEXT_MEMBERS].data;
+}
+
+static inline int members_in(const kdk_system *system)
+{
+    return HAS_ENSEMBLES ? system->members : 0;
+}
+
+/* Of one member of a joined body, or else of a body. */
+static inline int member_axes(const kdk_system *system)
+{
+    return members_in(system) ? system->dimension / members_in(system) : system->dimension;
+}
+
 /* The force between bodies, or NULL. */
-static inline const term *pair_term(const kdk_system *system)
+static inline const term *pair_law_of(const kdk_system *system)
 {
     return kdki_term_of_kind(&system->terms, KDK_LAW_PAIR);
+}
+
+/* The same if it has sources that all bodies feel, as an ensemble's has not. */
+static inline const term *pair_term(const kdk_system *system)
+{
+    return is_ensemble(system) ? NULL : pair_law_of(system);
 }
 
 /* A value as the lanes will hold it. */

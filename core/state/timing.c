@@ -108,7 +108,7 @@ double kdk_system_time(const kdk_system *system)
 void kdki_merge_clocks(kdk_system *system)
 {
     const body_clock *clocks = clocks_of(system);
-    if (!clocks || system->settings.adapts || may_have_ends(system)) return;
+    if (!clocks || system->settings.adapts || may_have_ends(system) || members_in(system)) return;
     for (size_t i = 1; i < system->count; i++)
         if (clocks[i].origin != clocks[0].origin || clocks[i].dt != clocks[0].dt ||
             clocks[i].steps != clocks[0].steps)

@@ -143,7 +143,7 @@ static void vary_orbit(const orbit *o, int dimension, void *const *state, size_t
     const kdk_real f_dot = -o->sign * gm * g1 * per_r * per_r0, g_dot = -gm * g2 * per_r;
     void *const *x = state, *const *v = state + dimension;
     for (int c = 0; c < tangents.set->count; c++) {
-        void *const *dx = tangents.set->at[c], *const *dv = dx + dimension;
+        void *const *dx = tangents.set->at[c] + tangents.first, *const *dv = dx + tangents.axes;
         const kdk_scalar d_gm = c == tangents.by_gm ? 1 : 0;
         const kdk_real d_r0 = dot_rows(x, dx, dimension, i) * per_r0;
         const kdk_real d_eta = o->sign * (dot_rows(dx, v, dimension, i) + dot_rows(x, dv, dimension, i));
@@ -210,5 +210,5 @@ void drift_with_tangents(size_t count, int dimension, void *const *state, kdk_op
 void drift_on_orbits(size_t count, int dimension, void *const *state, kdk_operand gm, kdk_operand dt,
                      kdk_scalar fraction)
 {
-    drift_with_tangents(count, dimension, state, gm, dt, fraction, (orbit_tangents){NULL, -1});
+    drift_with_tangents(count, dimension, state, gm, dt, fraction, (orbit_tangents){NULL, -1, 0, 0});
 }

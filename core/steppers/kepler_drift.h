@@ -14,7 +14,8 @@ void drift_on_orbits(size_t count, int dimension, void *const *state, kdk_operan
 
 typedef struct {
     const tangent_set *set;
-    int by_gm; /* the one that is a derivative by gm, or −1 */
+    int by_gm;       /* the one that is a derivative by gm, or −1 */
+    int first, axes; /* the orbit's first axis among theirs, and how many those are */
 } orbit_tangents;
 
 void drift_with_tangents(size_t count, int dimension, void *const *state, kdk_operand gm, kdk_operand dt,

@@ -3,13 +3,18 @@
 #include "core/law/changes.h"
 #include "core/state/derivatives.h"
 #include "core/state/forces.h"
+#include "core/state/members.h"
 
 #define REFUSE(...) FAIL(KDK_ERROR_CONFLICT, "wisdom-holman " __VA_ARGS__)
 
-const array_spec kdki_mapped = {.name = "mapped", .traits = SAVED | CARRIED, .blank = NAN, .rank = 15};
+const array_spec kdki_mapped = {
+    .name = "mapped", .traits = SAVED | CARRIED, .blank = NAN, .rank = 15, .rows_per_axis = 4};
 
-const array_spec kdki_mapped_tangents = {
-    .name = "mapped_tangents", .traits = SAVED | CARRIED | RESET_BY_MOVE, .rank = 51};
+const array_spec kdki_mapped_tangents = {.name = "mapped_tangents",
+                                         .traits = SAVED | CARRIED | RESET_BY_MOVE,
+                                         .rank = 51,
+                                         .rows_per_axis = 2,
+                                         .rows_between = 1};
 
 kdk_status kdki_renew_mapped_tangents(kdk_system *system)
 {
@@ -32,6 +37,10 @@ static kdk_status check_star(const kdk_system *system, const term *gravity)
     for (size_t body = 0; body < system->count; body++) {
         if (argument_of(system, gravity, 1, body) != 0)
             return REFUSE("follows exact Kepler orbits, so gravity can have no softening");
+        if (is_ensemble(system) && is_stopped(system, body)) continue;
+        if (is_ensemble(system)) star = first_moving_member(system, body);
+        if (body == star && !is_source(system, gravity, body))
+            return REFUSE("takes the first member of a system as its star, but body %zu has no gm", body);
         if (!is_source(system, gravity, body)) continue;
         if (star == SIZE_MAX) star = body;
         if (argument_of(system, gravity, 0, body) > argument_of(system, gravity, 0, star))
@@ -39,7 +48,9 @@ static kdk_status check_star(const kdk_system *system, const term *gravity)
                           "the star first",
                           body, star);
     }
-    return star != SIZE_MAX || system->count == 0 ? KDK_OK : REFUSE("needs a star, and no body has a gm");
+    return star != SIZE_MAX || system->count == 0 || is_ensemble(system)
+               ? KDK_OK
+               : REFUSE("needs a star, and no body has a gm");
 }
 
 kdk_status kdki_check_mapping(const kdk_system *system, bool paths_jump)

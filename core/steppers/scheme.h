@@ -37,8 +37,11 @@ static inline void accumulate(const tile *tile, void *const *sum, void *const *l
 /* Call once a step, while the tile has the accelerations of the same stage. */
 static inline void add_roughness(const tile *tile)
 {
-    if (tile->roughness && !tile->view.is_private)
-        tile->laws->kernels->add_roughness(tile->count, tile->system->dimension, tile->roughness, tile->a);
+    if (!tile->roughness || tile->view.is_private) return;
+    const int axes = member_axes(tile->system);
+    void *const *rows = tile->roughness;
+    for (int first = 0; first < tile->system->dimension; first += axes, rows += LAST_A + axes)
+        tile->laws->kernels->add_roughness(tile->count, axes, rows, tile->a + first);
 }
 
 static inline kdk_operand drift_coefficient(const scheme *scheme, int drift)

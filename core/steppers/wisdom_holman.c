@@ -1,10 +1,11 @@
 /* Wisdom and Holman's map in democratic heliocentric variables: Q from the star, and P, a velocity, from the
  * centre of mass, which the star's own lane holds. They are kept half a kick short of a step's end, so that
  * steps join up alike wherever a stretch ends. The corrector takes them to the state, and its inverse back.
- * About kepler's centre, Q and P are x and v. */
+ * About kepler's centre, Q and P are x and v. A joined body's force takes Q and P itself. */
 #include "core/base/mix.h"
 #include "core/law/changes.h"
 #include "core/steppers/fixed_step.h"
+#include "core/steppers/heliocentric.h"
 #include "core/steppers/kepler_drift.h"
 #include "core/steppers/mapping.h"
 #include "core/tile/evaluate.h"
@@ -28,7 +29,7 @@ typedef struct {
     kdk_scalar laws_hash; /* a hash of the laws, their tables and the sources' gm */
     int axes;
     void *const *mapped, *const *shown, *const *terms;
-    void *work[6], *message[3], *is_fresh;
+    void *work[2 * KDK_MAX_DIMENSION], *message[3], *is_fresh;
     double *now;
     /* For tangents. */
     int by_gm;
@@ -72,7 +73,7 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
                      .reads_velocity =
                          kdki_force_with(&tile->system->terms, KDK_READS_VELOCITY | KDK_ABOUT_SOURCE),
                      .is_pushed = laws->force_count > 1,
-                     .center = star == laws->sources.term ? NULL : star,
+                     .center = star == laws->sources.term || members_in(tile->system) ? NULL : star,
                      .gm = kdki_star_gm(tile),
                      .dt = {&self->shared_dt, clocks_of(tile->system) != NULL},
                      .axes = axes,
@@ -91,11 +92,11 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
     self->laws_hash = KDK_C((double)(hash >> 40));
     if (self->dt.per_body) kdki_take_rows(tile, (void **)&self->dt.values, 1);
     kdki_take_rows(tile, self->work, 2 * axes);
-    kdki_take_rows(tile, self->message, axes);
+    kdki_take_rows(tile, self->message, member_axes(tile->system));
     kdki_take_rows(tile, &self->is_fresh, 1);
     self->now = kdki_take_double_row(tile);
     if (tile->tangents) lay_out_tangents(self, tile);
-    tile->view.skips_star = !self->center && laws->sources.count;
+    tile->view.skips_star = !self->center && (laws->sources.count || members_in(tile->system));
     self->step.take_steps = take_steps;
     self->step.dt = self->dt;
     self->step.variables = self->mapped;
@@ -207,7 +208,7 @@ static void take_variables(const mapper *self, tile *tile, void *const *q)
 {
     vector less_star;
     copy_rows(tile, q, tile->rows, 2 * self->axes);
-    if (self->center) return;
+    if (self->center || members_in(tile->system)) return;
     share_sum(self, tile, tile->x, -1, 0, less_star);
     add_vector(self, tile, q, q, less_star);
     for (int axis = 0; holds_star(self, tile) && axis < self->axes; axis++)
@@ -240,12 +241,13 @@ static void complete_tangents(const mapper *self, tile *tile)
 /* Fills tile->a with all but the pull of the star. For encounters, which go by differences, P serves as v. */
 static void evaluate(const mapper *self, tile *tile, void *const *q, int64_t step, double fraction)
 {
-    show_positions(self, tile, q);
-    if (self->reads_velocity) show_velocities(self, tile, q + self->axes);
+    const bool is_joined = members_in(tile->system), shows_v = self->reads_velocity && !is_joined;
+    if (!is_joined) show_positions(self, tile, q);
+    if (shows_v) show_velocities(self, tile, q + self->axes);
     kdki_set_stage_time(tile, (double)step, fraction);
-    void *const *v = self->reads_velocity ? tile->v : q + self->axes;
-    kdki_sum_forces_but(tile, self->center, tile->x, v, tile->a);
-    if (has_tangents(tile)) kdki_linearize_forces(tile, tile->tangents->jacobian, tile->x, v, v);
+    void *const *x = is_joined ? q : tile->x, *const *v = shows_v ? tile->v : q + self->axes;
+    kdki_sum_forces_but(tile, self->center, x, v, tile->a);
+    if (has_tangents(tile)) kdki_linearize_forces(tile, tile->tangents->jacobian, x, v, v);
     if (self->is_pushed) leave_barycenter(self, tile, tile->a);
 }
 
@@ -273,13 +275,17 @@ static void recoil(const mapper *self, tile *tile, void *const *q, kdk_scalar le
 static void drift(const mapper *self, tile *tile, void *const *q, kdk_scalar before, kdk_scalar length,
                   kdk_scalar after)
 {
+    if (members_in(tile->system)) {
+        drift_members((member_rows){tile, q, tangents_of(self, tile, q)}, self->dt, before, length, after);
+        return;
+    }
     const int held = holds_star(self, tile) ? 2 * self->axes : 0;
     kdk_scalar barycenter[6] = {0};
     for (int row = 0; row < held; row++) barycenter[row] = *first_of(q[row]);
     recoil(self, tile, q, before);
     if (held) *first_of(*q) = NAN; /* which costs no rounds */
     drift_with_tangents(tile->count, self->axes, q, self->gm, self->dt, length,
-                        (orbit_tangents){tangents_of(self, tile, q), self->by_gm});
+                        (orbit_tangents){tangents_of(self, tile, q), self->by_gm, 0, self->axes});
     for (int row = self->axes; row < held; row++) *first_of(q[row]) = barycenter[row];
     recoil(self, tile, q, after);
     for (int axis = 0; held && axis < self->axes; axis++)
@@ -314,6 +320,12 @@ static void arrive(const mapper *self, tile *tile, int64_t step)
     evaluate(self, tile, self->mapped, step, 0);
     tile->a_is_current = true;
     if (!self->is_watched) return;
+    if (members_in(tile->system)) {
+        copy_rows(tile, tile->x, self->mapped, self->axes);
+        kick(self, tile, tile->v, self->mapped + self->axes, 0.5F);
+        from_heliocentric((member_rows){tile, tile->rows, NULL});
+        return;
+    }
     kick(self, tile, self->work, self->mapped + self->axes, 0.5F);
     show_velocities(self, tile, self->work);
     if (self->step.start_x[0]) complete_tangents(self, tile); /* for events */
@@ -408,6 +420,8 @@ static void map_fresh(const mapper *self, tile *tile, int64_t step)
 {
     take_variables(self, tile, self->work);
     if (self->progress) kdki_copy_tangents(tile, &tile->tangents->spare[OF_WORK], &tile->tangents->all);
+    if (members_in(tile->system))
+        to_heliocentric((member_rows){tile, self->work, tangents_of(self, tile, self->work)});
     kdki_begin_trial_marks(tile); /* the corrector's kicks can part a close pair before the first step */
     correct(self, tile, self->work, step, -1);
     evaluate(self, tile, self->work, step, 0);
@@ -463,9 +477,14 @@ static void finish(tile *tile, interval *last)
     tile->view.marks = NULL; /* where a stretch ends must not matter */
     complete_tangents(self, tile);
     correct(self, tile, work, step, 1);
+    if (members_in(tile->system)) {
+        from_heliocentric((member_rows){tile, work, tangents_of(self, tile, work)});
+        copy_rows(tile, tile->rows, work, 2 * self->axes);
+    } else {
+        show_positions(self, tile, work);
+        show_velocities(self, tile, work + self->axes);
+    }
     if (has_tangents(tile)) kdki_copy_tangents(tile, &tile->tangents->all, &tile->tangents->spare[OF_WORK]);
-    show_positions(self, tile, work);
-    show_velocities(self, tile, work + self->axes);
     tile->laws->kernels->canonicalize_nans(0, tile->count, self->mapped, 2 * (size_t)self->axes);
     tile->laws->kernels->canonicalize_nans(0, tile->count, tile->rows, 2 * (size_t)self->axes);
     copy_rows(tile, self->shown, tile->rows, 2 * self->axes);

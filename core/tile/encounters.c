@@ -8,7 +8,6 @@
 #define HILL_RADII 3
 /* ((1 + √2) / 2)²: a bound body passes a planet at up to 1 + √2 times the planet's speed. */
 #define HALF_PASSAGE2 1.5
-#define HEAVIEST_PLANET 0.02 /* in its star's masses */
 
 /* Unlike libm's, it has the same bits everywhere. */
 static double cube_root(double x)
@@ -87,4 +86,16 @@ void kdki_mark_encounters(tile *tile, const kdk_tile *call)
     const double stars_mark = holds_star ? value_at(call->marks, sources->star, width) : 0;
     tile->laws->kernels->mark_encounters(call, &planets);
     if (holds_star) put_value(call->marks, sources->star, width, stars_mark);
+}
+
+void kdki_mark_members(tile *tile, const kdk_tile *call)
+{
+    const kdk_system *system = tile->system;
+    void *steps = *tile->view.reaches2;
+    for (size_t lane = 0; lane < (tile->time.per_body ? tile->count : 1); lane++)
+        put_value(steps, lane, system->width, step_range_at(tile, lane).clock.dt);
+    tile->laws->kernels->mark_members(call, &(member_view){system->members,
+                                                           tile->view.skips_star,
+                                                           tile->view.is_repeated,
+                                                           {steps, tile->time.per_body}});
 }

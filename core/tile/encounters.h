@@ -9,3 +9,5 @@
 bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbits_star);
 /* Takes gravity's call, once that has the sources' positions. */
 void kdki_mark_encounters(tile *tile, const kdk_tile *call);
+/* Takes the call of the force on joined bodies, if that has marks. */
+void kdki_mark_members(tile *tile, const kdk_tile *call);

@@ -2,6 +2,7 @@
 
 #include "core/state/system.h"
 #include "core/tile/interpolant_lanes.h"
+#include "core/tile/member_encounters.h"
 
 KDK_INLINE void accumulate_loop(size_t count, void *sum, void *low, const void *rate, kdk_operand coefficient,
                                 uint32_t times, bool may_vary)
@@ -414,6 +415,7 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .subtract_one = subtract_one,
     .copy = copy,
     .mark_encounters = mark_encounters,
+    .mark_members = HAS_ENSEMBLES ? mark_members : NULL,
     .list_nonzero = list_nonzero,
     .canonicalize_nans = canonicalize_nans,
     .step_arrays = step_arrays,

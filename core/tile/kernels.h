@@ -13,6 +13,16 @@ typedef struct {
     const double *dt;
 } planet_view;
 
+/* The heaviest source that counts as a planet, in its star's masses. */
+#define HEAVIEST_PLANET 0.02
+
+/* See member_encounters.h. */
+typedef struct {
+    int members;
+    bool is_heliocentric, is_repeated;
+    kdk_operand dt;
+} member_view;
+
 /* What add_magnetic takes, or the changes of those. */
 typedef struct {
     void *const *a, *const *v, *const *rate, *const *b;
@@ -52,6 +62,7 @@ typedef struct {
     void (*subtract_one)(size_t count, void *out, const void *row, const void *origin);
     void (*copy)(size_t count, void *to, const void *from);
     void (*mark_encounters)(const kdk_tile *bodies, const planet_view *planets);
+    void (*mark_members)(const kdk_tile *bodies, const member_view *view);
     /* Lists the lanes whose value is not 0, and gives their number. */
     size_t (*list_nonzero)(size_t count, const void *row, size_t *lanes);
     void (*canonicalize_nans)(size_t first, size_t count, void *const *rows, size_t row_count);

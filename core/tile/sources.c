@@ -52,6 +52,7 @@ void kdki_leave_source(const tile *tile, size_t source, lane_range lanes, void *
 
 kdk_operand kdki_star_gm(const tile *tile)
 {
+    if (members_in(tile->system)) return tile->arguments->lanes[0];
     const term *star = kdki_star_term(tile->system);
     for (size_t i = 0; star != tile->laws->sources.term && i < tile->laws->force_count; i++)
         if (tile->laws->terms[i].term == star) return tile->arguments[i].lanes[0];

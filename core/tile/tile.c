@@ -154,9 +154,10 @@ static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
     if (laws->places_terms || laws->sources.term || laws->paths ||
         (laws->has_fields && has_kinetic_rule(laws)))
         take_local_rows(tile, &tile->local);
-    kdki_take_rows(tile, &tile->view.marked, laws->sources.reaches || laws->reads_tables);
-    kdki_take_rows(tile, &tile->view.trial_marks, laws->sources.reaches || laws->reads_tables);
-    kdki_take_rows(tile, tile->view.reaches2, laws->sources.reaches ? 3 : 0);
+    const bool has_planets = laws->sources.reaches || system->has_planets;
+    kdki_take_rows(tile, &tile->view.marked, has_planets || laws->reads_tables);
+    kdki_take_rows(tile, &tile->view.trial_marks, has_planets || laws->reads_tables);
+    kdki_take_rows(tile, tile->view.reaches2, has_planets ? 3 : 0);
     if (laws->sources.ephemeris) lay_out_view(tile, &tile->view);
     if (tile->tangents) lay_out_tangents(tile, tile->tangents);
     if (lay_out) lay_out(tile, context);

@@ -166,6 +166,23 @@ static inline kdk_operand operand_from(kdk_operand operand, size_t first, size_t
     return operand.per_body ? (kdk_operand){(const char *)operand.values + first * size, true} : operand;
 }
 
+/* These two are rows of a joined body's parameters: see core/law/joined_force.h. */
+static inline const void *strength_of_member(const tile *tile, int member)
+{
+    return tile->arguments->lanes[member].values;
+}
+
+static inline const void *radius_of_member(const tile *tile, int member)
+{
+    return strength_of_member(tile, members_in(tile->system) + member);
+}
+
+/* Of the rows of x and v, which have `all` axes each, takes so many from `first` on. */
+static inline void rows_of_member(void *const *rows, int first, int axes, int all, void **own)
+{
+    for (int k = 0; k < 2 * axes; k++) own[k] = rows[k / axes * all + first + k % axes];
+}
+
 /* The sources feel each other directly. */
 static inline void hold_sources(tile *tile, bool holds)
 {

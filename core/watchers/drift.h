@@ -65,7 +65,8 @@ KDK_INLINE void keep_drift(const drift *self, const tile *tile, const interval *
     {
         const kdk_real terms =
             size_of_terms(step, tile->system->dimension, i, now, kdk_load(self->potential, i));
-        relative = kdk_select(CANCELLATION * kdk_abs(start) < terms, change / terms, relative);
+        if (!members_in(tile->system)) /* whose terms have masses */
+            relative = kdk_select(CANCELLATION * kdk_abs(start) < terms, change / terms, relative);
         worst = kdk_select(worse & (relative > worst), relative, worst);
     }
     kdk_store(*self->start, i, start);

@@ -1,6 +1,7 @@
 /* Stops a body at the first that it meets of two radii, the user's event, absorbing walls and the sources'
  * surfaces. */
 #include "core/events/event.h"
+#include "core/law/joined_force.h"
 #include "core/state/box.h"
 #include "core/state/events.h"
 #include "core/state/radii.h"
@@ -10,7 +11,7 @@ static kdk_status check(const kdk_system *system, unsigned needs)
 {
     (void)needs;
     const kdk_status status = kdki_check_event(system, STOP_WHEN);
-    return status || !kdki_radii_of(system) ? status : kdki_check_radii(system);
+    return status || !kdki_radii_of(system) || members_in(system) ? status : kdki_check_radii(system);
 }
 
 static void warn_of_source(void *what, const event_point *point)
@@ -41,9 +42,36 @@ static bound_event sphere(const tile *tile, double radius, double direction)
                          .follows_run = true};
 }
 
+/* A member that passes the outer radius, and two that come within the inner one, or touch. */
+static void add_member_stops(const tile *tile, event_search *search)
+{
+    const settings *given = &tile->system->settings;
+    for (int member = 0; member < members_in(tile->system); member++)
+        for (int k = 0; k <= 2 * member; k++) {
+            const int other = k / 2;
+            const bool leaves = other == member, touches = k % 2;
+            if (leaves ? given->stop_beyond == 0 : touches ? !given->radii : given->stop_within == 0)
+                continue;
+            bound_event stop = sphere(tile, leaves ? given->stop_beyond : 1, leaves ? 1 : -1);
+            stop.axes = member_axes(tile->system);
+            stop.member = member;
+            stop.other = leaves ? -1 : other;
+            stop.unit = leaves ? 0 : touches ? -1 : given->stop_within;
+            stop.source = (size_t)(touches * MEMBERS_TOUCH + other * MOST_MEMBERS + member);
+            stop.hit = kdki_carried(tile, kdki_hits.name);
+            stop.action = STOP;
+            stop.status = KDK_BODY_STOPPED;
+            add_event(search, stop);
+        }
+}
+
 static void add_events(tile *tile, void *own, event_search *search)
 {
     (void)own;
+    if (members_in(tile->system)) {
+        add_member_stops(tile, search);
+        return;
+    }
     const kdk_system *system = tile->system;
     const settings *given = &system->settings;
     if (given->stop_beyond > 0)

@@ -39,6 +39,8 @@ struct partition {
     size_t first, count, sources_before;
     bool has_orbits;        /* some body, on any rank, came with elements */
     struct sources sources; /* listed only for several ranks, or for keys that name one */
+    double *systems;        /* in an ensemble, while it loads: for each row of all, the first of its system */
+    int most_members;
     int bound;
     struct binding bindings[MAX_BINDINGS];
     struct epochs epochs; /* has no `days` unless the run has `dates` */
@@ -94,6 +96,12 @@ static inline size_t source_row(const struct sources *sources, size_t index)
 {
     return ((const size_t *)sources->rows.bytes)[index];
 }
+
+/* ---- systems.c ---- */
+
+/* Reads through the input, and moves the ends of the partition to where they cut no system. */
+bool kdkio_find_systems(struct partition *partition);
+bool kdkio_give_systems(struct partition *partition);
 
 /* ---- tables.c and table_units.c ---- */
 

@@ -116,7 +116,7 @@ static bool apply_setting(const struct partition *partition, const kdk_setting *
     kdk_system *system = partition->system;
     const json_t *value = json_object_get(partition->options->description, setting->key);
     const char *text = json_string_value(value), *radii = options_radii(partition->options);
-    if (!value || json_is_false(value)) return true;
+    if (!value || json_is_false(value) || strcmp(setting->key, "systems") == 0) return true;
     if (strcmp(setting->kind, "event") == 0) return set_event(system, setting->key, text, partition->forces);
     const bool names_radii = strcmp(setting->key, "stop_within") == 0 && text;
     if ((names_radii || strcmp(setting->key, "merge") == 0) &&

@@ -1,4 +1,5 @@
 #include "io/bodies/frame.h"
+#include "io/base/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,11 +74,14 @@ static bool recall_hits(struct frame_plan *plan, const struct partition *partiti
     for (size_t i = 0, found[2]; i < partition->count;
          i++, row = kdkio_skip_cells(row, (size_t)bodies->texts)) {
         const char *cell = kdkio_cell_of(bodies, row, column);
+        int64_t number = -1;
         const bool is_known = *cell && kdkio_sources_count_named(&partition->sources, cell, found) == 1;
+        if (has_setting(partition->options, "systems") && !kdkio_parse_exact_integer(cell, &number))
+            number = -1;
         plan->earlier_hits[i] = *cell && kdk_system_paths(partition->system)
                                     ? kdkio_given_number(partition->system, cell)
                                 : is_known ? (double)found[0]
-                                           : -1;
+                                           : (double)number;
     }
     return true;
 }

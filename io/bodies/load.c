@@ -23,8 +23,10 @@ static bool divide(struct partition *partition)
     const size_t ranks = (size_t)partition->ranks->count, rank = (size_t)partition->ranks->index;
     const size_t even = partition->total / ranks, extra = partition->total % ranks;
     partition->first = rank * even + (rank < extra ? rank : extra);
-    size_t held = partition->count = even + (rank < extra);
-    if ((ranks > 1 || options_radii(options) || kdkio_count_closest(options->track)) &&
+    partition->count = even + (rank < extra);
+    if (has_setting(options, "systems") && !kdkio_find_systems(partition)) return false;
+    size_t held = partition->count;
+    if (!partition->systems && (ranks > 1 || options_radii(options) || kdkio_count_closest(options->track)) &&
         !kdkio_sources_list(partition, ranks > 1 ? MAX_SHARED_SOURCES : SIZE_MAX))
         return false;
     for (size_t i = 0; i < partition->sources.count; i++) {
@@ -244,6 +246,7 @@ bool kdkio_load_partition(struct partition *partition, struct energies *start, s
     partition->epochs.days = NO_COLUMN;
     if (partition->options->dates) kdkio_find_epochs(partition->input, &partition->epochs);
     const bool is_set_up = kdkio_bindings_find(partition) && divide(partition) && fill_system(partition) &&
+                           (!partition->systems || kdkio_give_systems(partition)) &&
                            kdkio_configure(partition) && take_elements(partition);
     if (!is_in_range_on_all_ranks(partition, is_set_up) || !kdkio_settle_period(partition, period) ||
         !kdkio_energy_reserve(start, partition))

@@ -19,7 +19,7 @@ struct placer {
     double factors[ELEMENTS]; /* into the run's units */
     size_t star;              /* its place in the system, or KDK_NO_SOURCE */
     bool takes_late; /* the bodies that do not start with the star, which need all sources in place */
-    bool is_two_body, has_doubts;
+    bool is_ensemble, is_two_body, has_doubts;
     struct calendar calendar;
     bool has_origins;
     struct origins origins;
@@ -178,6 +178,20 @@ static bool rest_star(const struct placer *placer)
            kdkio_library_ok(kdk_system_set(system, KDK_VELOCITY, local, 1, origin));
 }
 
+static bool find_star(struct placer *placer, size_t local)
+{
+    return kdkio_library_ok(
+        kdk_system_primary(placer->partition->system, local, &placer->star, &(double){0}));
+}
+
+static bool rest_stars(struct placer *placer)
+{
+    if (!placer->is_ensemble) return placer->star == KDK_NO_SOURCE || rest_star(placer);
+    for (size_t local = 0; local < placer->partition->count; local++)
+        if (!find_star(placer, local) || (placer->star == local && !rest_star(placer))) return false;
+    return true;
+}
+
 static bool time_of(const struct placer *placer, size_t local, double *time)
 {
     return kdkio_library_ok(kdk_system_get(placer->partition->system, KDK_TIME, local, 1, time));
@@ -188,6 +202,7 @@ static bool add_orbit(struct placer *placer, const struct cursor *at, size_t loc
 {
     const size_t index = at->row;
     double start, stars;
+    if (placer->is_ensemble && !find_star(placer, local)) return false;
     if (!time_of(placer, local, &start) ||
         !time_of(placer, placer->star == KDK_NO_SOURCE ? local : placer->star, &stars))
         return false;
@@ -251,7 +266,9 @@ static bool start_calendar(struct placer *placer, double gm)
 static bool find_two_body(struct placer *placer)
 {
     struct partition *partition = placer->partition;
-    if (partition->forces->list->count != 1 || placer->calendar.epoch_column == NO_COLUMN) return true;
+    if (partition->forces->list->count != 1 || placer->is_ensemble ||
+        placer->calendar.epoch_column == NO_COLUMN)
+        return true;
     const char *law = kdkio_force_name(partition->forces, 0);
     const bool is_gravity = strcmp(law, "gravity") == 0;
     if (is_gravity && !partition->sources.count && !kdkio_sources_list(partition, SIZE_MAX)) return false;
@@ -266,9 +283,9 @@ static bool place_all(struct placer *placer)
     double gm;
     if (!(partition->has_orbits = next_orbit(placer, &first, NULL))) return !kdkio_has_failed();
     placer->has_origins = kdkio_find_origins(partition, &placer->origins);
-    if (kdk_system_primary(partition->system, &placer->star, &gm)) return refuse_row(placer, first.row);
+    if (kdk_system_primary(partition->system, 0, &placer->star, &gm)) return refuse_row(placer, first.row);
     if (!find_factors(placer) || !start_calendar(placer, gm) || !find_two_body(placer) ||
-        (placer->star != KDK_NO_SOURCE && !rest_star(placer)) || !add_orbits(placer))
+        !rest_stars(placer) || !add_orbits(placer))
         return false;
     placer->takes_late = true;
     if (partition->options->t0.column && placer->star != KDK_NO_SOURCE && !add_orbits(placer)) return false;
@@ -287,6 +304,7 @@ bool kdkio_place_orbits(struct partition *partition)
     struct placer *placer = kdkio_allocate(1, sizeof *placer);
     if (!placer) return false;
     placer->partition = partition;
+    placer->is_ensemble = has_setting(partition->options, "systems");
     memcpy(placer->columns, columns, sizeof columns);
     const bool placed = place_all(placer);
     free(placer);

@@ -52,5 +52,6 @@ void kdkio_partition_free(struct partition *partition)
     kdkio_buffer_free(&partition->text);
     kdkio_buffer_free(&partition->sources.rows);
     kdkio_buffer_free(&partition->sources.names);
+    free(partition->systems);
     free(partition->scratch);
 }

@@ -39,7 +39,7 @@ bool kdkio_load_in_precision(kdk_job *job)
     struct options *options = &job->options;
     double cause = 0;
     options->may_widen = !job->resumed && !json_object_get(job->complete, "precision");
-    if (options->may_widen && kdkio_forces_give_paths(&job->forces))
+    if (options->may_widen && (kdkio_forces_give_paths(&job->forces) || has_setting(options, "systems")))
         options->may_widen = false, options->precision = KDK_FLOAT64;
     if (options->may_widen ? !find_shortfall(job, &cause) : !kdkio_load_in_range(job)) return false;
     if (cause) {

@@ -7,6 +7,7 @@ command_tests = \
     tests/cli/continuation.sh tests/cli/csv.sh \
     tests/cli/elements.sh \
     tests/cli/encounters.sh \
+    tests/cli/ensembles.sh \
     tests/cli/evaluate.sh \
     tests/cli/events.sh \
     tests/cli/formula_plugins.sh \

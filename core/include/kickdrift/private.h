@@ -8,9 +8,12 @@
 #pragma GCC visibility push(default)
 
 #define KDK_NO_SOURCE SIZE_MAX
-/* What a system's bodies orbit: KDK_NO_SOURCE for the centre of `kepler` or `j2`, or else the first source of
- * `gravity`. gm is NaN if that centre has one for each body. */
-kdk_status kdk_system_primary(const kdk_system *system, size_t *source, double *gm);
+/* What a body orbits: KDK_NO_SOURCE for the centre of `kepler` or `j2`, or else the first source of `gravity`
+ * that it feels. gm is NaN if that centre has one for each body. */
+kdk_status kdk_system_primary(const kdk_system *system, size_t body, size_t *source, double *gm);
+enum { KDK_MAX_MEMBERS = 16 }; /* of a system in an ensemble */
+/* Says, before the setting "systems", how large they are on any rank. */
+void kdk_system_expect_members(kdk_system *system, int most);
 /* The sources whose paths are given, or NULL. Valid until the system's forces change. */
 const kdk_paths *kdk_system_paths(const kdk_system *system);
 /* Says when a body stopped. Unlike KDK_TIME, that gives it no clock of its own. Others are left alone. */

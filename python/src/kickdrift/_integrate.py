@@ -1,5 +1,6 @@
 """A whole run in one call."""
 
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -7,6 +8,7 @@ from numpy.typing import ArrayLike
 from . import _layout
 from ._astro.arguments import Arguments, in_run_units
 from ._description import Description, as_json, description_of
+from ._ensemble import EnsembleResult, Shape, as_rows, in_rows
 from ._exceptions import warn
 from ._inputs import BodiesLike, Inputs
 from ._io_library import io
@@ -15,6 +17,12 @@ from ._job_result import finish
 from ._jobs import refuse_callbacks
 from ._progress import Progress
 from ._result import Result
+
+
+def _call_of(x: BodiesLike, v: ArrayLike | None, given: dict[str, Any]) -> tuple[Arguments, Shape | None]:
+    x, v, keywords, shape = as_rows(x, v, given)
+    call = in_run_units(x, v, keywords)
+    return replace(call, forces=[in_rows(force, shape) for force in call.forces]), shape
 
 
 def _job_of(inputs: Inputs, call: Arguments) -> Job:
@@ -41,6 +49,9 @@ def integrate(
 
     x: or, without v, what `read` gave or the name of a file of bodies, a SkyCoord, gala's
         PhaseSpacePosition or galpy's Orbit. With those three, or any Quantity, the result has Quantities.
+        The shape (systems, members, dim) makes an ensemble. Values are then broadcast to (systems, members),
+        and dt, t0 and until may be one for each system.
+    systems: for an ensemble in rows, a label for each body, or the name of a column that has those.
     steps, until: the end, as a number of steps or as a time, which may be one for each body. A time may be
         a date: text such as "2029-04-13", astropy's Time or a datetime. Bodies then start at their epochs.
     every: records the start and every so many steps in the result's trajectory.
@@ -62,8 +73,8 @@ def integrate(
     """
     if isinstance(x, Result):
         raise ValueError("to go on from a result, pass its x, v and t0=result.t, or solar.catalogue(result)")
-    call = in_run_units(x, v, keywords)
-    inputs, forces = Inputs(call.x, call.v, keywords.get("extra_columns")), call.forces
+    call, shape = _call_of(x, v, keywords)
+    inputs, forces = Inputs(call.x, call.v, call.keywords.get("extra_columns")), call.forces
     if has_checkpoint := keywords.get("checkpoint") is not None:
         refuse_callbacks(forces, "a checkpoint")
     passed = inputs.passed()  # before the description adds its own
@@ -74,7 +85,8 @@ def integrate(
         if not has_checkpoint:  # which names its plugins, for another process to load
             job.give_forces(forces)
         _layout.warn_if_transposed(inputs.array_shape, forces, *inputs.columns.values())
-        return finish(job, progress, _forces=forces, **passed)._with_units(call.result_units)
+        result = finish(job, progress, _forces=forces, **passed)._with_units(call.result_units)
+    return EnsembleResult(result, shape) if shape else result
 
 
 def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Any) -> Description:  # noqa: ANN401
@@ -84,8 +96,8 @@ def describe(x: BodiesLike, v: ArrayLike | None = None, **keywords: Any) -> Desc
     """
     if keywords.get("sky_frame") is not None:
         warn("a description does not hold sky_frame: give it to `run` instead")
-    call = in_run_units(x, v, keywords)
+    call, _ = _call_of(x, v, keywords)
     refuse_callbacks(call.forces, "a description")
     if any(table.path is None for force in call.forces for table in force._tables()):
         raise ValueError("a description cannot hold a table: write it to a file, and give the force its name")
-    return _job_of(Inputs(call.x, call.v, keywords.get("extra_columns")), call).description
+    return _job_of(Inputs(call.x, call.v, call.keywords.get("extra_columns")), call).description

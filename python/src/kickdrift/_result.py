@@ -216,6 +216,9 @@ class Result(WithOutputs):
         return self._known[name]
 
     def _read(self, name: str) -> object:
+        return self._value(name)  # which a subclass may change
+
+    def _value(self, name: str) -> object:
         value, units = self._fetch(name), self._result_units
         if isinstance(value, ValueError):
             raise Absent(*value.args)

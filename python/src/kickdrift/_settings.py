@@ -19,7 +19,7 @@ from ._state import State
 from ._trajectory import Crossings
 from ._units import DIMENSIONS, Units, plain
 
-RADII = b"stop_within"  # a column
+RADII, SYSTEMS = b"stop_within", b"systems"  # columns
 
 
 class ConfiguredState(State):
@@ -46,10 +46,18 @@ class ConfiguredState(State):
             kind, value = SETTINGS[key].kind, settings[key]
             if dimension := SETTINGS[key].dimension:
                 value = plain(self._units, key, value, dimension)
-            if key == "stop_within" and one_or_each(key, value, len(self)).ndim:
+            if key == "systems":
+                self._group(value)
+            elif key == "stop_within" and one_or_each(key, value, len(self)).ndim:
                 self._stop_within_sources(doubles(key, value))
             elif kind != "switch" or value:
                 self._remember("configure", key.encode(), *self._number_and_text(key, value), subject=key)
+
+    def _group(self, labels: ArrayLike) -> None:
+        if np.shape(labels) != (len(self),):
+            raise ValueError(f"systems must be a label for each of the {len(self)} bodies")
+        self._handle.set_column(SYSTEMS, np.unique(labels, return_inverse=True)[1].astype(float))
+        self._remember("configure", SYSTEMS, 0, SYSTEMS, subject="systems")
 
     def _number_and_text(self, key: str, value: Any) -> tuple[float, bytes | None]:  # noqa: ANN401
         match SETTINGS[key].kind:

@@ -20,7 +20,7 @@ from ._library import Field, lib
 from ._population import Population
 from ._progress import Progress
 from ._quantities import is_quantity
-from ._settings import RADII
+from ._settings import RADII, SYSTEMS
 from ._trajectory import Trajectory
 from ._units import Units, plain
 
@@ -242,6 +242,7 @@ class System(Population):
             "adapts_by_default": self.is_adaptive and ("configure", "method") not in self._calls,
             "conventions": self._conventions,
             "radii": self._handle.column(RADII) if ("stop_within_sources", None) in self._calls else None,
+            "systems": self._handle.column(SYSTEMS) if ("configure", "systems") in self._calls else None,
             "ends": self._handle.get(Field.END_TIME) if np.isnan(shared_end) else None,
             "saved": self.save(),
             "work": (self._shared_steps(), self.body_steps),
@@ -256,6 +257,8 @@ class System(Population):
         self._conventions = state["conventions"]
         if state["radii"] is not None:
             self._handle.set_column(RADII, state["radii"])
+        if state.get("systems") is not None:
+            self._handle.set_column(SYSTEMS, state["systems"])
         for (function, subject), arguments in state["calls"].items():
             # Another CPU may lack the backend, and its own gives the same bits.
             name = arguments[-1].decode() if subject == "backend" else "gpu"
