@@ -12,10 +12,10 @@ import numpy as np
 import kickdrift
 
 GM, SYSTEMS = np.array([1, 3e-6, 3e-6, 3e-6]), 2000
-ORBITS = float(sys.argv[2]) if len(sys.argv) > 2 else 1e5  # of the innermost planet
+ORBITS = float(sys.argv[2]) if len(sys.argv) > 2 else 1e4  # of the innermost planet
 HILL = np.cbrt(2 * GM[1] / 3)  # two neighbours' mutual radius, over their mean distance from the star
 
-spacing = np.linspace(2, 8, SYSTEMS)
+spacing = np.linspace(2, 7, SYSTEMS)
 a = ((2 + spacing * HILL) / (2 - spacing * HILL))[:, None] ** np.arange(3)
 phases = np.random.default_rng(1).uniform(0, 360, a.shape)
 x, v = np.zeros((2, SYSTEMS, 4, 3))

@@ -180,7 +180,7 @@ def scattering() -> list[Match]:
     task = _scattering()
     task.expected = _heyoka(task, EXACT_ORDER, 1, compile_quickly=True).answer()
     ways = [
-        [{"method": name, "tolerance": 10 ** (-k / 2)} for k in range(4, 27)] for name in ("rkn8", "dop853")
+        [{"method": name, "tolerance": 10 ** (-k / 4)} for k in range(8, 53)] for name in ("rkn8", "dop853")
     ]
     peers = [("REBOUND", _rebound(task, "ias15", epsilon=epsilon)) for epsilon in (1e-5, 1e-6)]
     for order in (9, 13):

@@ -40,45 +40,59 @@ typedef struct {
     const kdk_operand *dt; /* one more factor, or NULL */
 } mean_term;
 
-KDK_INLINE kdk_real weigh_members(const kdk_real *gm, int members, void *const *rows, int axes, size_t i)
+/* For one vector of the state or of a tangent. */
+KDK_INLINE void weigh_members(const tile *tile, void *const *rows, int axes, size_t i, kdk_real sum[3])
 {
-    kdk_real sum = kdk_splat(0);
-    for (int m = 1; m < members; m++) sum = kdk_fma(gm[m], kdk_load(rows[m * axes], i), sum);
-    return sum;
+    FOR_THREE(axis) sum[axis] = kdk_splat(0);
+    for (int m = 1; m < members_in(tile->system); m++) {
+        const kdk_real gm = kdk_load(strength_of_member(tile, m), i);
+        FOR_THREE(axis)
+            if (axis < axes) sum[axis] = kdk_fma(gm, kdk_load(rows[m * axes + axis], i), sum[axis]);
+    }
 }
 
-KDK_INLINE void add_to_members(const mean_term *term, int members, void *const *rows, int axes, size_t i,
-                               kdk_real mean)
+KDK_INLINE void add_to_members(mean_term term, int members, void *const *rows, int axes, size_t i,
+                               const kdk_real sum[3], kdk_real factor)
 {
-    if (term->for_star != 0) kdk_store(*rows, i, kdk_load(*rows, i) + term->for_star * mean);
-    for (int m = 1; term->for_planets != 0 && m < members; m++)
-        kdk_store(rows[m * axes], i, kdk_load(rows[m * axes], i) + term->for_planets * mean);
+    for (int m = term.for_star == 0; m < (term.for_planets == 0 ? 1 : members); m++) {
+        const kdk_real own = factor * (m ? term.for_planets : term.for_star);
+        FOR_THREE(axis)
+            if (axis < axes)
+                kdk_store(rows[m * axes + axis], i,
+                          kdk_fma(own, sum[axis], kdk_load(rows[m * axes + axis], i)));
+    }
+}
+
+KDK_INLINE void add_mean_in(member_rows state, mean_term term, int axes)
+{
+    const tile *tile = state.tile;
+    const int members = members_in(tile->system), of = (int)term.of * members * axes,
+              to = (int)term.to * members * axes;
+    FOR_LANES(i, tile->count) {
+        kdk_real divisor = kdk_load(strength_of_member(tile, 0), i), sum[3], change[3];
+        for (int m = 1; term.is_over_total && m < members; m++)
+            divisor += kdk_load(strength_of_member(tile, m), i);
+        const kdk_real factor = (term.dt ? kdk_operand_lanes(*term.dt, i, true) : kdk_splat(1)) / divisor;
+        weigh_members(tile, state.rows + of, axes, i, sum);
+        for (int c = 0; state.tangents && c < state.tangents->count; c++) {
+            const int varied = varied_member(tile, c);
+            weigh_members(tile, state.tangents->at[c] + of, axes, i, change);
+            for (int axis = 0; varied >= 0 && axis < axes; axis++) {
+                if (varied > 0) change[axis] += kdk_load(state.rows[of + varied * axes + axis], i);
+                if (varied == 0 || term.is_over_total) change[axis] -= sum[axis] / divisor;
+            }
+            add_to_members(term, members, state.tangents->at[c] + to, axes, i, change, factor);
+        }
+        add_to_members(term, members, state.rows + to, axes, i, sum, factor);
+    }
 }
 
 static void add_mean(member_rows state, mean_term term)
 {
-    const tile *tile = state.tile;
-    const int members = members_in(tile->system), axes = member_axes(tile->system);
-    const int of = (int)term.of * members * axes, to = (int)term.to * members * axes;
-    FOR_LANES(i, tile->count) {
-        kdk_real gm[MOST_MEMBERS], divisor = kdk_splat(0);
-        for (int m = 0; m < members; m++) {
-            gm[m] = kdk_load(strength_of_member(tile, m), i);
-            if (m == 0 || term.is_over_total) divisor += gm[m];
-        }
-        const kdk_real per = 1 / divisor, h = term.dt ? kdk_operand_lanes(*term.dt, i, true) : kdk_splat(1);
-        for (int axis = 0; axis < axes; axis++) {
-            const kdk_real mean = weigh_members(gm, members, state.rows + of + axis, axes, i) * per;
-            for (int c = 0; state.tangents && c < state.tangents->count; c++) {
-                const int varied = varied_member(tile, c);
-                kdk_real change = weigh_members(gm, members, state.tangents->at[c] + of + axis, axes, i);
-                if (varied > 0) change += kdk_load(state.rows[of + varied * axes + axis], i);
-                if (varied == 0 || (varied > 0 && term.is_over_total)) change -= mean;
-                add_to_members(&term, members, state.tangents->at[c] + to + axis, axes, i, change * per * h);
-            }
-            add_to_members(&term, members, state.rows + to + axis, axes, i, mean * h);
-        }
-    }
+    if (member_axes(state.tile->system) == 3 && !state.tangents) /* which the compiler then drops */
+        add_mean_in((member_rows){state.tile, state.rows, NULL}, term, 3);
+    else
+        add_mean_in(state, term, member_axes(state.tile->system));
 }
 
 static void to_heliocentric(member_rows state)

@@ -4,13 +4,13 @@
 
 #include "core/base/lane_source.h"
 #include "core/law/joined_force.h"
-#include "core/tile/kernels.h"
 
 /* |a − b|² for two members, of which the second may be −1 for the origin. */
 KDK_INLINE kdk_real gap2(void *const *rows, int axes, int a, int b, size_t i)
 {
     kdk_real sum = kdk_splat(0);
-    for (int axis = 0; axis < axes; axis++) {
+    FOR_THREE(axis) {
+        if (axis >= axes) break;
         const kdk_real own = kdk_load(rows[a * axes + axis], i);
         const kdk_real gap = b < 0 ? own : own - kdk_load(rows[b * axes + axis], i);
         sum = kdk_fma(gap, gap, sum);
@@ -18,9 +18,9 @@ KDK_INLINE kdk_real gap2(void *const *rows, int axes, int a, int b, size_t i)
     return sum;
 }
 
-static void mark_members(const kdk_tile *call, const member_view *view)
+KDK_INLINE void mark_members_in(const kdk_tile *call, const member_view *view, int axes)
 {
-    const int members = view->members, axes = (int)call->dimension / members;
+    const int members = view->members;
     FOR_LANES(i, call->count) {
         const kdk_real dt = kdk_operand_lanes(view->dt, i, true),
                        star = kdk_load(call->parameters->values, i);
@@ -50,4 +50,12 @@ static void mark_members(const kdk_tile *call, const member_view *view)
         if (!view->is_heliocentric) is_close &= planets < 1;
         store_if(is_close & (kdk_load(call->marks, i) == 0), call->marks, i, kdk_splat(KDK_BODY_ENCOUNTER));
     }
+}
+
+static void mark_members(const kdk_tile *call, const member_view *view)
+{
+    if ((int)call->dimension == 3 * view->members)
+        mark_members_in(call, view, 3);
+    else
+        mark_members_in(call, view, 2);
 }
