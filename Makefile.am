@@ -37,7 +37,7 @@ manualdir = $(docdir)/docs
 dist_manual_DATA = docs/accuracy.md docs/api.md docs/architecture.md docs/astropy.md docs/command.md \
     docs/contract.md docs/derivatives.md docs/ensembles.md docs/events.md docs/files.md docs/forces.md docs/formulas.md \
     docs/galactic.md docs/galaxies.md docs/games.md docs/gpu.md docs/h5md.md docs/install.md docs/jobs.md \
-    docs/models.md docs/mpi.md docs/performance.md docs/planetary-systems.md docs/plugins.md docs/python.md \
+    docs/models.md docs/mpi.md docs/n-body.md docs/performance.md docs/planetary-systems.md docs/plugins.md docs/python.md \
     docs/small-bodies.md docs/solar-system.md docs/units.md docs/web.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/CMakeLists.txt examples/henon-heiles.csv \
@@ -46,4 +46,4 @@ imagesdir = $(manualdir)/images
 dist_images_DATA = docs/images/chaos_map.png docs/images/error_against_cost.png docs/images/galaxy.png \
     docs/images/halo_orbits.png docs/images/peers.png docs/images/pericentres.png docs/images/section.png \
     docs/images/fit_halo.png docs/images/stream.png docs/images/web.png docs/images/clone_cloud.png docs/images/kirkwood_gaps.png \
-    docs/images/instability_map.png
+    docs/images/dwarf_galaxy.png docs/images/instability_map.png

@@ -117,6 +117,9 @@ libkickdrift_la_SOURCES = \
     core/tile/sources.c core/tile/sources.h \
     core/tile/tangent_rows.h core/tile/tangents.c core/tile/tangents.h \
     core/tile/tile.c core/tile/tile.h \
+    core/tile/touches.c core/tile/touches.h \
+    core/tile/tree_force.c core/tile/tree_force.h \
+    core/tree/build.h core/tree/tree.h \
     core/steppers/adaptive.h \
     core/steppers/controller.c core/steppers/controller.h \
     core/steppers/fixed_step.c core/steppers/fixed_step.h \
@@ -217,7 +220,7 @@ lane_sources = $(watchers) \
     core/steppers/adaptive.c core/steppers/embedded.c core/steppers/taylor.c \
     core/steppers/kepler_drift.c core/steppers/stages.c core/steppers/variational.c core/steppers/wisdom_holman.c \
     core/tile/digest.c core/tile/ephemeris_lanes.c core/tile/kernels.c \
-    core/tile/placement.c
+    core/tile/placement.c core/tree/sum.c
 if !HAVE_SLEEF
 lane_sources += core/base/libm.c
 libkickdrift_la_CPPFLAGS += -DWITHOUT_SLEEF

@@ -4,7 +4,8 @@ law_sources = \
     $(addprefix forces/galactic/,bar.c dehnen-bar.c friction.c galaxy.c grid.c hernquist.c isochrone.c \
         logarithmic.c mcmillan17.c milkyway2022.c miyamoto-nagai.c multipole.c mwpotential2014.c nfw.c plummer.c \
         spiral-arms.c) \
-    $(addprefix forces/mechanics/,drag.c gravity.c kepler.c pendulum.c relativistic.c spring.c uniform.c) \
+    $(addprefix forces/mechanics/,drag.c gravity.c kepler.c pendulum.c relativistic.c spring.c \
+        tree-gravity.c uniform.c) \
     $(addprefix forces/solar/,j2.c post-newtonian.c radiation.c solar-system.c yarkovsky.c)
 force_headers = $(addprefix forces/galactic/,galactic.h gridded.h patches.h poisson.h) forces/solar/solar.h
 solar_system_headers = $(addprefix forces/solar/,nongravitational.h perturbers.h spk.h)

@@ -21,6 +21,7 @@ EXTRA_DIST += \
     bench/peers/sections.py \
     bench/peers/streams.py \
     bench/peers/taylor.py \
+    bench/peers/trees.py \
     bench/peers/with_gala.py \
     bench/peers/with_galpy.py \
     bench/peers/with_heyoka.py \

@@ -24,6 +24,8 @@ MODULES = {
     "galpy": "with_galpy",
     "gala": "with_gala",
     "gravity": "gravity",
+    "tree": "trees",
+    "large_tree": "trees.million",
     "heyoka": "with_heyoka",
     "duffing": "with_heyoka.duffing",
     "dipole": "with_heyoka.dipole",

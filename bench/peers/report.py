@@ -10,6 +10,7 @@ A ratio above 1 means that kickdrift is faster. The errors are the peer's, then 
 distance from kickdrift's float64 run of the same leapfrog, over the typical radius (for gravity, the same in
 velocity). With adaptive steps they are the 99th percentile of the distance from the reference answer,
 relative but for duffing and for the times of a section.
+For a tree they are the rms relative error of the force.
 Among planets and in the main belt, kickdrift's median is no larger either. For ensembles they are the median
 over the systems, and kickdrift's 90th percentile is no larger either."""
 

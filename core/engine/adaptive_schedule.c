@@ -102,7 +102,7 @@ static void set_limits(const worker *self, const work_queue *queue, size_t lane,
                          : queue->step_starts ? end_of(tile->system, body)
                                               : direction * INFINITY;
     if (is_past_barrier(queue, times->goal[lane])) times->goal[lane] = queue->barrier;
-    if (is_past_barrier(queue, times->limit[lane]) && !queue->takes_sources)
+    if (is_past_barrier(queue, times->limit[lane]) && (!queue->takes_sources || queue->sources_land))
         times->limit[lane] = queue->barrier;
     kdki_set_direction(tile->system, control, lane, body, direction);
 }

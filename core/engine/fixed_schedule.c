@@ -1,4 +1,5 @@
 #include "core/engine/schedule.h"
+#include "core/tile/touches.h"
 
 enum { TILE_BYTES = 24 << 10, MAX_TILE_SIZE = 2048, CACHE_BYTES = 32 << 20 };
 /* With events a step is many short passes, and starting each costs more than reading from the L2 cache. So
@@ -121,6 +122,27 @@ static void retire_stopped(worker *self)
     if (!is_over || self->engine->stepper->finish) retire(self, count);
 }
 
+/* The rest go on under another plan. */
+static bool end_without_sources(worker *self)
+{
+    tile *tile = self->tile;
+    flush_events(self);
+    size_t count = apply_outcomes(self);
+    clear_outcomes(self);
+    self->has_lost_sources = true;
+    if (!self->engine->stepper->finish) {
+        kdki_tile_store(tile);
+        return false;
+    }
+    kdki_tile_put(tile, self->lanes, count, tile->system);
+    self->engine->stepper->finish(tile, &self->step);
+    for (size_t lane = count = 0; lane < tile->count; lane++)
+        if (!is_stopped(tile->system, body_at(tile, lane))) self->lanes[count++] = lane;
+    kdki_tile_put(tile, self->lanes, count, tile->system);
+    tile->count = 0;
+    return false;
+}
+
 /* The next step at which some body ends, or the present one if all have. */
 static int64_t next_end(const worker *self)
 {
@@ -139,6 +161,8 @@ static bool release(worker *self, const work_queue *queue)
     (void)queue;
     tile *tile = self->tile;
     const stepper *stepper = self->engine->stepper;
+    if (tile->holds_sources && (self->step.has_outcome || (tile->touches && tile->touches->count)))
+        return end_without_sources(self);
     if (self->step.has_outcome) retire_stopped(self);
     if (tile->count && self->step.number < self->last_step) return false;
 

@@ -19,6 +19,7 @@ typedef struct {
     atomic_size_t first_unfinished; /* SIZE_MAX unless the time ran out */
     kdk_system *step_starts;   /* among samples: a copy that is left at the start of each body's last step */
     double barrier, direction; /* the time at which the sources' ephemeris ends, or NaN */
+    bool sources_land;         /* on it, since it is an event and no end of their steps */
 } work_queue;
 
 typedef struct schedule {

@@ -18,6 +18,17 @@ watcher_set kdki_watchers_of(const kdk_system *system, const variant *variant, b
     return set;
 }
 
+watcher_set kdki_part_of(const watcher_set *all, bool acts_on_sources)
+{
+    watcher_set set = {.count = 0};
+    for (const watcher *const *each = all->at; each < all->at + all->count; each++) {
+        if (!((*each)->needs & ACTS_ON_SOURCES) == acts_on_sources) continue;
+        set.at[set.count++] = *each;
+        set.needs |= WATCHES | (*each)->needs;
+    }
+    return set;
+}
+
 static const array_spec *quantity_at(size_t index, const watcher **owner)
 {
     for (const watcher *const *each = kdki_variant(kdki_backend_at(0), sizeof(float))->watchers;

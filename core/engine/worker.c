@@ -1,5 +1,8 @@
 #include "worker.h"
 
+#include "core/state/radii.h"
+#include "core/tile/touches.h"
+
 #include <stdlib.h>
 
 #define FOR_WATCHERS(i, function)                                                                            \
@@ -33,6 +36,10 @@ static bool equip(worker *self, kdk_system *system, bool holds_sources)
     if (!whole || !(self->tile = kdki_tile_create(system, &engine->laws, self->capacity, lay_out, self)))
         return false;
     hold_sources(self->tile, holds_sources);
+    if (holds_sources && self->step.needs & ACTS_ON_SOURCES) self->step.needs |= READS_PATH;
+    if (holds_sources && self->step.needs & ACTS_ON_SOURCES && kdki_radii_of(system) &&
+        !(self->tile->touches = kdki_make_touches(self->capacity)))
+        return false;
     FOR_WATCHERS(i, add_events)
     engine->watchers.at[i]->add_events(self->tile, self->watchers[i], self->events);
     return !self->events || engine->events->equip(self->events, self->capacity);
@@ -117,6 +124,7 @@ void kdki_begin(worker *self)
 
 void kdki_observe_step(worker *self)
 {
+    if (self->tile->touches) kdki_find_touches(self->tile, &self->step);
     constrain(self);
     look(self);
 }

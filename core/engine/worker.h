@@ -22,6 +22,7 @@ typedef struct {
     size_t next, end,
         batch[LARGEST_BATCH]; /* the bodies that it has claimed: a range, or that part of a list */
     int64_t last_step;        /* that all its bodies take, with a fixed step */
+    bool has_lost_sources;    /* with which their stretch has ended */
 } worker;
 
 /* Gives NULL without memory. */

@@ -44,7 +44,7 @@ static void lay_out_dense_output(dense_output *self, tile *tile)
     self->variables = self->axes * (has_own_rate(tile->laws) ? 3 : 2);
     self->has_orbits = family_of(method) == WISDOM_HOLMAN;
     self->has_series = family_of(method) == TAYLOR;
-    self->has_pair = method->info.order > 2 && !self->has_series;
+    self->has_pair = method->info.order > 2 && !self->has_series && !tile->laws->sources.is_tree;
     self->term_count = self->has_series ? kdki_series_order(tile->system)
                        : self->has_pair ? INTERPOLANT_TERMS
                                         : 2;

@@ -53,6 +53,8 @@ typedef struct {
     void *const *least, *const *most;
     kdk_body_status status; /* for STOP */
     void *const *hit;       /* for STOP: a row that gets the source, or NULL */
+    size_t former_sources;  /* before it, which keep their numbers */
+    size_t spared;          /* 1 + a body that it does not stop, or 0 */
     double other_wall;      /* for WRAP */
 
     /* The search fills these in. */

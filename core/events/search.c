@@ -166,6 +166,10 @@ static kdk_real find_first_action(const event_search *self, size_t i, kdk_mask o
         kdk_mask is_changed = has_jumped;
         if (is_wall(event)) is_changed = last >= 0;
         kdk_mask wanted = open & (has_flag(self, event, i) | is_changed);
+#ifndef KDK_RECORDS
+        for (int lane = 0; event->spared && lane < KDK_LANES; lane++)
+            if (self->roots.path.tile->owners[i + (size_t)lane].body + 1 == event->spared) wanted[lane] = 0;
+#endif
         if (event->action == BOUNCE && self->step->stages && self->roots.path.has_pair)
             wanted &= ~starts_at_rest(self, event, i);
         IF_ANY(wanted)
@@ -208,7 +212,7 @@ static void stop(event_search *self, const bound_event *event, const event_point
     if (event->zero.kind == COLUMN_EVENT && !has_frame(event))
         store_if(where, self->roots.path.end[event->zero.variable], i, kdk_splat(level_of(&event->zero)));
     put(point, where, self->step->outcome, kdk_splat(KDK_C(event->status)));
-    if (event->hit) put(point, where, *event->hit, kdk_splat(KDK_C(event->source)));
+    if (event->hit) put(point, where, *event->hit, kdk_splat(KDK_C(event->source + event->former_sources)));
     self->step->has_outcome = true;
 }
 
@@ -475,7 +479,8 @@ static void stop_those_outside(event_search *self, const bound_event *event)
         if (!kdk_any(is_outside)) continue;
         const kdk_mask stopped =
             set_outcome(tile, self->step, i, is_outside, kdk_splat(KDK_C(event->status)));
-        if (event->hit) store_if(stopped, *event->hit, i, kdk_splat(KDK_C(event->source)));
+        if (event->hit)
+            store_if(stopped, *event->hit, i, kdk_splat(KDK_C(event->source + event->former_sources)));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/engine/variant.h"
 #include "core/state/bodies.h"
+#include "core/state/columns.h"
 #include "core/state/events.h"
 #include "core/state/members.h"
 #include "core/state/paths.h"
@@ -10,6 +11,7 @@
 #include "core/state/timing.h"
 #include "core/tile/changing.h"
 #include "core/tile/evaluate.h"
+#include "core/tile/tree_force.h"
 
 #include <kickdrift/private.h>
 
@@ -117,7 +119,7 @@ static kdk_status probe_tiles(kdk_system *copy, const law_set *laws, kdk_system 
         kdki_tile_load_sources(tile, pool_owner, &standing);
         probe_tile(tile, wanted);
     }
-    for (size_t first = 0; laws->sources.count < copy->count && first < copy->count; first += TILE_SIZE) {
+    for (size_t first = 0; has_other_tiles(laws, copy) && first < copy->count; first += TILE_SIZE) {
         kdki_tile_load(tile, first, smaller(TILE_SIZE, copy->count - first), &standing);
         probe_tile(tile, wanted);
     }
@@ -130,6 +132,7 @@ static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request w
     law_set laws = {0};
     kdki_identify_bodies(copy);
     kdk_status status = kdki_bind_laws(&laws, copy, variant_of(copy)->kernels, (stage_log_use){1, 0, 0});
+    if (!status && has_tree(copy)) status = kdki_reserve_tree(&laws, copy);
     if (!status && needs_jacobian(wanted.field))
         status = kdki_bind_jacobians(&laws, copy, (jacobian_needs){.is_for_query = true});
     if (!status) status = kdki_check_reach(copy, &(stretch){TAKE_STEPS, 0, 0});
@@ -141,12 +144,14 @@ static kdk_status probe_copy(kdk_system *copy, kdk_system *pool_owner, request w
 /* The wanted bodies, and around them in index order the sources that they feel. Moves wanted->first along. */
 static size_t list_bodies(const kdk_system *system, request *wanted, size_t *bodies)
 {
-    const term *pair = pair_term(system);
+    const term *pair = is_turned(wanted->field) ? NULL : pair_term(system);
     const size_t first = wanted->first, end = first + wanted->count;
+    const bool is_tree = has_tree(system); /* whose groups are then those of a step */
     size_t count = 0;
     for (size_t body = pair ? 0 : first; body < (pair ? system->count : end); body++) {
         if (body == first) wanted->first = count;
-        if ((body >= first && body < end) || is_source(system, pair, body)) bodies[count++] = body;
+        if ((body >= first && body < end) || is_source(system, pair, body) || (pair && is_tree))
+            bodies[count++] = body;
     }
     return count;
 }
@@ -157,9 +162,13 @@ static kdk_status probe_some(kdk_system *system, request wanted, size_t *bodies)
     TEMPORARY kdk_system *copy = NULL;
     TRY(kdki_select(&copy, system, bodies, count,
                     wanted.field >= KDK_POTENTIAL_ENERGY ? KDK_FLOAT64 : system->precision));
-    for (size_t i = 0; stop_times_of(system) && i < count; i++)
-        if (is_stopped(system, bodies[i]))
-            TRY(kdki_set_clocks(copy, KDK_TIME, i, 1, &stop_times_of(system)[bodies[i]]));
+    for (size_t i = 0; stop_times_of(system) && i < count; i++) {
+        if (!is_stopped(system, bodies[i])) continue;
+        TRY(kdki_set_clocks(copy, KDK_TIME, i, 1, &stop_times_of(system)[bodies[i]]));
+        if (!is_source(copy, pair_term(copy), i)) continue;
+        TRY(kdki_need_strengths(copy)); /* a copy has no statuses */
+        ((double *)column_at(copy, pair_term(copy)->columns[0]))[i] = 0;
+    }
     return probe_copy(copy, system, wanted);
 }
 
@@ -242,22 +251,28 @@ kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
     USE_DEFAULT_FLOAT_MODE;
     SCRATCH size_t *bodies = kdki_array_create(system->count, sizeof *bodies);
     if (!bodies) return FAIL_MEMORY();
-    const size_t count = list_bodies(system, &(request){KDK_ENERGY, 0, 0, NULL}, bodies);
-    SCRATCH double *energies = kdki_array_create(count, 2 * sizeof *energies);
+    const bool is_copied = !has_tree(system); /* a tree's own error is far above the lanes' */
+    const size_t count =
+        is_copied ? list_bodies(system, &(request){KDK_ENERGY, 0, 0, NULL}, bodies) : system->count;
+    SCRATCH double *energies = kdki_array_create(count, sizeof *energies);
     if (!energies) return FAIL_MEMORY();
-    TEMPORARY kdk_system *sources = NULL;
+    TEMPORARY kdk_system *copy = NULL;
     TRY(kdki_check_arguments(system));
-    TRY(kdki_select(&sources, system, bodies, count, KDK_FLOAT64));
+    if (is_copied) TRY(kdki_select(&copy, system, bodies, count, KDK_FLOAT64));
+    kdk_system *sources = is_copied ? copy : system;
     /* Each pair's energy is in both of its bodies' potentials, so average the sums with and without it. */
-    TRY(probe_copy(sources, system, (request){KDK_ENERGY, 0, count, energies}));
     term *pair = (term *)pair_term(sources);
     const term with_sources = *pair;
-    pair->columns[0] = NO_COLUMN;
-    pair->values[0] = 0;
-    TRY(probe_copy(sources, system, (request){KDK_ENERGY, 0, count, energies + count}));
     double total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += argument_of(sources, &with_sources, 0, i) * 0.5 * (energies[i] + energies[count + i]);
+    for (int pass = 0; pass < 2; pass++) {
+        if (pass) pair->columns[0] = NO_COLUMN, pair->values[0] = 0;
+        const kdk_status status = probe_copy(sources, system, (request){KDK_ENERGY, 0, count, energies});
+        *pair = with_sources;
+        TRY(status);
+        double sum = 0;
+        FOR_SOURCES(i, sources, pair) sum += argument_of(sources, pair, 0, i) * energies[i];
+        total += 0.5 * sum;
+    }
     *energy = canonical(total);
     return KDK_OK;
 }

@@ -44,8 +44,8 @@ static kdk_status run_queue(const plan *plan, work_queue queue, size_t *first)
 }
 
 /* Goes through one window of the sources' ephemeris. `first` becomes SIZE_MAX if that was the last, and else
- * 0. */
-static kdk_status run_window(kdk_system *system, work_queue queue, size_t *first)
+ * 0. `is_due` says whether all bodies have landed on a change of the sources. */
+static kdk_status run_window(kdk_system *system, work_queue queue, size_t *first, bool *is_due)
 {
     const time_span all = kdki_span_of(system, queue.stretch);
     if (all.direction != 0) {
@@ -55,14 +55,19 @@ static kdk_status run_window(kdk_system *system, work_queue queue, size_t *first
         if (window.is_behind && window.is_last) kdki_give_up(system, queue.stretch, queue.pool_owner);
         if (window.is_behind) return KDK_OK;
         queue.barrier = window.barrier;
+        queue.sources_land = window.changes;
         queue.direction = all.direction;
     }
     const kdk_status status = run_queue(system->plan, queue, first);
+    *is_due = !status && queue.sources_land && *first == SIZE_MAX &&
+              queue.barrier * all.direction <= all.last_target &&
+              clocks_of(system)[*system->plan->engine.laws.sources.bodies].time == queue.barrier;
     if (*first != SIZE_MAX || queue.barrier * all.direction < all.last_target) *first = 0;
     return status;
 }
 
-static kdk_status run_stretch(kdk_system *system, const stretch *goal, run_part part, size_t *first)
+static kdk_status run_stretch(kdk_system *system, const stretch *goal, run_part part, size_t *first,
+                              bool *is_due)
 {
     const work_queue queue = {goal,
                               part.owner,
@@ -73,10 +78,23 @@ static kdk_status run_stretch(kdk_system *system, const stretch *goal, run_part 
     if (!system->plan->ephemeris_writer.worker) return run_queue(system->plan, queue, first);
     const size_t held = crossing_bytes(&system->crossings);
     kdk_status status;
-    do status = run_window(system, queue, first);
-    while (!status && *first != SIZE_MAX && seconds_now() < queue.deadline &&
+    do status = run_window(system, queue, first, is_due);
+    while (!status && !*is_due && *first != SIZE_MAX && seconds_now() < queue.deadline &&
            crossing_bytes(&system->crossings) - held < CROSSING_BYTES_IN_STRETCH);
     return status;
+}
+
+static kdk_status change_sources(kdk_system *system, const stretch *goal, kdk_system *step_starts)
+{
+    TRY(download_bodies(system));
+    kdki_change_sources(&system->plan->ephemeris_writer);
+    kdki_note_changed_sources(system);
+    TRY(kdki_renew_plan(system));
+    TRY(kdki_place_restart_points(system, goal));
+    if (!step_starts) return KDK_OK;
+    kdki_gather_arrays(&step_starts->arrays, &system->arrays, NULL);
+    kdki_note_changed_sources(step_starts);
+    return KDK_OK;
 }
 
 kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal, run_part part)
@@ -90,8 +108,10 @@ kdk_status kdki_take_adaptive_stretches(kdk_system *system, const stretch *goal,
         system->clock = clock_from(goal->target, system->clock.dt);
     for (size_t first = 0; first != SIZE_MAX;) {
         TRY(check_cancel_flag(part.owner));
-        const kdk_status status = run_stretch(system, goal, part, &first);
+        bool is_due = false;
+        const kdk_status status = run_stretch(system, goal, part, &first, &is_due);
         kdki_update_restart_points(system, system, goal);
+        if (is_due) TRY(change_sources(system, goal, part.step_starts));
         if (part.step_starts) {
             kdki_update_restart_points(part.step_starts, system, goal);
             kdki_pass_crossings(system, part.step_starts);

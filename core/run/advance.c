@@ -12,7 +12,8 @@ static kdk_status take_stretches(kdk_system *system, const stretch *goal, run_pa
     if (executor->open) TRY(executor->open(executor));
     const kdk_status status = system->settings.adapts ? kdki_take_adaptive_stretches(system, goal, part)
                                                       : kdki_take_fixed_stretches(system, goal, part);
-    const kdk_status closed = executor->close ? executor->close(executor) : KDK_OK;
+    executor = system->plan ? system->plan->executor : NULL; /* it may have been renewed */
+    const kdk_status closed = executor && executor->close ? executor->close(executor) : KDK_OK;
     return closed ? closed : status;
 }
 

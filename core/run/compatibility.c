@@ -7,6 +7,7 @@
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
+#include "core/state/outputs.h"
 #include "core/state/star.h"
 #include "core/steppers/mapping.h"
 
@@ -26,15 +27,18 @@ static kdk_status check_clocks(const kdk_system *system)
                 pair->force->plugin.name);
 }
 
-static kdk_status check_sources(const kdk_system *system)
+static kdk_status check_tree(const kdk_system *system)
 {
-    const term *pair = pair_term(system);
-    FOR_SOURCES(i, system, pair)
-        if (is_stopped(system, i))
-            return FAIL(KDK_ERROR_CONFLICT,
-                        "body %zu is stopped, but a source of %s cannot be: set its %s to 0", i,
-                        pair->force->plugin.name, pair->force->parameters[0].name);
-    return KDK_OK;
+    const settings *chosen = &system->settings;
+    if (chosen->adapts)
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "tree-gravity needs a fixed step, since adaptive ones would take its "
+                    "error for their own: give a dt and no adaptive method, or use gravity");
+    if (chosen->device)
+        return FAIL(KDK_ERROR_CONFLICT, "tree-gravity does not run on a GPU: use the backend auto");
+    return chosen->derivatives ? FAIL(KDK_ERROR_CONFLICT, "tree-gravity has no derivatives, since its force "
+                                                          "jumps where a cell opens: use gravity")
+                               : KDK_OK;
 }
 
 kdk_status kdki_check_tolerance(const kdk_system *system, double tolerance)
@@ -111,10 +115,13 @@ kdk_status kdki_check_stepping(const kdk_system *system)
 {
     const watcher_set watchers = kdki_watchers_of(system, variant_of(system), false);
     if (is_ensemble(system)) TRY(kdki_check_ensemble(system));
+    if (has_tree(system)) TRY(check_tree(system));
     TRY(kdki_check_method(system));
     if (!system->settings.adapts) TRY(check_fixed(system));
     if (system->settings.tolerance > 0) TRY(kdki_check_tolerance(system, system->settings.tolerance));
-    TRY(check_sources(system));
+    if (system->settings.merges && system->settings.adapts && kdki_find_output(system, "error"))
+        return FAIL(KDK_ERROR_CONFLICT, "`estimate_error` cannot be combined with `merge`, since its second "
+                                        "run may join other bodies: compare two tolerances instead");
     TRY(kdki_check_star(system));
     for (size_t i = 0; i < system->terms.count; i++) TRY(check_potential(system, system->terms.at[i]));
     if (family_of(kdki_method_of(system)) == WISDOM_HOLMAN && !members_in(system))

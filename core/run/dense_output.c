@@ -157,11 +157,19 @@ kdk_status kdki_sample_densely(kdk_system *system, kdk_system *sample, double t,
     self->is_dense = steps > 0 && steps < 1.5 * (double)system->count;
     self->body_steps = system->tally.body_steps;
     if (status) return status;
+    if (!can_go_on(system, sample)) { /* the sources have changed, and the lookahead's plan with them */
+        TRY(make_sampler(system, sample));
+        self = sample->sampler;
+        TRY(look_ahead(self, system, t, (run_part){part.owner, part.done + part.fraction, 0, NULL}));
+        self->body_steps = (sample->tally = system->tally = self->lookahead->tally).body_steps;
+    }
     for (int i = 0; i < system->arrays.count; i++) {
         const body_array *array = &system->arrays.at[i];
         if (i == STATUSES || i == STOP_TIMES
                 ? array->data != NULL
-                : is_in_use(array) && i != STATE && array->spec->traits & CARRIED)
+                : is_in_use(array) && i != STATE &&
+                      (array->spec->traits & CARRIED ||
+                       (array->spec->traits & IS_COLUMN && array->spec->traits & SAVED)))
             kdki_gather_array(&sample->arrays.at[i], array, NULL, system->count);
     }
     for (size_t first = 0; first < system->count; first += TILE_SIZE)

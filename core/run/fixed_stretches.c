@@ -2,6 +2,7 @@
 #include "core/run/plan.h"
 #include "core/run/stretches.h"
 #include "core/state/timing.h"
+#include "core/tile/touches.h"
 
 /* A stretch aims at the usual time. But each one costs a trip to memory and often one more evaluation of the
  * forces, so to reach enough steps it may be longer, and in a very large system longer still. Bodies that go
@@ -24,8 +25,9 @@ static void choose_next_length(kdk_system *system, const work_queue *last, doubl
     system->plan->stretch_bodies = system->count;
 }
 
-/* The sources go first, and leave their positions for the other bodies. */
-static kdk_status run_stretch(kdk_system *system, kdk_system *owner, const stretch *stretch, bool is_timed)
+/* The sources go first, and leave their positions for the other bodies. The step in which one is lost is the
+ * stretch's last. */
+static kdk_status run_stretch(kdk_system *system, kdk_system *owner, stretch *stretch, bool is_timed)
 {
     const plan *plan = system->plan;
     const double start = is_timed ? seconds_now() : 0, held = (double)crossing_bytes(&system->crossings);
@@ -33,21 +35,38 @@ static kdk_status run_stretch(kdk_system *system, kdk_system *owner, const stret
     work_queue queue = {stretch, owner, .threads = worth < KDK_MAX_THREADS ? (int)worth : KDK_MAX_THREADS};
     system->tally.drops_a = stretch->kind != TAKE_STEPS;
     if (plan->sources) kdki_step_sources(plan, &queue);
-    const kdk_status status = plan->engine.laws.sources.count < system->count
-                                  ? plan->executor->run(plan->executor, &queue)
-                                  : KDK_OK;
+    const bool has_lost = plan->sources && plan->sources->has_lost_sources;
+    if (has_lost) stretch->steps = (double)plan->sources->step.number;
+    if (has_lost && stretch->steps == 0) stretch->kind = TAKE_STEPS;
+    kdk_status status =
+        has_other_tiles(&plan->engine.laws, system) ? plan->executor->run(plan->executor, &queue) : KDK_OK;
     system->accelerations_as_of = system->tally.drops_a ? 0 : system->edits;
     kdki_tick(system, stretch);
-    if (is_timed)
+    if (has_lost) {
+        if (!status) status = download_bodies(system);
+        kdki_apply_touches(plan->sources->tile, NAN);
+        kdki_note_changed_sources(system);
+    } else if (is_timed)
         choose_next_length(system, &queue, seconds_now() - start,
                            (double)crossing_bytes(&system->crossings) - held);
     return status;
 }
 
+/* Ranks that share a tree must sum it equally often. */
+static kdk_status agree_on_length(const kdk_system *system)
+{
+    const kdk_sharing *ranks = &system->sharing;
+    if (!ranks->count || !ranks->max(ranks->context, &system->plan->stretch_steps, 1)) return KDK_OK;
+    return FAIL(KDK_CANCELLED, "another rank has failed");
+}
+
 static kdk_status take_last_step(kdk_system *system, kdk_system *owner, const stretch *goal, bool lands)
 {
     kdk_status status = download_bodies(system);
-    if (!status && !lands) status = run_stretch(system, owner, &(stretch){FINISH_AT, 1, goal->target}, false);
+    for (stretch last = {.steps = lands}; !status && last.steps == 0;) {
+        last = (stretch){FINISH_AT, 1, goal->target};
+        if (!(status = kdki_renew_plan(system))) status = run_stretch(system, owner, &last, false);
+    }
     if (!status) status = download_bodies(system);
     kdki_land(system, goal->target);
     return status;
@@ -62,11 +81,14 @@ kdk_status kdki_take_fixed_stretches(kdk_system *system, const stretch *goal, ru
     double done = 0;
     do {
         TRY(check_cancel_flag(part.owner));
-        const bool is_last = total.steps - done <= system->plan->stretch_steps;
-        const stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
-                              is_last ? total.steps - done : system->plan->stretch_steps, goal->target};
+        TRY(kdki_renew_plan(system));
+        TRY(agree_on_length(system));
+        bool is_last = total.steps - done <= system->plan->stretch_steps;
+        stretch next = {goal->kind == TAKE_STEPS ? TAKE_STEPS : STEP_TOWARD,
+                        is_last ? total.steps - done : system->plan->stretch_steps, goal->target};
         TRY(run_stretch(system, part.owner, &next, !is_last));
         done += next.steps;
+        is_last = done == total.steps;
         if (is_last && goal->kind == FINISH_AT) TRY(take_last_step(system, part.owner, goal, total.lands));
         TRY(tell_observer(part, is_last ? 1 : done / total.steps, is_last));
     } while (done < total.steps);

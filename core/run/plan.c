@@ -7,8 +7,10 @@
 #include "core/state/merging.h"
 #include "core/state/paths.h"
 #include "core/state/timing.h"
+#include "core/steppers/mapping.h"
 #include "core/tile/encounters.h"
 #include "core/tile/equations.h"
+#include "core/tile/tree_force.h"
 
 #include <stdlib.h>
 
@@ -54,6 +56,7 @@ static kdk_status choose_engine(engine *engine, const kdk_system *system)
     if (!adapts && !kdki_find_planets(&laws->sources, system, maps)) return FAIL_MEMORY();
     const bool is_read = adapts ? laws->sources.count < system->count || engine->watchers.count
                                 : engine->watchers.needs & HAS_EVENTS;
+    if (laws->sources.is_tree && !system->settings.closest_count) return KDK_OK;
     return is_read ? kdki_keep_ephemeris(laws) : KDK_OK;
 }
 
@@ -83,8 +86,12 @@ static kdk_status fill_plan(plan *plan, kdk_system *system)
     const source_set *sources = &engine->laws.sources;
     plan->revision = system->revision;
     TRY(choose_engine(&plan->engine, system));
+    if (has_tree(system)) TRY(kdki_reserve_tree(&engine->laws, system));
     shorten_stretch(plan, system->count);
-    if (sources->count && !(plan->sources = kdki_worker_create(system, engine, sources->count, true)))
+    plan->sources_engine = *engine;
+    if (!engine->laws.steps_together) plan->sources_engine.watchers = kdki_part_of(&engine->watchers, false);
+    if (sources->count &&
+        !(plan->sources = kdki_worker_create(system, &plan->sources_engine, sources->count, true)))
         return FAIL_MEMORY();
     if (sources->ephemeris && !engine->laws.steps_together)
         TRY(kdki_start_ephemeris_writer(&plan->ephemeris_writer, system, engine));
@@ -134,4 +141,25 @@ kdk_status kdk_system_prepare(kdk_system *system)
                    : make_plan(system));
     system->unchecked[0] = system->unchecked[1] = 0;
     return KDK_OK;
+}
+
+void kdki_note_changed_sources(kdk_system *system)
+{
+    const body_array *mapped = kdki_find_array(&system->arrays, kdki_mapped.name);
+    const body_array *roughness = &system->arrays.at[ROUGHNESS];
+    if (mapped) kdki_blank_array(mapped, 0, system->count);
+    /* The jump in the forces is no fault of the step. A tree's is too small to matter. */
+    if (roughness->data && !has_tree(system))
+        memset(array_row(roughness, RECENT_SIZE), 0, system->count * system->width);
+    system->revision++; /* but it is no edit, so samples can still be moved on */
+}
+
+kdk_status kdki_renew_plan(kdk_system *system)
+{
+    if (system->plan->revision == system->revision) return KDK_OK;
+    executor *old = system->plan->executor;
+    if (old->close) TRY(old->close(old));
+    TRY(make_plan(system));
+    executor *fresh = system->plan->executor;
+    return fresh->open ? fresh->open(fresh) : KDK_OK;
 }

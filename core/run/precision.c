@@ -2,6 +2,7 @@
 #include "core/run/advance.h"
 #include "core/run/batch.h"
 #include "core/state/bodies.h"
+#include "core/state/columns.h"
 #include "core/state/forces.h"
 #include "core/state/members.h"
 #include "core/state/select.h"
@@ -10,6 +11,8 @@
 #include <kickdrift/private.h>
 
 enum { BODIES_IN_BATCH = 1 << 12, LOOKS = 16, LEAST_TRIAL = 1024, MOST_LANES = 16, MOST_COPIED = 1 << 16 };
+/* So many of a tree's sources stand in for all. */
+enum { SAMPLED_SOURCES = 300 };
 /* Evaluations of one body's force, which take some hundredths of a second. */
 #define MOST_IN_TRIAL 0x1p24
 /* Rounding alone can make a neighbour depart by this much a step, and a regular orbit's MEGNO is 2. */
@@ -26,6 +29,7 @@ typedef struct {
     const harmless_loss *harmless; /* NULL checks the range alone */
     bool looks_ahead;              /* to where the bodies would fly without forces */
     kdk_shortfall found;
+    size_t stride; /* between the sources that are sampled, or 0 if all are taken */
 } inspection;
 
 static void fly_ahead(kdk_system *copy, run_length run)
@@ -37,6 +41,18 @@ static void fly_ahead(kdk_system *copy, run_length run)
     }
 }
 
+/* The sample gets all the mass, and is summed exactly. */
+static kdk_status weigh_sample(kdk_system *copy, size_t sources, size_t stride)
+{
+    term *pair = (term *)pair_term(copy);
+    pair->values[TREE_ACCURACY] = 0;
+    if (!stride) return KDK_OK;
+    TRY(kdki_need_strengths(copy));
+    double *gm = (double *)column_at(copy, pair->columns[0]);
+    for (size_t i = 0; i < copy->count; i++) gm[i] *= i < sources ? (double)stride : 0;
+    return KDK_OK;
+}
+
 static kdk_status inspect_batch(kdk_system *system, inspection *how, batch some, size_t count)
 {
     TEMPORARY kdk_system *copy = NULL;
@@ -44,6 +60,7 @@ static kdk_status inspect_batch(kdk_system *system, inspection *how, batch some,
     some.copy = copy;
     copy->settings.threads = 1;
     copy->settings.method = kdki_method_of(system);
+    if (has_tree(copy)) TRY(weigh_sample(copy, some.sources, how->stride));
     if (how->looks_ahead) fly_ahead(copy, how->run);
     if (some.doubts) memset(some.doubts, false, count);
     TRY(kdki_check_range(&some));
@@ -51,7 +68,7 @@ static kdk_status inspect_batch(kdk_system *system, inspection *how, batch some,
     if (memchr(some.doubts, true, count)) how->found = KDK_OUT_OF_RANGE;
     if (how->harmless) TRY(kdki_check_rounding(&some, how->run, *how->harmless));
     if (!how->found && memchr(some.doubts, true, count)) how->found = KDK_ROUNDS_MOTION_AWAY;
-    for (size_t i = 0; how->action == MARK && i < count; i++)
+    for (size_t i = how->stride ? some.sources : 0; how->action == MARK && i < count; i++)
         if (some.doubts[i]) add_status(system, some.bodies[i], KDK_BODY_UNRESOLVED);
     return KDK_OK;
 }
@@ -61,7 +78,10 @@ static kdk_status inspect(kdk_system *system, inspection *how)
     const term *pair = pair_term(system);
     size_t sources = 0;
     FOR_SOURCES(i, system, pair) sources++;
-    const size_t room = smaller(2 * sources + BODIES_IN_BATCH, system->count);
+    const size_t stride = how->stride =
+        has_tree(system) && sources > (size_t)2 * SAMPLED_SOURCES ? sources / SAMPLED_SOURCES : 0;
+    if (stride) sources = (sources + stride - 1) / stride;
+    const size_t room = smaller(2 * sources + BODIES_IN_BATCH, system->count + (stride ? sources : 0));
     SCRATCH size_t *bodies = kdki_array_create(room, sizeof *bodies);
     SCRATCH double *slopes = kdki_array_create(2 * room, system->dimension * sizeof *slopes);
     SCRATCH bool *doubts = kdki_array_create(room, sizeof *doubts);
@@ -77,8 +97,10 @@ static kdk_status inspect(kdk_system *system, inspection *how)
         if (count) TRY(inspect_batch(system, how, some, (size_t)count));
     }
     if (is_ensemble(system)) return KDK_OK;
-    size_t count = 0;
-    FOR_SOURCES(i, system, pair) bodies[count++] = i;
+    size_t count = 0, seen = 0;
+    FOR_SOURCES(i, system, pair)
+        if (!stride || seen++ % stride == 0) bodies[count++] = i;
+    if (stride) pair = NULL;
     for (size_t next = 0; next < system->count; count = sources) {
         for (; next < system->count && (count < room || is_source(system, pair, next)); next++)
             if (!is_source(system, pair, next) && !is_stopped(system, next)) bodies[count++] = next;
@@ -148,7 +170,8 @@ kdk_status kdk_system_find_shortfall(kdk_system *system, double steps, double du
     TRY(kdki_check_arguments(system));
     inspection how = {FIND,
                       {steps, duration},
-                      &at_the_start,
+                      has_tree(system) ? &for_a_mark
+                                       : &at_the_start, /* among so many, some are always slow */
                       .found = system->tally.lost_input ? KDK_OUT_OF_RANGE : KDK_NO_SHORTFALL};
     TRY(inspect(system, &how));
     const double trial = fmin(steps, affordable_steps(system, bodies));

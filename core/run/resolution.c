@@ -28,6 +28,10 @@ static double most_roughness(int order)
 /* Nor does a change of less than this part of the energy's terms, or of the body's own energy of motion. */
 #define HARMLESS_OF_TERMS 3e-4
 #define HARMLESS_OF_MOTION(order) ((order) == 1 ? 0.1 : 0.015)
+/* A tree's light sources only sample a smooth mass, and some always pass each other too fast. While those are
+ * a tenth of it, a sphere's energy is good to about 0.5%. */
+#define SAMPLE_OF_MASS 0.01
+#define HARMLESS_OF_MASS 0.1
 
 static bool has_fixed_step(const kdk_system *system)
 {
@@ -104,7 +108,8 @@ static void check_roughness(kdk_system *system)
     const term *pair = pair_term(system);
     const bool is_conservative =
         kdki_method_of(system)->info.order <= 2 && !kdki_force_with(&system->terms, KDK_READS_VELOCITY);
-    bool spreads = false;
+    double rough_mass = 0, mass = 0; /* the second of a tree */
+    FOR_SOURCES(body, system, has_tree(system) ? pair : NULL) mass += argument_of(system, pair, 0, body);
     for (size_t body = 0, width = system->width, count = system->count; body < count; body++) {
         const double change = value_at(changes, body, width);
         const double limit = most * value_at(sizes, body, width);
@@ -112,15 +117,17 @@ static void check_roughness(kdk_system *system)
             change <= (is_conservative ? limit * leeway(system, body, change, limit / most) : limit) ||
             !is_rough(system, body, change))
             continue;
-        mark(system, body);
-        spreads |= is_source(system, pair, body);
+        const double gm = is_source(system, pair, body) ? fabs(argument_of(system, pair, 0, body)) : 0;
+        if (gm == 0 || gm > SAMPLE_OF_MASS * mass) mark(system, body);
+        rough_mass += gm;
     }
-    if (spreads) mark_all(system);
+    if (rough_mass > HARMLESS_OF_MASS * mass) mark_all(system);
 }
 
 /* The energy of a body whose steps are all too long can come back by chance, but its first steps show it. */
 static kdk_status take_trial_steps(kdk_system *system, double steps)
 {
+    if (has_tree(system) && system->count > BLOCK) return KDK_OK; /* it would cost more than the run */
     const term *pair = pair_law_of(system);
     const size_t at_a_time = pair ? system->count : smaller(system->count, BLOCK);
     SCRATCH size_t *bodies = kdki_array_create(at_a_time, sizeof *bodies);

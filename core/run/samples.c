@@ -5,6 +5,7 @@
 #include "core/run/resolution.h"
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
+#include "core/state/events.h"
 #include "core/state/timing.h"
 
 static kdk_status refuse_tolerance(kdk_system *system)
@@ -36,6 +37,7 @@ static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, ru
     kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
     copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
     copy->accelerations_as_of = 0;
+    copy->revision += pair_term(system) && kdki_has_stops(system); /* its plan may list other sources */
     copy->tally = system->tally;
     const kdk_status status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1, NULL});
     kdk_system_clear_crossings(copy); /* the system finds its own when it goes on */

@@ -93,7 +93,7 @@ kdk_status kdki_set_statuses(kdk_system *system, size_t first, size_t count, con
             return FAIL(KDK_ERROR_ARGUMENT, "%g is no status that can be set", values[i]);
         stops |= is_stop(code);
     }
-    if (stops && pair_term(system)) revise(system); /* the next plan checks for stopped sources */
+    if (pair_term(system)) revise(system); /* the plan lists the sources that move */
     if (stops) TRY(kdki_need_own_array(system, STOP_TIMES));
     for (size_t i = 0; i < count; i++) {
         if (stops) stop_times_of(system)[first + i] = kdki_body_time(system, first + i);

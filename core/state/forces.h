@@ -24,10 +24,12 @@ static inline double argument_of(const kdk_system *system, const term *term, siz
     return column == NO_COLUMN ? term->values[parameter] : column_at(system, column)[body];
 }
 
-/* `pair` is the system's force between bodies, or NULL. */
+/* `pair` is the system's force between bodies, or NULL. A body that has stopped pulls no more, but an
+ * ensemble's stop with their whole system. */
 static inline bool is_source(const kdk_system *system, const term *pair, size_t body)
 {
-    return pair && argument_of(system, pair, 0, body) != 0;
+    return pair && argument_of(system, pair, 0, body) != 0 &&
+           (is_ensemble(system) || !is_stopped(system, body));
 }
 
 /* The first source from `body` on, or the number of bodies. */

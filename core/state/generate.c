@@ -72,9 +72,31 @@ static body cloud_body(uint64_t *random)
                   {speed * across[0], speed * across[1], speed * across[2]}};
 }
 
+/* Plummer's sphere with G·M = b = 1, but for the 0.15% of its mass beyond 32. Aarseth, Hénon and Wielen 1974,
+ * A&A 37, 183. The greatest of three uniform numbers stands in for the cube root of one. */
+static body plummer_body(uint64_t *random)
+{
+    double root, part; /* of the mass within, and of the speed of escape */
+    do {
+        root = 0;
+        for (int i = 0; i < 3; i++) root = fmax(root, uniform(random, 0, 1));
+    } while (root > 0.9995);
+    for (double rest = 0;
+         rest == 0 || uniform(random, 0, 0.1) > part * part * rest * rest * rest * sqrt(rest);) {
+        part = uniform(random, 0, 1);
+        rest = 1 - part * part;
+    }
+    const double depth = sqrt(1 - root * root), speed = part * sqrt(2 * depth);
+    body made;
+    direction(random, 3, made.x);
+    direction(random, 3, made.v);
+    for (int axis = 0; axis < 3; axis++) made.x[axis] *= root / depth, made.v[axis] *= speed;
+    return made;
+}
+
 kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t seed, uint64_t first_index)
 {
-    static const char *const kinds[] = {"disc", "cloud"};
+    static const char *const kinds[] = {"disc", "cloud", "plummer"};
     if (!system) return FAIL_NULL("system");
     size_t which;
     TRY(kdki_choose("kind of bodies", kind, kinds, COUNT_OF(kinds), &which));
@@ -86,7 +108,9 @@ kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t se
     edit(system);
     for (size_t i = 0; i < system->count; i++) {
         uint64_t random = mix(mix(seed) ^ (first_index + i) * 0xd1342543de82ef95U);
-        body made = which == 0 ? disc_body(&random) : cloud_body(&random);
+        body made = which == 0   ? disc_body(&random)
+                    : which == 1 ? cloud_body(&random)
+                                 : plummer_body(&random);
         for (int axis = 0; axis < 3; axis++) {
             kdki_set_state_value(system, PART_X, axis, i, made.x[axis]);
             kdki_set_state_value(system, PART_V, axis, i, made.v[axis]);

@@ -2,6 +2,7 @@
 #include "core/state/columns.h"
 #include "core/state/forces.h"
 #include "core/state/outputs.h"
+#include "core/state/radii.h"
 #include "core/state/timing.h"
 
 kdk_status kdk_system_reserve(kdk_system *system, size_t room)
@@ -59,8 +60,9 @@ static bool names_sources(const kdk_system *system)
 static bool disturbs_sources(const kdk_system *system, size_t count, const size_t *bodies)
 {
     const term *pair = pair_term(system);
-    for (size_t i = 0; i < count; i++)
-        if (is_source(system, pair, bodies[i]) || is_source(system, pair, system->count - 1 - i)) return true;
+    for (size_t i = 0; pair && i < count; i++)
+        if (kdki_has_number(system, pair, bodies[i]) || kdki_has_number(system, pair, system->count - 1 - i))
+            return true;
     return false;
 }
 

@@ -5,18 +5,19 @@
 #include "core/state/forces.h"
 #include "core/state/members.h"
 
-static bool has_number(const kdk_system *system, const term *pair, size_t body)
+bool kdki_has_number(const kdk_system *system, const term *pair, size_t body)
 {
     const double strength = argument_of(system, pair, 0, body);
-    return strength != 0 || (system->settings.merges && signbit(strength));
+    return strength != 0 || has_tree(system) || (system->settings.merges && signbit(strength));
 }
 
-double kdki_source_number(const kdk_system *system, size_t body)
+static double source_number(const kdk_system *system, size_t body)
 {
     if (is_ensemble(system)) return kdki_member_number(system, body);
+    if (has_tree(system)) return (double)body;
     const term *pair = pair_term(system);
     size_t number = 0;
-    while (body--) number += has_number(system, pair, body);
+    while (body--) number += kdki_has_number(system, pair, body);
     return (double)number;
 }
 
@@ -28,11 +29,12 @@ static double show_hit(const kdk_system *system, size_t body, double stored)
     if (is_ensemble(system))
         return stored < kdki_members_of(system, body, members) ? (double)members[(int)stored] : -1;
     const path_set *paths = paths_of(&system->terms);
+    if (has_tree(system) && !paths) return stored < (double)system->count ? stored : -1;
     const double given = stored - (double)FIRST_GIVEN_SOURCE;
     if (paths && given >= 0 && given < (double)paths->given->count)
         return paths->given->sources[(size_t)given].number;
     for (size_t other = 0; pair && other < system->count; other++)
-        if (has_number(system, pair, other) && stored-- < 1) return (double)other;
+        if (kdki_has_number(system, pair, other) && stored-- < 1) return (double)other;
     return -1;
 }
 
@@ -47,8 +49,8 @@ void kdki_collide(kdk_system *system, size_t body, size_t source, double t)
 {
     add_status(system, body, KDK_BODY_COLLIDED);
     stop_times_of(system)[body] = t;
-    put_value(kdki_find_array(&system->arrays, kdki_hits.name)->data, body, system->width,
-              kdki_source_number(system, source));
+    const body_array *hits = kdki_find_array(&system->arrays, kdki_hits.name); /* a reference run has none */
+    if (hits) put_value(hits->data, body, system->width, source_number(system, source));
 }
 
 kdk_status kdk_system_stop_within_sources(kdk_system *system, const char *column)

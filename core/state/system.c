@@ -81,8 +81,14 @@ void kdk_system_destroy(kdk_system *system)
     kdki_drop_shared(system->settings.derivatives);
     kdki_free_crossings(&system->crossings);
     kdki_free_warnings(&system->warnings);
+    kdki_array_destroy(system->tree);
     free(system->analyzed);
     free(system);
+}
+
+void kdk_system_share(kdk_system *system, kdk_sharing sharing)
+{
+    system->sharing = sharing;
 }
 
 kdk_status kdki_need_own_array(kdk_system *system, int place)

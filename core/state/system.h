@@ -12,6 +12,7 @@
 #include "core/state/settings.h"
 #include "simd/float_mode.h"
 
+#include <kickdrift/private.h>
 #include <stdatomic.h>
 
 #ifdef __wasm__
@@ -105,6 +106,9 @@ struct kdk_system {
     void *observer_context;
     atomic_bool cancelled;
     pool *pool;
+    kdk_sharing sharing;
+    void *tree; /* the memory of tree-gravity, which queries share with the plan */
+    size_t tree_bytes;
     /* The run layer's, which also says how to free them. */
     struct plan *plan;
     struct dense_sampler *sampler;
@@ -228,6 +232,19 @@ static inline const term *pair_law_of(const kdk_system *system)
 static inline const term *pair_term(const kdk_system *system)
 {
     return is_ensemble(system) ? NULL : pair_law_of(system);
+}
+
+enum { TREE_SOFTENING = 1, TREE_ACCURACY };
+
+/* With an accuracy of 0, which only the library gives it, the law is summed as any other. */
+static inline bool has_tree(const kdk_system *system)
+{
+#ifdef __wasm__
+    return false; /* and so its code is left out */
+#else
+    const term *pair = pair_term(system);
+    return is_law(pair, KDK_TREE_LAW) && pair->values[TREE_ACCURACY] != 0;
+#endif
 }
 
 /* A value as the lanes will hold it. */

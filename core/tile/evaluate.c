@@ -4,6 +4,7 @@
 #include "core/tile/encounters.h"
 #include "core/tile/paths.h"
 #include "core/tile/sources.h"
+#include "core/tile/tree_force.h"
 
 typedef enum { EVALUATE, POTENTIAL, FUSED, FUSED_KEEPING } kernel_choice;
 
@@ -162,6 +163,8 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
                               &call, stage);
         else if (law->paths)
             kdki_call_among_paths(tile, kernel, &call, law->parameter_count);
+        else if (law->kind == KDK_LAW_PAIR && !rows.part && has_tree(tile->system))
+            kdki_sum_by_tree(tile, &call, choice == POTENTIAL);
         else if (law->kind == KDK_LAW_PAIR && !rows.part)
             call_pair_kernel(tile, law, kernel, &call);
         else
@@ -254,7 +257,7 @@ call_with_rows(tile *tile, size_t index, kernel_choice choice, call_rows rows, c
         call_placed_part(tile, index, rows);
     } else if (term->is_placed) {
         call_placed_law(tile, index, choice, rows);
-    } else if (is_pair && tile->view.reads_ephemeris) {
+    } else if (is_pair && tile->view.reads_ephemeris && !tile->laws->sources.is_tree) {
         pull_from_ephemeris(tile, index, rows);
     } else if (term->star != NO_STAR || (is_pair && tile->view.skips_star)) {
         call_sparing(tile, index, choice, rows);

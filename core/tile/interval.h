@@ -12,8 +12,9 @@ enum {
     READS_RATES = 1 << 4,
     READS_TIME = 1 << 5,
     HAS_EVENTS = 1 << 6,
-    OWES_LANES = 1 << 7,    /* events that are still queued may write to the rows of their lanes */
-    WANTS_TANGENT = 1 << 8, /* one that is no derivative, if the laws have graphs */
+    OWES_LANES = 1 << 7,       /* events that are still queued may write to the rows of their lanes */
+    WANTS_TANGENT = 1 << 8,    /* one that is no derivative, if the laws have graphs */
+    ACTS_ON_SOURCES = 1 << 12, /* which changes what all bodies feel */
     READS_PATH = READS_START | READS_RATES | READS_TIME
 };
 

@@ -397,6 +397,7 @@ ephemeris_kernel KDK_VARIANT(kdki_read_ephemeris, KDK_BACKEND, 8);
 extern const kdk_kernels VARIANT(kdki_interpreter);
 extern const placement_kernels VARIANT(kdki_placement_kernels);
 extern const digest_kernels VARIANT(kdki_digest_kernels);
+extern const tree_kernels VARIANT(kdki_tree_kernels);
 
 const row_kernels VARIANT(kdki_row_kernels) = {
     .lanes = KDK_LANES,
@@ -426,4 +427,7 @@ const row_kernels VARIANT(kdki_row_kernels) = {
     .digest = &VARIANT(kdki_digest_kernels),
 #endif
     .read_ephemeris = KDK_VARIANT(kdki_read_ephemeris, KDK_BACKEND, 8),
+#if !defined KDK_RECORDS && !defined __wasm__
+    .tree = &VARIANT(kdki_tree_kernels),
+#endif
 };

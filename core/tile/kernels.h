@@ -5,6 +5,7 @@
 #include "core/tile/ephemeris.h"
 #include "core/tile/interpolant.h"
 #include "core/tile/placement.h"
+#include "core/tree/tree.h"
 
 /* Rows with a value for each source: see encounters.c. */
 typedef struct {
@@ -77,4 +78,5 @@ typedef struct {
     const placement_kernels *placement;
     const digest_kernels *digest;
     ephemeris_kernel *read_ephemeris; /* this backend's in float64 */
+    const tree_kernels *tree;         /* NULL on a GPU and in WebAssembly */
 } row_kernels;

@@ -51,12 +51,17 @@ static bool make_stage_log(law_set *laws, stage_log_use use)
     return (sources->stage_log = kdki_array_create(sources->log_bytes, 1));
 }
 
+static bool is_listed(const source_set *sources, const kdk_system *system, size_t body)
+{
+    return sources->is_tree ? !is_stopped(system, body) : is_source(system, sources->term, body);
+}
+
 static bool find_sources(law_set *laws, const kdk_system *system)
 {
     source_set *sources = &laws->sources;
     if (!(sources->term = kdki_term_of_kind(&system->terms, KDK_LAW_PAIR))) return true;
-    for (size_t body = 0; body < system->count; body++)
-        sources->count += is_source(system, sources->term, body);
+    sources->is_tree = has_tree(system);
+    for (size_t body = 0; body < system->count; body++) sources->count += is_listed(sources, system, body);
     sources->row_bytes = larger(sources->count, 1) * system->width;
     sources->bodies = kdki_array_create(sources->count, sizeof(size_t));
     sources->strength = kdki_array_create(sources->count, system->width);
@@ -64,9 +69,9 @@ static bool find_sources(law_set *laws, const kdk_system *system)
     sources->starless = kdki_array_create(sources->count, system->width);
     if (!sources->bodies || !sources->strength || !sources->starless || !sources->zeros) return false;
     for (size_t body = 0, i = 0; body < system->count; body++) {
-        if (!is_source(system, sources->term, body)) continue;
+        if (!is_listed(sources, system, body)) continue;
         put_value(sources->strength, i, system->width, argument_of(system, sources->term, 0, body));
-        if (i) copy_item(sources->starless, i, sources->strength, i, system->width);
+        if (i && !sources->is_tree) copy_item(sources->starless, i, sources->strength, i, system->width);
         sources->bodies[i++] = body;
     }
     return true;
@@ -102,8 +107,7 @@ kdk_status kdki_bind_laws(law_set *laws, const kdk_system *system, const row_ker
     laws->thread_limit = system->settings.threads ? system->settings.threads : kdk_default_threads();
     laws->most_steps = MOST_STEPS_IN_STRETCH;
     laws->steps_together = use.in_step > 0;
-    const bool is_followed =
-        laws->sources.term && laws->sources.count < system->count && laws->steps_together;
+    const bool is_followed = laws->sources.term && has_other_tiles(laws, system) && laws->steps_together;
     return !is_followed || make_stage_log(laws, use) ? KDK_OK : FAIL_MEMORY();
 }
 

@@ -26,6 +26,7 @@ typedef struct {
  * than those reads the ephemeris. */
 typedef struct {
     const term *term; /* NULL without a force between bodies */
+    bool is_tree;     /* then the list has all bodies that move: see tree_force.h */
     size_t count;
     size_t *bodies;
     void *strength, *zeros;
@@ -75,6 +76,12 @@ kdk_status kdki_keep_ephemeris(law_set *laws);
 /* Lets the forces bound adaptive steps by their graphs. */
 kdk_status kdki_watch_features(law_set *laws, const kdk_system *system);
 void kdki_free_laws(law_set *laws);
+
+/* Whether there are bodies for other tiles than the sources'. */
+static inline bool has_other_tiles(const law_set *laws, const kdk_system *system)
+{
+    return laws->sources.count < system->count && !laws->sources.is_tree;
+}
 
 static inline bool has_kinetic_rule(const law_set *laws)
 {

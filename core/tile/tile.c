@@ -242,6 +242,7 @@ void kdki_tile_destroy(tile *tile)
     kdki_array_destroy(tile->rows);
     kdki_array_destroy(tile->owners);
     kdki_free_frozen(&tile->frozen);
+    kdki_array_destroy(tile->touches);
     free(tile->paths);
     free(tile->tangents);
     free(tile);
@@ -283,6 +284,8 @@ static void load_arguments(tile *tile, size_t from, const term *term, arguments 
     out->as_of = system->edits;
     for (size_t k = 0, count = argument_count(term), width = system->width; k < count; k++) {
         const bool spares = spares_sources(tile, term, k);
+        if (k == 0 && term == tile->laws->sources.term && tile->laws->sources.is_tree)
+            continue; /* never read */
         if (term->columns[k] == NO_COLUMN && !spares) {
             put_value(&out->shared[k], 0, width, term->values[k]);
             continue;
@@ -396,11 +399,13 @@ void kdki_tile_load(tile *tile, size_t first, size_t count, const stretch *stret
 void kdki_tile_load_sources(tile *tile, kdk_system *pool_owner, const stretch *stretch)
 {
     const source_set *sources = &tile->laws->sources;
-    tile->gathered = true;
+    tile->first = 0;
+    tile->gathered = !sources->is_tree || sources->count < tile->system->count;
     hold_sources(tile, true);
     tile->count = sources->count;
     tile->pool_owner = pool_owner;
-    for (size_t lane = 0; lane < sources->count; lane++) tile->owners[lane].body = sources->bodies[lane];
+    for (size_t lane = 0; tile->gathered && lane < sources->count; lane++)
+        tile->owners[lane].body = sources->bodies[lane];
     load_values(tile, stretch);
 }
 

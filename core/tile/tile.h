@@ -96,7 +96,8 @@ typedef struct tile {
     size_t nan_free;        /* leading bodies that the last fused stage found no NaN in */
     source_view view;
     crossing_list crossings;
-    kdk_system *pool_owner; /* whose threads evaluate the sources' tile */
+    struct touch_set *touches; /* if its sources have radii, and else NULL */
+    kdk_system *pool_owner;    /* whose threads evaluate the sources' tile */
     prefetch upcoming;
     double body_steps;
     const char *warning; /* for the system, once the threads are done */

@@ -132,6 +132,12 @@ static kdk_status track_with(kdk_system *system, const char *argument)
     return label || slot ? name_slot(system, slot, label) : KDK_OK;
 }
 
+/* The nearest that a body came to such a source stands. */
+static bool has_stopped(const kdk_system *system, uint64_t target)
+{
+    return target < system->count && is_stopped(system, target);
+}
+
 static kdk_status check(const kdk_system *system, unsigned needs)
 {
     (void)needs;
@@ -141,7 +147,7 @@ static kdk_status check(const kdk_system *system, unsigned needs)
         if (target >= FIRST_GIVEN)
             return FAIL(KDK_ERROR_CONFLICT, "closest is measured from a force that is gone");
         if (target >= system->count ||
-            !is_source(system, kdki_term_of_kind(&system->terms, KDK_LAW_PAIR), target))
+            !(is_source(system, pair_term(system), target) || has_stopped(system, target)))
             return FAIL(KDK_ERROR_CONFLICT,
                         "closest is measured from a source of a force between bodies, and body %zu is none",
                         (size_t)target);
@@ -156,7 +162,8 @@ static void lay_out(tile *tile, void *own)
         self->distance2 = kdki_carried(tile, slots[slot][DISTANCE2].name);
         self->time = kdki_carried(tile, slots[slot][TIME].name);
         self->minimum.center = center_of(tile->system, tile->system->settings.closest_to[slot]);
-        if (self->minimum.center) continue;
+        if (self->minimum.center || has_stopped(tile->system, tile->system->settings.closest_to[slot]))
+            continue;
         self->minimum.about_source = true;
         const uint64_t target = tile->system->settings.closest_to[slot];
         if (target >= FIRST_GIVEN) self->minimum.source = FIRST_GIVEN_SOURCE + (size_t)(target - FIRST_GIVEN);
@@ -168,13 +175,15 @@ static void lay_out(tile *tile, void *own)
 static void add_events(tile *tile, void *own, event_search *search)
 {
     for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++)
-        add_minimum(tile, (nearest *)own + slot, search);
+        if (!has_stopped(tile->system, tile->system->settings.closest_to[slot]))
+            add_minimum(tile, (nearest *)own + slot, search);
 }
 
 static void look(tile *tile, void *own, interval *step)
 {
     for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++)
-        keep_end_if_nearer(tile, (nearest *)own + slot, step);
+        if (!has_stopped(tile->system, tile->system->settings.closest_to[slot]))
+            keep_end_if_nearer(tile, (nearest *)own + slot, step);
 }
 
 const watcher VARIANT(kdki_closest) = {

@@ -14,23 +14,10 @@ static kdk_status check(const kdk_system *system, unsigned needs)
     return status || !kdki_radii_of(system) || members_in(system) ? status : kdki_check_radii(system);
 }
 
-static void warn_of_source(void *what, const event_point *point)
+static void add_stop(event_search *search, bound_event stop, kdk_body_status status)
 {
-    if (!kdk_any(point->where)) return;
-    kdki_warn(
-        &point->tile->system->warnings,
-        "a source of %s passed %s and went on: sources are exempt from stops, which act on massless bodies "
-        "only",
-        point->tile->laws->sources.term->force->plugin.name, (const char *)what);
-}
-
-static void add_stop(const tile *tile, event_search *search, bound_event stop, kdk_body_status status,
-                     const char *what)
-{
-    stop.action = tile->holds_sources ? RECORD : STOP;
+    stop.action = STOP;
     stop.status = status;
-    stop.record = warn_of_source;
-    stop.context = (void *)what;
     add_event(search, stop);
 }
 
@@ -59,10 +46,40 @@ static void add_member_stops(const tile *tile, event_search *search)
             stop.unit = leaves ? 0 : touches ? -1 : given->stop_within;
             stop.source = (size_t)(touches * MEMBERS_TOUCH + other * MOST_MEMBERS + member);
             stop.hit = kdki_carried(tile, kdki_hits.name);
-            stop.action = STOP;
-            stop.status = KDK_BODY_STOPPED;
-            add_event(search, stop);
+            add_stop(search, stop, KDK_BODY_STOPPED);
         }
+}
+
+/* A radius about the origin stands for a source with most of the mass, which may wander out of it and back.
+ */
+static bound_event inner_sphere(const tile *tile, double radius)
+{
+    const source_set *sources = &tile->laws->sources;
+    bound_event inner = sphere(tile, radius, -1);
+    double total = 0;
+    for (size_t i = 0; tile->holds_sources && i < sources->count; i++)
+        total += value_at(sources->strength, i, tile->system->width);
+    for (size_t i = 0; total > 0 && i < sources->count; i++)
+        if (2 * value_at(sources->strength, i, tile->system->width) > total)
+            inner.spared = sources->bodies[i] + 1;
+    return inner;
+}
+
+/* The sources meet each other's in core/tile/touches.c. */
+static void add_surfaces(tile *tile, event_search *search)
+{
+    const source_set *sources = &tile->laws->sources;
+    const double *radii = kdki_radii_of(tile->system);
+    for (size_t source = 0, body = 0, former = 0; source < sources->count; source++, body++) {
+        for (; body < sources->bodies[source]; body++)
+            former += kdki_has_number(tile->system, sources->term, body);
+        bound_event surface = sphere(tile, radii[body], -1);
+        surface.about_source = true;
+        surface.source = source;
+        surface.former_sources = former;
+        surface.hit = kdki_carried(tile, kdki_hits.name);
+        if (surface.zero.value > 0) add_stop(search, surface, KDK_BODY_COLLIDED);
+    }
 }
 
 static void add_events(tile *tile, void *own, event_search *search)
@@ -74,32 +91,20 @@ static void add_events(tile *tile, void *own, event_search *search)
     }
     const kdk_system *system = tile->system;
     const settings *given = &system->settings;
-    if (given->stop_beyond > 0)
-        add_stop(tile, search, sphere(tile, given->stop_beyond, 1), KDK_BODY_ESCAPED, "a stopping radius");
-    if (given->stop_within > 0)
-        add_stop(tile, search, sphere(tile, given->stop_within, -1), KDK_BODY_COLLIDED, "a stopping radius");
-    if (given->has_event[STOP_WHEN])
-        add_stop(tile, search, users_event(system, STOP_WHEN), KDK_BODY_STOPPED,
-                 "the event that stops bodies");
+    if (given->stop_beyond > 0) add_stop(search, sphere(tile, given->stop_beyond, 1), KDK_BODY_ESCAPED);
+    if (given->stop_within > 0) add_stop(search, inner_sphere(tile, given->stop_within), KDK_BODY_COLLIDED);
+    if (given->has_event[STOP_WHEN]) add_stop(search, users_event(system, STOP_WHEN), KDK_BODY_STOPPED);
 
     const box limits = system->settings.limits;
     for (int side = 0; side < 2 * system->dimension; side++)
         if (limits.walls[side / 2].kind == WALL_ABSORB && isfinite(wall_event(&limits, side).zero.value))
-            add_stop(tile, search, wall_event(&limits, side), KDK_BODY_ESCAPED, "an absorbing wall");
-
-    const double *radii = kdki_radii_of(system);
-    for (size_t source = 0; radii && source < tile->laws->sources.count; source++) {
-        bound_event surface = sphere(tile, radii[tile->laws->sources.bodies[source]], -1);
-        surface.about_source = true;
-        surface.source = source;
-        surface.hit = kdki_carried(tile, kdki_hits.name);
-        if (surface.zero.value > 0)
-            add_stop(tile, search, surface, KDK_BODY_COLLIDED, "the radius of another");
-    }
+            add_stop(search, wall_event(&limits, side), KDK_BODY_ESCAPED);
+    if (kdki_radii_of(system) && !tile->holds_sources && has_other_tiles(tile->laws, system))
+        add_surfaces(tile, search);
 }
 
 const watcher VARIANT(kdki_stops) = {
-    .needs = STOPS_BODIES | HAS_EVENTS,
+    .needs = STOPS_BODIES | HAS_EVENTS | ACTS_ON_SOURCES,
     .is_wanted = kdki_has_stops,
     .check = check,
     .add_events = add_events,

@@ -28,7 +28,7 @@ static bool moves_bodies(wall limits)
 static void add_events(tile *tile, void *own, event_search *search)
 {
     const box *limits = own;
-    for (int side = 0; !tile->holds_sources && side < 2 * tile->system->dimension; side++) {
+    for (int side = 0; side < 2 * tile->system->dimension; side++) {
         bound_event event = wall_event(limits, side);
         event.action = limits->walls[side / 2].kind == WALL_PERIODIC ? WRAP : BOUNCE;
         event.other_wall = wall_event(limits, side ^ 1).zero.value;
@@ -85,22 +85,10 @@ static void keep_inside(const tile *tile, interval *step, int axis, wall limits)
 
 static void constrain(tile *tile, void *own, interval *step)
 {
-    for (int axis = 0; !tile->holds_sources && axis < tile->system->dimension; axis++) {
+    for (int axis = 0; axis < tile->system->dimension; axis++) {
         const wall limits = ((const box *)own)->walls[axis];
         if (limits.kind == WALL_REFLECT) keep_inside(tile, step, axis, limits);
         if (limits.kind == WALL_PERIODIC && step->is_instant) wrap_axis(tile, step, axis, limits);
-    }
-}
-
-static void warn_of_sources(tile *tile, int axis, wall limits)
-{
-    for (size_t lane = 0; lane < tile->count; lane++) {
-        const kdk_scalar x = ((const kdk_scalar *)tile->x[axis])[lane];
-        if (x < KDK_C(limits.low) || x > KDK_C(limits.high))
-            kdki_warn(&tile->system->warnings,
-                      "a source of %s is outside the box: sources are exempt from walls, which act on "
-                      "massless bodies only",
-                      tile->laws->sources.term->force->plugin.name);
     }
 }
 
@@ -108,15 +96,12 @@ static void look(tile *tile, void *own, interval *step)
 {
     for (int axis = 0; axis < tile->system->dimension; axis++) {
         const wall limits = ((const box *)own)->walls[axis];
-        if (tile->holds_sources && moves_bodies(limits))
-            warn_of_sources(tile, axis, limits);
-        else if (limits.kind == WALL_PERIODIC && !step->is_instant)
-            wrap_axis(tile, step, axis, limits);
+        if (limits.kind == WALL_PERIODIC && !step->is_instant) wrap_axis(tile, step, axis, limits);
     }
 }
 
 const watcher VARIANT(kdki_walls) = {
-    .needs = MOVES_BODIES | HAS_EVENTS,
+    .needs = MOVES_BODIES | HAS_EVENTS | ACTS_ON_SOURCES,
     .own_size = sizeof(box),
     .is_wanted = is_wanted,
     .check = check,

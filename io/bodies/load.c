@@ -27,7 +27,9 @@ static bool divide(struct partition *partition)
     if (has_setting(options, "systems") && !kdkio_find_systems(partition)) return false;
     size_t held = partition->count;
     if (!partition->systems && (ranks > 1 || options_radii(options) || kdkio_count_closest(options->track)) &&
-        !kdkio_sources_list(partition, ranks > 1 ? MAX_SHARED_SOURCES : SIZE_MAX))
+        !kdkio_sources_list(partition, ranks > 1 && !kdkio_forces_have_tree(partition->forces)
+                                           ? MAX_SHARED_SOURCES
+                                           : SIZE_MAX))
         return false;
     for (size_t i = 0; i < partition->sources.count; i++) {
         const size_t row = source_row(&partition->sources, i);
@@ -147,7 +149,8 @@ static bool read_block(const struct partition *partition, size_t place, struct r
     *rows = (struct rows){.frame = partition->input->frames - 1,
                           .count = kdkio_partition_block(partition, place)};
     if (rows->count) rows->first = kdkio_partition_row(partition, place);
-    return rows->count && partition->input->read(partition->input, rows);
+    rows->text = partition->input->made_text;
+    return rows->count && (!partition->input->reader || partition->input->read(partition->input, rows));
 }
 
 static bool restore(const struct partition *partition, struct energies *start)
@@ -182,11 +185,13 @@ static bool fill_system(struct partition *partition)
     /* A rank with no bodies needs the columns all the same. */
     if (!kdk_system_count(system)) return load_block(partition, &rows, 0, factors);
     /* Generated bodies are all sources or none is, so a rank's are always consecutive. */
-    if (!partition->input->reader)
-        return kdkio_library_ok(kdk_system_generate(system, generator->kind, (uint64_t)generator->seed,
-                                                    partition->first - partition->sources_before)) &&
-               kdkio_multiply_field(partition, system, KDK_POSITION, 3, factors[0]) &&
-               kdkio_multiply_field(partition, system, KDK_VELOCITY, 3, factors[3]);
+    if (!partition->input->reader &&
+        !(kdkio_library_ok(kdk_system_generate(system, generator->kind, (uint64_t)generator->seed,
+                                               partition->first - partition->sources_before)) &&
+          kdkio_multiply_field(partition, system, KDK_POSITION, 3, factors[0]) &&
+          kdkio_multiply_field(partition, system, KDK_VELOCITY, 3, factors[3])))
+        return false;
+    if (!partition->input->reader && !partition->input->made_text) return true;
     for (size_t place = 0; read_block(partition, place, &rows); place += rows.count)
         if (!load_block(partition, &rows, place, factors)) return false;
     return !kdkio_has_failed();

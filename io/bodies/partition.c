@@ -22,9 +22,10 @@ size_t kdkio_partition_place(const struct partition *partition, size_t row)
 
 size_t kdkio_partition_block(const struct partition *partition, size_t place)
 {
-    const size_t own = place - partition->sources_before;
-    return own < partition->count ? kdkio_block_rows(own, partition->count)
-                                  : place < kdk_system_count(partition->system);
+    const size_t own = place - partition->sources_before, held = kdk_system_count(partition->system);
+    if (held == partition->total && own >= partition->count)
+        return kdkio_block_rows(place, place < partition->first ? partition->first : held);
+    return own < partition->count ? kdkio_block_rows(own, partition->count) : place < held;
 }
 
 bool kdkio_partition_get(const struct partition *partition, kdk_field field, size_t done, double *values)

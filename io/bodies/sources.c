@@ -33,7 +33,7 @@ static bool is_source(const struct partition *partition, const char *row)
 
 bool kdkio_sources_list(struct partition *partition, size_t most)
 {
-    bool all = false;
+    bool all = kdkio_forces_have_tree(partition->forces); /* whose massless bodies go with them */
     if (!has_pair_law(partition->forces, &all)) return true;
     struct sources *sources = &partition->sources;
     const int name = kdkio_schema_find(partition->schema, "name");
@@ -41,7 +41,7 @@ bool kdkio_sources_list(struct partition *partition, size_t most)
         if (!all && !is_source(partition, at.text)) continue;
         if (sources->count++ == most)
             return fail_conflict("every rank holds all sources of a force between bodies, and there are more "
-                                 "than %zu; use kickdrift, which shares them among threads",
+                                 "than %zu; use tree-gravity, or kickdrift, which shares them among threads",
                                  most);
         if (!kdkio_buffer_append(&sources->rows, &at.row, sizeof at.row) ||
             (name != NO_COLUMN &&

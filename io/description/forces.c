@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <kickdrift/private.h>
+
 #include "io/base/failure.h"
 #include "io/description/formulas.h"
 #include "io/units/laws.h"
@@ -161,4 +163,11 @@ bool kdkio_units_at_hand(const struct forces *forces, const char *what, struct u
             (declared ? kdkio_units_read("KDK_UNITS", declared, units)
                       : fail_conflict("%s has a unit, but the run has none; give `units`, such as kpc,Myr",
                                       what)));
+}
+
+bool kdkio_forces_have_tree(const struct forces *forces)
+{
+    for (int i = 0; i < forces->list->count; i++)
+        if (strcmp(kdkio_force_name(forces, i), KDK_TREE_LAW) == 0) return true;
+    return false;
 }

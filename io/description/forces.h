@@ -41,6 +41,7 @@ struct quantity kdkio_force_parameter(const struct forces *forces, int force, si
 bool kdkio_is_parameter(const kdk_force *law, const char *name);
 /* Whether the force is between bodies. Its first parameter is then each source's strength. */
 bool kdkio_force_has_sources(const struct forces *forces, int force);
+bool kdkio_forces_have_tree(const struct forces *forces);
 /* Whether any force gives its sources' paths. */
 bool kdkio_forces_give_paths(const struct forces *forces);
 /* The law's own, however it was found. */

@@ -15,12 +15,24 @@
 
 enum { TRACK_FRAMES = 2000, ANIMATION_FRAMES = 100 };
 
+/* The bodies of a sphere share a G·M of 1. */
+static bool give_masses(struct input *input)
+{
+    char gm[KDK_NUMBER_SIZE];
+    kdk_io_format_number(gm, 1 / (double)input->count);
+    const size_t size = strlen(gm) + 1;
+    if (!(input->made_text = kdkio_allocate(BLOCK_ROWS, size))) return false;
+    for (size_t row = 0; row < BLOCK_ROWS; row++) memcpy(input->made_text + row * size, gm, size);
+    return kdkio_schema_add_text(&input->schema, "gm");
+}
+
 static bool open_bodies(struct input *input, const struct options *options)
 {
     if (input->reader) return true;
     if (options->bodies) return kdkio_input_open(input, options->bodies, options, false);
     *input = (struct input){.name = "`generate`", .count = (size_t)options->generate.count, .frames = 1};
-    return kdkio_schema_start(&input->schema, 3, true, false);
+    return kdkio_schema_start(&input->schema, 3, true, false) &&
+           (strcmp(options->generate.kind, "plummer") != 0 || give_masses(input));
 }
 
 static bool begin_afresh(kdk_job *job)

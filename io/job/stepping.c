@@ -356,11 +356,16 @@ bool kdkio_step_to_end(kdk_job *job)
     /* The observer hears of the run before any file is written. */
     if (is_cancelled(job) && !job->options.checkpoint) return fail_cancelled();
     kdk_system_observe(job->partition.system, observe, job);
+    const kdk_ranks *ranks = &job->ranks;
+    if (ranks->count > 1 && !job->partition.systems && kdkio_forces_have_tree(&job->forces))
+        kdk_system_share(job->partition.system, (kdk_sharing){(size_t)ranks->count, (size_t)ranks->index,
+                                                              ranks->context, ranks->sum, ranks->max});
     bool done =
         kdkio_section_open(job) &&
         (job->options.checkpoint ? run_with_checkpoint(job) : open_output(job) && step_through_frames(job)) &&
         finish_output(job) && gather_warnings(job);
     kdk_system_observe(job->partition.system, NULL, NULL);
+    kdk_system_share(job->partition.system, (kdk_sharing){0});
     kdk_system_review(job->partition.system, false, 0);
     return done;
 }

@@ -18,7 +18,7 @@ bool kdkio_next_row(struct cursor *at)
     at->block = (struct rows){.frame = input->frames - 1,
                               .first = at->row,
                               .count = kdkio_block_rows(at->row, at->end),
-                              .text = ""};
+                              .text = input->made_text ? input->made_text : ""};
     if (input->reader && !input->read(input, &at->block)) return false;
     at->index = 0;
     at->text = at->block.text;
@@ -36,6 +36,8 @@ void kdkio_input_close(struct input *input)
     kdkio_input_release(input);
     kdkio_schema_free(&input->schema);
     kdkio_warnings_free(&input->warnings);
+    free(input->made_text);
+    input->made_text = NULL;
     free(input->layout);
     input->layout = NULL;
     free(input->method);

@@ -27,7 +27,8 @@ struct input {
     double time;                       /* if so, of the bodies that go on, or NaN if they differ; else 0 */
     const char *unclear_start;         /* why a run needs a `t0`, to follow the name; or NULL */
     struct warnings warnings;
-    void *reader;
+    void *reader;    /* NULL if the bodies are generated */
+    char *made_text; /* then a block of rows that are all alike, or NULL */
     /* Points the numbers and text of rows at its frame, first and count, until the next call. */
     bool (*read)(struct input *input, struct rows *rows);
     /* Optional. Says where a cell of the last frame is in the file. */

@@ -51,13 +51,14 @@ def test_a_refusal_names_the_layout(shape, forces):
 
 def test_the_librarys_warning_comes_once():
     with warnings.catch_warnings(record=True, action="always") as caught:
-        system = System([[0.0]], [[1.0]], forces=force("gravity", gm=1), dt=0.01, box=(-1, 1))
+        uneven = force("gravity", gm=1, softening=[1, 2])
+        system = System([[0.0], [1.0]], [[0.0], [0.0]], forces=uneven, dt=0.01)
         system.step(1000)
         system.step(1000)
         system.copy().step(1000)
         pickle.loads(pickle.dumps(system)).step(1000)
     assert [(warning.category, warning.filename) for warning in caught] == [(KickdriftWarning, __file__)]
-    assert "outside the box" in str(caught[0].message)
+    assert "differs between sources" in str(caught[0].message)
 
 
 def test_float32_arrays_widen_where_they_fall_short():

@@ -24,6 +24,7 @@ command_tests = \
     tests/cli/memory.sh \
     tests/cli/models.sh \
     tests/cli/mpi.sh \
+    tests/cli/n_body.sh \
     tests/cli/old_files.sh \
     tests/cli/outputs.sh \
     tests/cli/picture_options.sh \

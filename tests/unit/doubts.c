@@ -101,15 +101,20 @@ static kdk_system *star_and_planet(double speed, double softening)
     return system;
 }
 
-TEST_EACH(a_source_that_passes_a_stop_or_wall_is_reported, 4)
+TEST_EACH(a_source_meets_stops_and_walls, 4)
 {
     const bool leaves = _i % 2;
     kdk_system *system = star_and_planet(leaves ? 5 : 1, 0.1);
     OK(_i < 2 ? kdk_system_stop_beyond(system, 3) : kdk_system_set_walls(system, 1, -3, 3, "reflect"));
-    OK(kdk_system_stop_within(system, 0.5));
     OK(kdk_system_step_to(system, 5));
-    ck_assert(leaves ? warns_of(system, "exempt") : !kdk_system_warning(system, 0));
-    ck_assert_ptr_null(kdk_system_warning(system, 1));
+    double statuses[2], x[4];
+    OK(kdk_system_get(system, KDK_STATUS, 0, 2, statuses));
+    OK(kdk_system_get(system, KDK_POSITION, 0, 2, x));
+    ck_assert(kdk_body_without_doubt((int)statuses[0]) == KDK_BODY_OK &&
+              kdk_body_without_doubt((int)statuses[1]) ==
+                  (leaves && _i < 2 ? KDK_BODY_ESCAPED : KDK_BODY_OK));
+    ck_assert(fabs(x[3]) <= 3);
+    SILENT(system);
     kdk_system_destroy(system);
 }
 

@@ -123,7 +123,7 @@ TEST(rounding_never_leaves_a_body_on_the_far_periodic_wall)
     kdk_system_destroy(system);
 }
 
-TEST(sources_pass_stops_and_walls)
+TEST(sources_stop_as_other_bodies_do_and_can_be_set_going)
 {
     kdk_system *system = new_system(2, 1, KDK_FLOAT64, "", "verlet", 0.5);
     OK(kdk_system_set_column(system, "m", 0, 2, VALUES(1e-30, 0)));
@@ -132,9 +132,11 @@ TEST(sources_pass_stops_and_walls)
     OK(kdk_system_stop_beyond(system, 2));
     OK(kdk_system_set_walls(system, 0, -3, 3, "periodic"));
     OK(kdk_system_step_to(system, 10));
-    ck_assert_double_eq(value_of(system, KDK_POSITION, 0, 0), 10);
+    NEAR(value_of(system, KDK_POSITION, 0, 0), 2, 1e-15);
     NEAR(value_of(system, KDK_POSITION, 1, 0), 2, 1e-15);
-    OK(kdk_system_set(system, KDK_STATUS, 0, 1, VALUES(KDK_BODY_COLLIDED)));
-    REFUSED(kdk_system_step(system, 1), KDK_ERROR_CONFLICT, "set its gm to 0");
+    OK(kdk_system_set(system, KDK_STATUS, 0, 1, VALUES(KDK_BODY_OK)));
+    OK(kdk_system_set(system, KDK_VELOCITY, 0, 1, VALUES(-1)));
+    OK(kdk_system_step(system, 1));
+    NEAR(value_of(system, KDK_POSITION, 0, 0), 1.5, 1e-15);
     kdk_system_destroy(system);
 }

@@ -15,7 +15,7 @@ exact_flavor =
 fused_flavor = -mrelaxed-simd
 
 # The first five read their tables from files, and the download has no room for the others.
-left_out = field-grid friction grid multipole solar-system dehnen-bar spiral-arms
+left_out = field-grid friction grid multipole solar-system dehnen-bar spiral-arms tree-gravity
 laws = $(filter-out $(foreach law,$(left_out),%/$(law).c),$(law_sources))
 # JavaScript cannot turn these on.
 unreachable = $(patsubst %,core/watchers/%.c,chaos closest derivatives energy extremes flybys jacobi lz pericenters)
@@ -28,7 +28,7 @@ own = $(patsubst $(root)/%,%,$(filter-out %/fma.c,$(wildcard $(root)/web/wasm/*/
     core/executors/no_gpu.c
 shared = $(patsubst %.c,shared/%.o,$(filter %.c,$(filter-out $(replaced),$(core_sources)) $(reader) $(property_sources) $(own))) \
     $(laws:%.c=descriptors/%.o) listed_graphs.o
-in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(filter-out %/libm.c $(unreachable),$(lane_sources)) $(laws) \
+in_lanes = $(foreach width,4 8,$(patsubst %.c,$(1)$(width)/%.o,$(filter-out %/libm.c core/tree/% $(unreachable),$(lane_sources)) $(laws) \
     web/wasm/exports/fma.c web/wasm/port/libm.c))
 
 all: kickdrift.wasm kickdrift-fused.wasm fuses.wasm

@@ -21,6 +21,18 @@ void kdk_system_date_stop(kdk_system *system, size_t body, double t);
 /* Marks the bodies that lie outside a table now, as a step would. */
 kdk_status kdk_system_mark_outside(kdk_system *system);
 
+/* Processes that each hold the whole of one system, and divide the walks of its tree. The functions are those
+ * of kdk_ranks. */
+typedef struct {
+    size_t count, index;
+    void *context;
+    int (*sum)(void *context, uint64_t *values, int count);
+    int (*max)(void *context, double *values, int count);
+} kdk_sharing;
+/* From now on all of them make the same calls that step. A count of 0 ends that. Copies share nothing. */
+void kdk_system_share(kdk_system *system, kdk_sharing sharing);
+#define KDK_TREE_LAW "tree-gravity"
+
 /* Of the plugin's path that an event starts with, before any parameters and direction; 0 for NULL or no
  * plugin. Nothing else decides what an event loads. */
 size_t kdk_event_path_length(const char *event);

@@ -6,7 +6,8 @@ from ._library import Field, lib
 
 
 def generate(kind: str, n: int, *, seed: int = 1, first_index: int = 0) -> tuple[Floats, Floats]:
-    """Gives x and v, float64 of shape (n, 3): a "disc" for `galaxy`, or a "cloud" for `kepler` with gm = 1.
+    """Gives x and v, float64 of shape (n, 3): a "disc" for `galaxy`, a "cloud" for `kepler` with gm = 1,
+    or a "plummer" sphere with b = 1, which is in equilibrium if each body has gm = 1/n.
 
     Body i depends only on the seed and on first_index + i, on every machine.
     """
