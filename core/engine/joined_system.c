@@ -1,5 +1,6 @@
 #include "joined_system.h"
 
+#include "core/base/mix.h"
 #include "core/law/changes.h"
 #include "core/state/bodies.h"
 #include "core/state/derivatives.h"
@@ -10,6 +11,7 @@
 #include "core/state/star.h"
 #include "core/steppers/controller.h"
 #include "core/steppers/methods.h"
+#include "core/tile/encounters.h"
 #include "core/tile/tile.h"
 
 #include <stdio.h>
@@ -29,7 +31,8 @@ static body_array *counterpart(const joined_system *self, const body_array *arra
     return kdki_find_array(&self->system->arrays, array->spec->name);
 }
 
-/* The rows of a vector are there for each member in turn, and any other row once for all. */
+/* The rows of a vector are there for each member in turn, and any other row once for all: the x, y, vx, vy, t
+ * of two members become x₀, y₀, x₁, y₁, vx₀, vy₀, vx₁, vy₁, t. All of the roughness is each member's own. */
 static int joined_row(const joined_system *self, const body_array *array, int row, int member)
 {
     const body_array *own = self->ensemble->arrays.at;
@@ -93,13 +96,14 @@ static kdk_status list_parameters(joining *how, const kdk_system *ensemble)
     const term *pair = pair_law_of(ensemble);
     TRY(list_parameter(how, pair, 0, true));
     if (ensemble->settings.radii) TRY(list_parameter(how, NULL, 0, true));
-    for (size_t i = 0; i < ensemble->terms.count; i++) {
-        const term *own = ensemble->terms.at[i];
-        how->about_star |= (uint64_t)(kdki_star_of(ensemble, own).term == pair) << i;
-        for (size_t k = own == pair; k < argument_count(own); k++)
-            if (own->columns[k] != NO_COLUMN || is_varied(ensemble, i, k))
-                TRY(list_parameter(how, own, k, own->columns[k] != NO_COLUMN));
-    }
+    for (int shares = 0; shares < 2; shares++)
+        for (size_t i = 0; i < ensemble->terms.count; i++) {
+            const term *own = ensemble->terms.at[i];
+            how->about_star |= (uint64_t)(kdki_star_of(ensemble, own).term == pair) << i;
+            for (size_t k = own == pair; k < argument_count(own); k++)
+                if (own->columns[k] != NO_COLUMN ? !shares : shares && is_varied(ensemble, i, k))
+                    TRY(list_parameter(how, own, k, !shares));
+        }
     for (size_t body = 0; body < ensemble->count; body++)
         how->has_massless |= !is_source(ensemble, pair, body) && !is_stopped(ensemble, body);
     return KDK_OK;
@@ -175,6 +179,25 @@ static kdk_status add_arrays(const joined_system *self)
     return kdki_need_array(list, &kdki_hits, 1);
 }
 
+static joined_bodies describe(const joined_system *self)
+{
+    const joining *how = &self->how;
+    joined_bodies own = {how->members,
+                         how->is_heliocentric
+                             ? how->axes > 1
+                             : !self->ensemble->settings.adapts && kdki_may_hold_planets(self->ensemble),
+                         how->terms->count == 1, 0, 0};
+    for (size_t k = 0; k < how->parameter_count; k++)
+        own.own_values += how->parameters[k].member != ALL_MEMBERS;
+    for (size_t i = 0; i < how->terms->count; i++)
+        for (size_t k = 0; k < argument_count(how->terms->at[i]); k++) {
+            uint64_t bits;
+            memcpy(&bits, &how->terms->at[i]->values[k], sizeof bits);
+            if (how->terms->at[i]->columns[k] == NO_COLUMN) own.shared_hash = mix(own.shared_hash ^ bits);
+        }
+    return own;
+}
+
 kdk_status kdki_make_joined(joined_system *made, kdk_system *ensemble, int members, size_t room)
 {
     const method *method = kdki_method_of(ensemble);
@@ -190,11 +213,7 @@ kdk_status kdki_make_joined(joined_system *made, kdk_system *ensemble, int membe
     TRY(kdk_system_create(&made->system, room, members * ensemble->dimension, ensemble->precision));
     kdk_system *system = made->system;
     system->count = system->arrays.bodies = 0;
-    system->members = members;
-    const term *pair = pair_law_of(ensemble);
-    system->has_planets =
-        !method->info.adaptive && ensemble->dimension > 1 && is_law(pair, "gravity") &&
-        (made->how.is_heliocentric || (pair->columns[1] == NO_COLUMN && pair->values[1] == 0));
+    system->joined = describe(made);
     system->clock = ensemble->clock;
     TRY(add_force(made));
     system->settings = ensemble->settings;
@@ -245,12 +264,16 @@ static bool stop_members(const joined_system *self, size_t joined, const size_t 
 {
     kdk_system *ensemble = self->ensemble;
     const kdk_system *system = self->system;
-    const int cause =
-        (int)value_at(kdki_find_array(&system->arrays, kdki_hits.name)->data, joined, system->width);
-    const size_t one = members[cause % MOST_MEMBERS], other = members[cause / MOST_MEMBERS % MOST_MEMBERS];
+    const member_stop cause = stop_of_number(
+        (int)value_at(kdki_find_array(&system->arrays, kdki_hits.name)->data, joined, system->width));
+    const size_t one = members[cause.member], other = members[cause.other];
     const double t = stop_times_of(system)[joined];
-    if (cause >= MEMBERS_TOUCH && ensemble->settings.merges) {
+    if (cause.kind == MEMBERS_TOUCH && ensemble->settings.merges) {
         kdki_merge_bodies(ensemble, one, other, t);
+        const body_array *start =
+            kdki_find_array(&ensemble->arrays, "energy_start"); /* what it loses is no error */
+        for (int m = 0; start && m < self->how.members; m++)
+            put_value(start->data, members[m], start->item_size, NAN);
         return true;
     }
     for (const size_t *body = members; body < members + self->how.members; body++) {

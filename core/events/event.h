@@ -31,11 +31,12 @@ typedef struct {
     bool turns, about_source;
     size_t source;
     const table *center;
-    /* Or it is of one member of a joined body, which has so many axes; as seen from another, unless that is
-     * −1. With a `unit` of length, or a negative one for the sum of their radii, two massless members are
-     * far. */
+    /* If `axes` is not 0, it is of one member of a joined body, as seen from another, or with −1 from the
+     * origin. Their distance may be in a unit, or in the sum of their radii; two massless members are then
+     * far apart. */
     int axes, member, other;
     double unit;
+    bool is_in_radii;
     /* The direction is outward along the run, and a body that is outside has met it, crossing or not. */
     bool is_boundary;
     bool follows_run; /* the direction is not that of time */

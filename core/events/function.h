@@ -36,10 +36,10 @@ static void see_member(const tile *tile, const bound_event *event, step_end stat
     FOR_LANES(i, lanes.count) {
         const size_t at = lanes.first + i;
         kdk_real scale = kdk_splat(event->unit > 0 ? KDK_C(1 / event->unit) : 1);
-        if (event->unit < 0)
+        if (event->is_in_radii)
             scale = 1 / (kdk_load(radius_of_member(tile, event->member), at) +
                          kdk_load(radius_of_member(tile, event->other), at));
-        if (event->unit != 0)
+        if (event->is_in_radii || event->unit > 0)
             scale = kdk_select((kdk_load(strength_of_member(tile, event->member), at) == 0) &
                                    (kdk_load(strength_of_member(tile, event->other), at) == 0),
                                kdk_splat(INFINITY), scale);

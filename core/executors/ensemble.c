@@ -39,7 +39,7 @@ static unsigned sizes_among(const kdk_system *system, size_t first, size_t end)
     return sizes;
 }
 
-/* Steps the systems that are loaded. Gives whether the time has sufficed. */
+/* Steps the systems that are loaded, which threads cannot fail to do. Gives whether the time has sufficed. */
 static bool run_joined(const ensemble *self, int size, const work_queue *queue, const stretch *stretch)
 {
     work_queue own = *queue;

@@ -18,10 +18,10 @@ kdk_status kdki_check_graph(const kdk_force *force)
             KDK_ERROR_CONFLICT,
             "%s has no graph, since it is a function of the program's own; write it as a formula or a law",
             force->plugin.name);
-    return FAIL(
-        KDK_ERROR_PLUGIN,
-        "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, and a C++ compiler",
-        force->plugin.name);
+    return FAIL(KDK_ERROR_PLUGIN,
+                "the plugin of %s has no graph: rebuild it with this release's kickdrift-cc, a C++ compiler, "
+                "and gpu among any --backends",
+                force->plugin.name);
 }
 
 kdk_status kdki_graph_of(graph *g, const kdk_force *force, const kdk_lookup *const *tables, size_t width,

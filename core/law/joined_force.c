@@ -250,7 +250,7 @@ static kdk_status join_accelerations(graph *g, const joining *how, const term *p
     return kdki_graph_status(g);
 }
 
-static kdk_status join_energies(graph *g, const joining *how, const term *pair)
+static kdk_status join_potentials(graph *g, const joining *how, const term *pair)
 {
     builder self;
     vector twice[MOST_MEMBERS] = {{0}}; /* a pair's energy is in the potentials of both */
@@ -261,14 +261,14 @@ static kdk_status join_energies(graph *g, const joining *how, const term *pair)
     add_pairs(&self, pair, &pair_law, 0, 1, twice);
     for (size_t i = 0; i < how->terms->count; i++) {
         const term *own = how->terms->at[i];
+        if (own == pair) continue;
         OWNED graph law = {0};
-        if (own != pair) TRY(law_of(&law, own, how, true));
+        TRY(law_of(&law, own, how, true));
         for (int m = 0; m < how->members; m++)
-            for (int axis = 0;
-                 axis < (own == pair || own->force->plugin.flags & KDK_PER_AXIS ? how->axes : 1); axis++) {
-                vector part = {TIMES(self.v[m][axis], self.v[m][axis])};
-                if (own != pair) call(&self, (law_call){own, &law, m, m, self.x[m] + axis, self.v[m]}, part);
-                *twice[m] = add(g, *twice[m], own == pair ? *part : SCALED(2, *part));
+            for (int axis = 0; axis < (own->force->plugin.flags & KDK_PER_AXIS ? how->axes : 1); axis++) {
+                vector part = {0};
+                call(&self, (law_call){own, &law, m, m, self.x[m] + axis, self.v[m]}, part);
+                *twice[m] = add(g, *twice[m], SCALED(2, *part));
             }
     }
     *g->outputs = SCALED(0.5, weigh(&self, twice, 0, 0));
@@ -319,7 +319,7 @@ kdk_status kdki_join_forces(kdk_force **force, const joining *how)
     TRY(find_smoothness(how, &head.flags));
     OWNED graph value = {0}, energy = {0};
     TRY(join_accelerations(&value, how, pair));
-    if (keeps_energy(how)) TRY(join_energies(&energy, how, pair));
+    if (keeps_energy(how)) TRY(join_potentials(&energy, how, pair));
     formula *made = calloc(1, sizeof *made);
     if (!made) return FAIL_MEMORY();
     kdk_status status = kdki_extract(&made->value, &value, value.outputs, KDK_GRAPH_OUTPUTS, how->width);

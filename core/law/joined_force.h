@@ -6,8 +6,24 @@
 #include <kickdrift/private.h>
 
 enum { MOST_MEMBERS = KDK_MAX_MEMBERS, ALL_MEMBERS = -1 };
-/* What stopped a joined body is one member + MOST_MEMBERS × another or the same, + this if they touch. */
-enum { MEMBERS_TOUCH = MOST_MEMBERS * MOST_MEMBERS };
+/* What stops a joined body, which keeps it as one number. A member that leaves is its own `other`. */
+typedef enum { MEMBER_LEAVES, MEMBERS_MEET, MEMBERS_TOUCH } member_stop_kind;
+
+typedef struct {
+    member_stop_kind kind;
+    int member, other;
+} member_stop;
+
+static inline int number_of_stop(member_stop stop)
+{
+    return ((int)stop.kind * MOST_MEMBERS + stop.other) * MOST_MEMBERS + stop.member;
+}
+
+static inline member_stop stop_of_number(int number)
+{
+    return (member_stop){(member_stop_kind)(number / MOST_MEMBERS / MOST_MEMBERS), number % MOST_MEMBERS,
+                         number / MOST_MEMBERS % MOST_MEMBERS};
+}
 
 /* A parameter of the joined force. */
 typedef struct {
@@ -29,7 +45,7 @@ typedef struct {
     member_parameter parameters[KDK_MAX_PARAMETERS];
 } joining;
 
-/* Its potential, if all laws have a constant one, is the system's whole energy, with strengths as masses. */
+/* Its potential, if all laws have a constant one, is that of the whole system, with strengths as masses. */
 kdk_status kdki_join_forces(kdk_force **force, const joining *how);
 /* The place of a parameter in the list, or the list's length. */
 size_t kdki_joined_parameter(const joining *how, const term *term, size_t index, int member);

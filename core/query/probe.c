@@ -243,6 +243,9 @@ kdk_status kdk_system_mark_outside(kdk_system *system)
 kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
 {
     if (!system || !energy) return FAIL_NULL("system and energy");
+    if (is_ensemble(system))
+        return FAIL(KDK_ERROR_CONFLICT,
+                    "an ensemble has no one total energy; track energy for each system's error");
     if (!pair_term(system) || kdki_force_without_potential(&system->terms) || kdk_system_reads_time(system) ||
         kdki_force_with(&system->terms, KDK_READS_VELOCITY))
         return FAIL(

@@ -7,6 +7,7 @@
 #include "core/state/events.h"
 #include "core/state/forces.h"
 #include "core/state/members.h"
+#include "core/state/outputs.h"
 #include "core/state/radii.h"
 #include "core/state/tables.h"
 #include "core/steppers/methods.h"
@@ -67,6 +68,8 @@ static kdk_status check_settings(const kdk_system *system)
         {given->has_event[SECTION], "a `section`"},
         {given->has_event[STOP_WHEN], "`stop_when`; its stops are `stop_within` and `stop_beyond`"},
         {given->frame_turns, "the turning frame"},
+        {given->merges && given->adapts && kdki_find_output(system, "error"),
+         "both `estimate_error` and `merge`"},
         {varies && given->merges, "both `derivatives` and `merge`"},
         {varies && maps && kdki_has_stops(system), "both `derivatives` and stops under wisdom-holman"},
         {maps && !is_law(kdki_star_term(system), "gravity"),
@@ -81,11 +84,19 @@ static kdk_status check_settings(const kdk_system *system)
 static kdk_status check_members(const kdk_system *system, size_t last)
 {
     size_t members[MOST_MEMBERS];
-    const int all = kdki_members_of(system, last, members),
-              count = kdki_moving_members(system, last, members);
-    if (count && count < all && derivatives_of(system))
-        return REFUSE("has no derivatives for the system of body %zu, some of whose members have stopped",
-                      last);
+    size_t all[MOST_MEMBERS];
+    const int count = kdki_moving_members(system, last, members);
+    for (int m = count ? kdki_members_of(system, last, all) : 0; m-- > 0;) {
+        if (!is_stopped(system, all[m])) continue;
+        if (is_source(system, pair_law_of(system), all[m]))
+            return REFUSE("steps a system as one, but body %zu has stopped and body %zu has not; release all "
+                          "its members, or take that one out with a %s of 0",
+                          all[m], *members, pair_law_of(system)->force->parameters[0].name);
+        if (derivatives_of(system))
+            return REFUSE(
+                "has no derivatives for the system of body %zu, which has stopped while others go on",
+                all[m]);
+    }
     const double *radii = kdki_radii_of(system);
     for (const size_t *body = members; body < members + count; body++) {
         const body_clock own = clock_of(system, *body), first = clock_of(system, *members);

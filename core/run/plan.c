@@ -6,6 +6,7 @@
 #include "core/state/ends.h"
 #include "core/state/merging.h"
 #include "core/state/paths.h"
+#include "core/state/radii.h"
 #include "core/state/timing.h"
 #include "core/steppers/mapping.h"
 #include "core/tile/encounters.h"
@@ -77,6 +78,8 @@ static kdk_status plan_ensemble(plan *plan, kdk_system *system)
     engine->laws.most_steps = MOST_STEPS_IN_STRETCH;
     engine->cost_of_body = engine->method->info.evaluations * (double)system->settings.most_members;
     shorten_stretch(plan, system->count);
+    if (system->settings.stop_within > 0 || system->settings.radii) /* which a reference run has not yet */
+        TRY(kdki_need_array(&system->arrays, &kdki_hits, 1));
     return kdki_ensemble_create(&plan->executor, system, plan_joined);
 }
 

@@ -138,6 +138,9 @@ static kdk_status append_named(request *self, const char *name)
         return REFUSE("'%s' is ambiguous; say which force's it is: %s%s", name, meanings.text,
                       start >= 0 ? ", or for the start's say state" : "");
     if (start >= 0) return append_start(self, start);
+    if (!found && is_ensemble(self->system))
+        return REFUSE("no force has a parameter '%s'; choose from %s, with _0 to _%d after it for one member",
+                      name, choices.text, (int)self->system->settings.most_members - 1);
     if (!found) return REFUSE("no force has a parameter '%s'; choose from %s", name, choices.text);
     return append_numbered(self, meanings.text, name);
 }

@@ -110,6 +110,14 @@ static kdk_status check_light_speed(const term *law, size_t gm)
         law->force->plugin.name, law->force->plugin.units, suns);
 }
 
+/* The star may then have gained some mass. */
+static bool has_merged(const kdk_system *system)
+{
+    for (size_t body = 0; system->settings.merges && body < system->count; body++)
+        if (kdk_body_without_doubt(statuses_of(system)[body]) == KDK_BODY_COLLIDED) return true;
+    return false;
+}
+
 kdk_status kdki_check_star(const kdk_system *system)
 {
     for (size_t i = 0; i < system->terms.count; i++) {
@@ -118,7 +126,8 @@ kdk_status kdki_check_star(const kdk_system *system)
         const size_t k = place_of(law, "star_gm");
         if (!acts_about_star(law) || k == speed_place(law)) continue;
         for (size_t kind = 0; kind < COUNT_OF(point_masses); kind++)
-            if (is_law(mass.term, point_masses[kind])) TRY(compare_gm(system, law, k, mass));
+            if (is_law(mass.term, point_masses[kind]) && !has_merged(system))
+                TRY(compare_gm(system, law, k, mass));
         TRY(check_light_speed(law, k));
     }
     return KDK_OK;

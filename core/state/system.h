@@ -67,6 +67,15 @@ typedef struct {
     double next_inspection; /* the body steps after which the precision is checked again */
 } tally;
 
+/* Zeros, unless each body stands for a system of an ensemble: see core/engine/joined_system.h. */
+typedef struct {
+    int members;
+    bool has_planets;     /* they may be a star and its planets, under a fixed step */
+    bool is_isolated;     /* only the pair law acts */
+    size_t own_values;    /* the force's first parameters, which differ among members */
+    uint64_t shared_hash; /* of the values of all other parameters */
+} joined_bodies;
+
 /* What a sample was taken from. */
 typedef struct {
     const kdk_system *from;
@@ -83,8 +92,7 @@ struct kdk_system {
     int dimension;
     kdk_precision precision;
     size_t width;
-    int members;      /* that each body joins, or 0: see core/engine/joined_system.h */
-    bool has_planets; /* those may be a star and its planets, under a fixed step */
+    joined_bodies joined;
 
     array_list arrays;
     body_clock clock;
@@ -213,7 +221,7 @@ static inline bool is_ensemble(const kdk_system *system)
 
 static inline int members_in(const kdk_system *system)
 {
-    return HAS_ENSEMBLES ? system->members : 0;
+    return HAS_ENSEMBLES ? system->joined.members : 0;
 }
 
 /* Of one member of a joined body, or else of a body. */

@@ -80,7 +80,7 @@ static void lay_out(tile *tile, void *own, const method *method, unsigned needs)
                      .mapped = kdki_carried(tile, kdki_mapped.name)};
     self->shown = self->mapped + 2 * axes;
     self->terms = self->mapped + 4 * axes;
-    uint64_t hash = laws->force_count;
+    uint64_t hash = laws->force_count + tile->system->joined.shared_hash;
     for (size_t i = 0; i < laws->force_count; i++)
         hash = mix(hash ^ kdk_system_tables_checksum(tile->system, i));
     for (size_t i = 0; i < laws->sources.count; i++) {
@@ -352,7 +352,9 @@ KDK_INLINE kdk_real hash_forces(const mapper *self, const tile *tile, size_t i)
     kdk_bits hash = (kdk_bits)kdk_splat(self->laws_hash);
     for (size_t n = 0; n < tile->laws->force_count; n++) {
         const term *term = tile->laws->terms[n].term;
-        for (size_t k = 0; k < argument_count(term); k++)
+        const size_t count =
+            members_in(tile->system) ? tile->system->joined.own_values : argument_count(term);
+        for (size_t k = 0; k < count; k++)
             if (!term->tables.histories[k])
                 hash = (hash * 31 ^ hash >> 11) +
                        (kdk_bits)kdk_operand_lanes(tile->arguments[n].lanes[k], i, true);

@@ -5,7 +5,6 @@
 #define KDK_WIDTH 8
 #include "simd/functions.h"
 
-#define HILL_RADII 3
 /* ((1 + √2) / 2)²: a bound body passes a planet at up to 1 + √2 times the planet's speed. */
 #define HALF_PASSAGE2 1.5
 
@@ -88,13 +87,21 @@ void kdki_mark_encounters(tile *tile, const kdk_tile *call)
     if (holds_star) put_value(call->marks, sources->star, width, stars_mark);
 }
 
+/* Softened members pass each other smoothly, and a step that is too long for that is rough. */
+bool kdki_may_hold_planets(const kdk_system *ensemble)
+{
+    const term *pair = pair_law_of(ensemble);
+    return is_law(pair, "gravity") && ensemble->dimension > 1 && pair->columns[1] == NO_COLUMN &&
+           pair->values[1] == 0;
+}
+
 void kdki_mark_members(tile *tile, const kdk_tile *call)
 {
     const kdk_system *system = tile->system;
     void *steps = *tile->view.reaches2;
     for (size_t lane = 0; lane < (tile->time.per_body ? tile->count : 1); lane++)
         put_value(steps, lane, system->width, step_range_at(tile, lane).clock.dt);
-    tile->laws->kernels->mark_members(call, &(member_view){system->members,
+    tile->laws->kernels->mark_members(call, &(member_view){system->joined.members,
                                                            tile->view.skips_star,
                                                            tile->view.is_repeated,
                                                            {steps, tile->time.per_body}});

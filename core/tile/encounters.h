@@ -9,5 +9,6 @@
 bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbits_star);
 /* Takes gravity's call, once that has the sources' positions. */
 void kdki_mark_encounters(tile *tile, const kdk_tile *call);
+bool kdki_may_hold_planets(const kdk_system *ensemble);
 /* Takes the call of the force on joined bodies, if that has marks. */
 void kdki_mark_members(tile *tile, const kdk_tile *call);

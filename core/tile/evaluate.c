@@ -170,7 +170,7 @@ static void call_law(tile *tile, size_t index, kernel_choice choice, call_rows r
         else
             kernel(&call);
     }
-    if (call.marks && members_in(tile->system) && tile->system->has_planets && choice == EVALUATE)
+    if (call.marks && members_in(tile->system) && tile->system->joined.has_planets && choice == EVALUATE)
         kdki_mark_members(tile, &call);
 }
 
@@ -416,6 +416,6 @@ void kdki_add_kinetic_energy(tile *tile)
 {
     if (has_kinetic_rule(tile->laws))
         add_potential(tile, tile->laws->force_count, tile->v);
-    else if (!members_in(tile->system)) /* whose potential has it */
+    else
         tile->laws->kernels->add_kinetic_energy(tile->count, tile->system->dimension, tile->energy, tile->v);
 }

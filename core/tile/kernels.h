@@ -14,7 +14,8 @@ typedef struct {
     const double *dt;
 } planet_view;
 
-/* The heaviest source that counts as a planet, in its star's masses. */
+/* How near to a planet is an encounter; and the heaviest source that is one, in its star's masses. */
+#define HILL_RADII 3
 #define HEAVIEST_PLANET 0.02
 
 /* See member_encounters.h. */

@@ -154,7 +154,7 @@ static void lay_out_all(tile *tile, tile_layout *lay_out, void *context)
     if (laws->places_terms || laws->sources.term || laws->paths ||
         (laws->has_fields && has_kinetic_rule(laws)))
         take_local_rows(tile, &tile->local);
-    const bool has_planets = laws->sources.reaches || system->has_planets;
+    const bool has_planets = laws->sources.reaches || system->joined.has_planets;
     kdki_take_rows(tile, &tile->view.marked, has_planets || laws->reads_tables);
     kdki_take_rows(tile, &tile->view.trial_marks, has_planets || laws->reads_tables);
     kdki_take_rows(tile, tile->view.reaches2, has_planets ? 3 : 0);

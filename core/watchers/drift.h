@@ -28,12 +28,35 @@ KDK_INLINE void lay_out_drift(drift *self, tile *tile, const array_spec tracks[D
     kdki_take_rows(tile, &self->potential, 1);
 }
 
+/* With strengths as masses. The drift of an isolated system would only hide its error. */
+KDK_INLINE void add_kinetic_energy_of_members(const tile *tile)
+{
+    const int members = members_in(tile->system), axes = member_axes(tile->system);
+    for (int axis = 0; axis < axes; axis++)
+        FOR_LANES(i, tile->count) {
+            kdk_real mean = kdk_splat(0), total = mean, twice = mean;
+            for (int m = 0; tile->system->joined.is_isolated && m < members; m++) {
+                mean += kdk_load(strength_of_member(tile, m), i) * kdk_load(tile->v[m * axes + axis], i);
+                total += kdk_load(strength_of_member(tile, m), i);
+            }
+            mean = kdk_select(total != 0, mean / total, kdk_splat(0));
+            for (int m = 0; m < members; m++) {
+                const kdk_real v = kdk_load(tile->v[m * axes + axis], i) - mean;
+                twice += kdk_load(strength_of_member(tile, m), i) * v * v;
+            }
+            kdk_store(tile->energy, i, kdk_load(tile->energy, i) + 0.5 * twice);
+        }
+}
+
 /* Fills tile->energy. */
 KDK_INLINE void find_energy(const drift *self, tile *tile)
 {
     kdki_sum_potentials(tile);
     FOR_LANES(i, tile->count) kdk_store(self->potential, i, kdk_load(tile->energy, i));
-    kdki_add_kinetic_energy(tile);
+    if (members_in(tile->system))
+        add_kinetic_energy_of_members(tile);
+    else
+        kdki_add_kinetic_energy(tile);
 }
 
 /* What cancels in the energy. At a turning point both terms can vanish, and the work of a over x and over one
@@ -56,17 +79,18 @@ KDK_INLINE void keep_drift(const drift *self, const tile *tile, const interval *
                            kdk_mask counts)
 {
     kdk_real worst = kdk_load(*self->worst, i);
-    const kdk_real start = kdk_select(worst < 0, canonical_lanes(now), kdk_load(*self->start, i));
+    kdk_mask is_new = worst < 0;
+    if (members_in(tile->system)) is_new |= kdk_is_nan(kdk_load(*self->start, i)); /* they have merged */
+    const kdk_real start = kdk_select(is_new, canonical_lanes(now), kdk_load(*self->start, i));
     const kdk_real change = kdk_abs(now - start);
     kdk_real relative = change / kdk_abs(start);
     worst = kdk_max(worst, kdk_splat(0));
     const kdk_mask worse = counts & (relative > worst) & (kdk_operand_lanes(step->dt, i, true) != 0);
     IF_ANY(worse)
     {
-        const kdk_real terms =
-            size_of_terms(step, tile->system->dimension, i, now, kdk_load(self->potential, i));
-        if (!members_in(tile->system)) /* whose terms have masses */
-            relative = kdk_select(CANCELLATION * kdk_abs(start) < terms, change / terms, relative);
+        const kdk_real terms = size_of_terms(step, members_in(tile->system) ? 0 : tile->system->dimension, i,
+                                             now, kdk_load(self->potential, i));
+        relative = kdk_select(CANCELLATION * kdk_abs(start) < terms, change / terms, relative);
         worst = kdk_select(worse & (relative > worst), relative, worst);
     }
     kdk_store(*self->start, i, start);

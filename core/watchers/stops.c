@@ -29,25 +29,31 @@ static bound_event sphere(const tile *tile, double radius, double direction)
                          .follows_run = true};
 }
 
-/* A member that passes the outer radius, and two that come within the inner one, or touch. */
+static void add_member_stop(const tile *tile, event_search *search, member_stop cause)
+{
+    const settings *given = &tile->system->settings;
+    const bool leaves = cause.kind == MEMBER_LEAVES;
+    bound_event stop = leaves ? sphere(tile, given->stop_beyond, 1) : sphere(tile, 1, -1);
+    stop.axes = member_axes(tile->system);
+    stop.member = cause.member;
+    stop.other = leaves ? -1 : cause.other;
+    stop.unit = cause.kind == MEMBERS_MEET ? given->stop_within : 0;
+    stop.is_in_radii = cause.kind == MEMBERS_TOUCH;
+    stop.source = (size_t)number_of_stop(cause);
+    stop.hit = kdki_carried(tile, kdki_hits.name);
+    add_stop(search, stop, KDK_BODY_STOPPED);
+}
+
 static void add_member_stops(const tile *tile, event_search *search)
 {
     const settings *given = &tile->system->settings;
-    for (int member = 0; member < members_in(tile->system); member++)
-        for (int k = 0; k <= 2 * member; k++) {
-            const int other = k / 2;
-            const bool leaves = other == member, touches = k % 2;
-            if (leaves ? given->stop_beyond == 0 : touches ? !given->radii : given->stop_within == 0)
-                continue;
-            bound_event stop = sphere(tile, leaves ? given->stop_beyond : 1, leaves ? 1 : -1);
-            stop.axes = member_axes(tile->system);
-            stop.member = member;
-            stop.other = leaves ? -1 : other;
-            stop.unit = leaves ? 0 : touches ? -1 : given->stop_within;
-            stop.source = (size_t)(touches * MEMBERS_TOUCH + other * MOST_MEMBERS + member);
-            stop.hit = kdki_carried(tile, kdki_hits.name);
-            add_stop(search, stop, KDK_BODY_STOPPED);
+    for (int m = 0; m < members_in(tile->system); m++) {
+        if (given->stop_beyond > 0) add_member_stop(tile, search, (member_stop){MEMBER_LEAVES, m, m});
+        for (int other = 0; other < m; other++) {
+            if (given->stop_within > 0) add_member_stop(tile, search, (member_stop){MEMBERS_MEET, m, other});
+            if (given->radii) add_member_stop(tile, search, (member_stop){MEMBERS_TOUCH, m, other});
         }
+    }
 }
 
 /* A radius about the origin stands for a source with most of the mass, which may wander out of it and back.

@@ -77,7 +77,7 @@ bool kdkio_bindings_find(struct partition *partition)
     return bind(partition,
                 (struct binding){BINDS_RADIUS,
                                  .parameter = setting_text(options, "stop_within") ? "stop_within" : "merge"},
-                "the radius", options_radii(options)) &&
+                "the radii of", options_radii(options)) &&
            bind(partition, (struct binding){BINDS_CLOCK, "dt", .field = KDK_DT}, "the step",
                 options->dt.column) &&
            bind(partition, (struct binding){BINDS_CLOCK, "t0", .field = KDK_TIME}, "the start",

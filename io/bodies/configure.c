@@ -64,6 +64,8 @@ static bool set_walls(kdk_system *system, const struct options *options, double 
 /* With several sources, each one's columns have its name, or its row if that would make a poor column's. */
 static bool track_closest(const struct partition *partition, const char *source, bool is_one_of_several)
 {
+    if (has_setting(partition->options, "systems"))
+        return fail_conflict("`systems` can track energy, lyapunov and megno, but not " CLOSEST);
     char label[KDK_NUMBER_SIZE] = "", closest[3 * KDK_NUMBER_SIZE];
     /* Among sources, a plain "center" may be the name of one. */
     const size_t digits = strspn(source, "0123456789");

@@ -1,4 +1,5 @@
 /* Finds the systems of an ensemble by their names, and keeps each on one rank. */
+#include "io/base/number.h"
 #include "io/bodies/bodies.h"
 
 #include <stdlib.h>
@@ -13,17 +14,35 @@ struct tally {
     int members;
 };
 
+/* Names such as 1.1 and 1.10 may be one system or two, and a file that holds them as numbers could not tell.
+ */
+static void note_number(json_t *numbers, const struct cursor *at, int column, const char *name)
+{
+    double value;
+    char plain[KDK_NUMBER_SIZE];
+    if (!kdkio_parse_number(name, &value) || !(fabs(value) < 0x1p53)) return;
+    kdk_io_format_number(plain, value);
+    if (json_object_get(numbers, plain))
+        kdkio_fail_at_cell(at->input, at->row, column,
+                           "'%.80s' is another way to write an earlier system's number; write both alike, or "
+                           "put a letter before each",
+                           name);
+    else
+        kdkio_put_member(numbers, plain, json_true());
+}
+
 /* Gives each row the first row of its system. */
 static bool label_rows(struct partition *partition, int column, struct tally *tallies)
 {
     struct input *input = partition->input;
-    json_t *firsts = json_object();
+    json_t *firsts = json_object(), *numbers = json_object();
     for (struct cursor at = {input, .end = partition->total}; !kdkio_has_failed() && kdkio_next_row(&at);) {
         const char *name = kdkio_cell_of(partition->schema, at.text, column);
         const json_t *known = json_object_get(firsts, name);
         const size_t first = known ? (size_t)json_integer_value(known) : at.row;
         if (!known && json_object_set_new_nocheck(firsts, name, json_integer((json_int_t)first)))
             kdkio_allocated(NULL);
+        if (!known) note_number(numbers, &at, column, name);
         partition->systems[at.row] = (double)first;
         tallies[first].last_row = at.row;
         if (++tallies[first].members > partition->most_members) partition->most_members++;
@@ -36,6 +55,7 @@ static bool label_rows(struct partition *partition, int column, struct tally *ta
                 name, KDK_MAX_MEMBERS);
     }
     json_decref(firsts);
+    json_decref(numbers);
     return !kdkio_has_failed();
 }
 

@@ -108,7 +108,7 @@ def test_a_system_stops_at_its_first_event_and_names_the_members(method, stop):
     gm = [1, 1e-5, 1e-6, 2e-6]
     keywords = {
         "distance": {"stop_within": 0.15},
-        "radii": {"stop_within": "@size", "extra_columns": {"size": [0.01, 0, 0.1, 0.05]}},
+        "radii": {"stop_within": [0.01, 0, 0.1, 0.05]},
         "ejection": {"stop_beyond": 4},
     }[stop]
 
@@ -159,6 +159,7 @@ def test_members_that_touch_merge_and_go_on(method):
     assert result.hit[4].tolist() == [-1, 2, -1, -1]
     assert result.body_t[4] == pytest.approx([3, found.t[-1], 3, 3])
     assert result.gm[4] == pytest.approx([1, 0, 3e-5, 1e-4])
+    assert integrate([x], [v], forces="gravity", track="energy", **keywords).energy_drift.max() < 1e-5
     assert result.radius[4, 2] == pytest.approx(np.cbrt(0.03**3 + 0.04**3))
     assert integrate([x], [v], forces="gravity", samples=40, **keywords).x.tobytes() == result.x[0].tobytes()
 
@@ -296,3 +297,90 @@ def test_what_an_ensemble_cannot_do_is_refused(keywords, message):
         integrate(
             START.x, START.v, **{"forces": force("gravity", gm=GM), "systems": LABELS, "until": 1} | keywords
         )
+
+
+def test_an_encounter_is_seen_wherever_the_star_stands():
+    x, v = [[[1, 0], [1.02, 0.05], [0, 0]]], [[[0, 1], [-0.05, 0.98], [0, 0]]]
+    with pytest.warns(Warning, match="status encounter"):
+        integrate(x, v, forces=force("gravity", gm=[1e-5, 1e-5, 1]), until=6, dt=0.02)
+
+
+def test_the_map_starts_afresh_when_a_shared_parameter_changes():
+    x, v, gm = planets()
+
+    def system_at(x, v, omega):
+        forces = [force("gravity", gm=gm), force("spring", omega=omega)]
+        return kickdrift.System(x, v, forces=forces, systems=[0] * 4, method="wisdom-holman", dt=0.05)
+
+    changed = system_at(x, v, 0.1)
+    changed.step(20)
+    fresh = system_at(changed.x, changed.v, 0.3)
+    changed.set_force_values(1, omega=0.3)
+    changed.step(3)
+    fresh.step(3)
+    assert changed.v.tobytes() == fresh.v.tobytes()
+
+
+def test_the_energys_error_is_of_the_motion_about_the_centre_of_mass_even_if_it_is_zero():
+    x, v = [[[-0.5, 0], [0.5, 0]]] * 3, np.array([[[0, -speed], [0, speed]] for speed in (0.6, 0.6, 1)])
+    v[1] += 5
+    errors = integrate(x, v, forces=force("gravity", gm=1), dt=0.01, steps=200, track="energy").energy_drift[
+        :, 0
+    ]
+    assert errors[1] == pytest.approx(errors[0], rel=1e-3)
+    assert 1e-6 < errors.min() < errors.max() < 1e-3
+
+
+def test_three_bodies_merge_within_one_step_and_keep_their_momentum():
+    x, v = [[[-0.1], [1], [2.1]]], [[[1.0], [0], [-2]]]
+    gravity = force("gravity", gm=[1e-20, 2e-20, 1e-20])
+    result = integrate(x, v, forces=gravity, stop_within=[0.1] * 3, merge=True, dt=1, steps=2)
+    assert result.hit.tolist() == [[1, -1, 1]]
+    assert result.body_t[0, 2] == pytest.approx(0.45)
+    assert result.x[0, 1] == pytest.approx(4 / 4 - 2 / 4)
+
+
+def test_the_error_of_a_system_that_stops_is_estimated():
+    x = np.array([[[0.0], [1]]])
+    result = integrate(
+        x, 0 * x, forces=force("gravity", gm=0.5), until=2, stop_within=0.5, estimate_error=True
+    )
+    assert result.body_t[0] == pytest.approx((np.pi / 2 + 1) / 8**0.5)
+    assert result.error.max() < 1e-9
+
+
+@pytest.mark.parametrize("method", [{}, {"method": "wisdom-holman", "dt": 0.5}])
+def test_more_systems_than_are_joined_at_a_time_all_arrive(method):
+    radius = np.linspace(1, 2, 40_000)
+    x, v = np.zeros((2, len(radius), 2, 2))
+    x[:, 1, 0], v[:, 1, 1] = radius, radius**-0.5
+    result = integrate(x, v, forces=force("gravity", gm=[1, 0]), until=2, threads=1, **method)
+    assert np.abs(result.x[:, 1, 1] - radius * np.sin(2 * radius**-1.5)).max() < 1e-9
+
+
+def test_a_pair_law_of_the_users_may_read_a_table_and_a_column():
+    law = kickdrift.compile_force("""
+        #include <kickdrift/law.h>
+        KDK_LAW("screened", KDK_SPATIAL, "", "");
+        KDK_PARAMETERS((charge, "1", 0, KDK_ANY, ""), (per_mass, "1", 0, KDK_ANY, ""));
+        KDK_TABLES((screen, "r: part", ""));
+        KDK_PAIR(a, d, t, p)
+        {
+            const kdk_real r = kdk_sqrt(kdk_dot(d, d));
+            kdk_real part;
+            kdk_linear(KDK_TABLE(p, screen), &r, &part);
+            kdk_scale(a, -p.charge * p.per_mass * part / (r * r * r), d);
+        }""")
+    x, v, _ = planets()
+    charge, per_mass = np.array([1, -0.1, 0.2, 0]), np.array([0.01, -1, -0.5, -1])
+
+    def pull(x, _v):
+        way = x[None] - x[:, None]
+        r = np.linalg.norm(way, axis=-1) + np.eye(4)
+        return -per_mass[:, None] * ((charge * (1 - r / 20) / r**3)[..., None] * way).sum(1)
+
+    screen = kickdrift.Table({"r": [0, 5, 10, 20], "part": [1, 0.75, 0.5, 0]})
+    result = integrate(
+        [x], [v], forces=law.with_values(charge=charge, per_mass=per_mass, screen=screen), until=3
+    )
+    assert result.x[0] == pytest.approx(by_scipy(x, v, [0] * 4, (0, 3), pull)[0], abs=1e-8)

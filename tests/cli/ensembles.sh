@@ -48,5 +48,9 @@ done
 { echo system,gm,x,vx && for i in {1..17}; do echo "crowd,1,$i,0"; done; } >crowd.csv
 refuses 1 "line 18.*the system 'crowd' has more than 16 members" run crowd.csv --systems system --force gravity --until 1
 refuses 1 "no column 'host' for" run falls.csv --systems host --force gravity --until 1
+sed '2s/collided/ok/' met.csv >half.csv
+refuses 2 'body 1 has stopped and body 0 has not' run half.csv --systems system --force gravity --until 3
+sed '3s/^7/7.0/' falls.csv >twice.csv
+refuses 1 "'7.0' is another way to write" run twice.csv "${falls[@]:2}"
 sed -i '3s/^7//' falls.csv
 refuses 1 'line 3.*the value is missing' "${falls[@]}"

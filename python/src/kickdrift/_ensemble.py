@@ -48,7 +48,11 @@ def as_rows(x: Any, v: Any, given: dict[str, Any]) -> tuple[Any, Any, dict[str, 
             raise ValueError(f"v must have the shape {x.shape}, not {np.shape(v)}")
         x, v = (None if part is None else np.asanyarray(part).reshape(-1, x.shape[2]) for part in (x, v))
         columns = {name: _in_rows(f"the column {name}", values, shape) for name, values in columns.items()}
-        keywords |= {key: _in_rows(key, keywords[key], shape) for key in _OF_A_SYSTEM if key in keywords}
+        keywords |= {
+            key: _in_rows(key, keywords[key], shape)
+            for key in (*_OF_A_SYSTEM, "stop_within")
+            if key in keywords
+        }
         keywords["systems"] = np.repeat(np.arange(shape[0]), shape[1])
     if not isinstance(keywords.get("systems"), str | None):
         if "system" in columns:
@@ -81,7 +85,11 @@ class EnsembleResult(Result):
     def _value(self, name: str) -> object:
         value: Any = self._rows._read(name)
         if name == "outputs":
-            members = {"hit": np.fmod(value["hit"], self._shape[1])} if "hit" in value else {}
+            members = (
+                {}
+                if (hit := value.get("hit")) is None
+                else {"hit": np.where(hit < 0, hit, hit % self._shape[1])}
+            )
             return {key: self._shaped(one) for key, one in (value | members).items()}
         if isinstance(value, Trajectory):
             return replace(

@@ -28,7 +28,10 @@ def state_arrays(x: ArrayLike, v: ArrayLike | None) -> tuple[NDArray[Any], NDArr
     x, v = bare(x), bare(v)
     x, v = numbers("x", x), None if v is None else numbers("v", v)
     if x.ndim != 2:
-        raise ValueError(f"x must have the shape (n, dim), even for one body or one axis, not {x.shape}")
+        hint = "; only `integrate` takes (systems, members, dim), so give rows and `systems`" * (x.ndim == 3)
+        raise ValueError(
+            f"x must have the shape (n, dim), even for one body or one axis, not {x.shape}{hint}"
+        )
     if v is not None and v.shape != x.shape:
         raise ValueError(f"v must have the shape {x.shape}, not {v.shape}")
     return x, v
