@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([kickdrift], [1.1.0])
+AC_INIT([kickdrift], [1.2.0])
 
 dnl Autoconf keeps removing core dumps, and would trip over the folder core/ each time.
 rm() {

@@ -116,10 +116,10 @@ check_flags() {
 for release in "$root"/tests/frozen/*/; do
     check_runs
     check_flags
-    read -ra restorer <<<"${FROZEN_RECORDS:?}-$(basename "$release")"
+    [[ ! -f $release/records.c ]] || read -ra restorer <<<"${FROZEN_RECORDS:?}-$(basename "$release")"
     "${restorer[@]}" restore "$release/records" | tr ' ' , >restored.csv
     tr ' ' , <"$release/records/digests.txt" >stored.csv
     alike stored.csv restored.csv 0 ^chaos
     alike stored.csv restored.csv "$(awk '$2 == "records" { print $3 }' "$root/tests/frozen/changed.txt")" '^$'
-    check_plugins
+    [[ ! -f $release/plugin.c ]] || check_plugins
 done
