@@ -42,7 +42,7 @@ def _rebound(x: Array) -> Runner:
     def read(_: None) -> Array:
         v = np.empty_like(x)
         simulation.serialize_particle_data(vxvyvz=v)
-        return v / simulation.dt
+        return v / float(simulation.dt)
 
     return _Slow("float64", lambda: None, lambda _: simulation.steps(1), read)
 

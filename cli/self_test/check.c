@@ -316,6 +316,8 @@ void command_check(const struct arguments *arguments)
         check_dimensions(force, 0);
     } else if (law->paths) {
         remark("paths", "not tried without its files; compare the digests of a run on each backend");
+    } else if (strcmp(law->name, KDK_TREE_LAW) == 0) {
+        remark("tree", "not tried, since the library sums it; compare the digests of a run on each backend");
     } else {
         check_law(force);
     }

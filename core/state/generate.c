@@ -76,15 +76,15 @@ static body cloud_body(uint64_t *random)
  * A&A 37, 183. The greatest of three uniform numbers stands in for the cube root of one. */
 static body plummer_body(uint64_t *random)
 {
-    double root, part; /* of the mass within, and of the speed of escape */
+    double root, part = 0; /* of the mass within, and of the speed of escape */
     do {
         root = 0;
         for (int i = 0; i < 3; i++) root = fmax(root, uniform(random, 0, 1));
     } while (root > 0.9995);
-    for (double rest = 0;
-         rest == 0 || uniform(random, 0, 0.1) > part * part * rest * rest * rest * sqrt(rest);) {
+    for (bool is_taken = false; !is_taken;) {
         part = uniform(random, 0, 1);
-        rest = 1 - part * part;
+        const double rest = 1 - part * part;
+        is_taken = uniform(random, 0, 0.1) <= part * part * rest * rest * rest * sqrt(rest);
     }
     const double depth = sqrt(1 - root * root), speed = part * sqrt(2 * depth);
     body made;

@@ -17,7 +17,7 @@ outcomes() {
 
 # Three in a row, which barely pull: the first two touch at t = 0.8, and then together reach the third.
 printf 'name,x,vx,m,radius\na,0,1,1,0.1\nb,1,0,3,0.1\nc,2,0,1,0.1\n' >row.csv
-row=(--force gravity:gm=@m,softening=1e4 --merge --precision float64)
+row=(--force 'gravity:gm=@m,softening=1e4' --merge --precision float64)
 for step in --dt=0.25 --method=adaptive; do
     kickdrift run row.csv "${row[@]}" "$step" --until 8 -o end.csv
     same "$(outcomes end.csv)" "hit,gm,status b,0,collided ,5,ok b,0,collided"
