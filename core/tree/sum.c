@@ -211,7 +211,7 @@ static double typical_pull(const group *self)
  * add up as a random walk, and those of a line of bodies all point one way. */
 static double allowed_error(double accuracy)
 {
-    return accuracy * fmin(85 * sqrt(accuracy), 2.3);
+    return accuracy * fmin(85 * sqrt(accuracy), 2);
 }
 
 /* Takes a guess of the group's acceleration, and gives what it found. */
