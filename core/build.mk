@@ -76,7 +76,7 @@ libkickdrift_la_SOURCES = \
     core/state/elements.c core/state/elements.h \
     core/state/crossings.c core/state/crossings.h \
     core/state/ends.c core/state/ends.h \
-    core/state/ensemble.c core/state/members.h \
+    core/state/ensemble.c core/state/ensemble.h core/state/members.h \
     core/state/events.c core/state/events.h \
     core/state/forces.c core/state/forces.h \
     core/state/generate.c \
@@ -223,7 +223,7 @@ lane_sources = $(watchers) \
     core/tile/placement.c core/tree/sum.c
 if !HAVE_SLEEF
 lane_sources += core/base/libm.c
-libkickdrift_la_CPPFLAGS += -DWITHOUT_SLEEF
+AM_CPPFLAGS += -DWITHOUT_SLEEF
 endif
 each_watcher = -DEACH_WATCHER='$(patsubst core/watchers/%.c,WATCHER(%),$(watchers))'
 lane_cflags = $(core_cflags) $(COMPILE_ONCE) $(each_watcher)

@@ -47,19 +47,27 @@ static inline const char *trusted_variable(const char *name)
 #endif
 }
 
-/* It has signals blocked, so that the host's handlers run on the host's own threads. */
+/* It has signals blocked, so that the host's handlers run on the host's own threads. musl and macOS would
+ * give it little stack. */
 static inline bool start_thread(pthread_t *thread, void *(*work)(void *), void *context)
 {
+    enum { LEAST_STACK = 2 << 20 };
+    pthread_attr_t kind;
+    size_t stack;
+    if (pthread_attr_init(&kind) != 0) return false;
+    if (pthread_attr_getstacksize(&kind, &stack) == 0 && stack < LEAST_STACK)
+        pthread_attr_setstacksize(&kind, LEAST_STACK);
 #ifdef _WIN32
-    return pthread_create(thread, NULL, work, context) == 0;
+    const bool started = pthread_create(thread, &kind, work, context) == 0;
 #else
     sigset_t all, hosts;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &hosts);
-    const bool started = pthread_create(thread, NULL, work, context) == 0;
+    const bool started = pthread_create(thread, &kind, work, context) == 0;
     pthread_sigmask(SIG_SETMASK, &hosts, NULL);
-    return started;
 #endif
+    pthread_attr_destroy(&kind);
+    return started;
 }
 
 /* The rest is for libkickdrift-io, which Windows does not have. */

@@ -4,7 +4,7 @@ include tests/cli/build.mk
 
 check_DATA += tests/locales
 TESTS += tests/frozen.sh
-EXTRA_DIST += tests/frozen.sh tests/frozen tests/reference
+EXTRA_DIST += tests/cross tests/frozen.sh tests/frozen tests/reference
 # Cancels the built-in rule that would make the folder tests/frozen from tests/frozen.sh.
 %: %.sh
 

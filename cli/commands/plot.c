@@ -11,7 +11,8 @@ static const double MOST_BODIES = 2e9;
 
 static void plot(const struct arguments *arguments, const struct request *request)
 {
-    const char *path = arguments->file, *name = strcmp(path, "-") == 0 ? "standard input" : basename(path);
+    const char *path = arguments->file, *slash = strrchr(path, '/');
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
     kdk_table *table = open_bodies(arguments, gnuplot_animates(request->path) ? KDK_ALL_FRAMES : 0);
     if (!table) return;
     size_t bodies = kdk_table_describe(table)->bodies;

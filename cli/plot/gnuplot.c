@@ -16,7 +16,8 @@ enum { COULD_NOT_EXECUTE = 127 };
 
 static bool fail_to_start(void)
 {
-    return fail("pictures need gnuplot, which could not be started; on Debian, install gnuplot-nox");
+    return fail("pictures need gnuplot, which could not be started; on Debian, install gnuplot-nox, and with "
+                "Homebrew gnuplot");
 }
 
 static bool spawn(char *option, int input, int output, int remarks, pid_t *child)

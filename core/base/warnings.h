@@ -5,6 +5,10 @@
 
 enum { MAX_WARNINGS = 16 };
 
+#define LIBM_WARNING                                                                                         \
+    "a function such as sin, exp or log, and this build has libm's in place of SLEEF's: the result is "      \
+    "outside the bit contract, and may differ on another machine"
+
 /* A zeroed list is empty. A warning is known by its format, which must be a literal. */
 typedef struct {
     size_t said_count, text_count;

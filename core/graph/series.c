@@ -285,9 +285,12 @@ static recurrence make_recurrence(planner *self, node_id n, bool is_variable)
     return made;
 }
 
+/* Ties go by row, since not every qsort is stable. */
 static int compare_ranks(const void *a, const void *b)
 {
-    return (int)((const recurrence *)a)->rank - (int)((const recurrence *)b)->rank;
+    const recurrence *first = a, *second = b;
+    return first->rank != second->rank ? (int)first->rank - (int)second->rank
+                                       : (int)first->out - (int)second->out;
 }
 
 /* ---- The seeds ---- */

@@ -150,12 +150,7 @@ static void warn_of_libm(kdk_system *system, const kdk_force *law, bool turns)
     const graph *own = law->formula ? &law->formula->value : &(graph){0};
     bool calls_libm = turns || law->calls_libm || own->has_folded_function;
     FOR_NODES(n, own) calls_libm |= kdki_operations[own->nodes[n].operation].facts.is_sleefs;
-    if (calls_libm)
-        kdki_warn(
-            &system->warnings,
-            "%s calls a function such as sin, exp or log, or turns, and this build has libm's functions in "
-            "place of SLEEF's: the result is outside the bit contract, and may differ on another machine",
-            law->plugin.name);
+    if (calls_libm) kdki_warn(&system->warnings, "%s turns, or calls " LIBM_WARNING, law->plugin.name);
 }
 #endif
 

@@ -192,6 +192,9 @@ kdk_status kdk_system_configure(kdk_system *system, const char *key, double numb
     if (is_kind(&row->info, "switch") && number != 1)
         return FAIL(KDK_ERROR_ARGUMENT, "`%s` can only be turned on, with the number 1", key);
     if (row->turn_on) return row->turn_on(system);
+#ifdef WITHOUT_SLEEF
+    if (row->is_analysis) kdki_warn(&system->warnings, "`%s` calls " LIBM_WARNING, key);
+#endif
     if (row->is_analysis)
         return revised(system, kdki_load_analysis(&system->settings.analysis, row->info.key));
     if (text && !is_kind(&row->info, "name"))

@@ -5,7 +5,7 @@
 step_count kdki_steps_until(body_clock clock, double target)
 {
     if (clock.dt == 0) return (step_count){0, true}; /* only a clock that moves no body lacks its dt */
-    double nearest = nearbyint((target - clock.origin) / clock.dt);
+    double nearest = round((target - clock.origin) / clock.dt);
     double miss = target - (clock.origin + nearest * clock.dt);
     bool lands = fabs(miss) <= 4 * 0x1p-52 * fmax(fabs(clock.origin), fabs(target));
     bool passes = !lands && (miss < 0) == (clock.dt > 0);

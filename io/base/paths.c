@@ -7,9 +7,15 @@
 
 #include "io/base/c_locale.h"
 
+static const char *name_in(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *kdkio_folder_of(const char *path, char folder[PATH_MAX])
 {
-    snprintf(folder, PATH_MAX, "%.*s.", (int)(basename(path) - path), path);
+    snprintf(folder, PATH_MAX, "%.*s.", (int)(name_in(path) - path), path);
     return folder;
 }
 
@@ -20,7 +26,7 @@ bool kdkio_resolve_path(const char *path, char resolved[PATH_MAX])
     if (errno != ENOENT || !*path || !realpath(kdkio_folder_of(path, folder), resolved)) return false;
     size_t used = strlen(resolved);
     errno = ENAMETOOLONG;
-    return (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", basename(path)) < PATH_MAX - used;
+    return (size_t)snprintf(resolved + used, PATH_MAX - used, "/%s", name_in(path)) < PATH_MAX - used;
 }
 
 bool kdkio_has_extension(const char *path, const char *extension)

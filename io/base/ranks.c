@@ -35,10 +35,10 @@ bool kdkio_ranks_agree(const kdk_ranks *ranks)
 
 bool kdkio_ranks_place_on_machine(const kdk_ranks *ranks, size_t *place)
 {
-    char name[HOST_NAME_MAX + 1] = "";
+    char name[_POSIX_HOST_NAME_MAX + 1] = "";
     SCOPED(free_memory) uint64_t *machines = kdkio_allocate((size_t)ranks->count, sizeof *machines);
     if (!machines) return false;
-    gethostname(name, HOST_NAME_MAX);
+    gethostname(name, _POSIX_HOST_NAME_MAX);
     machines[ranks->index] = crc32_z(0, (const Bytef *)name, strlen(name));
     if (!kdkio_ranks_sum(ranks, machines, ranks->count)) return false;
     *place = 0;

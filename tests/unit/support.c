@@ -14,6 +14,13 @@ double worse(double worst, double error)
     return fmax(worst, error);
 }
 
+bool is_outside_contract(const kdk_system *system)
+{
+    for (size_t i = 0; kdk_system_warning(system, i); i++)
+        if (strstr(kdk_system_warning(system, i), "in place of SLEEF's")) return true;
+    return false;
+}
+
 int backend_count(void)
 {
     int count = 0;

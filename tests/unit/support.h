@@ -52,6 +52,9 @@ double worse(double worst, double error);
 
 #define VALUES(...) ((const double[]){__VA_ARGS__})
 
+/* Whether it has warned that it has no SLEEF. */
+bool is_outside_contract(const kdk_system *system);
+
 int backend_count(void);
 int method_count(void); /* of those with a fixed step, which come first */
 

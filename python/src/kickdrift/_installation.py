@@ -5,6 +5,7 @@ import importlib.util
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 HOW_TO_INSTALL = (
@@ -28,7 +29,7 @@ def _pkg_config_folder(variable: str) -> Path:
 
 
 def load_library(name: str, *, use_errno: bool = False) -> ctypes.CDLL:
-    soname = f"{name}.so.1"
+    soname = f"{name}.1.dylib" if sys.platform == "darwin" else f"{name}.so.1"
     if bundle := _bundle():
         return ctypes.CDLL(str(bundle / "lib" / soname), use_errno=use_errno)
     try:
