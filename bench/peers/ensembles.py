@@ -41,7 +41,7 @@ class Ensemble:
         )
 
     def match(self, name: str, peer: Runner, ways: Iterable[Iterable[dict[str, Any]]]) -> Match:
-        """Each way is methods from loose to tight, of which the first that is as accurate as the peer counts."""
+        """Each way is methods from loose to tight; the first that is as accurate as the peer counts."""
         errors = self.errors_of(peer)
         runners = ((self.ours(**method) for method in way) for way in ways)
         enough = [next((one for one in way if all(self.errors_of(one) <= errors)), None) for way in runners]

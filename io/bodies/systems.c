@@ -59,6 +59,19 @@ static bool label_rows(struct partition *partition, int column, struct tally *ta
     return !kdkio_has_failed();
 }
 
+/* A mistyped name takes a member from its system. */
+static bool warn_of_lone_member(struct partition *partition, int column, const struct tally *tallies)
+{
+    size_t row = 0;
+    while (row < partition->total && tallies[row].members != 1) row++;
+    if (row == partition->total) return true;
+    struct cursor at = {partition->input, .next = row, .end = row + 1};
+    return kdkio_next_row(&at) &&
+           kdkio_warn_of(&partition->input->warnings,
+                         "the system '%.80s' has only one member; is its name mistyped?",
+                         kdkio_cell_of(partition->schema, at.text, column));
+}
+
 /* The first row from `row` on that no system has members on both sides of. */
 static size_t next_gap(const struct tally *tallies, size_t row)
 {
@@ -78,7 +91,8 @@ bool kdkio_find_systems(struct partition *partition)
                     partition->input->name, name, kdkio_schema_list(schema, schema->numbers));
     struct tally *tallies = kdkio_allocate(partition->total, sizeof *tallies);
     const bool found = tallies && (partition->systems = kdkio_allocate(partition->total, sizeof(double))) &&
-                       label_rows(partition, column, tallies);
+                       label_rows(partition, column, tallies) &&
+                       warn_of_lone_member(partition, column, tallies);
     const size_t end = found ? next_gap(tallies, partition->first + partition->count) : 0;
     partition->first = found ? next_gap(tallies, partition->first) : 0;
     partition->count = end - partition->first;

@@ -228,8 +228,8 @@ def test_elements_are_about_each_systems_own_star():
     result = run(until=0, elements=True)
     x, v, gm = planets("s5")
     r, speed = np.linalg.norm(x[1:] - x[0], axis=1), np.linalg.norm(v[1:] - v[0], axis=1)
-    assert result.a["s5" == LABELS][1:] == pytest.approx(1 / (2 / r - speed**2 / (gm[0] + gm[1:])))
-    assert result.energy["s0" == LABELS][1] == pytest.approx(
+    assert result.a[LABELS == "s5"][1:] == pytest.approx(1 / (2 / r - speed**2 / (gm[0] + gm[1:])))
+    assert result.energy[LABELS == "s0"][1] == pytest.approx(
         (START.v[1] ** 2).sum() / 2 - GM[0] / np.linalg.norm(START.x[1] - START.x[0])
     )
 

@@ -42,6 +42,11 @@ def words_and_numbers(line):
     return parts[::2], [float(part) for part in parts[1::2]]
 
 
+def without_units(path):
+    results, status, rest = path.read_bytes().partition(b",status")
+    return re.sub(rb" \(.*?\)", b"", results) + status + rest
+
+
 def arguments_of(stored):
     runs = (line.split() for line in (stored.parents[1] / "runs.txt").read_text().splitlines())
     return next(arguments for name, _, *arguments in runs if name == stored.stem)
@@ -126,11 +131,9 @@ def test_a_checkpoint_resumes(stored, tmp_path, monkeypatch):
     assert (steps, len(result.x)) == (summary["steps"], summary["bodies"])
     if bound_of(stored.stem, "resume") is None:
         assert result.digest == summary["digest"]
-        results, status, rest = (tmp_path / "end.csv").read_bytes().partition(b",status")
-        without_units = re.sub(rb" \(.*?\)", b"", results)
         # The faller's step was always too long for it, and an eccentricity now waits for both apsides.
-        new = (without_units + status + rest).replace(b"unresolved,faller", b"ok,faller").splitlines()
-        old = stored.with_suffix(".csv").read_bytes().splitlines()
+        new = without_units(tmp_path / "end.csv").replace(b"unresolved,faller", b"ok,faller").splitlines()
+        old = without_units(stored.with_suffix(".csv")).splitlines()
         for new_row, old_row in zip(new, old, strict=True):
             cells = zip_longest(old[0].split(b","), new_row.split(b","), old_row.split(b","))
             assert all(ours == theirs for name, ours, theirs in cells if name != b"eccentricity")

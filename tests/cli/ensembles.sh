@@ -52,5 +52,7 @@ sed '2s/collided/ok/' met.csv >half.csv
 refuses 2 'body 1 has stopped and body 0 has not' run half.csv --systems system --force gravity --until 3
 sed '3s/^7/7.0/' falls.csv >twice.csv
 refuses 1 "'7.0' is another way to write" run twice.csv "${falls[@]:2}"
+sed '3s/^7/7a/' falls.csv >mistyped.csv
+exits 0 "the system '7' has only one member" kickdrift run mistyped.csv "${falls[@]:2}" -o lone.csv
 sed -i '3s/^7//' falls.csv
 refuses 1 'line 3.*the value is missing' "${falls[@]}"
