@@ -5,6 +5,7 @@ lib_LTLIBRARIES = libkickdrift.la
 libkickdrift_la_SOURCES = \
     core/base/backend.c core/base/backend.h \
     core/base/conic.c core/base/conic.h \
+    core/base/cube_root.h \
     core/base/error.c core/base/error.h \
     core/base/lane_source.h \
     core/base/memory.c core/base/memory.h \

@@ -1,12 +1,10 @@
 #include "merging.h"
 
+#include "core/base/cube_root.h"
 #include "core/state/bodies.h"
 #include "core/state/columns.h"
 #include "core/state/forces.h"
 #include "core/state/radii.h"
-
-#define KDK_WIDTH 8
-#include "simd/functions.h"
 
 static double without_sign(const kdk_system *system, size_t body, double stored)
 {
@@ -65,7 +63,7 @@ size_t kdki_merge_bodies(kdk_system *system, size_t first, size_t second, double
         }
     kdki_reset_arrays(&system->arrays, RESET_BY_MOVE, kept, 1);
     const double large = fmax(radii[kept], radii[lost]), ratio = fmin(radii[kept], radii[lost]) / large;
-    if (large > 0) radii[kept] = large * kdk_cbrt(kdk_splat(1 + ratio * ratio * ratio))[0];
+    if (large > 0) radii[kept] = large * cube_root(1 + ratio * ratio * ratio);
     gm[kept] += gm[lost];
     gm[lost] = FORMER_SOURCE;
     kdki_collide(system, lost, kept, t);

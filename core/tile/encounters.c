@@ -1,18 +1,10 @@
 #include "encounters.h"
 
+#include "core/base/cube_root.h"
 #include "core/tile/sources.h"
-
-#define KDK_WIDTH 8
-#include "simd/functions.h"
 
 /* ((1 + √2) / 2)²: a bound body passes a planet at up to 1 + √2 times the planet's speed. */
 #define HALF_PASSAGE2 1.5
-
-/* Unlike libm's, it has the same bits everywhere. */
-static double cube_root(double x)
-{
-    return kdk_cbrt(kdk_splat(x))[0];
-}
 
 bool kdki_find_planets(source_set *sources, const kdk_system *system, bool orbits_star)
 {

@@ -1,5 +1,6 @@
 """The manual: the code of its three guides runs as it is printed, and its links lead somewhere."""
 
+import json
 import os
 import re
 import subprocess
@@ -42,6 +43,11 @@ def test_the_guide_to_games_prints_what_it_shows(tmp_path):
     flags = ["-Wall", "-Werror", f"-I{ROOT}/core/include", f"-L{build}/.libs", "-lkickdrift"]
     subprocess.run(["cc", "game.c", "-o", "game", *flags], cwd=tmp_path, check=True)
     assert subprocess.check_output([tmp_path / "game"], text=True) == blocks("games.md", "text")
+
+
+def test_the_default_job_has_the_digest_that_a_new_build_is_told_to_expect():
+    summary = json.loads(subprocess.check_output([os.environ["KICKDRIFT"], "run", "--json"]))
+    assert f"`{summary['digest']}`" in (ROOT / "docs/install.md").read_text()
 
 
 def prose(page):

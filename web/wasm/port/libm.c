@@ -5,8 +5,7 @@
 
 extern bool has_called_libm;
 
-/* The only scalar cube root is in the Hill radius, which warns of encounters and changes no result. */
-#define KDK_ON_LIBM_CALL(name) has_called_libm |= KDK_LANES > 1 || __builtin_strcmp(name, "cbrt") != 0
+#define KDK_ON_LIBM_CALL(name) has_called_libm = true
 #include <kickdrift/libm.h>
 
 #if KDK_VECTOR_BYTES == KDK_WIDTH
