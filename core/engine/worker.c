@@ -119,6 +119,7 @@ void kdki_begin(worker *self)
     self->step.has_jumped = false;
     FOR_WATCHERS(i, begin) self->engine->watchers.at[i]->begin(self->tile, self->watchers[i]);
     self->engine->stepper->begin(self->tile, &self->step);
+    if (self->tile->touches) kdki_find_touches(self->tile, &self->step);
     look(self);
 }
 
@@ -127,6 +128,7 @@ void kdki_observe_step(worker *self)
     if (self->tile->touches) kdki_find_touches(self->tile, &self->step);
     constrain(self);
     look(self);
+    if (self->tile->touches) kdki_find_later_touches(self->tile, &self->step);
 }
 
 void kdki_collect(worker *self)

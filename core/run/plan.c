@@ -146,14 +146,29 @@ kdk_status kdk_system_prepare(kdk_system *system)
     return KDK_OK;
 }
 
+/* The jump in the forces is no fault of the step. But a tree may lose a light source in every step, which
+ * only its heir notices. */
+static void forgive_jump(const kdk_system *system, void *sizes)
+{
+    const source_set *old = &system->plan->engine.laws.sources;
+    double lost = 0, total = 0;
+    for (size_t i = 0; old->is_tree && i < old->count; i++) {
+        const size_t body = old->bodies[i];
+        const double gm = value_at(old->strength, i, system->width);
+        total += gm;
+        lost += is_stopped(system, body) ? gm : 0;
+        if (gm != in_lanes(system, argument_of(system, old->term, 0, body)))
+            put_value(sizes, body, system->width, 0);
+    }
+    if (!old->is_tree || lost > 0.01 * total) memset(sizes, 0, system->count * system->width);
+}
+
 void kdki_note_changed_sources(kdk_system *system)
 {
     const body_array *mapped = kdki_find_array(&system->arrays, kdki_mapped.name);
     const body_array *roughness = &system->arrays.at[ROUGHNESS];
     if (mapped) kdki_blank_array(mapped, 0, system->count);
-    /* The jump in the forces is no fault of the step. A tree's is too small to matter. */
-    if (roughness->data && !has_tree(system))
-        memset(array_row(roughness, RECENT_SIZE), 0, system->count * system->width);
+    if (roughness->data) forgive_jump(system, array_row(roughness, RECENT_SIZE));
     system->revision++; /* but it is no edit, so samples can still be moved on */
 }
 

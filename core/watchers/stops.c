@@ -56,18 +56,25 @@ static void add_member_stops(const tile *tile, event_search *search)
     }
 }
 
-/* A radius about the origin stands for a source with most of the mass, which may wander out of it and back.
- */
+/* A radius about the origin stands for a source with most of the mass, which may wander out of it and back;
+ * or for the centre of another potential. Stopped sources count, and none may grow, so a run never changes
+ * its mind. */
 static bound_event inner_sphere(const tile *tile, double radius)
 {
-    const source_set *sources = &tile->laws->sources;
+    const kdk_system *system = tile->system;
+    const term *pair = tile->laws->sources.term;
     bound_event inner = sphere(tile, radius, -1);
+    if (!tile->holds_sources || system->settings.merges) return inner;
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const kdk_force *other = system->terms.at[i]->force;
+        if (system->terms.at[i] != pair && other->present[0]->potential &&
+            !(other->plugin.flags & KDK_ABOUT_SOURCE))
+            return inner;
+    }
     double total = 0;
-    for (size_t i = 0; tile->holds_sources && i < sources->count; i++)
-        total += value_at(sources->strength, i, tile->system->width);
-    for (size_t i = 0; total > 0 && i < sources->count; i++)
-        if (2 * value_at(sources->strength, i, tile->system->width) > total)
-            inner.spared = sources->bodies[i] + 1;
+    for (size_t body = 0; body < system->count; body++) total += argument_of(system, pair, 0, body);
+    for (size_t body = 0; total > 0 && body < system->count; body++)
+        if (2 * argument_of(system, pair, 0, body) > total) inner.spared = body + 1;
     return inner;
 }
 

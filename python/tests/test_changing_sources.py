@@ -78,6 +78,66 @@ def test_the_star_is_not_stopped_by_the_radius_that_stands_for_it():
         assert stops_of(run(x, v, [1, 0.01], "gravity", steps, until=20, stop_within=0.005)) == ["ok", "ok"]
 
 
+@every_run
+def test_no_other_source_is_spared(law, steps):
+    """One is left as the heaviest when another escapes, and one falls into a host."""
+    end = run(
+        [[-1.9], [1]], [[-1], [-1]], [3e-12, 1e-12], law, steps, until=1, stop_beyond=2, stop_within=0.5
+    )
+    assert list(end.body_t) == pytest.approx([0.1, 0.5])
+    forces = [kickdrift.force(law, gm=1e-3), kickdrift.force("kepler", gm=4)]
+    end = kickdrift.integrate([[1, 0]], [[0, 0]], forces=forces, until=1, stop_within=0.3, **steps)
+    assert end.body_t[0] == pytest.approx(time_to_fall(4, 1, 0.3), abs=2e-6)
+
+
+one_long_step = pytest.mark.parametrize(
+    ("law", "steps"), [("gravity", {}), ("gravity", {"dt": 0.25}), ("tree-gravity", {"dt": 0.25})]
+)
+
+
+@one_long_step
+@pytest.mark.parametrize(
+    ("x", "events", "time", "last"),
+    [
+        ([0.7, 0.95], {"box": (-1, 1), "boundary": "periodic"}, 0.0525, [-0.675, 2]),
+        ([0.7, -0.7], {"box": (-1, 1), "boundary": "periodic"}, 0.14, [-0.5, 2]),
+        ([0.7, 0.95], {"box": (-1, 1), "boundary": "reflect"}, 0.0525, [0.675, -2]),
+        ([0.9, 0.5], {"box": (-1, 1), "boundary": "reflect"}, 0.14, [0.3, -2]),
+        ([0, 0.3], {"stop_beyond": 0.9}, 0.065, [0.65, 2]),
+    ],
+)
+def test_a_touch_and_an_event_in_one_step_act_in_their_order(law, steps, x, events, time, last):
+    keywords = {"until": 0.25, "merge": True, "precision": "float64"} | events
+    end = run(np.c_[x], [[4], [0]], [1e-12] * 2, law, steps, stop_within=[0.02] * 2, **keywords)
+    assert stops_of(end) == ["ok", "collided"]
+    assert [end.body_t[1], end.x[0, 0], end.v[0, 0]] == pytest.approx([time, *last])
+    end = run(np.c_[x], [[4], [0]], [0, 1e-12], law, steps, stop_within=[0, 0.04], **keywords)
+    assert stops_of(end) == ["collided", "ok"]
+    assert end.body_t[0] == pytest.approx(time)
+
+
+@one_long_step
+@pytest.mark.parametrize(("speed", "gm"), [(-4, 1e-12), (0, 1e-9)])
+def test_nothing_is_touched_on_a_path_that_a_merger_has_ended(law, steps, speed, gm):
+    x, v = [[0], [0.3], [0.93]], [[4], [speed], [0]]
+    end = run(x, v, [1e-12, gm, 1e-12], law, steps, until=0.25, merge=True, stop_within=[0.05] * 3)
+    assert (stops_of(end)[2], np.count_nonzero(end.gm)) == ("ok", 2)
+
+
+@every_run
+@pytest.mark.parametrize("gap", [0, 1e-30, 0.1])
+def test_sources_that_overlap_are_joined_before_the_first_step(law, steps, gap):
+    end = run([[0], [gap]], [[3], [0]], [1, 2], law, steps, until=0.1, merge=True, stop_within=[0.1] * 2)
+    assert list(end.status) == ["collided", "ok"]
+    assert [end.body_t[0], end.x[1, 0], end.v[1, 0]] == pytest.approx([0, 0.1 + gap * 2 / 3, 1])
+
+
+def test_the_jump_in_the_force_at_a_merger_is_not_blamed_on_the_step():
+    x, keywords = [[0, 0], [1, 0], [0, 9]], {"until": 1, "merge": True, "stop_within": [0.2, 0.1, 0]}
+    end = run(x, np.zeros((3, 2)), [3, 1, 0], "tree-gravity", {"dt": 1e-3}, **keywords)
+    assert list(end.status) == ["ok", "collided", "ok"]
+
+
 def test_planets_merge_under_wisdom_holman():
     x, v = [[0, 0], [1, 0], [-1, 0], [3, 0]], [[0, 0], [0, 1], [0, 1], [0, 3**-0.5]]
     steps = {"dt": 0.01, "method": "wisdom-holman"}
