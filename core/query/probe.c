@@ -273,7 +273,9 @@ kdk_status kdk_system_source_energy(kdk_system *system, double *energy)
         *pair = with_sources;
         TRY(status);
         double sum = 0;
-        FOR_SOURCES(i, sources, pair) sum += argument_of(sources, pair, 0, i) * energies[i];
+        FOR_SOURCES(i, sources, pair) /* a tree leaves out those that are not finite */
+            if (is_copied || kdki_body_status(system, i) != KDK_BODY_NONFINITE)
+                sum += argument_of(sources, pair, 0, i) * energies[i];
         total += 0.5 * sum;
     }
     *energy = canonical(total);

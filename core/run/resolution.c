@@ -28,8 +28,8 @@ static double most_roughness(int order)
 /* Nor does a change of less than this part of the energy's terms, or of the body's own energy of motion. */
 #define HARMLESS_OF_TERMS 3e-4
 #define HARMLESS_OF_MOTION(order) ((order) == 1 ? 0.1 : 0.015)
-/* A tree's light sources only sample a smooth mass, and some always pass each other too fast. While those are
- * a tenth of it, a sphere's energy is good to about 0.5%. */
+/* A softened tree's light sources only sample a smooth mass, and some always pass each other too fast. While
+ * those are a tenth of it, a sphere's energy is good to about 0.5%. */
 #define SAMPLE_OF_MASS 0.01
 #define HARMLESS_OF_MASS 0.1
 
@@ -118,7 +118,7 @@ static void check_roughness(kdk_system *system)
             !is_rough(system, body, change))
             continue;
         const double gm = is_source(system, pair, body) ? fabs(argument_of(system, pair, 0, body)) : 0;
-        if (gm == 0 || gm > SAMPLE_OF_MASS * mass) mark(system, body);
+        if (gm == 0 || gm > SAMPLE_OF_MASS * mass || pair->values[TREE_SOFTENING] == 0) mark(system, body);
         rough_mass += gm;
     }
     if (rough_mass > HARMLESS_OF_MASS * mass) mark_all(system);

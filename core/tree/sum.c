@@ -330,12 +330,14 @@ static void deliver(void *context, int worker)
             }
 }
 
-/* Each rank has zeros where another has summed, so adding their bits joins them. */
-static void join_ranks(const job *self, size_t words)
+/* Each rank has zeros where another has summed, so adding their bits joins them. False if one has failed. */
+static bool join_ranks(const job *self, size_t words)
 {
     const kdk_sharing *ranks = self->request->ranks;
     for (size_t first = 0, most = 1 << 24; first < words; first += most)
-        ranks->sum(ranks->context, (uint64_t *)self->sums + first, (int)smaller(most, words - first));
+        if (ranks->sum(ranks->context, (uint64_t *)self->sums + first, (int)smaller(most, words - first)))
+            return false;
+    return true;
 }
 
 static int sum_afresh(job *self, int threads)
@@ -346,11 +348,14 @@ static int sum_afresh(job *self, int threads)
     take_bodies(self);
     build_tree(&self->tree, request->pool, threads);
     for (uint32_t root = 0; root < ROOTS; root++)
-        list_patches(self, root, (uint32_t)smaller(larger(count / 64, 4 * (size_t)GROUP_SIZE), PATCH_SIZE));
+        list_patches(
+            self, root,
+            (uint32_t)smaller(larger(self->tree.cells[root].count / 64, 4 * (size_t)GROUP_SIZE), PATCH_SIZE));
     if (request->ranks) memset(self->sums, 0, 8 * words);
     const int used = kdki_pool_run(request->pool, threads, sum_patches, self);
-    if (request->ranks) join_ranks(self, words);
-    for (size_t i = self->tree.cells[MASSLESS].first + self->tree.cells[MASSLESS].count; i < count; i++)
+    const bool is_whole = !request->ranks || join_ranks(self, words);
+    const cell *last = self->tree.cells + MASSLESS;
+    for (size_t i = is_whole ? last->first + last->count : 0; i < count; i++)
         self->sums[3 * i] = self->sums[3 * i + 1] = self->sums[3 * i + 2] = self->sums[3 * count + i] = NAN;
     return used;
 }

@@ -100,7 +100,7 @@ static bool add_kinetic_energy(const struct partition *partition, int force, dou
         if (!kdkio_library_ok(kdk_system_get(partition->system, KDK_VELOCITY, body, 1, velocity)))
             return false;
         for (int axis = 0; axis < schema->dimension; axis++) square += velocity[axis] * velocity[axis];
-        *sum += mass * (0.5 * square);
+        if (isfinite(square)) *sum += mass * (0.5 * square);
     }
     return true;
 }

@@ -39,7 +39,7 @@ static bool count_statuses(const struct partition *partition, uint64_t counts[ST
 }
 
 static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics *diagnostics, size_t bodies,
-                             bool adapts)
+                             bool adapts, bool has_tree)
 {
     static const struct {
         kdk_body_status status;
@@ -60,8 +60,12 @@ static bool warn_of_statuses(struct warnings *warnings, const struct diagnostics
     };
     for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
         uint64_t count = diagnostics->statuses[cures[i].status];
+        const char *cure = has_tree && cures[i].status == KDK_BODY_UNRESOLVED
+                               ? "the step is too long for their orbits, or the precision too low; shorten "
+                                 "`dt`, soften more, or use float64"
+                               : cures[i].cure[adapts];
         if (count && !kdkio_warn_of(warnings, "%" PRIu64 " of %zu bodies ended with the status %s; %s", count,
-                                    bodies, kdk_body_status_name(cures[i].status), cures[i].cure[adapts]))
+                                    bodies, kdk_body_status_name(cures[i].status), cure))
             return false;
     }
     return true;
@@ -108,7 +112,8 @@ bool kdkio_diagnose(const struct partition *partition, struct energies *start,
         !kdkio_energy_measure(start, partition, &diagnostics->energy))
         return false;
     double *errors = estimates ? kdkio_allocate(partition->count, sizeof *errors) : NULL;
-    bool done = warn_of_statuses(warnings, diagnostics, partition->total, adapts) &&
+    bool done = warn_of_statuses(warnings, diagnostics, partition->total, adapts,
+                                 partition->forces && kdkio_forces_have_tree(partition->forces)) &&
                 (!estimates || (errors && summarize_estimates(partition, errors, diagnostics, warnings)));
     free(errors);
     return done;

@@ -102,10 +102,10 @@ def test_the_bits_are_the_same_everywhere(precision):
 
 
 def test_massless_bodies_feel_the_sources_and_change_nothing():
-    x = kickdrift.generate("plummer", 3000)[0]
-    gm = np.where(np.arange(3000) % 3, 1 / 2000, 0)
+    x = kickdrift.generate("plummer", 30_000)[0]
+    gm = np.where(np.arange(30_000) % 10 == 1, 1 / 3000, 0)
     a = sum_of(x, tree(3000, gm=gm)).acceleration
-    assert np.array_equal(a[gm > 0], sum_of(x[gm > 0], tree(2000)).acceleration)
+    assert np.array_equal(a[gm > 0], sum_of(x[gm > 0], tree(3000)).acceleration)
     assert rms_error(a[:900:3], direct(x, gm, range(0, 900, 3))[0]) < 1.5e-3
 
 
@@ -123,6 +123,24 @@ def test_odd_bodies_spoil_no_others(odd, precision):
     a = system.acceleration
     assert rms_error(a[:300], direct(x[:1000] if odd == "nan" else x, 1 / 4000, range(300))[0]) < 1.5e-3
     assert np.isnan(a[1000:]).all() if odd == "nan" else np.isfinite(a).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*ended with the status")
+def test_a_nan_is_left_out_of_the_steps_and_the_energy():
+    x, v = kickdrift.generate("plummer", 300)
+    x[-1] = np.nan
+    system = kickdrift.System(x, v, forces=tree(300, softening=0.1), dt=0.01)
+    exact = (v[:-1] ** 2).sum() + direct(x[:-1], 1 / 300, range(299), 0.1)[1].sum()
+    system.step(5)
+    assert system.source_energy == pytest.approx(exact / 600, rel=1e-3)
+    assert list(system.status) == ["ok"] * 299 + ["nonfinite"]
+
+
+def test_a_light_binary_that_the_step_tears_is_marked():
+    """Its period is 0.07."""
+    x, v = [[0, 0], [50, 0.005], [50, -0.005]], [[0, 0], [0.2**0.5, 0], [-(0.2**0.5), 0]]
+    with pytest.warns(match="2 of 3 bodies ended with the status unresolved.*shorten"):
+        kickdrift.integrate(x, v, forces=tree(3, gm=np.array([1, 0.004, 0.004])), dt=0.05, steps=20)
 
 
 def test_a_plane_of_bodies():
