@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/base/failure.h"
+#include "io/table/continuation.h"
 #include "io/units/laws.h"
 
 static bool find_factor(const struct partition *partition, struct binding *binding)
@@ -49,6 +50,14 @@ static bool has_own_column(const struct schema *schema, const kdk_parameter *par
     return column >= schema->numbers && strcmp(schema->names[column], "dt") != 0;
 }
 
+/* Only a run that merges writes gm among its results. */
+static bool has_merged_masses(const struct partition *partition)
+{
+    const struct schema *schema = partition->schema;
+    const int gm = kdkio_schema_find(schema, "gm"), hit = kdkio_find_computed(schema, "hit");
+    return hit != NO_COLUMN && gm > hit && gm < kdkio_find_computed(schema, "status");
+}
+
 bool kdkio_bindings_find(struct partition *partition)
 {
     const struct options *options = partition->options;
@@ -65,6 +74,10 @@ bool kdkio_bindings_find(struct partition *partition)
                 if (!kdkio_assigned(entry, parameter->name) && has_own_column(partition->schema, parameter))
                     column = parameter->name;
             }
+            if (binding.selects_sources && !column && has_merged_masses(partition))
+                return fail_conflict(
+                    "%s is from a run with `merge`, and one number would undo its mergers; give %s %s=@gm",
+                    partition->input->name, entry->name, parameter->name);
             if (!bind(partition, binding, entry->name, column)) return false;
         }
         /* That leaves pattern_speed and the tilt. */

@@ -42,6 +42,13 @@ agrees 2 $format run planets.csv --potential='-m/r - gm*x; m=39.5, gm=@gm' --unt
 agrees 2 csv run planets.csv --force kepler:gm=39.5 --dt 0.1 --until 1 --precision float64 --tolerance 1e-4
 agrees '2 3' $format "${planets[@]}"
 agrees 3 csv run --generate plummer:n=5000 --force tree-gravity:softening=0.05 --dt 0.05 --steps 4 --every 2 --stop-beyond 9
+# Sources merge, among massless bodies.
+kickdrift run --generate plummer:n=60 --dt 1 --steps 0 -o - |
+    awk -F, -v OFS=, '{ $NF = NR == 1 ? "gm,radius" : (NR % 3 ? 0.025 : 0) ",0.15"; print }' >swarm.csv
+for law in gravity tree-gravity; do
+    agrees 2 csv run swarm.csv --force $law --merge --dt 0.02 --steps 50
+    grep -q collided one.csv
+done
 # Each system stays on one rank, and all ranks have derivatives by as many members as the largest.
 grep -v '^s[5-8]' "$reference/systems.initial.csv" >systems.csv
 agrees 3 $format run systems.csv --systems system --force gravity --until 3 --stop-within 0.6 --derivatives vx0

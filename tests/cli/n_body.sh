@@ -11,6 +11,13 @@ kickdrift run --generate plummer:n=500 "${sphere[@]}" --steps 10 -o half.csv
 same "$(head -n 1 half.csv)" x,y,z,vx,vy,vz,t,status,gm
 same "$(kickdrift run half.csv "${sphere[@]}" --steps 10 --json | field digest)" "$(field digest <whole.json)"
 
+# A run that cannot write its snapshots is resumed.
+small=(run --generate plummer:n=20 "${sphere[@]}" --steps 20 --every 1)
+kickdrift "${small[@]}" -o unbroken.csv
+exits 1 'cannot write' within 8 kickdrift "${small[@]}" -o resumed.csv --checkpoint saved --checkpoint-every 1e-9
+kickdrift resume saved
+cmp unbroken.csv resumed.csv
+
 outcomes() {
     awk -F, '{ sub(/\+[a-z]*/, ""); print $(NF - 4) "," $(NF - 3) "," $(NF - 1) }' "$1" | xargs
 }
@@ -27,3 +34,4 @@ for step in --dt=0.25 --method=adaptive; do
     kickdrift run early.csv --force gravity:softening=1e4 --merge --precision float64 "$step" --until 8 -o late.csv
     same "$(outcomes late.csv)" "$(outcomes end.csv)"
 done
+refuses 2 'undo its mergers; give gravity gm=@gm' run early.csv --force gravity:gm=1 --merge --until 8
