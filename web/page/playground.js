@@ -184,7 +184,7 @@ async function showReport(rate) {
     report.portable
       ? "This command gives the same digest natively:"
       : !report.digest
-      ? "WebGPU is outside the bit contract, and nothing there warns of a step that is too long. This command gives nearly the same orbits:"
+      ? "WebGPU is outside the bit contract, and nothing there warns of a step that is too long, or of a force that is not finite. This command gives nearly the same orbits:"
       : "This force calls an elementary function, whose last bits differ in a browser. So this command gives nearly the same orbits, but another digest:",
   );
   button("start").hidden = !report.needsStartFile;
