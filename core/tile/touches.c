@@ -7,6 +7,11 @@
 #include <stdlib.h>
 
 enum { MOST_HALVINGS = 44 };
+#ifdef __wasm__
+enum { HAS_RADII = 0 }; /* a browser cannot give any, and so this code is left out */
+#else
+enum { HAS_RADII = 1 };
+#endif
 
 /* Bézier's four points, within whose hull it stays. */
 typedef struct {
@@ -166,7 +171,7 @@ void kdki_find_touches(const tile *tile, const interval *step)
     set->count = 0;
     set->from = time_in(step->from, 0);
     set->dt = time_in(step->to, 0) - set->from;
-    if (set->dt == 0 && !tile->system->settings.merges) return;
+    if (!HAS_RADII || (set->dt == 0 && !tile->system->settings.merges)) return;
     for (size_t lane = 0; lane < tile->count; lane++) {
         touch *each = set->of_lane + lane;
         *each = (touch){.fraction = INFINITY};
@@ -180,7 +185,7 @@ void kdki_find_touches(const tile *tile, const interval *step)
 
 void kdki_find_later_touches(const tile *tile, const interval *step)
 {
-    if (!step->has_jumped || can_end_early(step) || tile->touches->dt == 0) return;
+    if (!HAS_RADII || !step->has_jumped || can_end_early(step) || tile->touches->dt == 0) return;
     for (size_t lane = 0; lane < tile->count; lane++)
         tile->touches->of_lane[lane].has_jumped = value_at(step->jumped, lane, tile->system->width) != 0;
     search(tile, step, true);
@@ -250,6 +255,18 @@ static double stopped_for(const tile *tile, size_t body, double time)
     return (time - stop_times_of(tile->system)[body]) * copysign(1, tile->touches->dt);
 }
 
+/* A source that has collided pulls until its fixed step ends, which may be deep inside the other. */
+static bool kicks_too_hard(const tile *tile, size_t lane, size_t other)
+{
+    const touch *all = tile->touches->of_lane;
+    double gaps[2][3];
+    for (state_part part = PART_X; part <= PART_V; part++)
+        for (int k = 0; k < 3; k++)
+            gaps[part][k] = all[lane].free_end[part][k] - all[other].free_end[part][k];
+    return fabs(gm_of(tile, lane) * tile->touches->dt) >
+           0.2 * dot(gaps[PART_X], gaps[PART_X]) * sqrt(dot(gaps[PART_V], gaps[PART_V]));
+}
+
 static void apply_touch(const tile *tile, size_t lane, bool is_at_end)
 {
     kdk_system *system = tile->system;
@@ -276,6 +293,7 @@ static void apply_touch(const tile *tile, size_t lane, bool is_at_end)
     if (merges) all[lost].fraction = -1, all[lost].other = kept, all[kept].has_merged = true;
     if (merges && misses_stop) add_status(system, bodies[kept], KDK_BODY_ENCOUNTER);
     if (!is_at_end) return;
+    if (!merges && kicks_too_hard(tile, lane, heir)) add_status(system, other, KDK_BODY_ENCOUNTER);
     if (lost == lane) set_state(system, body, found.state);
     fold_into_box(system, body);
     if (merges) fold_into_box(system, other);
@@ -284,7 +302,7 @@ static void apply_touch(const tile *tile, size_t lane, bool is_at_end)
 void kdki_apply_touches(const tile *tile, double only_time)
 {
     touch_set *set = tile->touches;
-    if (!set || !set->count) return;
+    if (!HAS_RADII || !set || !set->count) return;
     size_t count = set->count = 0;
     for (size_t lane = 0; lane < tile->laws->sources.count; lane++) {
         const touch *each = set->of_lane + lane;

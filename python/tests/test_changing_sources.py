@@ -138,6 +138,14 @@ def test_the_jump_in_the_force_at_a_merger_is_not_blamed_on_the_step():
     assert list(end.status) == ["ok", "collided", "ok"]
 
 
+@pytest.mark.parametrize(("dt", "status"), [(1e-3, "encounter"), (2e-5, "ok")])
+def test_a_body_that_a_collided_source_has_flung_away_is_marked(dt, status):
+    x, v, radii = [[0, 0], [1, 0]], [[0, 0], [0, 0.01]], [0.005, 0.01]
+    end = run(x, v, [1, 1e-6], "tree-gravity", {"dt": dt}, until=1.2, stop_within=radii)
+    assert end.status[1] == status
+    assert (np.hypot(*end.v[1]) == pytest.approx((2 / 0.01 - 2) ** 0.5, rel=0.02)) == (status == "ok")
+
+
 def test_planets_merge_under_wisdom_holman():
     x, v = [[0, 0], [1, 0], [-1, 0], [3, 0]], [[0, 0], [0, 1], [0, 1], [0, 3**-0.5]]
     steps = {"dt": 0.01, "method": "wisdom-holman"}
