@@ -307,8 +307,8 @@ const kdk_output *kdk_system_derivative(const kdk_system *system, size_t index);
 kdk_status kdk_system_get_output(const kdk_system *system, const char *name, size_t first, size_t count,
                                  double *values);
 
-/* Fills a 3-D system with "disc" (orbits for `galaxy`) or "cloud" (bound orbits for `kepler`, gm = 1).
- * Body i depends only on the seed and on first_index + i. */
+/* Fills a 3-D system with "disc" (orbits for `galaxy`), "cloud" (bound orbits for `kepler`, gm = 1) or
+ * "plummer" (a sphere that holds itself together). Body i depends only on the seed and on first_index + i. */
 kdk_status kdk_system_generate(kdk_system *system, const char *kind, uint64_t seed, uint64_t first_index);
 
 /* Writes part of a named per-body column, which starts as zeros; and reads it. */

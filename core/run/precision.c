@@ -73,6 +73,26 @@ static kdk_status inspect_batch(kdk_system *system, inspection *how, batch some,
     return KDK_OK;
 }
 
+/* Whether a tenth of the sources are nearer to the one before than that share of their distance from the
+ * origin. Rounding spoils the inner orbits of such a cluster, which its motion as a whole does not show. */
+static bool is_small_and_far(const kdk_system *system, double share)
+{
+    size_t pairs = 0, near = 0, before = SIZE_MAX;
+    FOR_SOURCES(i, system, pair_term(system)) {
+        double apart2 = 0, far2 = 0;
+        for (int axis = 0; before != SIZE_MAX && axis < system->dimension; axis++) {
+            const double x = kdki_state_value(system, PART_X, axis, i),
+                         apart = x - kdki_state_value(system, PART_X, axis, before);
+            apart2 += apart * apart;
+            far2 += x * x;
+        }
+        pairs += before != SIZE_MAX;
+        near += apart2 < share * share * far2;
+        before = i;
+    }
+    return 10 * near > pairs;
+}
+
 static kdk_status inspect(kdk_system *system, inspection *how)
 {
     const term *pair = pair_term(system);
@@ -174,6 +194,8 @@ kdk_status kdk_system_find_shortfall(kdk_system *system, double steps, double du
                                        : &at_the_start, /* among so many, some are always slow */
                       .found = system->tally.lost_input ? KDK_OUT_OF_RANGE : KDK_NO_SHORTFALL};
     TRY(inspect(system, &how));
+    if (!how.found && has_tree(system) && is_small_and_far(system, 0x1p-12))
+        how.found = KDK_ROUNDS_MOTION_AWAY;
     const double trial = fmin(steps, affordable_steps(system, bodies));
     if (trial >= fmin(steps, LEAST_TRIAL) && trial > 0) TRY(take_trial_run(system, trial, &how));
     how.looks_ahead = true;
@@ -201,6 +223,8 @@ kdk_status kdk_system_mark_shortfalls(kdk_system *system, double steps, double d
     USE_DEFAULT_FLOAT_MODE;
     TRY(download_bodies(system));
     if (kdki_find_array(&system->arrays, "chaos_growth")) TRY(mark_weak_chaos(system));
+    if (has_tree(system) && system->precision == KDK_FLOAT32 && is_small_and_far(system, 0x1p-16))
+        for (size_t i = 0; i < system->count; i++) add_status(system, i, KDK_BODY_UNRESOLVED);
     if (isnan(steps)) steps = system->tally.body_steps / (double)larger(system->count, 1);
     return inspect(system, &(inspection){MARK, {steps, duration}, .harmless = &for_a_mark});
 }

@@ -160,3 +160,14 @@ def test_a_plane_of_bodies():
 def test_what_a_tree_cannot_do_is_refused(values, settings, reason):
     with pytest.raises(ValueError, match=reason):
         kickdrift.System(*kickdrift.generate("plummer", 9), forces=tree(9, **values), **settings)
+
+
+def test_a_small_cluster_far_away_moves_as_it_does_at_the_origin_or_is_marked():
+    x, v = (each.astype(float) for each in kickdrift.generate("plummer", 300))
+    job = {"forces": tree(300, softening=0.1), "dt": 0.02, "steps": 50}
+    near, far = kickdrift.integrate(x, v, **job), kickdrift.integrate(x + 1e4, v + 100, **job)
+    assert (near.x.dtype, far.x.dtype) == (np.float32, np.float64)
+    assert np.median(abs(far.x - 1.01e4 - near.x)) < 1e-4
+    with pytest.warns(kickdrift.KickdriftWarning, match="unresolved"):
+        named = kickdrift.integrate(x + 1e5, v + 1e4, precision="float32", **job)
+    assert set(named.status) == {"unresolved"}

@@ -3,7 +3,7 @@
 #include "simd/lanes.h"
 
 #ifndef KDK_ON_LIBM_CALL
-#define KDK_ON_LIBM_CALL(name)
+#define KDK_ON_LIBM_CALL()
 #endif
 
 /* A float32 rounds the double's result. */
@@ -13,7 +13,7 @@
     KDK_SLEEF_TYPE kdk_libm_##name parameters                                                                \
     {                                                                                                        \
         kdk_real result = {0};                                                                               \
-        KDK_ON_LIBM_CALL(#name);                                                                             \
+        KDK_ON_LIBM_CALL();                                                                                  \
         for (int i = 0; i < KDK_LANES; i++) result[i] = KDK_C(__builtin_##name(__VA_ARGS__));                \
         return KDK_TO_SLEEF(result);                                                                         \
     }

@@ -5,7 +5,7 @@
 
 extern bool has_called_libm;
 
-#define KDK_ON_LIBM_CALL(name) has_called_libm = true
+#define KDK_ON_LIBM_CALL() has_called_libm = true
 #include <kickdrift/libm.h>
 
 #if KDK_VECTOR_BYTES == KDK_WIDTH
