@@ -46,7 +46,7 @@ void kdki_sort_crossings(crossing_list *list)
     }
     if (is_sorted) return;
     size_t *places = calloc((size_t)last + 2, sizeof *places);
-    double *sorted = malloc(count * width * sizeof *rows);
+    double *sorted = calloc(count, width * sizeof *rows);
     list->is_lacking |= !places || !sorted;
     if (places && sorted) {
         for (size_t i = 0; i < count; i++) places[(size_t)rows[i * width] + 1]++;

@@ -55,7 +55,7 @@ FUZZ_CC = clang
 FUZZ_SECONDS = 180
 # The core's sources are compiled again too, so that the fuzzer sees into the parser of formulas.
 fuzz-parsers: tests/cli/fuzz.c $(option_sources) $(io_sources) $(if $(HDF5_LIBS),$(h5md_sources)) \
-    $(libkickdrift_la_SOURCES) $(variants) libdigits.la
+    $(libkickdrift_la_SOURCES) $(variants) $(recorders) libdigits.la
 	$(AM_V_CCLD)$(FUZZ_CC) $(AM_CPPFLAGS) -I. $(io_cflags) $(libkickdrift_la_CFLAGS) $(EXACT_CFLAGS) -g -O1 \
 	    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) \
 	    $(patsubst %.la,.libs/%.a,$(filter %.la,$^)) $(SLEEF_LIBS) $(io_libraries) -o $@
