@@ -242,7 +242,7 @@ static kdk_real longest_piece(const dense_output *self, size_t i, kdk_real fract
     kdk_real longest = kdk_splat(1);
     FOR_ORBITS(first, self)
     {
-        void *start[6], *x[6];
+        void *start[6], *x[6] = {0};
         rows_of_member(self->orbit, first, axes, self->axes, start);
         rows_of_member(self->drifted, first, axes, self->axes, x);
         for (int k = 0; k < 2 * axes; k++) kdk_store(x[k], 0, kdk_load(x[k], 0) + kdk_load(start[k], i));

@@ -6,7 +6,7 @@
 #include <cstring>
 
 extern "C" {
-#include "io/base/c_locale.h"
+#include "c_locale.h"
 }
 
 char *kdkio_write_digits(char *text, double value, int digits)
