@@ -56,18 +56,28 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 
 /* Only one call fails, so trying again works; and the result is the usual one only if nothing was half done.
  */
-#define RETRY(call)                                                                                          \
+#define RETRY(call) RETRY_WHOLE(call, false)
+#define RETRY_WHOLE(call, may_have_moved)                                                                    \
     do {                                                                                                     \
         uint64_t before = kdk_system_digest(system);                                                         \
         kdk_status first = (call);                                                                           \
         if (first == KDK_OK) break;                                                                          \
         REQUIRE(first == KDK_ERROR_MEMORY && strstr(kdk_error_message(), "memory"), "%s: %s", #call,         \
                 kdk_error_message());                                                                        \
-        REQUIRE(kdk_system_digest(system) == before, "%s failed and changed the system", #call);             \
+        REQUIRE(kdk_system_digest(system) == before || (may_have_moved), "%s failed and changed the system", \
+                #call);                                                                                      \
         OK(call);                                                                                            \
     } while (0)
 
 enum { BODIES = 200 };
+
+/* The run then needs a new plan. */
+static bool has_lost_a_source(kdk_system *system)
+{
+    double status[2];
+    OK(kdk_system_get(system, KDK_STATUS, 0, 2, status));
+    return status[0] == KDK_BODY_ESCAPED || status[1] == KDK_BODY_ESCAPED;
+}
 
 static uint64_t fixed_scenario(bool with_sources)
 {
@@ -97,7 +107,8 @@ static uint64_t fixed_scenario(bool with_sources)
     /* Energies are judged once the bodies have moved. */
     if (!with_sources && kdk_system_step_to(system, 24) == KDK_ERROR_MEMORY)
         OK(kdk_system_step_to(system, 24));
-    RETRY(kdk_system_sample(system, with_sources ? 0.123 : 24.123, &other));
+    RETRY_WHOLE(kdk_system_sample(system, with_sources ? 0.123 : 24.123, &other),
+                with_sources && has_lost_a_source(system));
     RETRY(kdk_system_record_at(system, 1, VALUES(kdk_system_time(other) + 0.1), values, NULL));
     RETRY(kdk_system_get(system, KDK_ENERGY, 0, BODIES, values));
     RETRY(kdk_system_save(other, 0, 1, record));

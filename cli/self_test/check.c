@@ -318,6 +318,7 @@ void command_check(const struct arguments *arguments)
         remark("paths", "not tried without its files; compare the digests of a run on each backend");
     } else if (strcmp(law->name, KDK_TREE_LAW) == 0) {
         remark("tree", "not tried, since the library sums it; compare the digests of a run on each backend");
+        check_dimensions(force, 0);
     } else {
         check_law(force);
     }
