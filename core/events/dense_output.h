@@ -207,16 +207,18 @@ static void fit_dense_output(dense_output *self, bound_event *about_star, bool h
     tile *tile = self->tile;
     FOR_ORBITS(first, self)
     {
-        frame_rows orbit = {{0}, {0}};
-        for (int axis = 0; axis < self->orbit_axes; axis++) {
-            orbit.x[axis] = self->orbit[first + axis];
-            orbit.v[axis] = self->orbit[self->axes + first + axis];
+        frame_rows orbit;
+        for (int axis = 0; axis < 3; axis++) {
+            const int row = axis < self->orbit_axes ? first + axis : first; /* a spare row is never used */
+            orbit.x[axis] = self->orbit[row];
+            orbit.v[axis] = self->orbit[self->axes + row];
         }
         about_star->member = first / self->orbit_axes;
         const step_end start = to_frame(tile, about_star, end_in(self, self->start),
                                         (kdk_operand){self->from, true}, all_lanes(tile), &orbit);
         for (int axis = 0; axis < self->orbit_axes; axis++) {
             copy_row(tile->count, orbit.x[axis], start.x[axis]);
+            /* NOLINTNEXTLINE(*.CallAndMessage): there are at most three axes */
             copy_row(tile->count, orbit.v[axis], start.v[axis]);
         }
     }

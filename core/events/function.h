@@ -46,6 +46,7 @@ static void see_member(const tile *tile, const bound_event *event, step_end stat
         for (int axis = 0; axis < event->axes; axis++) {
             const kdk_real x = kdk_load(state.x[own + axis], i), v = kdk_load(state.v[own + axis], i);
             kdk_store(out->x[axis], i, other < 0 ? x : (x - kdk_load(state.x[other + axis], i)) * scale);
+            /* NOLINTNEXTLINE(*.CallAndMessage): there are at most three axes */
             kdk_store(out->v[axis], i, other < 0 ? v : (v - kdk_load(state.v[other + axis], i)) * scale);
         }
     }
