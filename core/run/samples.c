@@ -28,16 +28,25 @@ static kdk_status make_copy(kdk_system *system, kdk_system **copy)
     return kdk_system_prepare(*copy);
 }
 
+static bool may_have_other_sources(const kdk_system *copy, const kdk_system *system)
+{
+    const term *pair = pair_term(system);
+    if (!pair || !kdki_has_stops(system)) return false;
+    for (size_t i = 0; i < system->count; i++)
+        if (is_source(copy, pair_term(copy), i) != is_source(system, pair, i)) return true;
+    return system->settings.merges;
+}
+
 static kdk_status sample_into(kdk_system *system, kdk_system *copy, double t, run_part part)
 {
     if (!isfinite(t)) return FAIL(KDK_ERROR_ARGUMENT, "the time of a sample must be finite, not %g", t);
     if (system->settings.adapts && kdki_has_ends(system) && !is_ensemble(system))
         return kdki_sample_densely(system, copy, t, part);
     TRY(kdki_advance_and_check(system, &(stretch){STEP_TOWARD, 0, t}, part));
+    copy->revision += may_have_other_sources(copy, system); /* which its plan lists */
     kdki_gather_arrays(&copy->arrays, &system->arrays, NULL);
     copy->clock = kdki_leading_clock(system); /* the copy may have merged clocks that are equal */
     copy->accelerations_as_of = 0;
-    copy->revision += pair_term(system) && kdki_has_stops(system); /* its plan may list other sources */
     copy->tally = system->tally;
     const kdk_status status = kdki_advance(copy, &(stretch){FINISH_AT, 0, t}, (run_part){copy, 0, 1, NULL});
     kdk_system_clear_crossings(copy); /* the system finds its own when it goes on */
