@@ -6,6 +6,7 @@
 #include "core/state/bodies.h"
 #include "core/state/ends.h"
 #include "core/state/events.h"
+#include "core/state/forces.h"
 #include "core/state/timing.h"
 
 static kdk_status refuse_tolerance(kdk_system *system)
