@@ -11,6 +11,14 @@ static const kdk_output outputs[] = {
     {"inc", KDK_OUTPUT_LANE, "deg"},  {"node", KDK_OUTPUT_LANE, "deg"},
     {"peri", KDK_OUTPUT_LANE, "deg"}, {"mean_anomaly", KDK_OUTPUT_LANE, "deg"}};
 
+/* Even one that has stopped, or the elements would turn to another. */
+static size_t first_massive(const kdk_system *system, const term *pair)
+{
+    size_t body = 0;
+    while (body < system->count && argument_of(system, pair, 0, body) == 0) body++;
+    return body;
+}
+
 kdk_status kdki_find_primary(const kdk_system *system, primary *found)
 {
     *found = (primary){.source = KDK_NO_SOURCE, .paths = paths_of(&system->terms)};
@@ -21,7 +29,7 @@ kdk_status kdki_find_primary(const kdk_system *system, primary *found)
     if (system->dimension != 2 && system->dimension != 3)
         return FAIL(KDK_ERROR_CONFLICT, "orbital elements need bodies with 2 or 3 axes, not %d",
                     system->dimension);
-    *found = (primary){star, is_law(star, "gravity") ? next_source(system, star, 0) : KDK_NO_SOURCE, NULL};
+    *found = (primary){star, is_law(star, "gravity") ? first_massive(system, star) : KDK_NO_SOURCE, NULL};
     if (!star || (found->source == system->count && !is_ensemble(system)))
         return FAIL(KDK_ERROR_CONFLICT, "orbital elements have nothing to orbit: %s",
                     star ? "no body has a gm other than 0"

@@ -132,12 +132,6 @@ static kdk_status track_with(kdk_system *system, const char *argument)
     return label || slot ? name_slot(system, slot, label) : KDK_OK;
 }
 
-/* The nearest that a body came to such a source stands. */
-static bool has_stopped(const kdk_system *system, uint64_t target)
-{
-    return target < system->count && is_stopped(system, target);
-}
-
 static kdk_status check(const kdk_system *system, unsigned needs)
 {
     (void)needs;
@@ -147,7 +141,7 @@ static kdk_status check(const kdk_system *system, unsigned needs)
         if (target >= FIRST_GIVEN)
             return FAIL(KDK_ERROR_CONFLICT, "closest is measured from a force that is gone");
         if (target >= system->count ||
-            !(is_source(system, pair_term(system), target) || has_stopped(system, target)))
+            !(is_source(system, pair_term(system), target) || is_stopped(system, target)))
             return FAIL(KDK_ERROR_CONFLICT,
                         "closest is measured from a source of a force between bodies, and body %zu is none",
                         (size_t)target);
@@ -161,29 +155,35 @@ static void lay_out(tile *tile, void *own)
     for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++, self++) {
         self->distance2 = kdki_carried(tile, slots[slot][DISTANCE2].name);
         self->time = kdki_carried(tile, slots[slot][TIME].name);
-        self->minimum.center = center_of(tile->system, tile->system->settings.closest_to[slot]);
-        if (self->minimum.center || has_stopped(tile->system, tile->system->settings.closest_to[slot]))
-            continue;
-        self->minimum.about_source = true;
         const uint64_t target = tile->system->settings.closest_to[slot];
-        if (target >= FIRST_GIVEN) self->minimum.source = FIRST_GIVEN_SOURCE + (size_t)(target - FIRST_GIVEN);
-        while (target < FIRST_GIVEN && tile->laws->sources.bodies[self->minimum.source] != target)
-            self->minimum.source++;
+        self->minimum.center = center_of(tile->system, target);
+        if (self->minimum.center) continue;
+        const source_set *sources = &tile->laws->sources;
+        size_t source = 0;
+        while (source < sources->count && sources->bodies[source] != target) source++;
+        self->minimum.about_source = target >= FIRST_GIVEN || source < sources->count;
+        self->minimum.source =
+            target >= FIRST_GIVEN ? FIRST_GIVEN_SOURCE + (size_t)(target - FIRST_GIVEN) : source;
     }
+}
+
+/* The nearest that a body came to a stopped source stands. Its status would tell too soon, as sources go
+ * first. */
+static bool is_followed(const nearest *self)
+{
+    return self->minimum.center || self->minimum.about_source;
 }
 
 static void add_events(tile *tile, void *own, event_search *search)
 {
     for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++)
-        if (!has_stopped(tile->system, tile->system->settings.closest_to[slot]))
-            add_minimum(tile, (nearest *)own + slot, search);
+        if (is_followed((nearest *)own + slot)) add_minimum(tile, (nearest *)own + slot, search);
 }
 
 static void look(tile *tile, void *own, interval *step)
 {
     for (size_t slot = 0; slot < tile->system->settings.closest_count; slot++)
-        if (!has_stopped(tile->system, tile->system->settings.closest_to[slot]))
-            keep_end_if_nearer(tile, (nearest *)own + slot, step);
+        if (is_followed((nearest *)own + slot)) keep_end_if_nearer(tile, (nearest *)own + slot, step);
 }
 
 const watcher VARIANT(kdki_closest) = {

@@ -163,7 +163,8 @@ def test_what_a_tree_cannot_do_is_refused(values, settings, reason):
 
 
 def test_a_small_cluster_far_away_moves_as_it_does_at_the_origin_or_is_marked():
-    x, v = (each.astype(float) for each in kickdrift.generate("plummer", 300))
+    x, v = (each.astype("f4") for each in kickdrift.generate("plummer", 300))
+    x, v = np.round(1024 * x) / 1024, np.round(1024 * v) / 1024  # which float32 can hold far away too
     job = {"forces": tree(300, softening=0.1), "dt": 0.02, "steps": 50}
     near, far = kickdrift.integrate(x, v, **job), kickdrift.integrate(x + 1e4, v + 100, **job)
     assert (near.x.dtype, far.x.dtype) == (np.float32, np.float64)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ._arguments import plain_array
 from ._force import Force
 from ._quantities import joined
 from ._read import is_from_a_file
@@ -31,6 +32,11 @@ def _in_rows(name: str, value: Any, shape: Shape) -> Any:  # noqa: ANN401
         ) from None
 
 
+def _depth(x: object) -> int:
+    """Of the first element alone, so that a ragged list gets its usual refusal."""
+    return 1 + _depth(x[0]) if isinstance(x, list | tuple) and x else getattr(x, "ndim", 0)
+
+
 def as_rows(x: Any, v: Any, given: dict[str, Any]) -> tuple[Any, Any, dict[str, Any], Shape | None]:  # noqa: ANN401
     """x, v and the keywords, with the systems' labels as a column; and the ensemble's shape, if x has one."""
     keywords, shape = dict(given), None
@@ -38,9 +44,9 @@ def as_rows(x: Any, v: Any, given: dict[str, Any]) -> tuple[Any, Any, dict[str, 
     if (
         isinstance(x, np.ndarray | list | tuple)
         and not is_from_a_file(x)
-        and np.ndim(x := joined("x", x)) == 3
+        and _depth(x := joined("x", x)) == 3
     ):
-        x = np.asanyarray(x)
+        x = x if isinstance(x, np.ndarray) else plain_array("x", x)
         shape = x.shape[0], x.shape[1]
         if keywords.get("systems") is not None:
             raise ValueError("x has the shape (systems, members, dim) already, so leave `systems` out")

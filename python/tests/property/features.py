@@ -63,10 +63,12 @@ VALUES: dict[str, list[tuple[Any, ...]]] = {
     "section": [("x=0:up",), ("pericenter",)],
     "restitution": [(0.5,)],
     "derivatives": [("state",)],
+    "systems": [("system", SOURCES)],
 }
 NEEDS = {
     "estimate_error=True": (ADAPTIVE,),
     "frame=turning": (TURNS,),
+    "merge=True": ("stop_within=@radius", SOURCES),
     "track=jacobi": (TURNS,),
     "track=closest": (SOURCES,),
 }
@@ -114,6 +116,7 @@ FEATURES = [
     law("plummer", group="sum"),
     law("relativistic", group="kinetic rule", c=3),
     law(SOURCES, group="sources", gm="@gm", softening=0.1),
+    law("tree-gravity", group="sources", gm="@gm", softening=0.1),
     Feature("parameter", "a value per body", {"change": {"*": "@k"}}),
     Feature("parameter", "a history", {"change": {"*": "path.csv@k"}}),
     Feature("center", "a moving centre", {"change": {"center": "path.csv"}}),
@@ -190,8 +193,9 @@ class Case:
         return x, None if {"decay", "lorenz"} & {*self.names} else 2 * v
 
     def columns(self) -> dict[str, np.ndarray]:
-        """The first few bodies are the sources, which have to share their times."""
-        draw, is_source = np.random.default_rng(self.seed), np.arange(self.bodies) < 3
+        """The first few bodies, or all of an ensemble's, are the sources, which have to share their times."""
+        draw, rows = np.random.default_rng(self.seed), np.arange(self.bodies)
+        is_source = (rows < 3) | ("systems" in self.keys)
 
         def between(low: float, high: float) -> np.ndarray:
             return np.where(is_source, low, draw.uniform(low, high, self.bodies))
@@ -203,6 +207,7 @@ class Case:
             "finish": self.time(0.6 - between(0.2, 0.4)),
             "gm": 0.05 * is_source,
             "radius": 0.4 * is_source,
+            "system": rows // 3,
         }
 
     def run(self, progress: Any = False, **keys: object) -> kickdrift.Result:

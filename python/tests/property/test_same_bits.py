@@ -170,6 +170,10 @@ def saved_and_restored(job):
     ]
     steps, until = keys.pop("steps", None), keys.pop("until", None)
     settings = {key: resolved(value) for key, value in keys.items() if key not in ("every", "at", "samples")}
+    if "systems" in settings:
+        settings["systems"] = bodies[settings["systems"]]
+    if "merge" in settings and np.ndim(settings["stop_within"]) == 0:
+        return  # a System has no column of radii beside one radius for all
     if "box" in settings:
         settings["box"] = [np.inf if wall is None else wall for wall in settings["box"][0]]
     own_times = isinstance(keys.get("t0"), str) or isinstance(until, str)
