@@ -90,7 +90,7 @@ def _matches_of(count: int, power: str) -> list[Match]:
         return float(np.sqrt(np.mean(((runner.answer()[:SAMPLE] - exact) ** 2).sum(1) / (exact**2).sum(1))))
 
     def as_good_as(bound: float, precision: str) -> tuple[Runner, float]:
-        accuracy = min(4 * bound, 0.1)
+        accuracy = min(8 * bound, 0.1)
         while (error := error_of(runner := _kickdrift(x, precision, accuracy))) > bound:
             accuracy *= 0.95 * bound / error
         return runner, error
