@@ -54,7 +54,7 @@ ends_as() {
     read -r _ _ bound rows _ < <(sed -n "/^${1##*/} \S*$2/p" "$root/tests/frozen/changed.txt") || keys+=(digest)
     [[ $rows != - ]] || rows=
     # A new run names its units and its time, and an old checkpoint its units.
-    [[ $2 == resume || $(head -n 1 "$1.csv") == *,t,* ]] || added=t
+    [[ $2 == resume || $(head -n 1 "$1.csv") == *,t[,\ ]* ]] || added=t
     # The faller's step was always too long for it, and an eccentricity now waits for both apsides.
     sed -E '/faller/ { s/,unresolved,/,ok,/; s/\+unresolved,/,/ }' end.csv | without "$added|eccentricity" >bare.csv
     without eccentricity <"$1.csv" >stored.csv
