@@ -148,6 +148,7 @@ def test_every_frame_is_read(stored):
     np.testing.assert_equal((from_h5.trajectory.x, from_h5.trajectory.t), (x, t))
     np.testing.assert_array_equal(from_csv.trajectory.x.astype(x.dtype), x)
     with_unit = {name.partition(" (")[0]: name for name in from_csv.columns}
+    with_unit.pop("date", None)  # which only spells out t, for readers of text
     assert from_h5.columns.keys() == with_unit.keys()
     for name in with_unit:
         np.testing.assert_array_equal(from_h5[name], from_csv[with_unit[name]])
