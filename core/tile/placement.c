@@ -238,7 +238,7 @@ static void leave(const placement *at, void *const *out, bool add, void *const *
     const local_rows *local = at->local;
     const int dimension = at->dimension;
     const kdk_operand *tilt = at->tilt;
-    kdk_real axes[3][3];
+    kdk_real axes[3][3] = {0};
     FOR_LANES(i, at->count) {
         if (tilt) find_axes(axes, tilt, i);
         const kdk_real sine = kdk_load(local->sine, i), cosine = kdk_load(local->cosine, i);
