@@ -143,7 +143,8 @@ static kdk_status add_derivatives(const joined_system *self, const derivative_li
         list->by[c] = (differential){.index = SIZE_MAX};
         if (member >= how->members) continue;
         if (!by.force) {
-            list->by[c].index = (size_t)((variable / axes * how->members + member) * axes + variable % axes);
+            const int row = (variable / axes * how->members + member) * axes + variable % axes;
+            list->by[c].index = (size_t)row;
             continue;
         }
         const term *own = by.term < how->terms->count ? how->terms->at[by.term] : NULL;

@@ -64,6 +64,7 @@ void kdki_call_among_paths(const tile *tile, void (*kernel)(const kdk_tile *), c
     for (size_t first = 0, end; first < tile->count; first = end) {
         end = end_of_run(tile, times, first);
         part.time = (kdk_operand){times ? times + first : call->time.values, false};
+        /* NOLINTNEXTLINE(*.NullDereference): a time always has values */
         part.places = kdki_places_at(tile->paths, tile->laws->paths, *(const double *)part.time.values,
                                      times ? tile->time_rests[first] : 0);
         double others[PLACES];

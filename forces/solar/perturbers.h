@@ -265,6 +265,7 @@ static inline void add_fields(double *places)
     double *const end = places + MAJOR_BODIES * KDK_PLACE_SIZE;
     for (double *own = places; own < end; own += KDK_PLACE_SIZE) {
         const double *v = own + KDK_PLACE_V;
+        /* NOLINTNEXTLINE(*.UndefinedBinaryOperatorResult): every major body has been placed */
         own[PLACE_LACK] = -2 * OVER_C2 * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
         for (int axis = 0; axis < 3; axis++) own[PLACE_HALF_A + axis] = 0;
     }

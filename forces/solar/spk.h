@@ -245,6 +245,7 @@ spk_add_state(const spk_segment *segment, double t, double rest, spk_basis *basi
     const double s = ((t - (segment->start + ((int)index + 0.5) * segment->length)) + rest) * rate;
     spk_dual *at = basis->at;
     if (s != basis->s) at[0] = (spk_dual){1, 0}, at[1] = (spk_dual){s, 1}, basis->s = s, basis->terms = 2;
+    /* NOLINTNEXTLINE(*.UndefinedBinaryOperatorResult): a new basis has a NaN for s */
     spk_dual older = at[basis->terms - 2], newer = at[basis->terms - 1];
     for (size_t k = basis->terms; k < terms; basis->terms = ++k) {
         at[k] = 2 * s * newer + ((spk_dual){0, 2 * newer[0]} - older);

@@ -160,6 +160,7 @@ static bool restore(const struct partition *partition, struct energies *start)
     if (!kdkio_library_ok(kdk_system_review(partition->system, true, 0))) return false;
     for (size_t place = 0; read_block(partition, place, &rows); place += rows.count) {
         for (size_t i = 0; is_in_partition(partition, &rows) && i < rows.count; i++)
+            /* NOLINTNEXTLINE(*.NullDereference): records come from a reader, with energies */
             if (!kdkio_energy_put(start, partition, rows.first - partition->first + i, rows.energies[i]))
                 return false;
         kdk_status status = kdk_system_restore_from(partition->system, input->layout, place, rows.count,

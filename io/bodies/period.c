@@ -81,8 +81,8 @@ bool kdkio_settle_period(const struct partition *partition, struct period *perio
         if (!find_bounds(partition, options, bounds)) return false;
         int direction = adaptive_direction(options, bounds);
         /* Among given paths a start is only the epoch at which a state is known. */
-        const bool is_either_way = options->adapts && !options->until.column && partition->forces &&
-                                   kdkio_forces_give_paths(partition->forces);
+        const bool is_either_way =
+            options->adapts && !options->until.column && kdkio_forces_give_paths(partition->forces);
         if (is_either_way) direction = either_way(options, bounds, direction);
         if (!options->adapts && !follow_dt(options, bounds, &direction)) return false;
         *period =
