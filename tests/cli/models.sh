@@ -63,14 +63,16 @@ refuses 2 'each coordinate its unit' run upright.csv --force galaxy:center=1,2,3
 refuses 1 '3 axes' run upright.csv --force galaxy:center=1,2 --dt 1 --steps 1
 
 # A body at the centre of a force that follows its own orbit stays there.
-for orbit in orbit.csv orbit.h5; do
-    kickdrift run upright.csv --units kpc,Myr --force galaxy --method adaptive --until 100 --samples 200 -o $orbit
-    kickdrift run upright.csv --units kpc,Myr --force galaxy --force plummer:gm=0.1,b=1,center=$orbit --method adaptive \
+for orbit in orbit.csv ${HAVE_HDF5:+orbit.h5}; do
+    kickdrift run upright.csv --units kpc,Myr --force galaxy --method adaptive --until 100 --samples 200 -o "$orbit"
+    kickdrift run upright.csv --units kpc,Myr --force galaxy --force plummer:gm=0.1,b=1,center="$orbit" --method adaptive \
         --until 100 -o s.csv
     holds "($(column x s.csv) - $(column x u.csv))^2 < 1e-9"
 done
-kickdrift run --generate disc:n=2 --force galaxy --dt 1 --steps 4 --every 1 -o two.h5
-exits 1 'of one body' kickdrift run upright.csv --force galaxy:center=two.h5 --dt 1 --steps 1
+if [[ -n ${HAVE_HDF5:-} ]]; then
+    kickdrift run --generate disc:n=2 --force galaxy --dt 1 --steps 4 --every 1 -o two.h5
+    exits 1 'of one body' kickdrift run upright.csv --force galaxy:center=two.h5 --dt 1 --steps 1
+fi
 refuses 2 'needs a table for file' run --generate disc:n=1 --force grid --dt 1 --steps 1
 
 # A checkpoint finds its tables from another folder, and knows them by their numbers.
