@@ -141,6 +141,7 @@ def test_a_tilted_part_of_gala_stays_a_law(turn):
 
 @pytest.mark.parametrize("method", ["linear", "cspline", "akima", "steffen"])
 def test_galas_interpolation_is_followed_between_its_knots(method):
+    pytest.importorskip("gala", minversion="1.11")
     t = np.array([-100, -60, -30, 0, 45, 100.0])
     changes = {"m": 1e10 * (2 + np.sin(t / 40)), "origin": np.outer(np.cos(t / 50), [20, 5, -8])}
     kind, more = (
@@ -152,6 +153,7 @@ def test_galas_interpolation_is_followed_between_its_knots(method):
 
 @pytest.mark.parametrize("slowing", [0, 1e-4])
 def test_a_bar_of_gala_turns_through_its_knots(slowing):
+    pytest.importorskip("gala", minversion="1.11")
     t = np.linspace(50, 250, 41)
     turns = rotations(np.outer(0.04 * t - slowing * t**2, [0, 0, -1])) @ rotations([0.4, 0.1, 0])
     bar = gala.TimeInterpolatedPotential(gala.LongMuraliBarPotential, t, R=turns, **BAR)

@@ -22,6 +22,7 @@ def length_and_width(x, v):
 
 @pytest.mark.parametrize(("model", "b"), [("chen25", 0.008), ("fardal15", None)])
 def test_a_stream_is_as_long_and_as_wide_as_galas(model, b):
+    pytest.importorskip("gala", minversion="1.11")
     potential, dynamics = pytest.importorskip("gala.potential"), pytest.importorskip("gala.dynamics")
     u, units = pytest.importorskip("astropy.units"), pytest.importorskip("gala.units").galactic
     host, random = potential.MilkyWayPotential(version="v2"), np.random.RandomState(1)
