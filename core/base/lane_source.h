@@ -121,6 +121,7 @@ KDK_INLINE void add_compensated(kdk_real *sum, kdk_real *low, kdk_real increment
 
 KDK_INLINE kdk_real dot_rows(void *const *a, void *const *b, int dimension, size_t i)
 {
+    /* NOLINTNEXTLINE(*.CallAndMessage): there is at least one axis */
     kdk_real sum = kdk_load(a[0], i) * kdk_load(b[0], i);
     if (dimension == 3) /* spelled out, since a loop costs as much again */
         return (sum + kdk_load(a[1], i) * kdk_load(b[1], i)) + kdk_load(a[2], i) * kdk_load(b[2], i);

@@ -1,7 +1,8 @@
 /* kickdrift: steps many bodies through x'' = a(x, v, t), with the same bits on every machine.
  *
  * A call that returns kdk_status can fail. It then leaves a message for kdk_error_message() and
- * changes nothing. The library never prints, exits or installs a signal handler.
+ * changes nothing, unless memory runs out after the bodies have moved: see docs/api.md.
+ * The library never prints, exits or installs a signal handler.
  * A system may be used by one thread at a time; different systems are independent. */
 #ifndef KICKDRIFT_H
 #define KICKDRIFT_H
